@@ -1,0 +1,1 @@
+"""The compiled game: one state machine that every bot, search and replay drives."""

@@ -1,0 +1,106 @@
+"""The shape of a day: selection, work from top to bottom, and the evening."""
+
+from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.bits import below, bit, members, size
+from kanbansim.engine.jit import kernel
+from kanbansim.engine.meeting import open_meeting
+from kanbansim.engine.sandra import sandra_department
+from kanbansim.engine.state import SANDRA, Phase, State
+from kanbansim.engine.training import line_up_by_certification
+from kanbansim.engine.turn import start_turn
+from kanbansim.rules.layout import DESK, STATIONS_EACH, Rules
+from kanbansim.rules.vocabulary import NONE
+
+
+@kernel
+def start_day(state: State) -> None:
+    state.day += 1
+    if state.day == 1:
+        line_up_by_certification(state)
+    else:
+        line_up_from_the_top(state)
+    call_to_select(state)
+
+
+@kernel
+def line_up_from_the_top(state: State) -> None:
+    for figure in members(below(state.player_count) | bit(SANDRA)):
+        state.order[size(state.occupied & below(state.workstations[figure]))] = figure
+    state.order_index = 0
+
+
+@kernel
+def figures_today(state: State) -> int:
+    """Sandra does nothing on day 1, and at her desk she is last in the order."""
+    return state.player_count + (state.day > 1)
+
+
+@kernel
+def call_to_select(state: State) -> None:
+    if state.order[state.order_index] == SANDRA:
+        state.phase = Phase.SANDRA_MOVES
+    else:
+        state.seat = state.order[state.order_index]
+        state.phase = Phase.SELECTION
+
+
+@kernel
+def offer_workstations(state: State, rules: Rules, choices: Choices) -> None:
+    closed = state.occupied
+    if state.workstations[state.seat] != NONE:
+        closed |= stations_of(state.workstations[state.seat] // STATIONS_EACH)
+    if rules.sandra.bars_department:  # R18
+        closed |= stations_of(sandra_department(state))
+    for workstation in members(below(DESK) & ~closed):
+        offer(choices, Verb.WORKSTATION, workstation, 0, 0)
+
+
+@kernel
+def stations_of(department: int) -> int:
+    return below(STATIONS_EACH) << int(department) * STATIONS_EACH
+
+
+@kernel
+def move_figure(state: State, rules: Rules, figure: int, workstation: int) -> None:
+    if state.workstations[figure] == NONE:
+        state.ledger.seats[figure].first_workstation = workstation
+    else:
+        state.occupied &= ~bit(state.workstations[figure])
+    state.occupied |= bit(workstation)
+    state.workstations[figure] = workstation
+    state.order_index += 1
+    if state.order_index < figures_today(state):
+        call_to_select(state)
+        return
+    line_up_from_the_top(state)
+    call_to_work(state, rules)
+
+
+@kernel
+def call_to_work(state: State, rules: Rules) -> None:
+    if state.order_index == figures_today(state):
+        if state.meeting_due:
+            open_meeting(state)
+        else:
+            state.phase = Phase.END_OF_DAY
+    elif state.order[state.order_index] == SANDRA:
+        state.phase = Phase.SANDRA_WORKS
+    else:
+        state.seat = state.order[state.order_index]
+        start_turn(state, rules)
+
+
+@kernel
+def ends_game(rules: Rules, weeks: int, meetings: int) -> bool:
+    return max(weeks, meetings) >= rules.end_leading and min(weeks, meetings) >= rules.end_trailing
+
+
+@kernel
+def end_day(state: State, rules: Rules) -> None:
+    if ends_game(rules, state.weeks, state.meetings):
+        state.phase = Phase.FINAL_SCORING
+    elif state.day == rules.last_day:  # R17
+        state.cut_off = True
+        state.phase = Phase.FINAL_SCORING
+    else:
+        start_day(state)

@@ -1,0 +1,117 @@
+"""Kanban EV as a state machine: `new_game`, `legal_actions` and `apply`.
+
+Modelling decisions:
+- A task whose later choices follow from its earlier ones is several actions: a claim and then its garage, an
+  upgrade and then its space, a part and then each fork.
+- Choices that cannot be told apart are offered once: equal upgrade spaces, garage tiles or Award tiles.
+- Sandra and the end of a day are steps with one action, PROCEED, so that a replay can show them one by one.
+- Randomness is a function of the seed and the deal's number, kept in the state.
+
+R1 to R20 in comments are the rulings of docs/rulings.md.
+"""
+
+from kanbansim.engine.actions import Choices, Verb, decode, offer
+from kanbansim.engine.chance import mix
+from kanbansim.engine.day import call_to_work, end_day, move_figure, offer_workstations
+from kanbansim.engine.garages import offer_parking, offer_tiles_to_place
+from kanbansim.engine.jit import kernel
+from kanbansim.engine.meeting import meeting_turn, offer_meeting, offer_next_goals, pick_next_goal
+from kanbansim.engine.rnd import offer_upgrade_spaces
+from kanbansim.engine.sandra import sandra_destination, sandra_works
+from kanbansim.engine.scoring import final_scoring
+from kanbansim.engine.setup import offer_starting_items, orientation_step, set_up
+from kanbansim.engine.state import SANDRA, Phase, State
+from kanbansim.engine.training import offer_awards, offer_certification_spaces
+from kanbansim.engine.turn import do_task, end_turn, offer_tasks
+from kanbansim.rules.layout import Rules
+
+
+@kernel
+def new_game(state: State, rules: Rules, choices: Choices, seed: int, deal: int) -> None:
+    set_up(state, rules, seed, deal)
+    run_on(state, rules, choices)
+
+
+@kernel
+def legal_actions(state: State, rules: Rules, choices: Choices) -> None:
+    """There is at least one until the game is over."""
+    choices.count = 0
+    phase = state.phase
+    if phase == Phase.TURN:
+        offer_tasks(state, rules, choices)
+    elif phase == Phase.SELECTION:
+        offer_workstations(state, rules, choices)
+    elif phase == Phase.MEETING:
+        offer_meeting(state, rules, choices)
+    elif phase == Phase.CERTIFICATION or phase == Phase.STARTING_SPACE:
+        offer_certification_spaces(state, rules, choices)
+    elif phase == Phase.AWARD:
+        offer_awards(state, rules, choices)
+    elif phase == Phase.PARKING:
+        offer_parking(state, rules, choices)
+    elif phase == Phase.UPGRADE_SPACE:
+        offer_upgrade_spaces(state, rules, choices)
+    elif phase == Phase.FORK:
+        offer(choices, Verb.FORK, 0, 0, 0)
+        offer(choices, Verb.FORK, 1, 0, 0)
+    elif phase == Phase.NEXT_GOAL:
+        offer_next_goals(state, choices)
+    elif phase == Phase.GARAGE_PLANNING:
+        offer_tiles_to_place(state, rules, choices)
+    elif phase == Phase.STARTING_PART or phase == Phase.STARTING_DESIGN:
+        offer_starting_items(state, rules, choices)
+    elif phase != Phase.OVER:
+        offer(choices, Verb.PROCEED, 0, 0, 0)
+
+
+@kernel
+def step(state: State, rules: Rules, action: int) -> None:
+    """Carry out one legal action and nothing more."""
+    verb, first, second, third = decode(action)
+    phase = state.phase
+    if verb == Verb.END_TURN or phase == Phase.SANDRA_WORKS:
+        if verb == Verb.END_TURN:
+            end_turn(state, rules)
+        else:
+            sandra_works(state, rules)
+        state.order_index += 1
+        call_to_work(state, rules)
+    elif Phase.TURN <= phase <= Phase.FORK:
+        do_task(state, rules, verb, first, second, third)
+    elif phase == Phase.SELECTION:
+        move_figure(state, rules, state.seat, first)
+    elif phase == Phase.SANDRA_MOVES:
+        move_figure(state, rules, SANDRA, sandra_destination(state))
+    elif phase == Phase.MEETING:
+        meeting_turn(state, rules, verb, first, second)
+    elif phase == Phase.NEXT_GOAL:
+        pick_next_goal(state, rules, first)
+    elif phase == Phase.END_OF_DAY:
+        end_day(state, rules)
+    elif phase == Phase.FINAL_SCORING:
+        final_scoring(state, rules)
+    else:
+        orientation_step(state, rules, verb, first)
+
+
+@kernel
+def record_decision(state: State, action: int) -> None:
+    state.players[state.seat].decisions += 1
+    state.ledger.moves = mix(state.ledger.moves, action)
+
+
+@kernel
+def run_on(state: State, rules: Rules, choices: Choices) -> None:
+    """Take every forced step, and leave in `choices` the actions of the next decision: none if the game is over."""
+    legal_actions(state, rules, choices)
+    while choices.count == 1:
+        step(state, rules, choices.actions[0])
+        legal_actions(state, rules, choices)
+
+
+@kernel
+def apply(state: State, rules: Rules, choices: Choices, action: int) -> None:
+    """Make a decision, and run on to the next."""
+    record_decision(state, action)
+    step(state, rules, action)
+    run_on(state, rules, choices)

@@ -1,0 +1,154 @@
+"""Meetings: playing and speaking on Performance Goals, and setting up the next."""
+
+from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.engine.chance import draw, next_key, shuffle_under
+from kanbansim.engine.counts import count_of
+from kanbansim.engine.gains import free_slots, score
+from kanbansim.engine.jit import kernel
+from kanbansim.engine.state import Phase, Player, State, Stream, Table
+from kanbansim.engine.training import line_up_by_certification
+from kanbansim.rules.layout import PerformanceGoal, Rules
+from kanbansim.rules.vocabulary import NONE, Counted, Source
+
+
+@kernel
+def open_meeting(state: State) -> None:
+    state.meeting_due = False
+    state.table.passes = 0
+    line_up_by_certification(state)
+    state.phase = Phase.MEETING
+
+
+@kernel
+def may_speak(state: State, rules: Rules, seat: int, place: int) -> bool:
+    speakers = state.table.speakers[place]
+    return not has(speakers, seat) and size(speakers) < rules.goals[state.table.goals[place]].multiplier_count
+
+
+@kernel
+def offer_meeting(state: State, rules: Rules, choices: Choices) -> None:
+    player = state.players[state.seat]
+    if player.played_goal:
+        offer(choices, Verb.PASS, 0, 0, 0)
+    else:
+        for goal in members(player.goal_hand):
+            offer(choices, Verb.PLAY_GOAL, goal, 0, 0)
+            if player.slotted_speech > 0:
+                offer(choices, Verb.PLAY_GOAL, goal, 1, 0)
+    if player.slotted_speech > 0:
+        for place in range(state.table.count):
+            if may_speak(state, rules, state.seat, place):
+                offer(choices, Verb.SPEAK, place, 0, 0)
+
+
+@kernel
+def speaker_count(player: Player, rules: Rules, goal: PerformanceGoal) -> int:
+    """A player's count if they speak on a goal now."""
+    leaving = goal.count.counted == Counted.SPEECH_TOKENS and not rules.spoken_token_counts
+    return max(0, count_of(player, rules, goal.count) - leaving)
+
+
+@kernel
+def speak(state: State, rules: Rules, place: int) -> None:
+    player, table = state.players[state.seat], state.table
+    card = table.goals[place]
+    goal = rules.goals[card]
+    pp = goal.pp * min(goal.multipliers[size(table.speakers[place])], speaker_count(player, rules, goal))
+    score(player, rules, Source.MEETINGS, pp)
+    player.slotted_speech -= 1
+    table.speakers[place] |= bit(state.seat)
+    state.ledger.seats[state.seat].speeches += 1
+    state.ledger.goal_speeches[card] += 1
+    state.ledger.goal_pp[card] += pp
+
+
+@kernel
+def lay_goal(table: Table, goal: int) -> None:
+    table.goals[table.count] = goal
+    table.speakers[table.count] = 0
+    table.count += 1
+
+
+@kernel
+def meeting_turn(state: State, rules: Rules, verb: int, first: int, second: int) -> None:
+    player, table = state.players[state.seat], state.table
+    table.passes = table.passes + 1 if verb == Verb.PASS else 0
+    if verb == Verb.PLAY_GOAL:
+        player.goal_hand &= ~bit(first)
+        player.played_goal = True
+        state.ledger.goal_plays[first] += 1
+        lay_goal(table, first)
+        if second:
+            speak(state, rules, table.count - 1)
+    elif verb == Verb.SPEAK:
+        speak(state, rules, first)
+    if table.passes == state.player_count:
+        close_meeting(state, rules)
+    else:
+        state.order_index = (state.order_index + 1) % state.player_count
+        state.seat = state.order[state.order_index]
+
+
+@kernel
+def close_meeting(state: State, rules: Rules) -> None:
+    table = state.table
+    for place in range(table.count):
+        state.goal_discards |= bit(table.goals[place])
+        state.ledger.goal_meetings[table.goals[place]] += 1
+        for seat in members(table.speakers[place]):
+            state.players[seat].aside_speech += 1
+    table.count = 0
+    for seat in range(state.player_count):
+        player = state.players[seat]
+        player.played_goal = False
+        exchanged = min(player.generic_speech, free_slots(player, rules))  # R4, R11
+        player.generic_speech -= exchanged
+        player.aside_speech -= exchanged
+        player.slotted_speech += exchanged
+        state.generic_supply += exchanged
+        if state.meetings == 0:
+            state.ledger.seats[seat].pp_at_first_meeting = player.pp
+    state.seat = 0
+    state.phase = Phase.NEXT_GOAL
+
+
+@kernel
+def offer_next_goals(state: State, choices: Choices) -> None:
+    for goal in members(state.players[state.seat].goal_hand):
+        offer(choices, Verb.NEXT_GOAL, goal, 0, 0)
+
+
+@kernel
+def pick_next_goal(state: State, rules: Rules, goal: int) -> None:
+    player = state.players[state.seat]
+    player.goal_hand &= ~bit(goal)
+    player.next_goal = goal
+    if state.seat + 1 < state.player_count:
+        state.seat += 1
+        return
+    for seat in range(state.player_count):
+        lay_goal(state.table, state.players[seat].next_goal)
+        state.players[seat].next_goal = NONE
+    fill_room_and_hands(state, rules)
+    state.meetings += 1
+    state.phase = Phase.END_OF_DAY
+
+
+@kernel
+def fill_room_and_hands(state: State, rules: Rules) -> None:
+    while state.table.count < rules.room:
+        lay_goal(state.table, draw_goal(state, rules))
+    for seat in range(state.player_count):
+        player = state.players[seat]
+        while size(player.goal_hand) < rules.setup.goal_hand:
+            player.goal_hand |= bit(draw_goal(state, rules))
+
+
+@kernel
+def draw_goal(state: State, rules: Rules) -> int:
+    if state.goal_deck.height == 0:  # R12
+        key = next_key(state, Stream.PERFORMANCE_GOALS)
+        shuffle_under(state.goal_deck, state.goal_discards, key, rules.goal_identities)
+        state.goal_discards = 0
+    return draw(state.goal_deck)

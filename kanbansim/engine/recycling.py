@@ -1,0 +1,42 @@
+"""Recycling: swapping a stored part for one of the pool's."""
+
+from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.bits import below, bit, members
+from kanbansim.engine.chance import draw, next_key, shuffle_under
+from kanbansim.engine.gains import store_parts
+from kanbansim.engine.jit import kernel
+from kanbansim.engine.memory import local
+from kanbansim.engine.state import DECK, State, Stream
+from kanbansim.rules.layout import Rules
+from kanbansim.rules.vocabulary import PARTS
+
+
+@kernel
+def deal_recycling(state: State, rules: Rules) -> None:
+    deck = local(DECK)
+    deck.height = 0
+    shuffle_under(deck, below(PARTS), next_key(state, Stream.RECYCLING), rules.numbered)
+    for _ in range(rules.setup.recycling_parts):
+        part = draw(deck)
+        if state.part_supply[part] > 0:
+            state.part_supply[part] -= 1
+            state.recycling |= bit(part)
+
+
+@kernel
+def offer_recycling(state: State, rules: Rules, choices: Choices) -> None:
+    if state.turn.swaps >= rules.recycling_swaps:  # R5
+        return
+    for given in members(below(PARTS) & ~state.recycling):
+        if state.players[state.seat].parts[given] > 0:
+            for taken in members(state.recycling):
+                offer(choices, Verb.RECYCLE, given, taken, 0)
+
+
+@kernel
+def recycle(state: State, given: int, taken: int) -> None:
+    player = state.players[state.seat]
+    store_parts(player, given, -1)
+    store_parts(player, taken, 1)
+    state.recycling ^= bit(given) | bit(taken)
+    state.turn.swaps += 1

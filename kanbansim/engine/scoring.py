@@ -1,0 +1,118 @@
+"""The end of a week, final scoring, and the ranking."""
+
+from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.engine.counts import meets, tested
+from kanbansim.engine.gains import score
+from kanbansim.engine.jit import kernel
+from kanbansim.engine.state import Phase, Player, State
+from kanbansim.engine.training import ahead
+from kanbansim.rules.layout import Rules
+from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, Source
+
+
+@kernel
+def week_pp_per_car(state: State, rules: Rules, player: Player, model: int) -> int:
+    own = size(player.upgraded & rules.models[model].designs)
+    return rules.scoring.week_upgrade * size(state.covered_spaces[model]) + rules.scoring.week_tested * own
+
+
+@kernel
+def week_pp(state: State, rules: Rules, player: Player) -> int:
+    pp = 0
+    for model in range(MODELS):
+        pp += player.cars[model] * week_pp_per_car(state, rules, player, model)
+    return pp
+
+
+@kernel
+def end_week(state: State, rules: Rules) -> None:
+    for seat in range(state.player_count):
+        score(state.players[seat], rules, Source.WEEKS, week_pp(state, rules, state.players[seat]))
+    state.weeks += 1
+
+
+@kernel
+def achievements_met(player: Player, rules: Rules, final_goal: int) -> int:
+    tile = rules.final_goals[final_goal]
+    met = 0
+    for number in range(tile.achievement_count):
+        met |= int(meets(player, rules, tile.achievements[number])) << number
+    return met
+
+
+@kernel
+def achievements_to_score(state: State, rules: Rules, player: Player) -> int:
+    """The most valuable of those met, a token each, where that beats keeping the token (R13)."""
+    tile = rules.final_goals[state.final_goal]
+    met = achievements_met(player, rules, state.final_goal)
+    scored = 0
+    for _ in range(min(size(met), player.slotted_speech + player.generic_speech)):
+        best, best_pp = NONE, rules.scoring.speech
+        for number in members(met & ~scored):
+            if tile.achievements[number].pp > best_pp:
+                best, best_pp = number, tile.achievements[number].pp
+        if best != NONE:
+            scored |= bit(best)
+    return scored
+
+
+@kernel
+def cars_pp(player: Player, rules: Rules) -> int:
+    pp = 0
+    for model in range(MODELS):
+        pp += player.cars[model] * rules.models[model].value
+    return pp
+
+
+@kernel
+def track_pp(state: State, rules: Rules, seat: int, department: int) -> int:
+    player = state.players[seat]
+    place = 0
+    for rival in range(state.player_count):
+        place += ahead(state.players[rival], player, department)
+    return rules.scoring.training[place] if player.training[department] > 0 else 0
+
+
+@kernel
+def tested_pp(state: State, rules: Rules, player: Player) -> int:
+    pp = 0
+    for design in members(tested(player)):
+        pp += rules.part_values[state.part_steps[rules.design_part[design]]]
+    return pp
+
+
+@kernel
+def leftovers_pp(player: Player, rules: Rules, tokens_spent: int) -> int:
+    tokens = player.slotted_speech + player.generic_speech - tokens_spent
+    return player.books * rules.scoring.book + player.vouchers * rules.scoring.voucher + tokens * rules.scoring.speech
+
+
+@kernel
+def final_scoring(state: State, rules: Rules) -> None:
+    """Spent tokens stay where they are, so that every achievement can still be judged afterwards."""
+    tile = rules.final_goals[state.final_goal]
+    for seat in range(state.player_count):
+        player = state.players[seat]
+        scored = achievements_to_score(state, rules, player)
+        state.ledger.seats[seat].achievements_scored = scored
+        for number in range(tile.achievement_count):
+            if has(scored, number):
+                score(player, rules, Source.FINAL_GOAL, tile.achievements[number].pp)
+        score(player, rules, Source.BANKED_SHIFTS, player.banked_shifts * rules.scoring.shift)
+        score(player, rules, Source.LEFTOVERS, leftovers_pp(player, rules, size(scored)))
+        score(player, rules, Source.CARS, cars_pp(player, rules))
+        for department in range(DEPARTMENTS):
+            score(player, rules, Source.TRAINING, track_pp(state, rules, seat, department))
+        score(player, rules, Source.TESTED, tested_pp(state, rules, player))
+    for seat in range(state.player_count):
+        player = state.players[seat]
+        player.rank = 1
+        for rival in range(state.player_count):
+            player.rank += standing(state.players[rival], state.players[rival].pp) > standing(player, player.pp)
+    state.phase = Phase.OVER
+
+
+@kernel
+def standing(player: Player, pp: int) -> tuple[int, int, int, int]:
+    """The greater wins: PP, then the tie-breaks."""
+    return pp, size(player.parked), size(tested(player)), player.banked_shifts

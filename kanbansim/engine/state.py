@@ -1,0 +1,231 @@
+"""Everything about a game in progress, as one record without pointers. Seats count from 0 here."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated
+
+from kanbansim.rules.layout import (
+    FIRST_EXIT,
+    MAX_COLUMNS,
+    MAX_DECK,
+    MAX_FACTORY_DEALT,
+    MAX_FACTORY_GROUPS,
+    MAX_GARAGES,
+    MAX_GOALS,
+    MAX_PLAYERS,
+    MAX_QUEUE,
+    MAX_ROOM,
+    MAX_ROWS,
+)
+from kanbansim.rules.records import Bits, Bytes, Ints, Long, Longs, Record, Shorts, dtype_of
+from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS, SOURCES
+
+SANDRA = MAX_PLAYERS  # her number among the figures
+CENTRAL = MAX_ROWS  # its number among the design stacks, after each row's First Office
+MAX_TABLE = MAX_ROOM + MAX_PLAYERS
+
+
+class Phase(IntEnum):
+    """What the game is waiting for."""
+
+    GARAGE_PLANNING = 0
+    STARTING_SPACE = 1
+    STARTING_PART = 2
+    STARTING_DESIGN = 3
+    SELECTION = 4
+    TURN = 5
+    # These five finish a task, and return to the turn.
+    CERTIFICATION = 6
+    AWARD = 7
+    PARKING = 8
+    UPGRADE_SPACE = 9
+    FORK = 10
+    MEETING = 11
+    NEXT_GOAL = 12
+    # Nobody chooses in these.
+    SANDRA_MOVES = 13
+    SANDRA_WORKS = 14
+    END_OF_DAY = 15
+    FINAL_SCORING = 16
+    OVER = 17
+
+
+class Stream(IntEnum):
+    """Each has random numbers of its own, so that a change to one leaves the others as they were."""
+
+    RECYCLING = 0
+    FACTORY_GOALS = 1
+    DESIGNS = 2
+    DEMAND = 3
+    KANBAN = 4
+    PERFORMANCE_GOALS = 5
+    FINAL_GOAL = 6
+    AWARDS = 7
+    GARAGES = 8
+
+
+STREAMS = len(Stream)
+
+
+class Deck(Record):
+    """From the bottom up."""
+
+    height: int
+    cards: Annotated[Bytes, MAX_DECK]
+
+
+class Player(Record):
+    pp: int
+    pp_from: Annotated[Ints, SOURCES]
+    banked_shifts: int
+    books: int
+    vouchers: int
+    slotted_speech: int
+    aside_speech: int
+    generic_speech: int
+    stored: int
+    parts: Annotated[Ints, PARTS]
+    desk: Bits
+    upgraded: Bits
+    testable: Bits  # every design of a model in their garages
+    parked: Bits  # the garages that hold a car
+    cars: Annotated[Ints, MODELS]
+    garages: Annotated[Bytes, MAX_GARAGES]  # the model in each
+    garage_tiles: Annotated[Bytes, MAX_GARAGES]
+    spare_tiles: Bits  # not yet on a garage
+    unflipped: Bits  # the garages whose tiles have yet to pay, in Delayed Tuning
+    training: Annotated[Ints, DEPARTMENTS]
+    arrival: Annotated[Ints, DEPARTMENTS]  # when the marker reached its step
+    certified: Bits
+    expert: Bits
+    certification_space: int
+    double_upgraded: bool
+    awards_seen: Bits
+    factory_goals: Bits
+    goal_hand: Bits
+    kanban_hand: Bits
+    played_goal: bool
+    next_goal: int
+    decisions: int
+    rank: int
+
+
+class Turn(Record):
+    departments: Bits
+    workstation_shifts: int  # not yet spent
+    shifts_spent: int
+    swaps: int
+    claims: int
+    ordered: bool
+    took_voucher: bool
+    just_parked: Bits
+    waiting_shifts: int
+    waiting_books: int
+    waiting_vouchers: int
+    # The task under way.
+    department: int
+    model: int
+    car: int
+    car_place: int
+
+
+class Table(Record):
+    """The Performance Goals in the meeting room."""
+
+    count: int
+    goals: Annotated[Bytes, MAX_TABLE]
+    speakers: Annotated[Bytes, MAX_TABLE]  # as a set of seats
+    passes: int
+
+
+class SeatLedger(Record):
+    starting_space: int
+    first_workstation: int
+    penalties: int
+    speeches: int
+    pp_at_first_meeting: int
+    achievements_scored: Bits
+    award_taken: Annotated[Bytes, DEPARTMENTS]
+    award_day: Annotated[Shorts, DEPARTMENTS]
+    awards_offered: Annotated[Shorts, DEPARTMENTS]  # as a set of kinds
+
+
+class Ledger(Record):
+    """What reports need to know of the past. No rule and no bot reads it."""
+
+    moves: Long
+    recycling: Bits
+    demand: Bits
+    room: Bits
+    kanban_card: int
+    seats: Annotated[Sequence[SeatLedger], MAX_PLAYERS]
+    goal_meetings: Annotated[Shorts, MAX_GOALS]
+    goal_plays: Annotated[Shorts, MAX_GOALS]
+    goal_speeches: Annotated[Shorts, MAX_GOALS]
+    goal_pp: Annotated[Ints, MAX_GOALS]
+
+
+class State(Record):
+    chance_key: Long
+    bot_key: Long
+    shuffles: Annotated[Ints, STREAMS]
+
+    phase: int
+    seat: int  # to act
+    day: int
+    weeks: int
+    meetings: int
+    meeting_due: bool
+    cut_off: bool
+    player_count: int
+    order: Annotated[Bytes, MAX_PLAYERS + 1]  # of the figures in the round under way
+    order_index: int
+    workstations: Annotated[Bytes, MAX_PLAYERS + 1]  # by figure
+    occupied: Bits
+    arrivals: int
+    turn: Turn
+    players: Annotated[Sequence[Player], MAX_PLAYERS]
+
+    part_supply: Annotated[Ints, PARTS]
+    car_supply: Annotated[Ints, MODELS]
+    book_supply: int
+    voucher_supply: int
+    generic_supply: int
+    recycling: Bits
+
+    pace_car: int  # spaces past the last striped one
+    queue_length: int
+    queue: Annotated[Bytes, MAX_QUEUE]  # a claimed car leaves a gap until the turn ends
+    part_steps: Annotated[Ints, PARTS]
+    doubled_parts: Bits
+    covered_spaces: Annotated[Longs, MODELS]
+    upgraded_parts: Annotated[Longs, MODELS]
+
+    assembly: Annotated[Longs, MODELS]  # the parts on each model's spaces
+    conveyor: Annotated[Bytes, FIRST_EXIT]
+    demand: Annotated[Bytes, MODELS]  # the face-up tiles
+    demand_tokens: Annotated[Ints, MODELS]  # by model
+    demand_stack: Deck
+
+    warehouses: Annotated[Ints, PARTS]
+    kanban_deck: Deck
+
+    display: Annotated[Bytes, MAX_ROWS, MAX_COLUMNS]
+    stacks: Annotated[Sequence[Deck], MAX_ROWS + 1]
+
+    award_stacks: Annotated[Sequence[Deck], DEPARTMENTS]
+    award_tokens: Annotated[Ints, DEPARTMENTS]
+    award_box: Bits  # the tiles not dealt
+
+    factory_numbers: Annotated[Ints, MAX_FACTORY_GROUPS, MAX_FACTORY_DEALT]
+    factory_tokens: Annotated[Ints, MAX_FACTORY_GROUPS, MAX_FACTORY_DEALT]
+    table: Table
+    goal_deck: Deck
+    goal_discards: Bits
+    final_goal: int
+
+    ledger: Ledger
+
+
+DECK = dtype_of(Deck)
+STATE = dtype_of(State)

@@ -1,0 +1,1 @@
+"""One game at a time, in the words of the rulebook."""

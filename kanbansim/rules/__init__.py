@@ -1,0 +1,1 @@
+"""Rule sets as data: the printed game, variants, validation and packing."""

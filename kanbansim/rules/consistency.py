@@ -1,0 +1,123 @@
+"""What must hold between the values of a rule set for a game to be playable at every player count."""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from kanbansim.errors import unknown
+from kanbansim.rules import layout
+from kanbansim.rules.schema import Count, RuleSet, in_box
+
+Problem = tuple[str, str]
+
+
+def problems(rules: RuleSet) -> Iterator[Problem]:
+    """Each as its key and its cause."""
+    yield from _capacities(rules)
+    yield from _orderings(rules)
+    yield from _references(rules)
+    yield from _conveyor(rules)
+
+
+def plates_in_order(rules: RuleSet) -> list[str]:
+    """Every plate before those that it leads to."""
+    plates = in_box(rules.conveyor.plates)
+    feeders = {
+        name: [other for other, plate in plates.items() if name in (plate.straight, plate.turning)] for name in plates
+    }
+    return list(TopologicalSorter(feeders).static_order())
+
+
+def _capacities(rules: RuleSet) -> Iterator[Problem]:
+    players = layout.MAX_PLAYERS
+    awards = in_box(rules.awards)
+    goals_needed = players * rules.setup.performance_goals + max(rules.meeting.room, players)
+    cards_needed = max(1, players * rules.setup.kanban_cards)
+    for key, what, held, least, most in (
+        ("awards", "kinds", len(awards), 0, layout.MAX_AWARD_KINDS),
+        ("awards", "tiles", sum(award.tiles for award in awards.values()), 0, layout.MAX_AWARD_TILES),
+        ("final_goals", "tiles", len(in_box(rules.final_goals)), 1, layout.MAX_FINAL_GOALS),
+        ("performance_goals", "cards", len(in_box(rules.performance_goals)), goals_needed, layout.MAX_GOALS),
+        ("kanban_cards", "cards", len(in_box(rules.kanban_cards)), cards_needed, layout.MAX_KANBAN_CARDS),
+        ("factory_goals.groups", "groups", len(in_box(rules.factory_goals.groups)), 0, layout.MAX_FACTORY_GROUPS),
+        ("conveyor.plates", "plates", len(in_box(rules.conveyor.plates)), 1, layout.MAX_PLATES),
+        ("conveyor.exits", "exits", len(in_box(rules.conveyor.exits)), 1, layout.MAX_EXITS),
+    ):
+        if held > most:
+            yield key, f"has {held} {what}, and the engine holds at most {most}"
+        if held < least:
+            yield key, f"has {held} {what}, and a game needs at least {least}"
+    dealt = max(map(len, rules.factory_goals.tokens.values()))
+    for name, group in in_box(rules.factory_goals.groups).items():
+        if len(group.tiles) < dealt:
+            yield f"factory_goals.groups.{name}.tiles", f"needs {dealt} tiles, one for each of factory_goals.tokens"
+
+
+def _orderings(rules: RuleSet) -> Iterator[Problem]:
+    numbers = rules.model_dump(include={"setup", "player", "end"})
+    for lesser, greater in (
+        ("setup.slotted_speech", "setup.speech_tokens"),
+        ("setup.slotted_speech", "player.speech_slots.uncertified"),
+        ("setup.shifts", "player.bank"),
+        ("player.desk.uncertified", "player.desk.certified"),
+        ("player.storage.uncertified", "player.storage.certified"),
+        ("player.speech_slots.uncertified", "player.speech_slots.certified"),
+        ("end.trailing_marker", "end.leading_marker"),
+    ):
+        low, high = value_at(numbers, lesser), value_at(numbers, greater)
+        if low > high:
+            yield lesser, f"is {low}, which is more than {greater} ({high})"
+    if rules.training.certified_step >= rules.training.expert_step:
+        yield "training.certified_step", f"must come before training.expert_step ({rules.training.expert_step})"
+    for name, shifts in rules.workstations.items():
+        if max(shifts) > rules.turn.most_shifts:
+            yield f"workstations.{name}", f"gives more shifts than turn.most_shifts ({rules.turn.most_shifts})"
+
+
+def value_at(data: dict, key: str) -> int:
+    section, _, rest = key.partition(".")
+    return value_at(data[section], rest) if rest else data[section]
+
+
+def _references(rules: RuleSet) -> Iterator[Problem]:
+    tiles = in_box(rules.final_goals)
+    if "any" in tiles:
+        yield "final_goals.any", "needs another name: 'any' means a random tile in deal.final_goal"
+    if rules.deal.final_goal not in (*tiles, "any"):
+        yield "deal.final_goal", unknown("Final Goal", rules.deal.final_goal, [*tiles, "any"])
+    for name in rules.garages.seats:
+        if name not in rules.garages.sets:
+            yield "garages.seats", unknown("set of garage tiles", name, rules.garages.sets)
+    for key, count in _counts(rules):
+        if max(count.garage or [0]) > rules.garages.open + 1:
+            yield f"{key}.garage", f"names a garage past the last, which is {rules.garages.open + 1}"
+
+
+def _counts(rules: RuleSet) -> Iterator[tuple[str, Count]]:
+    yield from ((f"performance_goals.{name}", goal) for name, goal in in_box(rules.performance_goals).items())
+    yield from ((f"factory_goals.groups.{name}", group) for name, group in in_box(rules.factory_goals.groups).items())
+    yield from ((f"sandra.counts.{name}", count) for name, count in rules.sandra.counts.items())
+    for name, tile in in_box(rules.final_goals).items():
+        for number, achievement in enumerate(tile.achievements, 1):
+            yield f"final_goals.{name}.achievements.{number}", achievement
+
+
+def _conveyor(rules: RuleSet) -> Iterator[Problem]:
+    plates, exits = in_box(rules.conveyor.plates), in_box(rules.conveyor.exits)
+    places = [*plates, *exits]
+    if len({*places, "none"}) <= len(places):
+        yield "conveyor", "plates and exits need different names, and none may be called 'none'"
+    for name, plate in plates.items():
+        if plate.straight not in places:
+            yield f"conveyor.plates.{name}.straight", unknown("plate or exit", plate.straight, places)
+        if plate.turning not in (*places, "none"):
+            yield f"conveyor.plates.{name}.turning", unknown("plate or exit", plate.turning, places)
+    first_plates = [model.first_plate for model in rules.models.values()]
+    for name, model in rules.models.items():
+        if model.first_plate not in plates:
+            yield f"models.{name}.first_plate", unknown("plate", model.first_plate, plates)
+        if first_plates.count(model.first_plate) > 1:
+            yield f"models.{name}.first_plate", f"{model.first_plate!r} is another model's first plate too"
+    try:
+        plates_in_order(rules)
+    except CycleError as error:
+        yield "conveyor.plates", f"the arrows form a loop: {' to '.join(error.args[1])}"

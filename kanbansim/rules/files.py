@@ -1,0 +1,75 @@
+"""Reading the TOML files that people write, however their editor saved them."""
+
+import codecs
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from kanbansim.errors import BadInput
+
+MAX_FILE_BYTES = 256 * 1024
+
+_SPELLINGS = {
+    "r&d": "rnd",
+    "r_&_d": "rnd",
+    "r_and_d": "rnd",
+    "rd": "rnd",
+    "research_&_development": "rnd",
+    "research_and_development": "rnd",
+    "admin": "administration",
+    "city_car": "city",
+    "sports_car": "sports",
+    "sport": "sports",
+    "concept_car": "concept",
+    "drive_train": "drivetrain",
+    "auto_pilot": "autopilot",
+}
+
+
+def canonical(name: str) -> str:
+    """A name in the one spelling that kanbansim compares: `R&D` is `rnd`, `Sports Car` is `sports`."""
+    plain = re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().lower())
+    return _SPELLINGS.get(plain, plain)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise BadInput(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB")
+    text = re.sub(r"\r\n?", "\n", _decode(raw, path))
+    try:
+        return tomllib.loads(unicodedata.normalize("NFC", text))
+    except (ValueError, RecursionError) as error:
+        hint = "; it has curly quotes, and TOML needs straight ones" if re.search("[“”‘’]", text) else ""
+        raise BadInput(f"{path}: not valid TOML: {error}{hint}") from None
+
+
+def _decode(raw: bytes, path: Path) -> str:
+    encoding = "utf-8-sig"
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in raw[:2]:
+        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
+    try:
+        return raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}: line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
+
+
+def parse_value(text: str) -> Any:
+    """A value typed on the command line: TOML if it is that, else a bare word."""
+    try:
+        document = tomllib.loads(f"value = {text}")
+    except (ValueError, RecursionError):
+        word = text.strip()
+        return {"true": True, "false": False}.get(word.lower(), word)
+    return document["value"] if len(document) == 1 else text

@@ -1,0 +1,262 @@
+"""The packed rule set that the engine reads, and the capacities that bound every variant."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from kanbansim.rules.records import Bits, Ints, Longs, Record
+from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS
+
+MAX_PLAYERS = 4
+MAX_ACHIEVEMENTS = 4
+MAX_AWARD_KINDS = 12
+MAX_AWARD_TILES = 60
+MAX_CERTIFICATION_SPACES = 6
+MAX_COLUMNS = 6
+MAX_DESIGNS = 60
+MAX_DESK = 8
+MAX_EXITS = 8
+MAX_FACTORY_GROUPS = 4
+MAX_FACTORY_TILES = 8
+MAX_FACTORY_DEALT = 3
+MAX_FINAL_GOALS = 32
+MAX_GARAGES = 8
+MAX_GOALS = 60
+MAX_GOAL_HAND = 6
+MAX_KANBAN_CARDS = 32
+MAX_KANBAN_HAND = 4
+MAX_MULTIPLIERS = 4
+MAX_PLATES = 15
+MAX_QUEUE = 6
+MAX_ROOM = 8
+MAX_ROWS = 3
+MAX_STORAGE = 12
+MAX_TRAINING = 10
+MAX_UPGRADE_SPACES = 12
+MAX_VALUE_STEPS = 12
+
+# Conveyor places are numbered: the start spaces by model, then the plates, each before those it leads to,
+# and from FIRST_EXIT on, the exits.
+FIRST_EXIT = MODELS + MAX_PLATES
+
+# Two workstations a department, numbered from the top, then Sandra's desk.
+STATIONS_EACH = 2
+DESK = DEPARTMENTS * STATIONS_EACH
+
+# A Kanban card lies pair up or pair down, with one or two rows above the line.
+KANBAN_WAYS = 4
+
+# A deck is ordered by a hash of each item's identity.
+MAX_DECK = 60
+Identities = Annotated[Longs, MAX_DECK]
+
+
+class Gain(Record):
+    pp: int
+    shifts: int
+    books: int
+    vouchers: int
+    speech: int
+
+
+class Count(Record):
+    """What is counted, and the things that pass its filters."""
+
+    counted: int
+    models: Bits
+    parts: Bits
+    designs: Bits
+    departments: Bits
+    garages: Bits
+
+
+class Achievement(Record):
+    count: Count
+    at_least: int
+    at_most: int
+    pp: int
+
+
+class FinalGoal(Record):
+    achievement_count: int
+    achievements: Annotated[Sequence[Achievement], MAX_ACHIEVEMENTS]
+
+
+class PerformanceGoal(Record):
+    count: Count
+    pp: int
+    multiplier_count: int
+    multipliers: Annotated[Ints, MAX_MULTIPLIERS]
+
+
+class FactoryGroup(Record):
+    count: Count
+    tile_count: int
+    tiles: Annotated[Ints, MAX_FACTORY_TILES]
+    identities: Identities
+
+
+class Model(Record):
+    value: int
+    cars: int
+    demand_tokens: int
+    assembly_spaces: int
+    designs: Bits
+    upgrade_space_count: int
+    upgrade_spaces: Annotated[Sequence[Gain], MAX_UPGRADE_SPACES]
+    upgrade_twins: Annotated[Longs, MAX_UPGRADE_SPACES]  # the earlier spaces with the same gain
+
+
+class GarageSet(Record):
+    """The free tiles, then the padlock tile at index `tile_count`."""
+
+    tile_count: int
+    tiles: Annotated[Sequence[Gain], MAX_GARAGES]
+    twins: Annotated[Longs, MAX_GARAGES]  # the earlier tiles with the same gain
+
+
+class SetupRules(Record):
+    pp: Annotated[Ints, MAX_PLAYERS]
+    shifts: int
+    books: int
+    vouchers: int
+    speech_tokens: int
+    slotted_speech: int
+    goal_hand: int
+    kanban_hand: int
+    recycling_parts: int
+
+
+class Capacity(Record):
+    uncertified: int
+    certified: int
+
+
+class SandraRules(Record):
+    nice: bool
+    counts: Annotated[Sequence[Count], DEPARTMENTS]
+    at_most: int
+    penalty: int
+    safe_shifts: int
+    shift_pp: int
+    nice_at_least: int
+    nice_counts_step_0: bool
+    pace_car: int
+    warehouse_limit: int
+    design_columns: int
+    bars_department: bool
+
+
+class ScoringRules(Record):
+    floor_at_0: bool
+    week_upgrade: int
+    week_tested: int
+    shift: int
+    book: int
+    voucher: int
+    speech: int
+    training: Annotated[Ints, MAX_PLAYERS]
+
+
+class Rules(Record):
+    """A rule set for one player count."""
+
+    player_count: int
+    setup: SetupRules
+    sandra: SandraRules
+    scoring: ScoringRules
+    numbered: Identities  # for tiles known only by their place in a list
+
+    part_supply: Annotated[Ints, PARTS]
+    book_supply: int
+    voucher_supply: int
+    generic_supply: int
+
+    desk: Capacity
+    storage: Capacity
+    speech_slots: Capacity
+    bank_limit: int
+
+    workstation_shifts: Annotated[Ints, DESK]
+    most_shifts: int
+    recycling_swaps: int
+    train_shifts: int
+    train_books: int
+    upgrade_shifts: int
+    provide_shifts: int
+    order_shifts: int
+    collect_shifts: int
+    voucher_shifts: int
+    select_shifts: int
+
+    certified_step: int
+    expert_step: int
+    certification_space_counts: Annotated[Ints, DEPARTMENTS + 1]
+    certification_spaces: Annotated[Sequence[Gain], (DEPARTMENTS + 1) * MAX_CERTIFICATION_SPACES]
+
+    award_stack: int
+    award_tokens: int
+    award_gains: Annotated[Sequence[Gain], MAX_AWARD_KINDS]
+    award_tile_count: int
+    award_kinds: Annotated[Ints, MAX_AWARD_TILES]
+    award_identities: Identities
+
+    models: Annotated[Sequence[Model], MODELS]
+    design_count: int
+    design_model: Annotated[Ints, MAX_DESIGNS]
+    design_part: Annotated[Ints, MAX_DESIGNS]
+    design_identities: Identities
+    part_designs: Annotated[Longs, PARTS]
+    rows: int
+    columns: int
+    column_gains: Annotated[Sequence[Gain], MAX_COLUMNS]
+    office_stack: int
+
+    upgrade_pp: int
+    upgrade_steps: int
+    double_steps: int
+    top_step: int
+    part_values: Annotated[Ints, MAX_VALUE_STEPS]
+
+    lap: int
+    queue_limit: int
+    claim_shifts: Annotated[Ints, MAX_QUEUE]
+    pace_per_claim: int
+
+    open_garages: int
+    planner: bool
+    delayed: bool
+    padlock_delayed: bool
+    garage_sets: Annotated[Sequence[GarageSet], MAX_PLAYERS]
+
+    place_count: int
+    straight: Annotated[Ints, FIRST_EXIT]
+    turning: Annotated[Ints, FIRST_EXIT]
+    exit_gains: Annotated[Sequence[Gain], MAX_EXITS]
+    demand_face_up: int
+
+    kanban_card_count: int
+    kanban_symbols: Annotated[Ints, MAX_KANBAN_CARDS, PARTS]
+    kanban_orders: Annotated[Ints, MAX_KANBAN_CARDS, KANBAN_WAYS, PARTS]
+    kanban_identities: Identities
+    order_gain: Gain
+    voucher_gain: Gain
+
+    factory_group_count: int
+    factory_dealt: int
+    factory_tokens: Annotated[Ints, MAX_FACTORY_DEALT]
+    factory_groups: Annotated[Sequence[FactoryGroup], MAX_FACTORY_GROUPS]
+
+    room: int
+    spoken_token_counts: bool
+    goal_count: int
+    goals: Annotated[Sequence[PerformanceGoal], MAX_GOALS]
+    goal_identities: Identities
+
+    pinned_final_goal: int
+    final_goal_count: int
+    final_goals: Annotated[Sequence[FinalGoal], MAX_FINAL_GOALS]
+    final_goal_identities: Identities
+
+    end_leading: int
+    end_trailing: int
+    last_day: int

@@ -1,0 +1,108 @@
+"""The game's fixed words: what no variant can add to."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Department(IntEnum):
+    """From the top of the board to the bottom."""
+
+    RND = 0
+    ASSEMBLY = 1
+    LOGISTICS = 2
+    DESIGN = 3
+    ADMINISTRATION = 4
+
+
+class Counted(IntEnum):
+    """What a goal, an achievement or Sandra can count."""
+
+    CARS = 0
+    DIFFERENT_MODELS = 1
+    CARS_OF_ONE_MODEL = 2
+    UPGRADED_DESIGNS = 3
+    UPGRADED_DIFFERENT_PARTS = 4
+    UPGRADED_OF_ONE_PART = 5
+    TESTED_DESIGNS = 6
+    TESTED_DIFFERENT_PARTS = 7
+    CERTIFICATIONS = 8
+    EXPERT_DEPARTMENTS = 9
+    TRAINING_STEPS = 10
+    STORED_PARTS = 11
+    DESK_DESIGNS = 12
+    BANKED_SHIFTS = 13
+    BOOKS = 14
+    VOUCHERS = 15
+    SPEECH_TOKENS = 16
+
+
+class Source(IntEnum):
+    """Where PP come from."""
+
+    START = 0
+    CERTIFICATION = 1
+    AWARDS = 2
+    UPGRADES = 3
+    ASSEMBLY = 4
+    BONUSES = 5  # garage tiles, design columns and Kanban orders: none pays PP in the printed game
+    SANDRA = 6
+    WEEKS = 7
+    MEETINGS = 8
+    FINAL_GOAL = 9
+    BANKED_SHIFTS = 10
+    LEFTOVERS = 11
+    CARS = 12
+    TRAINING = 13
+    TESTED = 14
+
+
+def names(words: type[IntEnum]) -> tuple[str, ...]:
+    return tuple(word.name.lower() for word in words)
+
+
+MODEL_NAMES = ("city", "suv", "truck", "sports", "concept")
+PART_NAMES = ("motor", "autopilot", "battery", "drivetrain", "body", "electronics")
+DEPARTMENT_NAMES = names(Department)
+COUNT_NAMES = names(Counted)
+SOURCE_NAMES = names(Source)
+GAIN_NAMES = ("pp", "shifts", "books", "vouchers", "speech")
+
+MODELS = len(MODEL_NAMES)
+PARTS = len(PART_NAMES)
+DEPARTMENTS = len(Department)
+SOURCES = len(Source)
+NONE = -1
+
+
+class Meaning(NamedTuple):
+    phrase: str
+    filters: tuple[str, ...] = ()
+
+
+COUNTS = {
+    "cars": Meaning("cars", ("model", "garage")),
+    "different_models": Meaning("different models", ("model",)),
+    "cars_of_one_model": Meaning("cars of one model", ("model",)),
+    "upgraded_designs": Meaning("Upgraded Designs", ("model", "part")),
+    "upgraded_different_parts": Meaning("Upgraded Designs of different parts", ("model", "part")),
+    "upgraded_of_one_part": Meaning("Upgraded Designs of one part", ("model", "part")),
+    "tested_designs": Meaning("Tested Designs", ("model", "part")),
+    "tested_different_parts": Meaning("Tested Designs of different parts", ("model", "part")),
+    "certifications": Meaning("certifications", ("department",)),
+    "expert_departments": Meaning("Expert departments", ("department",)),
+    "training_steps": Meaning("training steps", ("department",)),
+    "stored_parts": Meaning("stored parts", ("part",)),
+    "desk_designs": Meaning("desk designs"),
+    "banked_shifts": Meaning("Banked Shifts"),
+    "books": Meaning("Books"),
+    "vouchers": Meaning("Vouchers"),
+    "speech_tokens": Meaning("slotted Speech tokens"),
+}
+FILTERS = ("model", "part", "department", "garage")
+
+_TITLES = {"rnd": "R&D", "suv": "SUV", "pp": "PP", "final_goal": "Final Goal", "banked_shifts": "Banked Shifts"}
+
+
+def title(name: str) -> str:
+    """A name as the rulebook prints it."""
+    return _TITLES.get(name) or name.replace("_", " ").capitalize()

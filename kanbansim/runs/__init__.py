@@ -1,0 +1,1 @@
+"""What to play, batches of games, and the Parquet store."""

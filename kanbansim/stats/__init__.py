@@ -1,0 +1,1 @@
+"""Estimates from runs, as polars frames."""
