@@ -1,7 +1,7 @@
 """An action is one integer: a verb, and up to three details of a byte each.
 
-    bits 24-30   bits 16-23   bits 8-15   bits 0-7
-    third        second       first       verb
+bits 24-30   bits 16-23   bits 8-15   bits 0-7
+third        second       first       verb
 """
 
 from enum import IntEnum

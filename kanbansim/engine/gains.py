@@ -24,7 +24,9 @@ def capacity(player: Player, spaces: Capacity, department: int) -> int:
 @kernel
 def free_slots(player: Player, rules: Rules) -> int:
     """How many of their own Speech tokens could move into a slot now."""
-    return min(capacity(player, rules.speech_slots, Department.ADMINISTRATION) - player.slotted_speech, player.aside_speech)
+    return min(
+        capacity(player, rules.speech_slots, Department.ADMINISTRATION) - player.slotted_speech, player.aside_speech
+    )
 
 
 @kernel

@@ -14,7 +14,7 @@ from kanbansim.engine.actions import Choices, Verb, decode, offer
 from kanbansim.engine.chance import mix
 from kanbansim.engine.day import call_to_work, end_day, move_figure, offer_workstations
 from kanbansim.engine.garages import offer_parking, offer_tiles_to_place
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.meeting import meeting_turn, offer_meeting, offer_next_goals, pick_next_goal
 from kanbansim.engine.rnd import offer_upgrade_spaces
 from kanbansim.engine.sandra import sandra_destination, sandra_works
@@ -26,13 +26,13 @@ from kanbansim.engine.turn import do_task, end_turn, offer_tasks
 from kanbansim.rules.layout import Rules
 
 
-@kernel
+@entry
 def new_game(state: State, rules: Rules, choices: Choices, seed: int, deal: int) -> None:
     set_up(state, rules, seed, deal)
     run_on(state, rules, choices)
 
 
-@kernel
+@entry
 def legal_actions(state: State, rules: Rules, choices: Choices) -> None:
     """There is at least one until the game is over."""
     choices.count = 0
@@ -64,7 +64,7 @@ def legal_actions(state: State, rules: Rules, choices: Choices) -> None:
         offer(choices, Verb.PROCEED, 0, 0, 0)
 
 
-@kernel
+@entry
 def step(state: State, rules: Rules, action: int) -> None:
     """Carry out one legal action and nothing more."""
     verb, first, second, third = decode(action)
@@ -109,7 +109,7 @@ def run_on(state: State, rules: Rules, choices: Choices) -> None:
         legal_actions(state, rules, choices)
 
 
-@kernel
+@entry
 def apply(state: State, rules: Rules, choices: Choices, action: int) -> None:
     """Make a decision, and run on to the next."""
     record_decision(state, action)

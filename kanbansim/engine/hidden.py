@@ -4,14 +4,14 @@ from typing import Any
 
 from kanbansim.engine.bits import below, bit, has, size
 from kanbansim.engine.chance import draw, draw_set, mix, shuffle_under
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
 from kanbansim.rules.layout import MAX_DECK, Rules
 from kanbansim.rules.vocabulary import DEPARTMENTS, NONE
 
 
-@kernel
+@entry
 def reshuffle(state: State, rules: Rules, seat: int, key: int) -> None:
     """Deal again all that `seat` cannot see. The result depends only on what it can see, and on `key`."""
     state.chance_key, state.bot_key = mix(key, STREAMS), mix(key, STREAMS + 1)
@@ -69,7 +69,7 @@ def _reshuffle_awards(state: State, rules: Rules, seat: int, key: int) -> None:
     state.award_box = draw_set(pool, pool.height)
 
 
-@kernel
+@entry
 def mask(state: State, seat: int) -> None:
     """Blank all that `seat` cannot see. The result is for reading: it cannot be played on."""
     state.chance_key = state.bot_key = state.award_box = 0

@@ -1,153 +1,176 @@
-"""The `kernel` decorator: numba compilation with one signature a function, and a cache that cannot go stale.
+"""The two decorators of compiled code. They lean on numba's internals, which is why its version is pinned.
 
-Numba's own cache notices an edit only in a function's own file, although it has compiled every callee in. Here the
-cache folder is named after a digest of the function's module and of all that it imports.
+A `kernel` stays a plain function in Python, and is compiled into each entry that reaches it. An `entry` is one unit
+of machine code, cached on disk, that Python and other kernels call by name. Left to itself numba would optimise and
+assemble every function again inside each of its callers, which takes three times as long.
+
+Neither allocates, so neither counts references or needs the GIL. With NUMBA_DISABLE_JIT=1 both are plain Python.
 """
 
-import contextlib
-import hashlib
-import os
-import re
-import sys
+import functools
 import warnings
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
+import llvmlite.binding
 import numba
-import platformdirs
-from numba.core import caching, sigutils, types
-from numba.core.registry import CPUDispatcher
+from numba.core import cgutils, codegen, compiler, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.typing import templates
+from numba.extending import lower_builtin
+
+from kanbansim.engine.cache import SourceCache
+from kanbansim.rules.records import dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 INTERPRETED = bool(numba.config.DISABLE_JIT)
-_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(rb"^from (kanbansim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
 
-# Called before a function is compiled rather than loaded, so that a command can explain the wait.
-compile_listeners: list[Callable[[], None]] = []
+_kernels: set[Callable[..., Any]] = set()
+_entries: dict[Callable[..., Any], "_Entry"] = {}
 
-# Hashing overflows on purpose, which NumPy reports when the kernels run uncompiled.
+# Hashing overflows on purpose, which NumPy reports when a kernel runs as Python.
 warnings.filterwarnings("ignore", "overflow", RuntimeWarning, r"kanbansim\.engine\.chance")
 
 
 def kernel(function: F) -> F:
-    """Compile on first use. Kernels allocate nothing, so they need no reference counts and release the GIL."""
+    @functools.cache
+    def compiled(arguments: tuple[Any, ...]) -> Any:
+        flags = cpu_target.options.parse_as_flags(compiler.Flags(), _OPTIONS | {"no_cpython_wrapper": True})
+        flags.no_compile = True
+        library = _Unassembled(cpu_target.target_context.codegen(), function.__qualname__)
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        callee = compiled(signature.args)
+        context.add_linking_libs([callee.library])
+        return context.call_internal(builder, callee.fndesc, signature, values)
+
+    _kernels.add(function)
+    teach_numba(function, lambda arguments: compiled(tuple(map(_widened, arguments))).signature, call)
+    return function
+
+
+def entry(function: F) -> F:
+    """Its annotations are its signature: records, sequences of records, int, float and bool."""
     if INTERPRETED:
         return function
-    options = {
-        "nopython": True,
-        "nogil": True,
-        "error_model": "numpy",
-        "_nrt": False,
-        "no_cfunc_wrapper": True,
-        "boundscheck": None,
-    }
-    return cast(F, _Kernel(function, targetoptions=options))
+    unit = _Entry(function)
+
+    @functools.wraps(function)
+    def from_python(*arguments: Any) -> Any:
+        return unit.dispatcher(*arguments)
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        unit.dispatcher  # noqa: B018 - its symbol must exist before the caller is linked
+        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, unit.symbol)
+        return emit_call(context, builder, callee, signature, values)
+
+    _entries[from_python] = unit
+    teach_numba(from_python, lambda _: unit.signature, call)
+    return cast(F, from_python)
 
 
-def address_of(function: Any, *records: Any) -> int:
-    """Where the machine code of a kernel starts, compiling it first for these arguments if need be."""
-    signature = tuple(_widened(numba.typeof(record)) for record in records)
-    function.compile(signature)
-    compiled = function.overloads[signature]
+def address_of(function: Callable[..., Any]) -> int:
+    """Where the machine code of an entry starts. This compiles it if need be."""
+    return code_address(_entries[function].dispatcher, _entries[function].signature)
+
+
+def code_address(dispatcher: Any, signature: Any) -> int:
+    compiled = dispatcher.overloads[signature.args]
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("KANBANSIM_CACHE") or platformdirs.user_cache_dir("kanbansim", appauthor=False))
+def teach_numba(function: Callable[..., Any], signature_for: Callable[[Any], Any], emit: Callable[..., Any]) -> None:
+    """Let compiled code call `function`: `signature_for` types the arguments, and `emit` writes the instructions."""
+
+    class Typing(templates.AbstractTemplate):
+        key = staticmethod(function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return signature_for(arguments)
+
+    templates.infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(emit)
 
 
-@cache
-def source_digest(module: str) -> str:
-    digest = hashlib.sha256()
-    pending, seen = [module], set()
-    while pending:
-        name = pending.pop()
-        if name not in seen:
-            seen.add(name)
-            source, imported = _source(name)
-            digest.update(source)
-            pending += imported
-    return digest.hexdigest()
+def emit_call(context: Any, builder: Any, callee: Any, signature: Any, values: Any) -> Any:
+    """Call a function that numba compiled, and pass on any exception."""
+    status, result = context.call_conv.call_function(builder, callee, signature.return_type, signature.args, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result
 
 
-@cache
-def _source(module: str) -> tuple[bytes, list[str]]:
-    """A module's text, and the names that it imports which may be modules of this package."""
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    if not path.is_file():
-        return b"", []
-    source = path.read_bytes().replace(b"\r\n", b"\n")
-    imported = []
-    for parent, children in _IMPORT.findall(source):
-        imported.append(parent.decode())
-        if _ROOT.joinpath(*parent.decode().split(".")).is_dir():
-            imported += [f"{parent.decode()}.{child.decode()}" for child in re.findall(rb"\w+", children)]
-    return source, imported
+def numba_type(hint: Any) -> Any:
+    if get_origin(hint) is Sequence:
+        return numba_type(get_args(hint)[0])[::1]
+    return _SCALARS.get(hint) or _record_type(hint)
+
+
+@functools.cache
+def _record_type(record: Any) -> Any:
+    return numba.from_dtype(dtype_of(record))
 
 
 def _widened(argument: Any) -> Any:
+    """Each literal or narrower integer would compile the callee again."""
     argument = types.unliteral(argument)
     return types.int64 if isinstance(argument, types.Integer | types.IntEnumMember) else argument
 
 
-class _Locator(caching._CacheLocator):
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        self._py_file = file
-        build = (source_digest(function.__module__), numba.__version__, sys.version, numba.config.BOUNDSCHECK)
-        self._stamp = hashlib.sha256(repr(build).encode()).hexdigest()[:16]
+class _Unassembled(codegen.JITCodeLibrary):
+    """A kernel's instructions, left for its entry to optimise and assemble."""
 
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
-        return cls(function, file)
+    _finalized: bool
 
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / self._stamp)
+    def _optimize_final_module(self) -> None:
+        pass
 
-    def get_source_stamp(self) -> str:
-        return self._stamp
-
-    def get_disambiguator(self) -> str:
-        # Machines that share a home folder must not write over each other's code.
-        machine = CPUDispatcher.targetdescr.target_context.codegen().magic_tuple()
-        return hashlib.sha256(repr(machine).encode()).hexdigest()[:8]
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
-class _CacheImpl(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
+class _Entry:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.symbol = f"{function.__module__}.{function.__qualname__}"
+        self._dispatcher: Any = None
+
+    @functools.cached_property
+    def signature(self) -> Any:
+        *arguments, result = map(numba_type, get_type_hints(self.function).values())
+        return result(*arguments)
+
+    @property
+    def dispatcher(self) -> Any:
+        if self._dispatcher is None:
+            with global_compiler_lock:
+                self._dispatcher = self._dispatcher or self._load()
+        return self._dispatcher
+
+    def _load(self) -> Any:
+        for callee in _entries_called(self.function, set()):
+            callee.dispatcher  # noqa: B018 - cached code refers to its symbol
+        dispatcher = CPUDispatcher(self.function, targetoptions=_OPTIONS | {"nogil": True})
+        dispatcher._cache = SourceCache(self.function)
+        dispatcher.compile(self.signature)
+        dispatcher.disable_compile()
+        llvmlite.binding.add_symbol(self.symbol, code_address(dispatcher, self.signature))
+        return dispatcher
 
 
-class _Cache(caching.FunctionCache):
-    """A cache that is unwritable or damaged costs a compile, and nothing more."""
-
-    _impl_class = _CacheImpl
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            loaded = super().load_overload(signature, context)
-        except Exception:
-            loaded = None
-            with contextlib.suppress(OSError):
-                self.flush()
-        if loaded is None:
-            for listener in compile_listeners:
-                listener()
-        return loaded
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):
-            super().save_overload(signature, compiled)
-
-
-class _Kernel(CPUDispatcher):
-    _cache: Any
-
-    def compile(self, signature: Any) -> Any:
-        """Take every integer as int64: each literal or narrower argument would compile the function again."""
-        if isinstance(self._cache, caching.NullCache):
-            self._cache = _Cache(self.py_func)
-        arguments, _ = sigutils.normalize_signature(signature)
-        return super().compile(tuple(map(_widened, arguments)))
+def _entries_called(function: Callable[..., Any], seen: set[Any]) -> Iterator[_Entry]:
+    for name in function.__code__.co_names:
+        callee = function.__globals__.get(name)
+        if callable(callee) and callee not in seen:
+            seen.add(callee)
+            if callee in _entries:
+                yield _entries[callee]
+            elif callee in _kernels:
+                yield from _entries_called(callee, seen)
