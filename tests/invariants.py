@@ -1,0 +1,405 @@
+"""What must be true between any two actions, under any rule set, and random play that checks it.
+
+The checker calls none of the engine's rules. It is compiled, since reading a record from Python is slow.
+"""
+
+import random
+from collections import Counter
+from typing import NamedTuple
+
+from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb
+from kanbansim.engine.bits import below, bit, has, members, size
+from kanbansim.engine.game import legal_actions, new_game, step
+from kanbansim.engine.jit import entry, kernel
+from kanbansim.engine.state import CENTRAL, MAX_TABLE, SANDRA, Phase, State
+from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_DECK, MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS, Rules
+from kanbansim.rules.packing import pack
+from kanbansim.rules.records import blank
+from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, SOURCES, Department, Source
+
+# How likely each kind of action is. Even play spends much of its time ending turns and recycling.
+EVEN = dict.fromkeys(Verb, 1)
+BUSY = EVEN | {
+    Verb.END_TURN: 0.02,
+    Verb.RECYCLE: 0.05,
+    Verb.KANBAN_ORDER: 0.5,
+    Verb.NAME_DEPARTMENT: 5,
+    Verb.CLAIM: 100,
+    Verb.UPGRADE: 30,
+    Verb.PASS: 0.3,
+}
+
+# No rule set allows a longer day: four turns and a meeting, at every limit.
+MOST_STEPS_A_DAY = 600
+
+
+class Played(NamedTuple):
+    state: State
+    verbs: Counter
+
+
+def play_checked(rule_set, players, seed, deal, weights=BUSY):
+    """Play a game at random to its end, checking after every step, forced ones too."""
+    rules, state, choices = pack(rule_set, players), blank(State), blank(Choices)
+    chooser, verbs = random.Random(f"{seed} {deal}"), Counter()
+    new_game(state, rules, choices, seed, deal)
+    for _ in range(MOST_STEPS_A_DAY * (rules.last_day + 1)):
+        check_invariants(state, rules, choices)
+        actions = choices["actions"][: choices["count"]].tolist()
+        if not actions:
+            return Played(state, verbs)
+        (action,) = chooser.choices(actions, [weights[action & 255] for action in actions])
+        verbs[Verb(action & 255)] += 1
+        step(state, rules, action)
+        legal_actions(state, rules, choices)
+    raise AssertionError("the game does not end")
+
+
+@entry
+def check_invariants(state: State, rules: Rules, choices: Choices) -> None:
+    """Raise AssertionError unless all is well. `choices` holds the legal actions of `state`."""
+    _check_choices(state, choices)
+    _check_clock(state, rules)
+    _check_figures(state, rules)
+    for seat in range(rules.player_count):
+        player = state.players[seat]
+        _check_holdings(player, rules)
+        _check_garages(player, rules, seat)
+        _check_training(state, rules, seat)
+    _check_parts(state, rules)
+    _check_cars(state, rules)
+    _check_designs(state, rules)
+    _check_upgrades(state, rules)
+    _check_cards(state, rules)
+    _check_awards(state, rules)
+    _check_books_and_vouchers(state, rules)
+    _check_tokens(state, rules)
+    _check_ledger(state, rules)
+
+
+@kernel
+def _joined(seen, more):
+    assert not seen & more, "a tile or card is in two places"
+    return int(seen | more)
+
+
+@kernel
+def _with(seen, card):
+    assert 0 <= card < MAX_DECK, "a tile or card has no such number"
+    return _joined(seen, bit(card))
+
+
+@kernel
+def _with_deck(seen, deck):
+    assert 0 <= deck.height <= MAX_DECK, "a deck's height is out of range"
+    for place in range(deck.height):
+        seen = _with(seen, deck.cards[place])
+    return seen
+
+
+@kernel
+def _limit(player, capacity, department):
+    return capacity.certified if has(player.certified, department) else capacity.uncertified
+
+
+@kernel
+def _check_choices(state, choices):
+    assert (choices.count == 0) == (state.phase == Phase.OVER), "there is a legal action until the game is over"
+    assert choices.count <= MAX_ACTIONS, "more legal actions than fit"
+    actions = choices.actions
+    for one in range(choices.count):
+        for other in range(one):
+            assert actions[one] != actions[other], "an action is offered twice"
+
+
+@kernel
+def _check_clock(state, rules):
+    turn = state.turn
+    assert state.player_count == rules.player_count and 0 <= state.seat < rules.player_count, "no such seat"
+    assert 0 <= state.weeks <= state.day <= rules.last_day, "the day or the week is out of range"
+    assert 0 <= state.meetings <= state.day, "more meetings than days"
+    assert 0 <= state.pace_car < rules.lap, "the Pace Car is off the track"
+    assert 0 <= turn.shifts_spent <= rules.most_shifts and turn.workstation_shifts >= 0, "too many shifts spent"
+    assert 0 <= turn.swaps <= rules.recycling_swaps, "too many swaps"
+    assert size(turn.departments) <= 1 + has(turn.departments, Department.ADMINISTRATION), "too many departments"
+    assert min(turn.waiting_shifts, turn.waiting_books, turn.waiting_vouchers) >= 0, "a waiting gain is negative"
+    if not Phase.TURN <= state.phase <= Phase.FORK:
+        assert turn.waiting_shifts + turn.waiting_books + turn.waiting_vouchers == 0, "gains wait outside a turn"
+    if state.phase == Phase.OVER:
+        ended = max(state.weeks, state.meetings) >= rules.end_leading
+        ended = ended and min(state.weeks, state.meetings) >= rules.end_trailing
+        assert ended != state.cut_off and (ended or state.day == rules.last_day), "the game ended at the wrong time"
+        best = rules.player_count
+        for seat in range(rules.player_count):
+            player = state.players[seat]
+            best = min(best, player.rank)
+            for rival in range(rules.player_count):
+                assert player.pp <= state.players[rival].pp or player.rank < state.players[rival].rank, "wrong rank"
+        assert best == 1, "nobody is ranked first"
+
+
+@kernel
+def _check_figures(state, rules):
+    occupied = 0
+    for figure in members(below(rules.player_count) | bit(SANDRA)):
+        workstation = state.workstations[figure]
+        if workstation == NONE:
+            assert figure != SANDRA and state.day <= 1, "a figure is off the board"
+        else:
+            assert not has(occupied, workstation), "two figures share a workstation"
+            assert 0 <= workstation < DESK or (workstation == DESK and figure == SANDRA), "no such workstation"
+            occupied |= bit(workstation)
+    assert occupied == state.occupied, "the occupied workstations disagree with the figures"
+
+
+@kernel
+def _check_holdings(player, rules):
+    pp = stored = 0
+    for source in range(SOURCES):
+        pp += player.pp_from[source]
+    for part in range(PARTS):
+        assert player.parts[part] >= 0, "stored parts are negative"
+        stored += player.parts[part]
+    assert pp == player.pp, "the sources do not sum to the PP"
+    assert player.pp >= 0 or not rules.scoring.floor_at_0, "PP are below the floor"
+    assert abs(player.pp) < 1 << 27, "PP are close to overflowing"
+    assert stored == player.stored, "the number stored disagrees with the parts"
+    assert stored <= _limit(player, rules.storage, Department.LOGISTICS), "storage is over capacity"
+    assert size(player.desk) <= _limit(player, rules.desk, Department.DESIGN), "a desk is over capacity"
+    slots = _limit(player, rules.speech_slots, Department.ADMINISTRATION)
+    assert 0 <= player.slotted_speech <= slots, "Speech slots are over capacity"
+    assert 0 <= player.banked_shifts <= rules.bank_limit, "the bank is over capacity or overdrawn"
+    assert min(player.books, player.vouchers, player.aside_speech, player.generic_speech) >= 0, "a holding is negative"
+
+
+@kernel
+def _check_garages(player, rules, seat):
+    unlocked = below(rules.open_garages + has(player.certified, Department.ASSEMBLY))
+    assert not player.parked & ~unlocked, "a car is in a locked garage"
+    assert not rules.planner or player.parked == below(size(player.parked)), "a Planner skipped a garage"
+    assert not player.unflipped & ~(player.parked if rules.delayed else 0), "a tile is unflipped without cause"
+    tiles = player.spare_tiles
+    for garage in range(MAX_GARAGES):
+        assert has(player.parked, garage) == (player.garages[garage] != NONE), "the parked cars disagree with garages"
+        if player.garage_tiles[garage] == NONE:
+            assert not has(player.parked, garage), "a car stands on no tile"
+        else:
+            tiles = _with(tiles, player.garage_tiles[garage])
+    padlock = rules.garage_sets[seat].tile_count
+    assert player.garage_tiles[rules.open_garages] == padlock, "the padlock tile has moved"
+    assert size(tiles) > rules.open_garages and not tiles & ~below(padlock + 1), "garage tiles are not conserved"
+    testable = 0
+    for model in range(MODELS):
+        cars = 0
+        for garage in members(player.parked):
+            cars += player.garages[garage] == model
+        assert cars == player.cars[model], "the cars by model disagree with the garages"
+        if cars:
+            testable |= rules.models[model].designs
+    assert testable == player.testable, "the testable designs disagree with the cars"
+
+
+@kernel
+def _check_training(state, rules, seat):
+    player = state.players[seat]
+    for department in range(DEPARTMENTS):
+        steps = player.training[department]
+        assert 0 <= steps <= rules.expert_step, "training is off the track"
+        assert has(player.certified, department) == (steps >= rules.certified_step), "certification disagrees"
+        assert has(player.expert, department) == (steps == rules.expert_step), "expertise disagrees with training"
+        assert (0 < player.arrival[department] <= state.arrivals) == (steps > 0), "arrival disagrees with training"
+    assert not player.awards_seen & ~player.expert, "only an Expert sees Awards"
+    section, space = size(player.certified), player.certification_space
+    if space == NONE:
+        moving = state.phase == Phase.CERTIFICATION and state.seat == seat
+        assert moving or state.phase <= Phase.STARTING_SPACE, "a marker is off the Certification Track"
+    else:
+        assert 0 <= space < rules.certification_space_counts[section], "no such certification space"
+        for rival in range(seat):
+            other = state.players[rival]
+            assert size(other.certified) != section or other.certification_space != space, "two markers share a space"
+
+
+@kernel
+def _check_parts(state, rules):
+    for part in range(PARTS):
+        assert min(state.part_supply[part], state.warehouses[part]) >= 0, "a stock of parts is negative"
+        total = state.part_supply[part] + state.warehouses[part] + has(state.recycling, part)
+        for model in range(MODELS):
+            total += has(state.assembly[model], part)
+        for seat in range(rules.player_count):
+            total += state.players[seat].parts[part] + size(state.players[seat].upgraded & rules.part_designs[part])
+        assert total == rules.part_supply[part], "parts are not conserved"
+    assert size(state.recycling) == size(state.ledger.recycling), "the recycling pool has changed size"
+    for model in range(MODELS):
+        assert size(state.assembly[model]) <= rules.models[model].assembly_spaces, "assembly is over capacity"
+
+
+@kernel
+def _check_cars(state, rules):
+    assert 0 <= state.queue_length <= rules.queue_limit, "the queue is over capacity"
+    gaps = 0
+    for place in range(state.queue_length):
+        gaps += state.queue[place] == NONE
+    assert gaps == (state.turn.claims if Phase.TURN <= state.phase <= Phase.FORK else 0), "the queue has a stray gap"
+    in_hand = state.turn.car if state.phase == Phase.PARKING or state.phase == Phase.FORK else NONE
+    for model in range(MODELS):
+        assert state.car_supply[model] >= 0, "a stock of cars is negative"
+        assert state.conveyor[model] == model or state.conveyor[model] == NONE, "a start space holds another model"
+        total = state.car_supply[model] + (in_hand == model)
+        for place in range(rules.place_count):
+            total += state.conveyor[place] == model
+        for place in range(state.queue_length):
+            total += state.queue[place] == model
+        for seat in range(rules.player_count):
+            total += state.players[seat].cars[model]
+        assert total == rules.models[model].cars, "cars are not conserved"
+    for place in range(rules.place_count, FIRST_EXIT):
+        assert state.conveyor[place] == NONE, "a car is off the conveyor"
+
+
+@kernel
+def _check_designs(state, rules):
+    seen = 0
+    for row in range(rules.rows):
+        for column in range(rules.columns):
+            if state.display[row, column] != NONE:
+                seen = _with(seen, state.display[row, column])
+    for stack in range(CENTRAL + 1):
+        seen = _with_deck(seen, state.stacks[stack])
+    for seat in range(rules.player_count):
+        seen = _joined(_joined(seen, state.players[seat].desk), state.players[seat].upgraded)
+    assert seen == below(rules.design_count), "designs are not conserved"
+
+
+@kernel
+def _check_upgrades(state, rules):
+    upgraded = doubles = 0
+    for seat in range(rules.player_count):
+        player = state.players[seat]
+        assert has(player.certified, Department.RND) or not player.double_upgraded, "an uncertified Double Upgrade"
+        upgraded |= player.upgraded
+        doubles += player.double_upgraded
+    assert doubles == size(state.doubled_parts), "the doubled parts disagree with the players"
+    for model in range(MODELS):
+        designs, covered, parts = upgraded & rules.models[model].designs, state.covered_spaces[model], 0
+        for design in members(designs):
+            assert rules.design_part[design] != NONE, "a design with no part is upgraded"
+            parts |= bit(rules.design_part[design])
+        choosing = state.phase == Phase.UPGRADE_SPACE and state.turn.model == model
+        assert size(covered) + choosing == size(designs), "the covered spaces disagree with the upgrades"
+        assert not covered & ~below(rules.models[model].upgrade_space_count), "no such upgrade space"
+        assert parts == state.upgraded_parts[model], "a model's upgraded parts disagree with the upgrades"
+    for part in range(PARTS):
+        doubled = int(has(state.doubled_parts, part))
+        steps = (size(upgraded & rules.part_designs[part]) - doubled) * rules.upgrade_steps
+        steps += doubled * rules.double_steps
+        assert state.part_steps[part] == min(steps, rules.top_step), "a part's value disagrees with its upgrades"
+
+
+@kernel
+def _check_cards(state, rules):
+    table = state.table
+    goals, kanban = _with_deck(state.goal_discards, state.goal_deck), _with_deck(0, state.kanban_deck)
+    assert 0 <= table.count <= MAX_TABLE, "the meeting room is over capacity"
+    for place in range(table.count):
+        goals = _with(goals, table.goals[place])
+        assert size(table.speakers[place]) <= rules.goals[table.goals[place]].multiplier_count, "too many speakers"
+        assert state.phase == Phase.MEETING or not table.speakers[place], "a token is on a goal outside a meeting"
+    picking = state.phase == Phase.NEXT_GOAL
+    for seat in range(rules.player_count):
+        player = state.players[seat]
+        goals, kanban = _joined(goals, player.goal_hand), _joined(kanban, player.kanban_hand)
+        picked = player.next_goal != NONE
+        assert picked == (picking and seat < state.seat), "a goal is picked out of turn"
+        if picked:
+            goals = _with(goals, player.next_goal)
+        gone = int(picking) + int(picked) + int(player.played_goal)
+        assert size(player.goal_hand) + gone == rules.setup.goal_hand, "a hand of goals is the wrong size"
+        assert size(player.kanban_hand) == rules.setup.kanban_hand, "a hand of Kanban cards is the wrong size"
+    assert goals == below(rules.goal_count), "Performance Goals are not conserved"
+    assert kanban == below(rules.kanban_card_count), "Kanban cards are not conserved"
+    assert 0 <= state.final_goal < rules.final_goal_count, "no such Final Goal"
+    face_up = 0
+    for place in range(rules.demand_face_up):
+        face_up = _with(face_up, state.demand[place])
+    assert _with_deck(face_up, state.demand_stack) == below(MODELS), "Demand tiles are not conserved"
+    for model in range(MODELS):
+        most = rules.models[model].demand_tokens if has(face_up, model) else 0
+        assert 0 <= state.demand_tokens[model] <= most, "a Demand tile has the wrong number of tokens"
+
+
+@kernel
+def _check_awards(state, rules):
+    """Each tile that has left the game matches, in kind, one that the ledger says was taken."""
+    present = state.award_box
+    for department in range(DEPARTMENTS):
+        assert state.award_stacks[department].height <= rules.award_stack, "an Award stack is over capacity"
+        present = _with_deck(present, state.award_stacks[department])
+    gone = below(rules.award_tile_count) ^ present
+    for seat in range(rules.player_count):
+        for department in range(DEPARTMENTS):
+            kind = state.ledger.seats[seat].award_taken[department]
+            if kind != NONE:
+                match = NONE
+                for tile in members(gone):
+                    if rules.award_kinds[tile] == kind:
+                        match = tile
+                assert match != NONE and has(state.players[seat].expert, department), "Award tiles are not conserved"
+                gone &= ~bit(match)
+    assert gone == 0, "Award tiles are not conserved"
+
+
+@kernel
+def _check_books_and_vouchers(state, rules):
+    assert min(state.book_supply, state.voucher_supply, state.generic_supply) >= 0, "a supply is negative"
+    books = state.book_supply + state.turn.waiting_books
+    vouchers = state.voucher_supply + state.turn.waiting_vouchers
+    for seat in range(rules.player_count):
+        books += state.players[seat].books
+        vouchers += state.players[seat].vouchers
+    assert books == rules.book_supply, "Books are not conserved"
+    assert vouchers == rules.voucher_supply, "Vouchers are not conserved"
+
+
+@kernel
+def _check_tokens(state, rules):
+    generic = state.generic_supply
+    for model in range(MODELS):
+        generic += state.demand_tokens[model]
+    for department in range(DEPARTMENTS):
+        assert 0 <= state.award_tokens[department] <= rules.award_tokens, "an Award stack's tokens are out of range"
+        generic += state.award_tokens[department]
+    for group in range(rules.factory_group_count):
+        for place in range(rules.factory_dealt):
+            left, earned = state.factory_tokens[group, place], 0
+            for seat in range(rules.player_count):
+                earned += has(state.players[seat].factory_goals, group * MAX_FACTORY_DEALT + place)
+            assert 0 <= left <= rules.factory_tokens[place] - earned, "a Factory Goal has paid too often"
+            generic += left
+    for seat in range(rules.player_count):
+        player = state.players[seat]
+        generic += player.generic_speech
+        own = player.slotted_speech + player.aside_speech
+        for place in range(state.table.count):
+            own += has(state.table.speakers[place], seat)
+        assert own == rules.setup.speech_tokens, "a player's Speech tokens are not conserved"
+    assert generic == rules.generic_supply, "Generic tokens are not conserved"
+
+
+@kernel
+def _check_ledger(state, rules):
+    """Its narrow fields would disagree with the players' if they overflowed."""
+    ledger = state.ledger
+    goal_pp, goal_speeches, goal_plays = ledger.goal_pp, ledger.goal_speeches, ledger.goal_plays
+    pp = speeches = plays = 0
+    for goal in range(MAX_GOALS):
+        pp += int(goal_pp[goal])
+        speeches += int(goal_speeches[goal])
+        plays += int(goal_plays[goal])
+    for seat in range(rules.player_count):
+        player = state.players[seat]
+        pp -= player.pp_from[Source.MEETINGS.value]
+        speeches -= ledger.seats[seat].speeches
+        plays -= state.meetings + int(player.played_goal or state.phase == Phase.NEXT_GOAL)
+    assert pp == 0 and speeches == 0 and plays == 0, "the ledger disagrees with the meetings"

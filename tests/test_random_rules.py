@@ -1,0 +1,260 @@
+"""Any rule set is either refused, or plays to its end with every invariant holding.
+
+Values are drawn by walking the schema, so a new key or a new limit is covered without a change here.
+"""
+
+import random
+from collections import Counter
+from types import NoneType, UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin
+
+import numba
+import pytest
+from hypothesis import HealthCheck, given, note, settings
+from hypothesis import strategies as st
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from kanbansim.engine.jit import INTERPRETED
+from kanbansim.errors import BadInput
+from kanbansim.rules import layout, schema
+from kanbansim.rules.loading import built_in_variants, load_rules, plain
+from kanbansim.rules.vocabulary import COUNTS, FILTERS, MODEL_NAMES, PART_NAMES
+from tests.invariants import BUSY, EVEN, play_checked
+
+EXAMPLES = 12 if INTERPRETED else 150
+SHORT = ["end.last_day=6"] if INTERPRETED else []
+PRINTED = plain(load_rules())
+
+# The tables to which a variant can add tiles, and how many each can hold.
+BOXES = {
+    "awards": (schema.Award, layout.MAX_AWARD_KINDS),
+    "kanban_cards": (schema.KanbanCard, layout.MAX_KANBAN_CARDS),
+    "performance_goals": (schema.PerformanceGoal, layout.MAX_GOALS),
+    "final_goals": (schema.FinalGoal, layout.MAX_FINAL_GOALS),
+    "factory_goals.groups": (schema.FactoryGroup, layout.MAX_FACTORY_GROUPS),
+}
+LABELS = [*PRINTED["conveyor"]["plates"], *PRINTED["conveyor"]["exits"], "none", "any", "1", "basic", "expert"]
+
+
+def unwrapped(hint):
+    """A type without `| None`, and its limits by name."""
+    limits = {}
+    while get_origin(hint) in (Annotated, Union, UnionType):
+        hint, *notes = get_args(hint)
+        for each in notes:
+            for limit in each.metadata if isinstance(each, FieldInfo) else [each]:
+                names = ("ge", "le", "min_length", "max_length")
+                limits |= {name: getattr(limit, name) for name in names if hasattr(limit, name)}
+    assert hint is not NoneType
+    return hint, limits
+
+
+def fields(model):
+    return {name: Annotated[field.annotation, None, *field.metadata] for name, field in model.model_fields.items()}
+
+
+def is_model(hint):
+    return isinstance(hint, type) and issubclass(hint, BaseModel)
+
+
+def leaves(hint, data, key=""):
+    """Every dotted key of the printed game that is set as a whole, and its type."""
+    bare, _ = unwrapped(hint)
+    if get_origin(bare) is dict or (is_model(bare) and not issubclass(bare, schema.Gain | schema.Count)):
+        for name, value in data.items():
+            yield from leaves(fields(bare)[name] if is_model(bare) else get_args(bare)[1], value, f"{key}.{name}")
+    else:
+        yield key.lstrip("."), hint
+
+
+LEAVES = dict(leaves(schema.RuleSet, PRINTED))
+SECTIONS = {name: [key for key in LEAVES if key.split(".")[0] == name] for name in PRINTED if name != "name"}
+
+
+def number(chance, low, high):
+    return chance.choice([low, high, min(low + 1, high), chance.randint(low, high), chance.randint(low, high)])
+
+
+def within_limits(chance, hint):
+    bare, limits = unwrapped(hint)
+    if bare is bool:
+        return chance.random() < 0.5
+    if bare is int:
+        return number(chance, limits["ge"], limits["le"])
+    if bare is str:
+        return chance.choice(LABELS)
+    if get_origin(bare) is Literal:
+        return chance.choice(get_args(bare))
+    if get_origin(bare) is list:
+        length = number(chance, limits["min_length"], limits["max_length"])
+        return [within_limits(chance, get_args(bare)[0]) for _ in range(length)]
+    table = {
+        name: within_limits(chance, child)
+        for name, child in fields(bare).items()
+        if bare.model_fields[name].is_required() or (name != "removed" and chance.random() < 0.5)
+    }
+    if "count" in table:
+        table = {
+            name: value for name, value in table.items() if name not in FILTERS or name in COUNTS[table["count"]][1]
+        }
+    if bare is schema.Achievement:
+        table.pop("at_least", None)
+        table.pop("at_most", None)
+        table[chance.choice(["at_least", "at_most"])] = chance.choice([0, 1, 2, 3, 100])
+    if bare is schema.FactoryGroup:
+        table["tiles"] = [chance.choice([1, 2, 3, tile]) for tile in table["tiles"]]
+    return table
+
+
+def just_past_limits(chance, hint):
+    bare, limits = unwrapped(hint)
+    if bare is int:
+        return [limits["ge"] - 1, limits["le"] + 1, 1 << 40]
+    if get_origin(bare) is list:
+        item = get_args(bare)[0]
+        good = within_limits(chance, item)
+        lengths = [length for length in (limits["min_length"] - 1, limits["max_length"] + 1) if length >= 0]
+        bad_items = [[bad] * max(1, limits["min_length"]) for bad in just_past_limits(chance, item)]
+        return [[good] * length for length in lengths] + bad_items
+    if is_model(bare):
+        good = within_limits(chance, hint)
+        return [good | {name: bad} for name, child in fields(bare).items() for bad in just_past_limits(chance, child)]
+    return []
+
+
+def tiles_of(box):
+    section, _, rest = box.partition(".")
+    return PRINTED[section][rest] if rest else PRINTED[section]
+
+
+def new_conveyor(chance):
+    """Arrows only lead onwards, so there is no loop."""
+    plates = [f"plate_{place}" for place in range(number(chance, len(MODEL_NAMES), layout.MAX_PLATES + 1))]
+    exits = [f"exit_{place}" for place in range(number(chance, 1, layout.MAX_EXITS + 1))]
+    changes = {f"conveyor.{kind}.{name}.removed": True for kind, old in PRINTED["conveyor"].items() for name in old}
+    for place, plate in enumerate(plates):
+        onwards = plates[place + 1 : place + 4] * 3 + exits
+        turning = chance.choice([chance.choice(onwards), "none"])
+        changes[f"conveyor.plates.{plate}"] = {"straight": chance.choice(onwards), "turning": turning}
+    changes |= {f"conveyor.exits.{name}": within_limits(chance, schema.Exit) for name in exits}
+    firsts = zip(MODEL_NAMES, chance.sample(plates, len(MODEL_NAMES)), strict=True)
+    return changes | {f"models.{model}.first_plate": plate for model, plate in firsts}
+
+
+def some_changes(chance):
+    """A few settings that belong together. Each is within its own limits, or one in twenty just past them."""
+    kind = chance.random()
+    box = chance.choice(list(BOXES))
+    tile, most = BOXES[box]
+    if kind < 0.08:
+        added = number(chance, 1, most - len(tiles_of(box)) + 1)
+        return {f"{box}.new_{place}": within_limits(chance, tile) for place in range(added)}
+    if kind < 0.16:
+        removed = chance.sample(list(tiles_of(box)), number(chance, 1, len(tiles_of(box))))
+        return {f"{box}.{name}.removed": True for name in removed}
+    if kind < 0.19:
+        return new_conveyor(chance)
+    section = SECTIONS[chance.choice(list(SECTIONS))]
+    keys = chance.sample(section, min(len(section), chance.choice([1, 1, 2, 4, 8])))
+    if kind > 0.95 and (bad := just_past_limits(chance, LEAVES[keys[0]])):
+        return {keys[0]: chance.choice(bad)}
+    return {key: within_limits(chance, LEAVES[key]) for key in keys}
+
+
+def accepted(variants, changes):
+    try:
+        return load_rules(variants, changes)
+    except BadInput:
+        return None
+
+
+def test_bounds_are_checked():
+    assert INTERPRETED or numba.config.BOUNDSCHECK
+
+
+def test_a_random_rule_set_is_refused_or_plays_to_the_end():
+    outcomes = Counter()
+
+    @settings(
+        max_examples=EXAMPLES, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    )
+    @given(
+        variants=st.lists(st.sampled_from(list(built_in_variants())), unique=True),
+        edits=st.lists(st.integers(0, 1 << 32), min_size=8, max_size=40, unique=True),
+        players=st.integers(2, 4),
+        weights=st.sampled_from([BUSY, BUSY, BUSY, EVEN]),
+    )
+    def check(variants, edits, players, weights):
+        """Edits pile up, and one that is refused is dropped: so every example is played, however wild."""
+        changes = {}
+        for edit in edits:
+            tried = changes | some_changes(random.Random(edit))
+            outcome = "accepted" if accepted(variants, tried) else "refused"
+            outcomes[outcome] += 1
+            changes = tried if outcome == "accepted" else changes
+        note(changes)
+        rule_set = load_rules(variants, changes)
+        assert load_rules(rule_set) == rule_set
+        game = play_checked(load_rules(rule_set, SHORT), players, 0, sum(edits), weights)
+        outcomes["cut off" if game.state.cut_off else "ended"] += 1
+
+    check()
+    assert outcomes["accepted"] > outcomes["refused"] > outcomes["accepted"] / 10
+    assert INTERPRETED or outcomes["ended"] > EXAMPLES / 3
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_a_value_just_past_its_limits_is_refused(section):
+    one_of_each_type = {str(LEAVES[key]): key for key in SECTIONS[section]}
+    for key in one_of_each_type.values():
+        for value in just_past_limits(random.Random(0), LEAVES[key]):
+            assert not accepted(None, {key: value}), f"{key}={value}"
+
+
+RICH = {"pp": 100, "shifts": 20, "books": 20, "vouchers": 20, "speech": 20}
+
+
+def at_one_end(end):
+    """Every plain number of the printed game at its least ("ge") or its greatest ("le")."""
+    return {key: unwrapped(hint)[1][end] for key, hint in LEAVES.items() if unwrapped(hint)[0] is int}
+
+
+def the_least():
+    return at_one_end("ge") | {
+        **{f"performance_goals.{card}.removed": True for card in (20, 21)},  # they name garages that are gone
+        "end": {"leading_marker": 3, "trailing_marker": 2, "last_day": 30},
+        "workstations": {name: [0, 1] for name in PRINTED["workstations"]},
+        **{f"models.{model}": {"designs": [], "upgrade_spaces": []} for model in MODEL_NAMES},
+    }
+
+
+def the_greatest():
+    """With cheap tasks and every list full, so that the capacities are reached in play."""
+    costs = [key for key in LEAVES if unwrapped(LEAVES[key])[1] == {"ge": 1, "le": 10}]
+    longest = {
+        "designs": list(PART_NAMES) * 2,
+        "upgrade_spaces": [RICH | {"pp": pp} for pp in range(layout.MAX_UPGRADE_SPACES)],
+    }
+    goal = {"count": "books", "pp": 100, "multipliers": [10] * layout.MAX_MULTIPLIERS}
+    return at_one_end("le") | {
+        **dict.fromkeys(costs, 1),
+        "turn.most_shifts": 10,
+        "training.certified_step": 1,
+        "design.columns": [RICH] * layout.MAX_COLUMNS,
+        "test_track": {"lap": dict.fromkeys("234", 1), "claim_shifts": [1] * layout.MAX_QUEUE},
+        "garages.sets.basic.tiles": [RICH | {"pp": pp} for pp in range(layout.MAX_GARAGES - 1)],
+        "factory_goals.tokens": {players: [1] * layout.MAX_FACTORY_DEALT for players in "234"},
+        **{f"awards.{name}.tiles": layout.MAX_AWARD_TILES // len(PRINTED["awards"]) for name in PRINTED["awards"]},
+        **{f"kanban_cards.{card}": {"rows": [PART_NAMES[:4]] * 3} for card in range(13, layout.MAX_KANBAN_CARDS + 1)},
+        **{f"performance_goals.{card}": goal for card in range(33, layout.MAX_GOALS + 1)},
+        **{f"models.{model}": longest for model in MODEL_NAMES},
+    }
+
+
+@pytest.mark.parametrize("changes", [the_least, the_greatest])
+@pytest.mark.parametrize("variants", [[], ["planner"], ["delayed-tuning", "nice-sandra"]], ids=str)
+def test_a_rule_set_with_everything_at_one_limit_plays_to_the_end(variants, changes):
+    rule_set = load_rules(load_rules(variants, changes()), SHORT)
+    for players in [4] if INTERPRETED else [2, 3, 4]:
+        play_checked(rule_set, players, 0, 0)
