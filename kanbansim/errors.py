@@ -17,3 +17,8 @@ def unknown(what: str, name: object, valid: Iterable[str]) -> str:
         return message
     others = f" (one of: {', '.join(names)})" if 1 < len(names) <= 10 else ""
     return f"{message}; did you mean {nearest[0]!r}?{others}"
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

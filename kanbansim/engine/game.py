@@ -94,7 +94,7 @@ def step(state: State, rules: Rules, action: int) -> None:
         orientation_step(state, rules, verb, first)
 
 
-@kernel
+@entry
 def record_decision(state: State, action: int) -> None:
     state.players[state.seat].decisions += 1
     state.ledger.moves = mix(state.ledger.moves, action)

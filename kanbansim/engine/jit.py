@@ -8,6 +8,7 @@ Neither allocates, so neither counts references or needs the GIL. With NUMBA_DIS
 """
 
 import functools
+import gc
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -20,6 +21,7 @@ from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
+from kanbansim.engine import indexing  # noqa: F401 - it registers itself with numba
 from kanbansim.engine.cache import SourceCache
 from kanbansim.rules.records import dtype_of
 
@@ -159,7 +161,13 @@ class _Entry:
             callee.dispatcher  # noqa: B018 - cached code refers to its symbol
         dispatcher = CPUDispatcher(self.function, targetoptions=_OPTIONS | {"nogil": True})
         dispatcher._cache = SourceCache(self.function)
-        dispatcher.compile(self.signature)
+        collecting = gc.isenabled()
+        gc.disable()  # the collector's passes over numba's graphs take a fifth of the time
+        try:
+            dispatcher.compile(self.signature)
+        finally:
+            if collecting:
+                gc.enable()
         dispatcher.disable_compile()
         llvmlite.binding.add_symbol(self.symbol, code_address(dispatcher, self.signature))
         return dispatcher

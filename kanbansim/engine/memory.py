@@ -26,6 +26,12 @@ def copy_into(target: R, source: R) -> None:
         into[name] = whole[name]
 
 
+def seen_as(record: Any, dtype: np.dtype[Any]) -> Any:
+    """The same memory as another record of the same size."""
+    return record.view(dtype)
+
+
+type_callable(seen_as)(lambda _: lambda record, dtype: dtype.dtype if record.size == dtype.dtype.size else None)
 type_callable(local)(lambda _: lambda dtype: dtype.dtype)
 type_callable(clear)(lambda _: lambda record: types.none)
 type_callable(copy_into)(lambda _: lambda target, source: types.none if target == source else None)
@@ -49,3 +55,8 @@ def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _copy_into(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.raw_memcpy(builder, values[0], values[1], ir.IntType(64)(signature.args[0].size), 1)
     return context.get_dummy_value()
+
+
+@lower_builtin(seen_as, types.Record, types.DType)
+def _seen_as(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.bitcast(values[0], context.get_value_type(signature.return_type))

@@ -9,7 +9,7 @@ from kanbansim.engine.design import deal_designs, offer_designs, refill_display,
 from kanbansim.engine.factory_goals import deal_factory_goals
 from kanbansim.engine.gains import release_gains, score
 from kanbansim.engine.garages import deal_garage_tiles, place_tile, tiles_placed
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.logistics import stock, take_parts
 from kanbansim.engine.meeting import fill_room_and_hands
 from kanbansim.engine.memory import clear, local
@@ -20,7 +20,7 @@ from kanbansim.rules.layout import DESK, FIRST_EXIT, Rules
 from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Source
 
 
-@kernel
+@entry
 def set_up(state: State, rules: Rules, seed: int, deal: int) -> None:
     clear(state)
     key = mix(mix(0, seed), deal)

@@ -168,6 +168,7 @@ class Ledger(Record):
 class State(Record):
     chance_key: Long
     bot_key: Long
+    luck: Long  # set only in the copy that a user's bot is shown
     shuffles: Annotated[Ints, STREAMS]
 
     phase: int

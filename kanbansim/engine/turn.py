@@ -101,6 +101,7 @@ def do_task(state: State, rules: Rules, verb: int, first: int, second: int, thir
 def end_turn(state: State, rules: Rules) -> None:
     """The same after every turn, wherever it was spent (R20)."""
     advance_pace_car(state, rules, state.turn.claims * rules.pace_per_claim)
+    state.turn.claims = 0
     close_queue(state)
     replace_demand(state, rules)
     refill_display(state, rules)

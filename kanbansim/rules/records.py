@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 # A set of small numbers, one bit each.
 Bits = Annotated[int, np.int64]
 Long = Annotated[int, np.int64]
+Single = Annotated[float, np.float32]
 
 # An array field gives its shape: Annotated[Ints, 2, 4].
 Ints = Annotated[NDArray[Any], np.int32]

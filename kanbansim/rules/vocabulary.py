@@ -63,6 +63,7 @@ def names(words: type[IntEnum]) -> tuple[str, ...]:
 MODEL_NAMES = ("city", "suv", "truck", "sports", "concept")
 PART_NAMES = ("motor", "autopilot", "battery", "drivetrain", "body", "electronics")
 DEPARTMENT_NAMES = names(Department)
+WORKSTATION_NAMES = tuple(f"{name}_{place}" for name in DEPARTMENT_NAMES for place in ("top", "bottom"))
 COUNT_NAMES = names(Counted)
 SOURCE_NAMES = names(Source)
 GAIN_NAMES = ("pp", "shifts", "books", "vouchers", "speech")

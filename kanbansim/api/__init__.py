@@ -1,0 +1,1 @@
+"""The Python call behind each command."""

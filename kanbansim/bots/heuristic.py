@@ -1,0 +1,208 @@
+"""The heuristic bot: it gives each legal action a worth in PP, and takes the greatest."""
+
+from typing import Annotated
+
+from kanbansim.bots.outlook import Mind, Outlook, Stock, gain_worth, price, price_of, set_weights
+from kanbansim.bots.plans import PLANS, make_plans, turn_worth, workstation_worth
+from kanbansim.bots.speaking import meeting_score, token_worth
+from kanbansim.bots.tasks import claim_task, order_adds, part_cost, select_task, upgrade_task
+from kanbansim.bots.wishes import make_wishes
+from kanbansim.bots.worth import (
+    PART_WORTH,
+    PUSH_WORTH,
+    STEP_WORTH,
+    appraise,
+    appraise_parts,
+    appraise_pushes,
+    appraise_steps,
+    arrow_worth,
+    collection_worth,
+    parking_worth,
+    part_worth,
+    upgrade_worth,
+)
+from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode
+from kanbansim.engine.bits import bit, has, size
+from kanbansim.engine.chance import mix
+from kanbansim.engine.gains import shifts_available
+from kanbansim.engine.jit import entry, kernel
+from kanbansim.engine.memory import local
+from kanbansim.engine.state import Phase, State
+from kanbansim.rules.layout import MAX_CERTIFICATION_SPACES, Rules
+from kanbansim.rules.records import Reals, Record, dtype_of
+from kanbansim.rules.vocabulary import Department
+
+_FIRST = 100.0  # added to what costs nothing and should come before the tasks
+_IDLE = 0.01  # the worth of a workstation shift left unused, charged so that it would rather act than not
+_TIE_BREAK = 1e-6
+
+
+class Scores(Record):
+    worths: Annotated[Reals, MAX_ACTIONS]
+
+
+SCORES = dtype_of(Scores)
+
+
+@entry
+def choose_heuristic(state: State, rules: Rules, choices: Choices, mind: Mind, luck: int, playout: int) -> int:
+    scores = local(SCORES)
+    score_actions(scores, state, rules, choices, mind, playout)
+    spread = (mind.noise + _TIE_BREAK) / (1 << 62)
+    best, best_score = 0, -1e18
+    for number in range(choices.count):
+        score = scores.worths[number] + spread * mix(luck, number)
+        if score > best_score:
+            best, best_score = number, score
+    return choices.actions[best]
+
+
+@entry
+def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, mind: Mind, playout: int) -> None:
+    if state.phase >= Phase.MEETING:
+        mind.moment = 0
+        set_weights(mind, state, rules)
+        token = token_worth(mind, state, rules)
+        for number in range(choices.count):
+            scores.worths[number] = meeting_score(mind, state, rules, choices.actions[number], token)
+        return
+    _look_ahead(mind, state, rules, playout)
+    outlook = mind.outlook
+    naming = state.phase == Phase.TURN and state.turn.departments == bit(Department.ADMINISTRATION)
+    if state.phase == Phase.SELECTION or naming:
+        plans = local(PLANS)
+        make_plans(plans, outlook, state, rules)
+        for number in range(choices.count):
+            verb, first, _, _ = decode(choices.actions[number])
+            if verb == Verb.WORKSTATION:
+                scores.worths[number] = workstation_worth(plans, outlook, state, rules, first)
+            elif verb == Verb.NAME_DEPARTMENT:
+                scores.worths[number] = _FIRST + turn_worth(
+                    plans, outlook, state, rules, state.workstations[state.seat], first
+                )
+            else:
+                scores.worths[number] = 0.0
+    elif state.phase == Phase.TURN or state.phase == Phase.STARTING_PART:
+        _score_tasks(scores, outlook, state, rules, choices)
+    else:
+        for number in range(choices.count):
+            scores.worths[number] = _score_detail(outlook, state, rules, choices.actions[number])
+
+
+@kernel
+def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
+    """Think again at each new turn or selection, and after a car, an upgrade or a certification."""
+    player = state.players[state.seat]
+    stage = min(state.phase, Phase.TURN.value)
+    moment = ((state.day * 8 + stage) * 8 + state.seat + 1) << 16
+    progress = size(player.parked) + size(player.upgraded) + size(player.certified)
+    if mind.playout == playout and mind.moment >> 16 == moment >> 16:
+        spent = state.phase != Phase.TURN or shifts_available(state, rules) == 0
+        if spent or mind.moment == moment + progress:
+            return
+    mind.playout, mind.moment = playout, moment + progress
+    set_weights(mind, state, rules)
+    make_wishes(mind, state, rules)
+    appraise(mind.outlook, state, rules)
+
+
+@kernel
+def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, choices: Choices) -> None:
+    player, w = state.players[state.seat], outlook.w
+    shifts = shifts_available(state, rules)
+    parts, pushes = local(PART_WORTH), local(PUSH_WORTH)
+    appraise_parts(parts, outlook, state, rules, state.turn.departments if shifts else 0)
+    if shifts and has(state.turn.departments, Department.ASSEMBLY):
+        appraise_pushes(pushes, outlook, state, rules)
+    for number in range(choices.count):
+        verb, first, second, third = decode(choices.actions[number])
+        cost, worth = 0, 0.0
+        if verb == Verb.RECYCLE:
+            worth = part_worth(parts, outlook, second, player.parts[second]) - max(w.recycle, _IDLE)
+            worth -= part_worth(parts, outlook, first, player.parts[first] - 1)
+            worth += _FIRST * (worth > 0)
+        elif verb == Verb.PROVIDE:
+            cost = rules.provide_shifts
+            worth = w.provide + pushes.onward[first] - part_cost(parts, outlook, player, second, third)
+        elif verb == Verb.SELECT_DESIGN:
+            cost = rules.select_shifts
+            worth = select_task(outlook, state, rules, first) + price(outlook, Stock.DESIGNS, size(player.desk))
+        elif verb == Verb.TRAIN:
+            cost = 0 if second else rules.train_shifts
+            worth = _training_task(outlook, state, rules, first, second, shifts)
+        elif verb == Verb.COLLECT:
+            cost, worth = rules.collect_shifts, collection_worth(parts, outlook, player, first, second)
+        elif verb == Verb.KANBAN_ORDER:
+            cost, worth = rules.order_shifts, w.order + gain_worth(outlook, state, rules.order_gain)
+            if shifts > cost:
+                worth += w.order_parts * order_adds(parts, outlook, state, rules, first, second)
+        elif verb == Verb.UPGRADE:
+            cost, worth = rules.upgrade_shifts, upgrade_task(outlook, state, rules, first, second, third)
+        elif verb == Verb.CLAIM:
+            cost, worth = rules.claim_shifts[first], claim_task(outlook, state, rules, second)
+        elif verb == Verb.TAKE_VOUCHER:
+            cost, worth = rules.voucher_shifts, gain_worth(outlook, state, rules.voucher_gain)
+        elif verb == Verb.FLIP_TILE:
+            worth = gain_worth(outlook, state, rules.garage_sets[state.seat].tiles[player.garage_tiles[first]])
+        elif verb == Verb.STARTING_PART:
+            worth = part_worth(parts, outlook, first, 0) + _best_design_showing(outlook, state, rules, first)
+        if cost > 0:
+            banked = max(0, cost - state.turn.workstation_shifts)
+            worth += _IDLE - price_of(outlook, Stock.SHIFTS, player.banked_shifts - banked, banked)
+            worth /= 1 + max(0.0, w.long_task) * (cost - 1)
+        scores.worths[number] = worth
+
+
+@kernel
+def _training_task(outlook: Outlook, state: State, rules: Rules, department: int, with_book: int, shifts: int) -> float:
+    """A step is worth the best average over the steps within reach, since it may be the way to a certification."""
+    player = state.players[state.seat]
+    steps = local(STEP_WORTH)
+    reach = shifts // rules.train_shifts + player.books // rules.train_books
+    appraise_steps(steps, outlook, state, rules, department, reach)
+    worth = steps.total[1]
+    for taken in range(2, steps.count + 1):
+        worth = max(worth, steps.total[taken] / taken)
+    if not with_book:
+        return worth
+    worth -= price_of(outlook, Stock.BOOKS, player.books - rules.train_books, rules.train_books)
+    return (
+        worth if player.training[department] + 1 == rules.certified_step else worth * max(outlook.w.book_first, _IDLE)
+    )
+
+
+@kernel
+def _best_design_showing(outlook: Outlook, state: State, rules: Rules, part: int) -> float:
+    best = 0.0
+    for row in range(rules.rows):
+        for column in range(rules.columns):
+            design = state.display[row, column]
+            if design >= 0 and rules.design_part[design] == part:
+                best = max(best, outlook.w.part_needed * upgrade_worth(outlook, rules, design))
+    return best
+
+
+@kernel
+def _score_detail(outlook: Outlook, state: State, rules: Rules, action: int) -> float:
+    """The choices of setup, and those that finish a task."""
+    verb, first, second, _ = decode(action)
+    if verb == Verb.FORK:
+        pushes, turn = local(PUSH_WORTH), state.turn
+        appraise_pushes(pushes, outlook, state, rules)
+        to = rules.turning[turn.car_place] if first else rules.straight[turn.car_place]
+        return arrow_worth(pushes, outlook, state, rules, turn.car, to)
+    if verb == Verb.STARTING_DESIGN:
+        return select_task(outlook, state, rules, first)
+    if verb == Verb.PARK:
+        return parking_worth(outlook, state, rules, first, second)
+    if verb == Verb.CERTIFICATION_SPACE:
+        section = size(state.players[state.seat].certified)
+        gain = rules.certification_spaces[section * MAX_CERTIFICATION_SPACES + first]
+        return gain_worth(outlook, state, gain) + outlook.w.track_order * first
+    if verb == Verb.UPGRADE_SPACE:
+        gain = rules.models[state.turn.model].upgrade_spaces[first]
+    elif verb == Verb.TAKE_AWARD:
+        gain = rules.award_gains[first]
+    else:
+        gain = rules.garage_sets[state.seat].tiles[first]
+    return gain_worth(outlook, state, gain)

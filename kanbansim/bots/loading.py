@@ -1,0 +1,179 @@
+"""From a preset's name, a TOML file or a function to a bot."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from kanbansim.bots.functions import UserFunction
+from kanbansim.bots.weights import WEIGHT_NAMES
+from kanbansim.errors import BadInput, unknown
+from kanbansim.rules.files import canonical, parse_value, read_toml
+from kanbansim.rules.layout import MAX_ACHIEVEMENTS
+from kanbansim.rules.overlay import Overlay
+from kanbansim.rules.schema import ByPlayers, Table, between, length
+from kanbansim.rules.vocabulary import SOURCE_NAMES
+
+if TYPE_CHECKING:
+    WeightName = SourceName = str
+else:
+    WeightName, SourceName = Literal[WEIGHT_NAMES], Literal[SOURCE_NAMES]
+
+_PRESETS = Path(__file__).parent / "presets"
+_OPTIONS = re.compile(r"(:[\w.]+=[^:]+)+$")
+_FUNCTION = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+MOST_WEIGHT = 100
+
+_Number = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT, allow_inf_nan=False)]
+_EarlyAndLate = Annotated[list[_Number], length(2, 2), BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
+_Weights = dict[WeightName, _EarlyAndLate]
+
+
+class Parameters(Table):
+    """A bot as run.json stores it: resolved for one player count."""
+
+    name: Annotated[str, length(1, 200)] = "bot"
+    kind: Literal["random", "heuristic", "expert", "function"] = "heuristic"
+    noise: Annotated[_Number, Field(ge=0)] = 0.0
+    effort: Annotated[list[Annotated[_Number, Field(ge=0)]], length(0, MAX_ACHIEVEMENTS)] = Field(default_factory=list)
+    budget: Annotated[int, between(0, 10_000_000)] = 0
+    favours: dict[SourceName, _Number] = Field(default_factory=dict)
+    weights: _Weights = Field(default_factory=dict)
+
+
+class _BotFile(Parameters):
+    extends: Any = None
+    players: ByPlayers[_Weights] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Bot:
+    parameters: Parameters
+    function: UserFunction | None = field(default=None, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.parameters.name
+
+    @cached_property
+    def weight_array(self) -> Any:
+        """A row for each weight: early, then late."""
+        return np.array([self.parameters.weights.get(name, (0.0, 0.0)) for name in WEIGHT_NAMES])
+
+    def changed(self, **changes: Any) -> "Bot":
+        return Bot(self.parameters.model_copy(update=changes), self.function)
+
+    def stored(self) -> dict[str, Any]:
+        data = self.parameters.model_dump(exclude_defaults=True) | {"name": self.name, "kind": self.parameters.kind}
+        return data | ({"function": self.function.stored()} if self.function else {})
+
+
+BotSpec = str | os.PathLike[str] | Callable[..., int] | dict[str, Any] | Bot
+BotSpecs = BotSpec | Iterable[BotSpec]
+
+
+def presets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_PRESETS.glob("*.toml"))}
+
+
+def load_bots(specs: BotSpecs, players: int) -> list[Bot]:
+    """Bots that differ get names that differ."""
+    if isinstance(specs, str):
+        specs = [specs] if os.path.isfile(specs) else re.split(r",(?![^\[]*\])", specs)  # noqa: PTH113 - never raises
+    elif isinstance(specs, dict) or not isinstance(specs, Iterable):
+        specs = [specs]
+    distinct: list[tuple[Bot, Bot]] = []
+    bots = []
+    for loaded in (load_bot(spec, players) for spec in specs):
+        named = next((named for original, named in distinct if original == loaded), None)
+        if named is None:
+            named, number = loaded, 1
+            while any(other.name == named.name for _, other in distinct):
+                number += 1
+                named = loaded.changed(name=f"{loaded.name} ({number})")
+            distinct.append((loaded, named))
+        bots.append(named)
+    if not bots:
+        raise BadInput("--bots names no bot")
+    return bots
+
+
+def load_bot(spec: BotSpec, players: int) -> Bot:
+    if isinstance(spec, Bot):
+        return spec
+    if callable(spec):
+        return _from_function(UserFunction.from_callable(spec))
+    if isinstance(spec, dict):
+        return Bot(_resolve(spec, "bot", Path(), players, ()))
+    if not isinstance(spec, str | os.PathLike):
+        raise BadInput(f"a bot should be a name, a file, a dictionary or a function, not {spec!r:.60}")
+    written = os.fspath(spec).strip()
+    if function := _FUNCTION.fullmatch(written):
+        return _from_function(UserFunction.from_file(Path(function[1]), function[2] or ""))
+    options = _OPTIONS.search(written)
+    parameters = _named(written[: options.start()] if options else written, Path(), players, ())
+    if options:
+        overlay = Overlay(Parameters, parameters.model_dump() | {"name": parameters.name + options[0]})
+        for option in options[0].split(":")[1:]:
+            key, _, value = option.partition("=")
+            overlay.assign(key, parse_value(value), written)
+        parameters = _checked(overlay, overlay.validated(Parameters))
+    return Bot(parameters)
+
+
+def restore_bot(stored: dict[str, Any]) -> Bot:
+    """A bot from run.json."""
+    parameters = Parameters.model_validate({key: value for key, value in stored.items() if key != "function"})
+    return Bot(parameters, UserFunction.restore(stored["function"]) if "function" in stored else None)
+
+
+def _from_function(function: UserFunction) -> Bot:
+    return Bot(Parameters(name=function.name, kind="function"), function)
+
+
+def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) -> Parameters:
+    path = presets().get(canonical(written), folder / written)
+    if not path.is_file():
+        is_path = Path(written).suffix or len(Path(written).parts) > 1
+        raise BadInput(f"{path}: no such file" if is_path else unknown("bot", written, presets()))
+    if path.resolve() in chain:
+        raise BadInput(f"{path}: extends itself, directly or through other files")
+    return _resolve(read_toml(path), path, path.parent, players, (*chain, path.resolve()))
+
+
+def _resolve(
+    data: dict[str, Any], origin: Path | str, folder: Path, players: int, chain: tuple[Path, ...]
+) -> Parameters:
+    overlay = Overlay(_BotFile, {"name": Path(origin).stem})
+    overlay.merge(data, str(origin))
+    own = overlay.validated(_BotFile)
+    changes = own.model_dump(exclude_unset=True, exclude={"extends", "players"})
+    parent = Parameters()
+    if own.extends is not None or "kind" not in changes:
+        if not isinstance(own.extends, str | None):
+            raise overlay.error(("extends",), f"should name a bot or a file, not {own.extends!r:.60}")
+        try:
+            parent = _named(own.extends or "heuristic", folder, players, chain)
+        except BadInput as error:
+            raise overlay.error(("extends",), str(error)) from None
+    for_count: dict[Any, Any] = own.players
+    changes["weights"] = parent.weights | own.weights | for_count.get(str(players), {})
+    return _checked(overlay, parent.model_copy(update=changes))
+
+
+def _checked(overlay: Overlay, parameters: Parameters) -> Parameters:
+    """A setting that a kind of bot would ignore is an error."""
+    kind = parameters.kind
+    if kind == "function":
+        raise overlay.error(("kind",), "a function is given as FILE.py:NAME, not in a bot file")
+    unused = {"random": ("noise", "effort", "budget", "weights"), "heuristic": ("budget",), "expert": ("noise",)}
+    for key in unused[kind]:
+        if getattr(parameters, key):
+            raise overlay.error((key,), f"does not apply to a bot of kind {kind!r}")
+    return parameters
