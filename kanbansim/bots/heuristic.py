@@ -3,18 +3,17 @@
 from typing import Annotated
 
 from kanbansim.bots.outlook import Mind, Outlook, Stock, gain_worth, price, price_of, set_weights
-from kanbansim.bots.plans import PLANS, make_plans, turn_worth, workstation_worth
+from kanbansim.bots.plans import PLANS, make_plans
 from kanbansim.bots.speaking import meeting_score, token_worth
 from kanbansim.bots.tasks import claim_task, order_adds, part_cost, select_task, upgrade_task
 from kanbansim.bots.wishes import make_wishes
 from kanbansim.bots.worth import (
-    PART_WORTH,
     PUSH_WORTH,
-    STEP_WORTH,
     appraise,
     appraise_parts,
     appraise_pushes,
     appraise_steps,
+    appraise_track,
     arrow_worth,
     collection_worth,
     parking_worth,
@@ -22,8 +21,7 @@ from kanbansim.bots.worth import (
     upgrade_worth,
 )
 from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode
-from kanbansim.engine.bits import bit, has, size
-from kanbansim.engine.chance import mix
+from kanbansim.engine.bits import bit, has, members, size
 from kanbansim.engine.gains import shifts_available
 from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.memory import local
@@ -48,40 +46,32 @@ SCORES = dtype_of(Scores)
 def choose_heuristic(state: State, rules: Rules, choices: Choices, mind: Mind, luck: int, playout: int) -> int:
     scores = local(SCORES)
     score_actions(scores, state, rules, choices, mind, playout)
-    spread = (mind.noise + _TIE_BREAK) / (1 << 62)
-    best, best_score = 0, -1e18
+    spread = (mind.noise + _TIE_BREAK) / (1 << 31)
+    best, best_score, draw = 0, -1e18, int(luck) >> 32
     for number in range(choices.count):
-        score = scores.worths[number] + spread * mix(luck, number)
-        if score > best_score:
-            best, best_score = number, score
+        score = scores.worths[number] + spread * draw
+        best, best_score = number if score > best_score else best, max(score, best_score)
+        draw = draw * 1103515245 + 12345 & 0x7FFFFFFF
     return choices.actions[best]
 
 
 @entry
 def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, mind: Mind, playout: int) -> None:
+    outlook = mind.outlooks[state.seat]
+    _look_ahead(mind, state, rules, playout)
     if state.phase >= Phase.MEETING:
-        mind.moment = 0
-        set_weights(mind, state, rules)
         token = token_worth(mind, state, rules)
         for number in range(choices.count):
             scores.worths[number] = meeting_score(mind, state, rules, choices.actions[number], token)
-        return
-    _look_ahead(mind, state, rules, playout)
-    outlook = mind.outlook
-    naming = state.phase == Phase.TURN and state.turn.departments == bit(Department.ADMINISTRATION)
-    if state.phase == Phase.SELECTION or naming:
+    elif state.phase == Phase.SELECTION or _is_naming(state):
         plans = local(PLANS)
         make_plans(plans, outlook, state, rules)
         for number in range(choices.count):
             verb, first, _, _ = decode(choices.actions[number])
             if verb == Verb.WORKSTATION:
-                scores.worths[number] = workstation_worth(plans, outlook, state, rules, first)
-            elif verb == Verb.NAME_DEPARTMENT:
-                scores.worths[number] = _FIRST + turn_worth(
-                    plans, outlook, state, rules, state.workstations[state.seat], first
-                )
+                scores.worths[number] = plans.workstations[first]
             else:
-                scores.worths[number] = 0.0
+                scores.worths[number] = _FIRST + plans.named[first] if verb == Verb.NAME_DEPARTMENT else 0.0
     elif state.phase == Phase.TURN or state.phase == Phase.STARTING_PART:
         _score_tasks(scores, outlook, state, rules, choices)
     else:
@@ -90,40 +80,66 @@ def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, 
 
 
 @kernel
+def _is_naming(state: State) -> bool:
+    return state.phase == Phase.TURN and state.turn.departments == bit(Department.ADMINISTRATION)
+
+
+@kernel
 def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
-    """Think again at each new turn or selection, and after a car, an upgrade or a certification."""
-    player = state.players[state.seat]
-    stage = min(state.phase, Phase.TURN.value)
-    moment = ((state.day * 8 + stage) * 8 + state.seat + 1) << 16
-    progress = size(player.parked) + size(player.upgraded) + size(player.certified)
-    if mind.playout == playout and mind.moment >> 16 == moment >> 16:
-        spent = state.phase != Phase.TURN or shifts_available(state, rules) == 0
-        if spent or mind.moment == moment + progress:
+    """Think afresh each day, when a meeting falls due, and after a car, an upgrade or a certification.
+
+    At the start of its turn it looks again only at what rivals have changed that matters there.
+    """
+    outlook, player, phase = mind.outlooks[state.seat], state.players[state.seat], state.phase
+    in_turn = Phase.TURN <= phase <= Phase.FORK
+    period = (state.day * 2 + state.meeting_due) * 32 + (
+        Phase.SELECTION.value if in_turn else min(phase, Phase.MEETING.value)
+    )
+    moment = period << 8 | size(player.parked) + size(player.upgraded) + size(player.certified)
+    shifts = shifts_available(state, rules) if in_turn else 0
+    stage = state.turn.departments * in_turn
+    stale = outlook.playout != playout or outlook.moment >> 8 != period
+    if stale or (outlook.moment != moment and phase == Phase.TURN and shifts > 0):
+        outlook.playout, outlook.moment, outlook.stage = playout, moment, stage
+        set_weights(mind, state, rules)
+        if phase >= Phase.MEETING:
             return
-    mind.playout, mind.moment = playout, moment + progress
-    set_weights(mind, state, rules)
-    make_wishes(mind, state, rules)
-    appraise(mind.outlook, state, rules)
+        make_wishes(mind, state, rules)
+        appraise(outlook, state, rules)
+    elif outlook.stage != stage:
+        outlook.stage = stage
+        if has(stage, Department.RND):
+            appraise(outlook, state, rules)
+        else:
+            appraise_track(outlook, state, rules)
+    else:
+        if phase == Phase.TURN and (
+            outlook.parts.desk != player.desk or has(stage, Department.ASSEMBLY) or shifts == 0
+        ):
+            appraise_parts(outlook, state, rules, stage if shifts else 0)
+        return
+    appraise_parts(outlook, state, rules, stage if shifts else 0)
+    for department in members(stage):
+        appraise_steps(outlook, state, rules, department)
 
 
 @kernel
 def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, choices: Choices) -> None:
     player, w = state.players[state.seat], outlook.w
     shifts = shifts_available(state, rules)
-    parts, pushes = local(PART_WORTH), local(PUSH_WORTH)
-    appraise_parts(parts, outlook, state, rules, state.turn.departments if shifts else 0)
+    pushes = local(PUSH_WORTH)
     if shifts and has(state.turn.departments, Department.ASSEMBLY):
         appraise_pushes(pushes, outlook, state, rules)
     for number in range(choices.count):
         verb, first, second, third = decode(choices.actions[number])
         cost, worth = 0, 0.0
         if verb == Verb.RECYCLE:
-            worth = part_worth(parts, outlook, second, player.parts[second]) - max(w.recycle, _IDLE)
-            worth -= part_worth(parts, outlook, first, player.parts[first] - 1)
+            worth = part_worth(outlook, second, player.parts[second]) - max(w.recycle, _IDLE)
+            worth -= part_worth(outlook, first, player.parts[first] - 1)
             worth += _FIRST * (worth > 0)
         elif verb == Verb.PROVIDE:
             cost = rules.provide_shifts
-            worth = w.provide + pushes.onward[first] - part_cost(parts, outlook, player, second, third)
+            worth = w.provide + pushes.onward[first] - part_cost(outlook, player, second, third)
         elif verb == Verb.SELECT_DESIGN:
             cost = rules.select_shifts
             worth = select_task(outlook, state, rules, first) + price(outlook, Stock.DESIGNS, size(player.desk))
@@ -131,11 +147,11 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
             cost = 0 if second else rules.train_shifts
             worth = _training_task(outlook, state, rules, first, second, shifts)
         elif verb == Verb.COLLECT:
-            cost, worth = rules.collect_shifts, collection_worth(parts, outlook, player, first, second)
+            cost, worth = rules.collect_shifts, collection_worth(outlook, player, first, second)
         elif verb == Verb.KANBAN_ORDER:
             cost, worth = rules.order_shifts, w.order + gain_worth(outlook, state, rules.order_gain)
             if shifts > cost:
-                worth += w.order_parts * order_adds(parts, outlook, state, rules, first, second)
+                worth += w.order_parts * order_adds(outlook, state, rules, first, second)
         elif verb == Verb.UPGRADE:
             cost, worth = rules.upgrade_shifts, upgrade_task(outlook, state, rules, first, second, third)
         elif verb == Verb.CLAIM:
@@ -145,7 +161,7 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
         elif verb == Verb.FLIP_TILE:
             worth = gain_worth(outlook, state, rules.garage_sets[state.seat].tiles[player.garage_tiles[first]])
         elif verb == Verb.STARTING_PART:
-            worth = part_worth(parts, outlook, first, 0) + _best_design_showing(outlook, state, rules, first)
+            worth = part_worth(outlook, first, 0) + _best_design_showing(outlook, state, rules, first)
         if cost > 0:
             banked = max(0, cost - state.turn.workstation_shifts)
             worth += _IDLE - price_of(outlook, Stock.SHIFTS, player.banked_shifts - banked, banked)
@@ -157,12 +173,11 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
 def _training_task(outlook: Outlook, state: State, rules: Rules, department: int, with_book: int, shifts: int) -> float:
     """A step is worth the best average over the steps within reach, since it may be the way to a certification."""
     player = state.players[state.seat]
-    steps = local(STEP_WORTH)
+    now, steps = player.training[department], outlook.steps[department]
     reach = shifts // rules.train_shifts + player.books // rules.train_books
-    appraise_steps(steps, outlook, state, rules, department, reach)
-    worth = steps.total[1]
-    for taken in range(2, steps.count + 1):
-        worth = max(worth, steps.total[taken] / taken)
+    worth = steps[now + 1] - steps[now]
+    for taken in range(2, min(reach, rules.expert_step - now) + 1):
+        worth = max(worth, (steps[now + taken] - steps[now]) / taken)
     if not with_book:
         return worth
     worth -= price_of(outlook, Stock.BOOKS, player.books - rules.train_books, rules.train_books)

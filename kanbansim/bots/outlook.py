@@ -1,5 +1,6 @@
 """What the heuristic has worked out about its position, kept from one decision of a turn to the next."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated
 
@@ -8,8 +9,8 @@ from kanbansim.bots.weights import CALENDAR_WEIGHTS, WEIGHT_COUNT, WEIGHT_LIST, 
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.memory import seen_as
 from kanbansim.engine.state import State
-from kanbansim.rules.layout import MAX_ACHIEVEMENTS, MAX_GARAGES, Gain, Rules
-from kanbansim.rules.records import Long, Longs, Reals, Record
+from kanbansim.rules.layout import MAX_ACHIEVEMENTS, MAX_GARAGES, MAX_PLAYERS, MAX_TRAINING, Gain, Rules
+from kanbansim.rules.records import Bits, Ints, Long, Longs, Reals, Record
 from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS
 
 LEVELS = 12  # of a stock that are priced; higher ones are priced as the last
@@ -28,6 +29,9 @@ class Stock(IntEnum):
     SPEECH = 5
 
 
+STOCKS = len(Stock)
+
+
 class Wishes(Record):
     """The PP that goals and Sandra add to one more of each thing."""
 
@@ -42,7 +46,19 @@ class Wishes(Record):
     tested_count: int
 
 
+class PartWorth(Record):
+    """Above the price of any part."""
+
+    desk: Bits  # that it was worked out for
+    spare: Annotated[Reals, PARTS]
+    needed: Annotated[Reals, PARTS]  # added for as many as desk designs show
+    needs: Annotated[Ints, PARTS]
+
+
 class Outlook(Record):
+    playout: Long  # it holds for this playout,
+    moment: Long  # for this moment of it,
+    stage: Bits  # and for work in these departments
     w: Weights
     calendar: Calendar
     wishes: Wishes
@@ -50,7 +66,8 @@ class Outlook(Record):
     upgrade_wishes: Annotated[Reals, MAX_DESIGN_WISHES]
     tested_sets: Annotated[Longs, MAX_DESIGN_WISHES]
     tested_wishes: Annotated[Reals, MAX_DESIGN_WISHES]
-    prices: Annotated[Reals, len(Stock), LEVELS]  # of one more, by how many are held
+    prices: Annotated[Reals, STOCKS, LEVELS]  # of one more, by how many are held
+    holdings: Annotated[Reals, STOCKS, LEVELS]  # the running totals of those
     cars: Annotated[Reals, MODELS]
     car_chances: Annotated[Reals, MODELS]
     upgrades_by_model: Annotated[Reals, MODELS]
@@ -59,6 +76,8 @@ class Outlook(Record):
     tests_by_part: Annotated[Reals, PARTS]
     test_chances: Annotated[Reals, MODELS]
     next_section: float
+    steps: Annotated[Reals, DEPARTMENTS, MAX_TRAINING + 1]  # of standing on each step, from the present one up
+    parts: PartWorth
 
 
 class Mind(Record):
@@ -66,15 +85,13 @@ class Mind(Record):
     late: Annotated[Reals, WEIGHT_COUNT]
     noise: float
     effort: Annotated[Reals, MAX_ACHIEVEMENTS]  # scales the pull of each achievement on the Final Goal tile
-    playout: Long  # the outlook is for this playout,
-    moment: Long  # and for this moment of it
-    outlook: Outlook
+    outlooks: Annotated[Sequence[Outlook], MAX_PLAYERS]  # one mind may play several seats
 
 
 @kernel
 def set_weights(mind: Mind, state: State, rules: Rules) -> None:
     """Blend the early and late weights by the days left. The calendar reads its own unblended: it must come first."""
-    outlook = mind.outlook
+    outlook = mind.outlooks[state.seat]
     blend = seen_as(outlook.w, WEIGHT_LIST).weights
     for number in range(CALENDAR_WEIGHTS):
         blend[number] = (mind.early[number] + mind.late[number]) / 2
@@ -93,10 +110,21 @@ def price(outlook: Outlook, stock: int, held: int) -> float:
 @kernel
 def price_of(outlook: Outlook, stock: int, held: int, number: int) -> float:
     """Of `number` more."""
-    total = 0.0
-    for level in range(held, held + number):
-        total += price(outlook, stock, level)
-    return total
+    return _holding(outlook, stock, held + number) - _holding(outlook, stock, held)
+
+
+@kernel
+def _holding(outlook: Outlook, stock: int, held: int) -> float:
+    level = min(held, LEVELS - 1)
+    return outlook.holdings[stock, level] + (held - level) * outlook.prices[stock, LEVELS - 1]
+
+
+@kernel
+def total_prices(outlook: Outlook) -> None:
+    for stock in range(STOCKS):
+        outlook.holdings[stock, 0] = 0.0
+        for held in range(LEVELS - 1):
+            outlook.holdings[stock, held + 1] = outlook.holdings[stock, held] + outlook.prices[stock, held]
 
 
 @kernel

@@ -4,17 +4,7 @@ from typing import Annotated
 
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, price_of
 from kanbansim.bots.tasks import claim_task, part_cost, select_task, upgrade_task
-from kanbansim.bots.worth import (
-    PART_WORTH,
-    PUSH_WORTH,
-    STEP_WORTH,
-    PartWorth,
-    appraise_parts,
-    appraise_pushes,
-    appraise_steps,
-    collection_worth,
-    double_worth,
-)
+from kanbansim.bots.worth import PUSH_WORTH, appraise_pushes, appraise_steps, collection_worth, double_worth
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.assembly import is_full, parts_accepted
 from kanbansim.engine.bits import bit, has, members, size
@@ -30,15 +20,19 @@ from kanbansim.rules.records import Ints, Reals, Record, dtype_of
 from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Department
 
 HORIZON = 4  # shifts; a variant's longer turns are judged by their first four
+_IMPOSSIBLE = 1e6
 _RND_SECOND = DEPARTMENTS  # a row of `tasks` for R&D after the rivals there have worked
 
 
 class Plans(Record):
-    """The most that can be had, by department and by shifts spent."""
+    """The most that can be had with each number of shifts."""
 
     tasks: Annotated[Reals, DEPARTMENTS + 1, HORIZON + 1]
     training: Annotated[Reals, DEPARTMENTS, HORIZON + 1]
+    bank: Annotated[Reals, HORIZON + 1]  # what spending so many Banked Shifts costs
     figures: Annotated[Ints, DESK + 1]  # who will work at each workstation, as far as is known
+    workstations: Annotated[Reals, DESK]
+    named: Annotated[Reals, DEPARTMENTS - 1]  # from the player's own workstation in Administration
 
 
 class _Best(Record):
@@ -47,46 +41,58 @@ class _Best(Record):
     worths: Annotated[Reals, HORIZON]
 
 
-PLANS, _BEST = dtype_of(Plans), dtype_of(_Best)
+class _Work(Record):
+    by_shifts: Annotated[Reals, HORIZON + 1]
+
+
+PLANS, _BEST, _WORK = dtype_of(Plans), dtype_of(_Best), dtype_of(_Work)
 
 
 @kernel
 def make_plans(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
-    player = state.players[state.seat]
     clear(plans)
     for workstation in range(DESK + 1):
         plans.figures[workstation] = NONE
     if state.phase == Phase.SELECTION:
         for place in range(state.order_index):
             plans.figures[state.workstations[state.order[place]]] = state.order[place]
-    parts = local(PART_WORTH)
-    appraise_parts(parts, outlook, state, rules, 0)
+    banked = state.players[state.seat].banked_shifts
+    for spent in range(HORIZON + 1):
+        plans.bank[spent] = price_of(outlook, Stock.SHIFTS, max(0, banked - spent), spent) + _IMPOSSIBLE * (
+            spent > banked
+        )
     _plan_rnd(plans, outlook, state, rules)
-    _plan_assembly(plans, parts, outlook, state, rules)
-    _plan_logistics(plans, parts, outlook, state, rules)
+    _plan_assembly(plans, outlook, state, rules)
+    _plan_logistics(plans, outlook, state, rules)
     _plan_design(plans, outlook, state, rules)
+    _plan_training(plans, outlook, state, rules)
+    _judge_workstations(plans, outlook, state, rules)
 
-    steps = local(STEP_WORTH)
-    by_book = player.books // rules.train_books
+
+@kernel
+def _plan_training(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
+    player = state.players[state.seat]
     for department in range(DEPARTMENTS):
-        appraise_steps(steps, outlook, state, rules, department, min(HORIZON, rules.most_shifts) + by_book)
-        row = plans.training[department]
-        for taken in range(1, steps.count + 1):
-            for books in range(min(taken, by_book) + 1):
-                shifts = (taken - books) * rules.train_shifts
-                if shifts <= HORIZON:
-                    spent = books * rules.train_books
-                    row[shifts] = max(
-                        row[shifts], steps.total[taken] - price_of(outlook, Stock.BOOKS, player.books - spent, spent)
-                    )
-        for shifts in range(HORIZON):
-            row[shifts + 1] = max(row[shifts + 1], row[shifts])
+        appraise_steps(outlook, state, rules, department)
+    for by_book in range(min(player.books // rules.train_books, rules.expert_step) + 1):
+        books = by_book * rules.train_books
+        cost = price_of(outlook, Stock.BOOKS, player.books - books, books)
+        for department in range(DEPARTMENTS):
+            now, best = player.training[department], 0.0
+            for shifts in range(HORIZON + 1):
+                step = min(
+                    now + by_book + (shifts if rules.train_shifts == 1 else shifts // rules.train_shifts),
+                    rules.expert_step,
+                )
+                best = max(best, outlook.steps[department, step] - outlook.steps[department, now] - cost)
+                plans.training[department, shifts] = max(plans.training[department, shifts], best)
 
 
 @kernel
 def _add_task(plans: Plans, row: int, shifts: int, worth: float) -> None:
-    for spent in range(HORIZON, shifts - 1, -1):
-        plans.tasks[row, spent] = max(plans.tasks[row, spent], plans.tasks[row, spent - shifts] + worth)
+    for spent in range(HORIZON, 0, -1):
+        with_it = plans.tasks[row, max(0, spent - shifts)] + (worth if spent >= shifts else 0.0)
+        plans.tasks[row, spent] = max(plans.tasks[row, spent], with_it)
 
 
 @kernel
@@ -147,19 +153,19 @@ def _keep_best(best: _Best, worth: float) -> None:
 
 
 @kernel
-def _plan_assembly(plans: Plans, parts: PartWorth, outlook: Outlook, state: State, rules: Rules) -> None:
+def _plan_assembly(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
     player, w = state.players[state.seat], outlook.w
     if player.stored + player.vouchers == 0:
         return
     usable = state.recycling if _can_recycle(state) else 0
     cheapest = local(_BEST)  # as negative costs
     for place in range(HORIZON):
-        cheapest.worths[place] = -1e6
+        cheapest.worths[place] = -_IMPOSSIBLE
     for part in range(PARTS):
         if player.parts[part] > 0 or player.vouchers > 0:
             usable |= bit(part)
         for _ in range(player.parts[part]):
-            _keep_best(cheapest, -part_cost(parts, outlook, player, part, 0))
+            _keep_best(cheapest, -part_cost(outlook, player, part, 0))
     for held in range(player.vouchers):
         _keep_best(cheapest, -price(outlook, Stock.VOUCHERS, held))
     pushes = local(PUSH_WORTH)
@@ -174,7 +180,7 @@ def _plan_assembly(plans: Plans, parts: PartWorth, outlook: Outlook, state: Stat
 
 
 @kernel
-def _plan_logistics(plans: Plans, parts: PartWorth, outlook: Outlook, state: State, rules: Rules) -> None:
+def _plan_logistics(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
     player, w = state.players[state.seat], outlook.w
     room = free_storage(player, rules)
     if player.kanban_hand:
@@ -185,7 +191,7 @@ def _plan_logistics(plans: Plans, parts: PartWorth, outlook: Outlook, state: Sta
     best = local(_BEST)
     clear(best)
     for part in range(PARTS):
-        _keep_best(best, collection_worth(parts, outlook, player, part, min(room, state.warehouses[part])))
+        _keep_best(best, collection_worth(outlook, player, part, min(room, state.warehouses[part])))
     for place in range(min(HORIZON, (room + 1) // 2)):  # a collection is about two parts
         _add_task(plans, Department.LOGISTICS, rules.collect_shifts, best.worths[place])
 
@@ -212,44 +218,49 @@ def _plan_design(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> 
 
 
 @kernel
-def department_worth(plans: Plans, outlook: Outlook, department: int, workstation: int, shifts: int) -> float:
-    """Of tasks and training in a department other than Administration, working from this workstation."""
-    w = outlook.w
-    share = (w.rnd_tasks, w.assembly_tasks, w.logistics_tasks, w.design_tasks)[department]
-    top = department * STATIONS_EACH
-    row = _RND_SECOND if department == Department.RND and workstation > top else department
-    if department >= Department.LOGISTICS:
-        for earlier in range(top, min(workstation, top + STATIONS_EACH)):
-            if plans.figures[earlier] != NONE:
-                share *= 1 - (w.sandra_first if plans.figures[earlier] == SANDRA else w.crowding)
-    best = 0.0
-    for trained in range(shifts + 1):
-        best = max(best, plans.training[department, trained] + share * plans.tasks[row, shifts - trained])
+def _combine(work: _Work, training: Reals, tasks: Reals, share: float) -> None:
+    for shifts in range(HORIZON + 1):
+        best = 0.0
+        for trained in range(shifts + 1):
+            best = max(best, training[trained] + share * tasks[shifts - trained])
+        work.by_shifts[shifts] = best
+
+
+@kernel
+def _turn_worth(plans: Plans, work: _Work, rules: Rules, workstation: int) -> float:
+    """Less the Banked Shifts that it uses."""
+    free, best = min(HORIZON, rules.workstation_shifts[workstation]), 0.0
+    for shifts in range(free, min(HORIZON, rules.most_shifts) + 1):
+        best = max(best, work.by_shifts[shifts] - plans.bank[shifts - free])
     return best
 
 
 @kernel
-def turn_worth(plans: Plans, outlook: Outlook, state: State, rules: Rules, workstation: int, department: int) -> float:
-    """Of a whole turn at a workstation with tasks in `department`, less the Banked Shifts that it uses."""
-    banked, free = state.players[state.seat].banked_shifts, min(HORIZON, rules.workstation_shifts[workstation])
-    in_administration = workstation // STATIONS_EACH == Department.ADMINISTRATION
-    most = min(HORIZON, rules.most_shifts, free + banked)
-    best = 0.0
-    for away in range(0 if in_administration else free, most + 1):
-        work = department_worth(plans, outlook, department, workstation, away)
-        for total in range(max(away, free), most + 1 if in_administration else away + 1):
-            at_home = plans.training[Department.ADMINISTRATION, total - away] if in_administration else 0.0
-            best = max(best, work + at_home - price_of(outlook, Stock.SHIFTS, banked - (total - free), total - free))
-    return best
-
-
-@kernel
-def workstation_worth(plans: Plans, outlook: Outlook, state: State, rules: Rules, workstation: int) -> float:
-    w, own = outlook.w, workstation // STATIONS_EACH
+def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
+    w, work, away, both = outlook.w, local(_WORK), local(_WORK), local(_WORK)
+    clear(away)
+    for department in range(DEPARTMENTS - 1):
+        share = (w.rnd_tasks, w.assembly_tasks, w.logistics_tasks, w.design_tasks)[department]
+        row = department
+        for workstation in range(department * STATIONS_EACH, (department + 1) * STATIONS_EACH):
+            _combine(work, plans.training[department], plans.tasks[row], share)
+            plans.workstations[workstation] = _turn_worth(plans, work, rules, workstation)
+            figure = plans.figures[workstation]
+            if department == Department.RND:
+                row = _RND_SECOND
+            elif department != Department.ASSEMBLY:
+                share *= 1 - w.sandra_first * (figure == SANDRA) - w.crowding * (NONE < figure < SANDRA)
+        _combine(work, plans.training[department], plans.tasks[row], share)
+        for shifts in range(HORIZON + 1):
+            away.by_shifts[shifts] = max(away.by_shifts[shifts], work.by_shifts[shifts])
+        if state.phase == Phase.TURN:
+            _combine(both, plans.training[Department.ADMINISTRATION], work.by_shifts, 1.0)
+            plans.named[department] = _turn_worth(plans, both, rules, state.workstations[state.seat])
+    _combine(both, plans.training[Department.ADMINISTRATION], away.by_shifts, 1.0)
+    for workstation in range(DESK - STATIONS_EACH, DESK):
+        plans.workstations[workstation] = _turn_worth(plans, both, rules, workstation)
     tops = (w.rnd_top, w.assembly_top, w.logistics_top, w.design_top, w.administration_top)
     bottoms = (w.rnd_bottom, w.assembly_bottom, w.logistics_bottom, w.design_bottom, w.administration_bottom)
-    best = 0.0
-    for department in range(DEPARTMENTS - 1):
-        if own == department or own == Department.ADMINISTRATION:
-            best = max(best, turn_worth(plans, outlook, state, rules, workstation, department))
-    return best + (bottoms[own] if workstation % STATIONS_EACH else tops[own])
+    for department in range(DEPARTMENTS):
+        plans.workstations[department * STATIONS_EACH] += tops[department]
+        plans.workstations[department * STATIONS_EACH + 1] += bottoms[department]

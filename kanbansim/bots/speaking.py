@@ -16,7 +16,7 @@ _NEVER = -1e6
 @kernel
 def token_worth(mind: Mind, state: State, rules: Rules) -> float:
     """Of keeping one Speech token: for a later meeting, for an achievement, or for its own PP."""
-    player, w, calendar = state.players[state.seat], mind.outlook.w, mind.outlook.calendar
+    player, w, calendar = state.players[state.seat], mind.outlooks[state.seat].w, mind.outlooks[state.seat].calendar
     tokens = player.slotted_speech + player.generic_speech
     tile = rules.final_goals[state.final_goal]
     in_reach, least = 0, 1e6
@@ -54,7 +54,7 @@ def _best_rival_count(state: State, rules: Rules, goal: PerformanceGoal, silent:
 @kernel
 def meeting_score(mind: Mind, state: State, rules: Rules, action: int, token: float) -> float:
     verb, first, second, _ = decode(action)
-    w, seat = mind.outlook.w, state.seat
+    w, seat = mind.outlooks[state.seat].w, state.seat
     if verb == Verb.PASS:
         return 0.0
     goal = rules.goals[state.table.goals[first] if verb == Verb.SPEAK else first]
@@ -77,6 +77,6 @@ def meeting_score(mind: Mind, state: State, rules: Rules, action: int, token: fl
         net = pp - token + w.speak_denies * goal.pp * (min(rival, top) - min(rival, following))
         return net + w.speak_first * (rival > 0) * (pp - min(pp, goal.pp * following)) if net > 0 else _NEVER
     cost = w.play_rivals * goal.pp * min(rival, following if second else top)
-    cost += w.play_keeps * pp * mind.outlook.calendar.meeting_chance
+    cost += w.play_keeps * pp * mind.outlooks[state.seat].calendar.meeting_chance
     cost += w.play_late * (state.players[seat].slotted_speech > 1)
     return pp - token - cost if second else -cost

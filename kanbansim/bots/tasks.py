@@ -1,7 +1,7 @@
 """The net worth of each task, before the shifts that it takes."""
 
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price
-from kanbansim.bots.worth import PartWorth, collection_worth, design_worth, double_worth, part_worth, upgrade_worth
+from kanbansim.bots.worth import collection_worth, design_worth, double_worth, part_worth, upgrade_worth
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.bits import size
 from kanbansim.engine.design import design_at
@@ -40,10 +40,10 @@ def upgrade_task(outlook: Outlook, state: State, rules: Rules, design: int, with
 
 
 @kernel
-def part_cost(parts: PartWorth, outlook: Outlook, player: Player, part: int, with_voucher: int) -> float:
+def part_cost(outlook: Outlook, player: Player, part: int, with_voucher: int) -> float:
     if with_voucher:
         return price(outlook, Stock.VOUCHERS, player.vouchers - 1)
-    return price(outlook, Stock.PARTS, player.stored - 1) + part_worth(parts, outlook, part, player.parts[part] - 1)
+    return price(outlook, Stock.PARTS, player.stored - 1) + part_worth(outlook, part, player.parts[part] - 1)
 
 
 @kernel
@@ -56,7 +56,7 @@ def select_task(outlook: Outlook, state: State, rules: Rules, place: int) -> flo
 
 
 @kernel
-def order_adds(parts: PartWorth, outlook: Outlook, state: State, rules: Rules, card: int, way: int) -> float:
+def order_adds(outlook: Outlook, state: State, rules: Rules, card: int, way: int) -> float:
     """The best collection among the warehouses that a Kanban order adds to."""
     player = state.players[state.seat]
     room = free_storage(player, rules)
@@ -64,5 +64,5 @@ def order_adds(parts: PartWorth, outlook: Outlook, state: State, rules: Rules, c
     for part in range(PARTS):
         added = min(rules.kanban_orders[card, way, part], state.part_supply[part])
         if added > 0 and state.warehouses[part] < room:
-            best = max(best, collection_worth(parts, outlook, player, part, min(room, state.warehouses[part] + added)))
+            best = max(best, collection_worth(outlook, player, part, min(room, state.warehouses[part] + added)))
     return best

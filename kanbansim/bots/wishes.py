@@ -1,20 +1,20 @@
 """Turning the goals on the table and in hand, the Final Goal, Factory Goals and Sandra into wishes for things."""
 
-from kanbansim.bots.outlook import LEVELS, MAX_DESIGN_WISHES, Mind, Outlook, Stock, speech_price
+from kanbansim.bots.outlook import LEVELS, MAX_DESIGN_WISHES, Mind, Outlook, Stock, speech_price, total_prices
 from kanbansim.engine.bits import below, has, members, size
 from kanbansim.engine.counts import count_of, tested
 from kanbansim.engine.factory_goals import open_to
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.memory import clear
-from kanbansim.engine.sandra import is_evaluated, verdict_pp
+from kanbansim.engine.sandra import verdict_pp
 from kanbansim.engine.state import Player, State
-from kanbansim.rules.layout import MAX_GARAGES, Count, PerformanceGoal, Rules
+from kanbansim.rules.layout import MAX_GARAGES, MAX_PLAYERS, Count, PerformanceGoal, Rules
 from kanbansim.rules.vocabulary import DEPARTMENTS, NONE, PARTS, Counted
 
 
 @kernel
 def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
-    outlook, player = mind.outlook, state.players[state.seat]
+    outlook, player = mind.outlooks[state.seat], state.players[state.seat]
     clear(outlook.wishes)
     _price_stocks(outlook, rules)
     _wish_for_final_goal(mind, state, rules)
@@ -33,6 +33,7 @@ def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
                     outlook.w.factory_goal_1 if missing == 1 else outlook.w.factory_goal_2 * outlook.calendar.future
                 )
         _wish(outlook, player, rules, count, have, have, share * token)
+    total_prices(outlook)
 
 
 @kernel
@@ -106,7 +107,7 @@ def _wish_for_designs(outlook: Outlook, player: Player, rules: Rules, count: Cou
 
 @kernel
 def _wish_for_final_goal(mind: Mind, state: State, rules: Rules) -> None:
-    outlook, player, tile = mind.outlook, state.players[state.seat], rules.final_goals[state.final_goal]
+    outlook, player, tile = mind.outlooks[state.seat], state.players[state.seat], rules.final_goals[state.final_goal]
     w, future = outlook.w, outlook.calendar.future
     tokens_needed = 0
     for number in range(tile.achievement_count):
@@ -171,12 +172,21 @@ def _wish_for_goal(
 
 
 @kernel
-def exposure(outlook: Outlook, state: State, rules: Rules, department: int, step: int) -> float:
+def sandra_mark(state: State, rules: Rules, department: int) -> int:
+    """The step of the least trained rival, or for Nice Sandra the most trained."""
+    least, most = rules.expert_step, 0
+    for seat in range(MAX_PLAYERS):
+        if seat != state.seat and seat < state.player_count:
+            least = min(least, state.players[seat].training[department])
+            most = max(most, state.players[seat].training[department])
+    return most if rules.sandra.nice else least
+
+
+@kernel
+def exposure(outlook: Outlook, rules: Rules, mark: int, step: int) -> float:
     """The chance of being evaluated from this step."""
-    if is_evaluated(state, rules, state.seat, department, step):
-        return 1.0
-    near = is_evaluated(state, rules, state.seat, department, step + 1 if rules.sandra.nice else step - 1)
-    return outlook.w.sandra_near if near else 0.0
+    clear_by = mark - step if rules.sandra.nice else step - mark
+    return (clear_by <= 0) + (clear_by == 1) * outlook.w.sandra_near
 
 
 @kernel
@@ -193,7 +203,7 @@ def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> None:
         outlook.wishes.sandra_stakes[department] = (
             weight * w.sandra_training * verdict_pp(rules, have, player.banked_shifts)
         )
-        weight *= exposure(outlook, state, rules, department, player.training[department])
+        weight *= exposure(outlook, rules, sandra_mark(state, rules, department), player.training[department])
         if weight != 0:
             if enough > 0:
                 _wish(outlook, player, rules, count, have, enough - 1, weight * w.sandra_count * stake)

@@ -3,32 +3,19 @@
 from typing import Annotated
 
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, speech_price
-from kanbansim.bots.wishes import exposure
+from kanbansim.bots.wishes import exposure, sandra_mark
 from kanbansim.engine.assembly import parts_accepted
 from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.counts import tested
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.rnd import free_upgrade_spaces, raised_step
-from kanbansim.engine.scoring import track_pp, week_pp_per_car
+from kanbansim.engine.scoring import week_pp_per_car
 from kanbansim.engine.state import Player, State
 from kanbansim.engine.training import free_certification_spaces
-from kanbansim.rules.layout import FIRST_EXIT, MAX_CERTIFICATION_SPACES, MAX_TRAINING, Rules
-from kanbansim.rules.records import Ints, Reals, Record, dtype_of
+from kanbansim.rules.layout import FIRST_EXIT, MAX_CERTIFICATION_SPACES, MAX_PLAYERS, Rules
+from kanbansim.rules.records import Reals, Record, dtype_of
 from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Department
-
-
-class PartWorth(Record):
-    """Above the price of any part."""
-
-    spare: Annotated[Reals, PARTS]
-    needed: Annotated[Reals, PARTS]  # added for as many as desk designs show
-    needs: Annotated[Ints, PARTS]
-
-
-class StepWorth(Record):
-    count: int  # of the steps left
-    total: Annotated[Reals, MAX_TRAINING + 1]  # by steps taken
 
 
 class PushWorth(Record):
@@ -36,7 +23,7 @@ class PushWorth(Record):
     out: Annotated[Reals, MODELS]  # of rolling out each model, less the exit's gain
 
 
-PART_WORTH, STEP_WORTH, PUSH_WORTH = dtype_of(PartWorth), dtype_of(StepWorth), dtype_of(PushWorth)
+PUSH_WORTH = dtype_of(PushWorth)
 
 
 @kernel
@@ -54,18 +41,8 @@ def appraise(outlook: Outlook, state: State, rules: Rules) -> None:
             player.spare_tiles if player.garage_tiles[garage] == NONE else bit(player.garage_tiles[garage])
         ):
             parking = max(parking, parking_worth(outlook, state, rules, garage, tile))
-    queued = near = 0
-    for place in range(state.queue_length):
-        queued |= 0 if state.queue[place] == NONE else bit(state.queue[place])
-    for place in range(MODELS, rules.place_count):
-        if rules.straight[place] >= FIRST_EXIT and state.conveyor[place] != NONE:
-            near |= bit(state.conveyor[place])
+    queued = appraise_track(outlook, state, rules)
     for model in range(MODELS):
-        chance = (
-            w.design_car_queued if has(queued, model) else w.design_car_near if has(near, model) else w.design_car_far
-        )
-        chance *= max(0.0, 1 - w.design_car_rivals * rivals_with_design(state, rules, model))
-        outlook.car_chances[model] = chance if garages else 0.0
         outlook.cars[model] = _car_worth(outlook, state, rules, model) + w.garage_tile * parking
         _appraise_upgrades(outlook, state, rules, model, garages != 0, has(queued, model))
 
@@ -78,9 +55,28 @@ def appraise(outlook: Outlook, state: State, rules: Rules) -> None:
 
 
 @kernel
+def appraise_track(outlook: Outlook, state: State, rules: Rules) -> int:
+    """Judge the chance of claiming each model, and return those on the test track."""
+    w, has_garage = outlook.w, usable_garages(state.players[state.seat], rules) != 0
+    queued = near = 0
+    for place in range(state.queue_length):
+        queued |= 0 if state.queue[place] == NONE else bit(state.queue[place])
+    for place in range(MODELS, rules.place_count):
+        if rules.straight[place] >= FIRST_EXIT and state.conveyor[place] != NONE:
+            near |= bit(state.conveyor[place])
+    for model in range(MODELS):
+        chance = (w.design_car_far, w.design_car_near, w.design_car_queued)[
+            has(near | queued, model) + has(queued, model)
+        ]
+        chance *= max(0.0, 1 - w.design_car_rivals * rivals_with_design(state, rules, model))
+        outlook.car_chances[model] = chance * has_garage
+    return queued
+
+
+@kernel
 def rivals_with_design(state: State, rules: Rules, model: int) -> int:
     rivals = 0
-    for seat in range(state.player_count):
+    for seat in range(MAX_PLAYERS):
         rivals += (seat != state.seat) & (state.players[seat].desk & rules.models[model].designs != 0)
     return rivals
 
@@ -89,7 +85,7 @@ def rivals_with_design(state: State, rules: Rules, model: int) -> int:
 def part_stake(outlook: Outlook, state: State, rules: Rules, part: int) -> float:
     """The worth of each PP that a part's value rises, through the Tested Designs that show it."""
     everyones = 0
-    for seat in range(state.player_count):
+    for seat in range(MAX_PLAYERS):
         everyones |= tested(state.players[seat])
     own = size(tested(state.players[state.seat]) & rules.part_designs[part])
     return outlook.w.face_value * own - outlook.w.upgrade_rivals * (size(everyones & rules.part_designs[part]) - own)
@@ -133,7 +129,7 @@ def _appraise_upgrades(
             space, gain.pp + gain.shifts * shift + gain.books * book + gain.vouchers * voucher + gain.speech * speech
         )
     rivals_cars = -player.cars[model]
-    for seat in range(state.player_count):
+    for seat in range(MAX_PLAYERS):
         rivals_cars += state.players[seat].cars[model]
     given_away = w.upgrade_rivals * rivals_cars * rules.scoring.week_upgrade * calendar.weeks_left
     outlook.upgrades_by_model[model] = rules.upgrade_pp + w.upgrade + space - given_away
@@ -199,9 +195,11 @@ def design_worth(outlook: Outlook, state: State, rules: Rules, design: int) -> f
 
 
 @kernel
-def appraise_parts(parts: PartWorth, outlook: Outlook, state: State, rules: Rules, working_in: int) -> None:
+def appraise_parts(outlook: Outlook, state: State, rules: Rules, working_in: int) -> None:
     """A part that can be used in this very turn keeps its worth on the last day."""
     player, w, future = state.players[state.seat], outlook.w, outlook.calendar.future
+    parts = outlook.parts
+    parts.desk = player.desk
     accepted = w.part_accepted * (1.0 if has(working_in, Department.ASSEMBLY) else future) / MODELS
     for part in range(PARTS):
         parts.spare[part] = outlook.wishes.parts[part]
@@ -219,18 +217,18 @@ def appraise_parts(parts: PartWorth, outlook: Outlook, state: State, rules: Rule
 
 
 @kernel
-def part_worth(parts: PartWorth, outlook: Outlook, part: int, held: int) -> float:
+def part_worth(outlook: Outlook, part: int, held: int) -> float:
     """Of one more of a type, above the price of any part."""
-    if held < parts.needs[part]:
-        return parts.spare[part] + parts.needed[part]
-    return parts.spare[part] - outlook.w.part_copy * outlook.calendar.future * held
+    parts = outlook.parts
+    copies = outlook.w.part_copy * outlook.calendar.future * held
+    return parts.spare[part] + (parts.needed[part] if held < parts.needs[part] else -copies)
 
 
 @kernel
-def collection_worth(parts: PartWorth, outlook: Outlook, player: Player, part: int, number: int) -> float:
+def collection_worth(outlook: Outlook, player: Player, part: int, number: int) -> float:
     worth = 0.0
     for more in range(number):
-        worth += part_worth(parts, outlook, part, player.parts[part] + more) + price(
+        worth += part_worth(outlook, part, player.parts[part] + more) + price(
             outlook, Stock.PARTS, player.stored + more
         )
     return worth
@@ -263,42 +261,30 @@ def arrow_worth(pushes: PushWorth, outlook: Outlook, state: State, rules: Rules,
 
 
 @kernel
-def appraise_steps(steps: StepWorth, outlook: Outlook, state: State, rules: Rules, department: int, reach: int) -> None:
+def appraise_steps(outlook: Outlook, state: State, rules: Rules, department: int) -> None:
     player, w, wishes = state.players[state.seat], outlook.w, outlook.wishes
-    now = player.training[department]
-    steps.count = min(reach, rules.expert_step - now)
-    steps.total[0] = 0.0
-    if steps.count == 0:
-        return
     unlocks = (w.certify_rnd, w.certify_assembly, w.certify_logistics, w.certify_design, w.certify_administration)
     certification = w.certification + outlook.calendar.future * unlocks[department]
     certification += outlook.next_section + wishes.certifications[department]
     expertise = w.expert + wishes.expertise[department] + w.award * (state.award_stacks[department].height > 0)
     expertise += speech_price(outlook, state) * (state.award_tokens[department] > 0)
+    future = outlook.calendar.future
+    progress = (1.0, w.step_short * future, w.steps_short * future, 0.0)
+    mark, now = sandra_mark(state, rules, department), player.training[department]
 
-    rivals = below(state.player_count) & ~bit(state.seat)
-    start = w.track_place * track_pp(state, rules, state.seat, department)
-    start += certification * _progress(outlook, rules.certified_step - now)
-    start += expertise * _progress(outlook, rules.expert_step - now)
-    start += wishes.sandra_stakes[department] * exposure(outlook, state, rules, department, now)
-    for taken in range(1, steps.count + 1):
-        step = now + taken
-        place = best_rival = 0
-        for rival in members(rivals):
-            place += state.players[rival].training[department] > step
-            best_rival = max(best_rival, state.players[rival].training[department])
-        worth = taken * (w.train + wishes.steps[department]) + w.track_place * rules.scoring.training[place]
-        worth += w.track_lead * max(0, min(2, step - best_rival) - max(0, now - best_rival))
-        worth += certification * _progress(outlook, rules.certified_step - step)
-        worth += expertise * _progress(outlook, rules.expert_step - step)
-        if wishes.sandra_stakes[department] != 0:
-            worth += wishes.sandra_stakes[department] * exposure(outlook, state, rules, department, step)
-        steps.total[taken] = worth - start
-
-
-@kernel
-def _progress(outlook: Outlook, steps_short: int) -> float:
-    if steps_short <= 0:
-        return 1.0
-    share = outlook.w.step_short if steps_short == 1 else outlook.w.steps_short if steps_short == 2 else 0.0
-    return share * outlook.calendar.future
+    places = best_rival = 0  # four bits for each step: the rivals who would be ahead of the player there
+    for seat in range(MAX_PLAYERS):
+        rival = state.players[seat]
+        theirs = int(rival.training[department]) * (seat != state.seat)
+        on_top = (theirs == now) & (rival.arrival[department] > player.arrival[department])
+        places += below(4 * (theirs + on_top)) & 0x111111111111
+        best_rival = max(best_rival, theirs)
+    for step in range(rules.expert_step + 1):
+        worth = step * (w.train + wishes.steps[department])
+        worth += w.track_place * rules.scoring.training[places >> 4 * step & 15] * (step > 0)
+        worth += w.track_lead * max(0, min(2, step - best_rival))
+        worth += certification * progress[max(0, min(3, rules.certified_step - step))]
+        worth += expertise * progress[min(3, rules.expert_step - step)]
+        outlook.steps[department, step] = worth + wishes.sandra_stakes[department] * exposure(
+            outlook, rules, mark, step
+        )

@@ -13,7 +13,7 @@ from kanbansim.rules.vocabulary import DEPARTMENTS, NONE
 
 @entry
 def reshuffle(state: State, rules: Rules, seat: int, key: int) -> None:
-    """Deal again all that `seat` cannot see. The result depends only on what it can see, and on `key`."""
+    """Deal again all that `seat` cannot see. How the game goes on depends only on what it can see, and on `key`."""
     state.chance_key, state.bot_key = mix(key, STREAMS), mix(key, STREAMS + 1)
     pool = local(DECK)
 
@@ -78,6 +78,7 @@ def mask(state: State, seat: int) -> None:
         if rival != seat:
             player = state.players[rival]
             player.goal_hand = player.kanban_hand = 0
+            player.decisions = 0  # or it would show whether an Award stack gave them a choice
             player.next_goal = NONE
     _blank(state.goal_deck, 0)
     _blank(state.kanban_deck, 0)

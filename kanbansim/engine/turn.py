@@ -94,7 +94,8 @@ def do_task(state: State, rules: Rules, verb: int, first: int, second: int, thir
         take_voucher(state, rules)
     else:
         select_design(state, rules, first)
-    earn_factory_goals(state, rules)
+    if verb == Verb.PARK or verb == Verb.UPGRADE or state.phase == Phase.CERTIFICATION or rules.factory_counts_vary:
+        earn_factory_goals(state, rules)
 
 
 @kernel
@@ -106,4 +107,5 @@ def end_turn(state: State, rules: Rules) -> None:
     replace_demand(state, rules)
     refill_display(state, rules)
     release_gains(state, rules)
-    earn_factory_goals(state, rules)  # a variant's tiles may count what was waiting
+    if rules.factory_counts_vary:  # a variant's tiles may count what was waiting
+        earn_factory_goals(state, rules)

@@ -242,6 +242,7 @@ class Rules(Record):
     voucher_gain: Gain
 
     factory_group_count: int
+    factory_counts_vary: bool  # one of them can change other than by a car, an upgrade or a certification
     factory_dealt: int
     factory_tokens: Annotated[Ints, MAX_FACTORY_DEALT]
     factory_groups: Annotated[Sequence[FactoryGroup], MAX_FACTORY_GROUPS]

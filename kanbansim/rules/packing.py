@@ -16,6 +16,7 @@ from kanbansim.rules.vocabulary import (
     MODELS,
     NONE,
     PART_NAMES,
+    Counted,
 )
 
 UNBOUNDED = 1 << 30
@@ -164,6 +165,9 @@ def _sandra(rules: layout.Rules, source: RuleSet, players: str) -> None:
 def _goals(rules: layout.Rules, source: RuleSet, players: str) -> None:
     groups = in_box(source.factory_goals.groups)
     rules.factory_group_count = len(groups)
+    rules.factory_counts_vary = any(
+        COUNT_NAMES.index(group.count) > Counted.CERTIFICATIONS for group in groups.values()
+    )
     rules.factory_dealt = _fill(rules.factory_tokens, _for(source.factory_goals.tokens, players))
     for packed_group, (name, group) in zip(rules.factory_groups, groups.items(), strict=False):
         _count(packed_group.count, group, source)
