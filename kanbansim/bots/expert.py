@@ -30,6 +30,7 @@ from kanbansim.rules.vocabulary import Department
 
 _BEST_RIVAL = 0.5  # the weight of the strongest rival, against the mean of them all
 _SPREAD, _SPREAD_A_DAY = 25.0, 20.0  # the variance of a lead's forecast, in PP², at the end and for each day left
+_TRUST = 0.02  # what another action must gain to be preferred to the heuristic's own choice
 _TURN_ROUNDS = 2  # within its own turn little is hidden, so further reshuffles tell it nothing new
 
 
@@ -68,7 +69,7 @@ def choose_expert(state: State, rules: Rules, choices: Choices, mind: ExpertMind
     mind.lines += 1
     _shortlist(tried, sample, rules, choices, mind, 4 + mind.breadth if in_turn else 12)
     for number in range(tried.count):
-        totals.worths[number] = 0.0
+        totals.worths[number] = -_TRUST * min(number, 1)
     rounds = 0
     while tried.count > 1:
         for number in range(tried.count):

@@ -4,17 +4,15 @@ from typing import Annotated
 
 from kanbansim.bots.outlook import Mind, Outlook, Stock, gain_worth, price, price_of, set_weights
 from kanbansim.bots.plans import PLANS, make_plans
+from kanbansim.bots.pushes import PUSH_WORTH, appraise_pushes, arrow_worth
 from kanbansim.bots.speaking import meeting_score, token_worth
 from kanbansim.bots.tasks import claim_task, order_adds, part_cost, select_task, upgrade_task
 from kanbansim.bots.wishes import make_wishes
 from kanbansim.bots.worth import (
-    PUSH_WORTH,
     appraise,
     appraise_parts,
-    appraise_pushes,
     appraise_steps,
     appraise_track,
-    arrow_worth,
     collection_worth,
     parking_worth,
     part_worth,
@@ -129,7 +127,8 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
     shifts = shifts_available(state, rules)
     pushes = local(PUSH_WORTH)
     if shifts and has(state.turn.departments, Department.ASSEMBLY):
-        appraise_pushes(pushes, outlook, state, rules)
+        again = min(shifts // rules.provide_shifts, player.stored + player.vouchers) > 1
+        appraise_pushes(pushes, outlook, state, rules, state.workstations[state.seat], again)
     for number in range(choices.count):
         verb, first, second, third = decode(choices.actions[number])
         cost, worth = 0, 0.0
@@ -193,7 +192,9 @@ def _best_design_showing(outlook: Outlook, state: State, rules: Rules, part: int
         for column in range(rules.columns):
             design = state.display[row, column]
             if design >= 0 and rules.design_part[design] == part:
-                best = max(best, outlook.w.part_needed * upgrade_worth(outlook, rules, design))
+                best = max(
+                    best, outlook.w.part_needed * upgrade_worth(outlook, state.players[state.seat], rules, design)
+                )
     return best
 
 
@@ -203,7 +204,9 @@ def _score_detail(outlook: Outlook, state: State, rules: Rules, action: int) -> 
     verb, first, second, _ = decode(action)
     if verb == Verb.FORK:
         pushes, turn = local(PUSH_WORTH), state.turn
-        appraise_pushes(pushes, outlook, state, rules)
+        player = state.players[state.seat]
+        again = min(shifts_available(state, rules) // rules.provide_shifts, player.stored + player.vouchers) > 0
+        appraise_pushes(pushes, outlook, state, rules, state.workstations[state.seat], again)
         to = rules.turning[turn.car_place] if first else rules.straight[turn.car_place]
         return arrow_worth(pushes, outlook, state, rules, turn.car, to)
     if verb == Verb.STARTING_DESIGN:

@@ -74,7 +74,7 @@ class Outlook(Record):
     upgrades_by_part: Annotated[Reals, PARTS]
     tests_by_model: Annotated[Reals, MODELS]
     tests_by_part: Annotated[Reals, PARTS]
-    test_chances: Annotated[Reals, MODELS]
+    test_chances: Annotated[Reals, MODELS, 2]  # without and with another desk design of the model
     next_section: float
     steps: Annotated[Reals, DEPARTMENTS, MAX_TRAINING + 1]  # of standing on each step, from the present one up
     parts: PartWorth

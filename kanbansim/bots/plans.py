@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, price_of
+from kanbansim.bots.pushes import PUSH_WORTH, appraise_pushes
 from kanbansim.bots.tasks import claim_task, part_cost, select_task, upgrade_task
-from kanbansim.bots.worth import PUSH_WORTH, appraise_pushes, appraise_steps, collection_worth, double_worth
+from kanbansim.bots.worth import appraise_steps, collection_worth, double_worth
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.assembly import is_full, parts_accepted
 from kanbansim.engine.bits import bit, has, members, size
@@ -15,23 +16,26 @@ from kanbansim.engine.logistics import free_storage
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.rnd import may_double
 from kanbansim.engine.state import CENTRAL, SANDRA, Phase, State
-from kanbansim.rules.layout import DESK, MAX_COLUMNS, STATIONS_EACH, Rules
+from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_COLUMNS, STATIONS_EACH, Rules
 from kanbansim.rules.records import Ints, Reals, Record, dtype_of
 from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Department
 
 HORIZON = 4  # shifts; a variant's longer turns are judged by their first four
 _IMPOSSIBLE = 1e6
-_RND_SECOND = DEPARTMENTS  # a row of `tasks` for R&D after the rivals there have worked
+# Further rows of `tasks`: R&D after a rival there has worked, and R&D and Assembly from Administration.
+_RND_SECOND, _RND_AWAY, _ASSEMBLY_AWAY = range(DEPARTMENTS - 1, DEPARTMENTS + 2)
 
 
 class Plans(Record):
     """The most that can be had with each number of shifts."""
 
-    tasks: Annotated[Reals, DEPARTMENTS + 1, HORIZON + 1]
+    tasks: Annotated[Reals, DEPARTMENTS + 2, HORIZON + 1]
     training: Annotated[Reals, DEPARTMENTS, HORIZON + 1]
     bank: Annotated[Reals, HORIZON + 1]  # what spending so many Banked Shifts costs
     figures: Annotated[Ints, DESK + 1]  # who will work at each workstation, as far as is known
     workstations: Annotated[Reals, DESK]
+    best_claim: float
+    rival_assembles: bool
     named: Annotated[Reals, DEPARTMENTS - 1]  # from the player's own workstation in Administration
 
 
@@ -114,6 +118,7 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
         if best != NONE:
             desk &= ~bit(best)
             garages -= 1
+            plans.best_claim = max(plans.best_claim, best_worth)
             _add_task(plans, Department.RND, rules.claim_shifts[place], best_worth)
             lost = w.claim_contested if contested & designs else 0.0
             _add_task(plans, _RND_SECOND, rules.claim_shifts[place], best_worth * (1 - lost))
@@ -136,6 +141,26 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
             worth, double = worth + extra, double + extra
         _add_task(plans, Department.RND, rules.upgrade_shifts, worth)
         _add_task(plans, _RND_SECOND, rules.upgrade_shifts, worth)
+    for shifts in range(HORIZON + 1):
+        plans.tasks[_RND_AWAY, shifts] = plans.tasks[_RND_SECOND, shifts]
+    _plan_fresh_car(plans, outlook, state, rules, desk * (garages > 0))
+
+
+@kernel
+def _plan_fresh_car(plans: Plans, outlook: Outlook, state: State, rules: Rules, desk: int) -> None:
+    """Administration works after Assembly, so it can claim a car on the day that it rolls out."""
+    for workstation in range(STATIONS_EACH, 2 * STATIONS_EACH):
+        if NONE < plans.figures[workstation] < SANDRA:
+            rival = state.players[plans.figures[workstation]]
+            plans.rival_assembles |= rival.stored + rival.vouchers > 0
+    if plans.rival_assembles:
+        best = 0.0
+        for place in range(MODELS, rules.place_count):
+            car = state.conveyor[place]
+            if car != NONE and desk & rules.models[car].designs:
+                best = max(best, outlook.cars[car] * (1.0 if rules.straight[place] >= FIRST_EXIT else 0.5))
+        shifts = rules.claim_shifts[min(state.queue_length, rules.queue_limit - 1)]
+        _add_task(plans, _RND_AWAY, shifts, outlook.w.fresh_car * best)
 
 
 @kernel
@@ -168,15 +193,27 @@ def _plan_assembly(plans: Plans, outlook: Outlook, state: State, rules: Rules) -
             _keep_best(cheapest, -part_cost(outlook, player, part, 0))
     for held in range(player.vouchers):
         _keep_best(cheapest, -price(outlook, Stock.VOUCHERS, held))
-    pushes = local(PUSH_WORTH)
-    appraise_pushes(pushes, outlook, state, rules)
-    push = 0.0
+    open_models = 0
     for model in range(MODELS):
-        if usable & parts_accepted(state, model, 0 if is_full(state, rules, model) else state.assembly[model]):
-            push = max(push, w.provide + pushes.onward[model])
-    for place in range(HORIZON):
-        _add_task(plans, Department.ASSEMBLY, rules.provide_shifts, push + cheapest.worths[place])
-        push *= w.later_provide
+        present = 0 if is_full(state, rules, model) else state.assembly[model]
+        open_models |= int(usable & parts_accepted(state, model, present) != 0) << model
+    pushes = local(PUSH_WORTH)
+    for away in range(int(state.phase == Phase.TURN), 2):
+        workstation = (
+            (2 * STATIONS_EACH - 1, DESK - 1)[away]
+            if state.phase == Phase.SELECTION
+            else state.workstations[state.seat]
+        )
+        appraise_pushes(pushes, outlook, state, rules, workstation, player.stored + player.vouchers > 1)
+        push = best_car = 0.0
+        for model in members(open_models):
+            push, best_car = max(push, w.provide + pushes.onward[model]), max(best_car, pushes.out[model])
+        row, total = (Department.ASSEMBLY.value, _ASSEMBLY_AWAY)[away], 0.0
+        for place in range(HORIZON):
+            total += push + cheapest.worths[place] + w.second_car * best_car * (place == 1)
+            for shifts in range((place + 1) * rules.provide_shifts, HORIZON + 1):
+                plans.tasks[row, shifts] = max(plans.tasks[row, shifts], total)
+            push *= w.later_provide
 
 
 @kernel
@@ -250,6 +287,10 @@ def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rul
                 row = _RND_SECOND
             elif department != Department.ASSEMBLY:
                 share *= 1 - w.sandra_first * (figure == SANDRA) - w.crowding * (NONE < figure < SANDRA)
+        if department == Department.RND:
+            row = _RND_AWAY
+        elif department == Department.ASSEMBLY:
+            row, share = _ASSEMBLY_AWAY, w.assembly_away
         _combine(work, plans.training[department], plans.tasks[row], share)
         for shifts in range(HORIZON + 1):
             away.by_shifts[shifts] = max(away.by_shifts[shifts], work.by_shifts[shifts])
@@ -258,7 +299,13 @@ def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rul
             plans.named[department] = _turn_worth(plans, both, rules, state.workstations[state.seat])
     _combine(both, plans.training[Department.ADMINISTRATION], away.by_shifts, 1.0)
     for workstation in range(DESK - STATIONS_EACH, DESK):
-        plans.workstations[workstation] = _turn_worth(plans, both, rules, workstation)
+        plans.workstations[workstation] = (
+            _turn_worth(plans, both, rules, workstation) + w.watch_assembly * plans.rival_assembles
+        )
+    for workstation in range(STATIONS_EACH, DESK):
+        plans.workstations[workstation] += (
+            w.claim_tomorrow * plans.best_claim * (1 - workstation / (DESK - STATIONS_EACH))
+        )
     tops = (w.rnd_top, w.assembly_top, w.logistics_top, w.design_top, w.administration_top)
     bottoms = (w.rnd_bottom, w.assembly_bottom, w.logistics_bottom, w.design_bottom, w.administration_bottom)
     for department in range(DEPARTMENTS):

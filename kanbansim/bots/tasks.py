@@ -30,7 +30,7 @@ def claim_task(outlook: Outlook, state: State, rules: Rules, design: int) -> flo
 @kernel
 def upgrade_task(outlook: Outlook, state: State, rules: Rules, design: int, with_voucher: int, double: int) -> float:
     player = state.players[state.seat]
-    worth = upgrade_worth(outlook, rules, design) - price(outlook, Stock.DESIGNS, size(player.desk) - 1)
+    worth = upgrade_worth(outlook, player, rules, design) - price(outlook, Stock.DESIGNS, size(player.desk) - 1)
     worth -= outlook.w.design_upgraded * design_worth(outlook, state, rules, design)
     if double:
         worth += double_worth(outlook, state, rules, design)

@@ -1,163 +1,177 @@
 """The heuristic's weights. docs/weights.md explains each one."""
 
-from typing import Annotated
+from typing import Annotated, NewType, get_type_hints
 
 from kanbansim.rules.records import Reals, Record, dtype_of
 
+PP = NewType("PP", float)  # a few at most
+Share = NewType("Share", float)  # of something, or a small amount for each of several things
+
 
 class Weights(Record):
-    """Amounts are in PP and shares are of 1, so that all have much the same scale."""
-
     # The calendar
-    claim_rate: float
-    queue_pace: float
-    patience: float
-    meeting_fade: float
+    claim_rate: Share
+    queue_pace: Share
+    patience: PP
+    meeting_fade: Share
 
     # Goals
-    table_goal: float
-    hand_goal: float
-    best_hand_goal: float
-    stock_goal: float
-    top_multiplier: float
-    goal_tokens: float
-    achievement_1: float
-    achievement_2: float
-    achievement_3: float
-    stock_achievement: float
-    achievement_limit: float
-    factory_goal_1: float
-    factory_goal_2: float
+    table_goal: Share
+    hand_goal: Share
+    best_hand_goal: Share
+    stock_goal: Share
+    top_multiplier: Share
+    goal_tokens: Share
+    achievement_1: Share
+    achievement_2: Share
+    achievement_3: Share
+    stock_achievement: Share
+    achievement_limit: Share
+    factory_goal_1: Share
+    factory_goal_2: Share
 
     # Sandra
-    sandra: float
-    sandra_fade: float
-    sandra_near: float
-    sandra_count: float
-    sandra_training: float
-    sandra_shifts: float
+    sandra: Share
+    sandra_fade: Share
+    sandra_near: Share
+    sandra_count: Share
+    sandra_training: Share
+    sandra_shifts: Share
 
     # Things held
-    shift: float
-    shift_glut: float
-    book: float
-    book_glut: float
-    voucher: float
-    voucher_glut: float
-    speech: float
-    speech_soon: float
-    speech_glut: float
-    speech_for_goal: float
+    shift: PP
+    shift_glut: Share
+    book: PP
+    book_glut: Share
+    voucher: PP
+    voucher_glut: Share
+    speech: PP
+    speech_soon: PP
+    speech_glut: Share
+    speech_for_goal: Share
 
     # Parts
-    part: float
-    part_copy: float
-    part_glut: float
-    part_needed: float
-    part_accepted: float
-    recycle: float
+    part: PP
+    part_copy: Share
+    part_glut: Share
+    part_needed: Share
+    part_accepted: Share
+    recycle: Share
 
     # Designs
-    design: float
-    design_glut: float
-    design_car_queued: float
-    design_car_near: float
-    design_car_far: float
-    design_car_rivals: float
-    design_spare: float
-    design_part_held: float
-    design_part_near: float
-    design_part_far: float
-    design_both: float
-    design_spent: float
-    design_upgraded: float
+    design: PP
+    design_glut: Share
+    design_car_queued: Share
+    design_car_near: Share
+    design_car_far: Share
+    design_car_rivals: Share
+    design_spare: Share
+    design_part_held: Share
+    design_part_near: Share
+    design_part_far: Share
+    design_both: Share
+    design_spent: Share
+    design_upgraded: Share
 
     # Cars and upgrades
-    face_value: float
-    weeks: float
-    car: float
-    car_growth: float
-    car_same_model: float
-    car_with_designs: float
-    garage_used: float
-    garage_tile: float
-    trigger_meeting: float
-    hurry: float
-    upgrade: float
-    upgrade_rivals: float
-    part_growth: float
-    test_likely: float
-    test_maybe: float
-    keep_double: float
+    face_value: Share
+    weeks: Share
+    car: PP
+    car_growth: PP
+    car_same_model: PP
+    car_with_designs: PP
+    garage_used: PP
+    garage_tile: Share
+    trigger_meeting: PP
+    hurry: PP
+    upgrade: PP
+    upgrade_rivals: Share
+    part_growth: PP
+    test_likely: Share
+    test_design: Share
+    test_maybe: Share
+    keep_double: PP
 
     # Assembly and Logistics
-    provide: float
-    own_car_out: float
-    other_car_out: float
-    rival_car_out: float
-    car_advance: float
-    order: float
-    order_parts: float
+    provide: PP
+    own_car_out: Share
+    other_car_out: Share
+    risk_today: Share
+    risk_tomorrow: Share
+    risk_unknown: Share
+    rival_car_out: PP
+    spare_car_out: PP
+    long_queue: Share
+    car_advance: Share
+    car_left_near: Share
+    order: PP
+    order_parts: Share
 
     # Training
-    train: float
-    track_place: float
-    track_lead: float
-    certification: float
-    certify_rnd: float
-    certify_assembly: float
-    certify_logistics: float
-    certify_design: float
-    certify_administration: float
-    step_short: float
-    steps_short: float
-    expert: float
-    award: float
-    track_order: float
+    train: PP
+    track_place: Share
+    track_lead: Share
+    certification: PP
+    certify_rnd: PP
+    certify_assembly: PP
+    certify_logistics: PP
+    certify_design: PP
+    certify_administration: PP
+    step_short: Share
+    steps_short: Share
+    expert: PP
+    award: PP
+    track_order: Share
 
     # The order of tasks
-    long_task: float
-    book_first: float
+    long_task: Share
+    book_first: Share
 
     # Workstations
-    rnd_top: float
-    rnd_bottom: float
-    assembly_top: float
-    assembly_bottom: float
-    logistics_top: float
-    logistics_bottom: float
-    design_top: float
-    design_bottom: float
-    administration_top: float
-    administration_bottom: float
-    rnd_tasks: float
-    assembly_tasks: float
-    logistics_tasks: float
-    design_tasks: float
-    claim_contested: float
-    crowding: float
-    sandra_first: float
-    later_provide: float
-    fresh_parts: float
+    rnd_top: PP
+    rnd_bottom: PP
+    assembly_top: PP
+    assembly_bottom: PP
+    logistics_top: PP
+    logistics_bottom: PP
+    design_top: PP
+    design_bottom: PP
+    administration_top: PP
+    administration_bottom: PP
+    rnd_tasks: Share
+    assembly_tasks: Share
+    logistics_tasks: Share
+    design_tasks: Share
+    claim_contested: Share
+    crowding: Share
+    sandra_first: Share
+    later_provide: Share
+    second_car: Share
+    assembly_away: Share
+    fresh_car: Share
+    watch_assembly: PP
+    claim_tomorrow: Share
+    fresh_parts: Share
 
     # Meetings
-    keep_token: float
-    keep_glut: float
-    keep_for_goal: float
-    speak_first: float
-    speak_denies: float
-    play_late: float
-    play_rivals: float
-    play_keeps: float
-    pick_own: float
-    pick_rivals: float
-    pick_lasting: float
+    keep_token: PP
+    keep_glut: Share
+    keep_for_goal: Share
+    speak_first: Share
+    speak_denies: Share
+    play_late: PP
+    play_rivals: Share
+    play_keeps: Share
+    pick_own: Share
+    pick_rivals: Share
+    pick_lasting: PP
 
 
 WEIGHTS = dtype_of(Weights)
 WEIGHT_NAMES: tuple[str, ...] = WEIGHTS.names or ()
 WEIGHT_COUNT = len(WEIGHT_NAMES)
 CALENDAR_WEIGHTS = WEIGHT_NAMES.index("table_goal")
+WEIGHT_SCALES = tuple(1.0 if unit is PP else 0.25 for unit in get_type_hints(Weights).values())
 
 
 class WeightList(Record):

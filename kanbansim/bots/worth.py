@@ -1,7 +1,5 @@
 """What cars, upgrades, designs, parts and training are worth to the acting player, in PP."""
 
-from typing import Annotated
-
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, speech_price
 from kanbansim.bots.wishes import exposure, sandra_mark
 from kanbansim.engine.assembly import parts_accepted
@@ -14,16 +12,7 @@ from kanbansim.engine.scoring import week_pp_per_car
 from kanbansim.engine.state import Player, State
 from kanbansim.engine.training import free_certification_spaces
 from kanbansim.rules.layout import FIRST_EXIT, MAX_CERTIFICATION_SPACES, MAX_PLAYERS, Rules
-from kanbansim.rules.records import Reals, Record, dtype_of
 from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Department
-
-
-class PushWorth(Record):
-    onward: Annotated[Reals, FIRST_EXIT]  # of pushing on the car at each place
-    out: Annotated[Reals, MODELS]  # of rolling out each model, less the exit's gain
-
-
-PUSH_WORTH = dtype_of(PushWorth)
 
 
 @kernel
@@ -135,12 +124,16 @@ def _appraise_upgrades(
     outlook.upgrades_by_model[model] = rules.upgrade_pp + w.upgrade + space - given_away
     weekly = (rules.scoring.week_upgrade + rules.scoring.week_tested) * max(1, player.cars[model])
     outlook.tests_by_model[model] = w.weeks * weekly * calendar.weeks_left
-    if player.cars[model] > 0:
-        outlook.test_chances[model] = 1.0
-    elif queued and has_garage and size(player.desk & rules.models[model].designs) > 1:
-        outlook.test_chances[model] = w.test_likely
-    else:
-        outlook.test_chances[model] = w.test_maybe * calendar.future * has_garage
+    later = calendar.future * has_garage
+    owned = player.cars[model] > 0
+    outlook.test_chances[model, 0] = 1.0 if owned else w.test_maybe * later
+    outlook.test_chances[model, 1] = 1.0 if owned else w.test_likely * has_garage if queued else w.test_design * later
+
+
+@kernel
+def _test_chance(outlook: Outlook, player: Player, rules: Rules, design: int) -> float:
+    model = rules.design_model[design]
+    return outlook.test_chances[model, int(player.desk & rules.models[model].designs & ~bit(design) != 0)]
 
 
 @kernel
@@ -152,13 +145,13 @@ def _tested_wish(outlook: Outlook, design: int) -> float:
 
 
 @kernel
-def upgrade_worth(outlook: Outlook, rules: Rules, design: int) -> float:
+def upgrade_worth(outlook: Outlook, player: Player, rules: Rules, design: int) -> float:
     model, part = rules.design_model[design], rules.design_part[design]
     worth = outlook.upgrades_by_model[model] + outlook.upgrades_by_part[part]
     for number in range(outlook.wishes.upgrade_count):
         worth += outlook.upgrade_wishes[number] * has(outlook.upgrade_sets[number], design)
     if_tested = outlook.tests_by_model[model] + outlook.tests_by_part[part] + _tested_wish(outlook, design)
-    return worth + outlook.test_chances[model] * if_tested
+    return worth + _test_chance(outlook, player, rules, design) * if_tested
 
 
 @kernel
@@ -169,7 +162,7 @@ def double_worth(outlook: Outlook, state: State, rules: Rules, design: int) -> f
         rules.part_values[raised_step(state, rules, part, 0)],
         rules.part_values[raised_step(state, rules, part, 1)],
     )
-    stake = part_stake(outlook, state, rules, part) + outlook.test_chances[rules.design_model[design]]
+    stake = part_stake(outlook, state, rules, part) + _test_chance(outlook, state.players[state.seat], rules, design)
     return double + (double - single) * stake - outlook.w.keep_double * outlook.calendar.future
 
 
@@ -190,7 +183,7 @@ def design_worth(outlook: Outlook, state: State, rules: Rules, design: int) -> f
             share = w.design_part_near
         else:
             share = w.design_part_far
-        upgrade = share * upgrade_worth(outlook, rules, design)
+        upgrade = share * upgrade_worth(outlook, player, rules, design)
     return outlook.calendar.future * (max(claim, upgrade) + w.design_both * min(claim, upgrade))
 
 
@@ -212,7 +205,7 @@ def appraise_parts(outlook: Outlook, state: State, rules: Rules, working_in: int
     for design in members(player.desk):
         part = rules.design_part[design]
         if part != NONE:
-            parts.needed[part] = max(parts.needed[part], share * upgrade_worth(outlook, rules, design))
+            parts.needed[part] = max(parts.needed[part], share * upgrade_worth(outlook, player, rules, design))
             parts.needs[part] += 1
 
 
@@ -232,32 +225,6 @@ def collection_worth(outlook: Outlook, player: Player, part: int, number: int) -
             outlook, Stock.PARTS, player.stored + more
         )
     return worth
-
-
-@kernel
-def appraise_pushes(pushes: PushWorth, outlook: Outlook, state: State, rules: Rules) -> None:
-    player, w = state.players[state.seat], outlook.w
-    token, future = speech_price(outlook, state), outlook.calendar.future
-    for model in range(MODELS):
-        share = w.own_car_out if player.desk & rules.models[model].designs else w.other_car_out
-        own = share * outlook.cars[model] * (outlook.car_chances[model] != 0)
-        pushes.out[model] = future * (own - w.rival_car_out * rivals_with_design(state, rules, model))
-        pushes.out[model] += token * (state.demand_tokens[model] > 0)
-    for place in range(rules.place_count - 1, -1, -1):
-        car = state.conveyor[place]
-        pushes.onward[place] = 0.0
-        if car != NONE:
-            pushes.onward[place] = arrow_worth(pushes, outlook, state, rules, car, rules.straight[place])
-            if rules.turning[place] != NONE:
-                turning = arrow_worth(pushes, outlook, state, rules, car, rules.turning[place])
-                pushes.onward[place] = max(pushes.onward[place], turning)
-
-
-@kernel
-def arrow_worth(pushes: PushWorth, outlook: Outlook, state: State, rules: Rules, car: int, to: int) -> float:
-    if to >= FIRST_EXIT:
-        return pushes.out[car] + gain_worth(outlook, state, rules.exit_gains[to - FIRST_EXIT])
-    return pushes.onward[to] + outlook.w.car_advance * pushes.out[car] * (rules.straight[to] >= FIRST_EXIT)
 
 
 @kernel

@@ -82,7 +82,8 @@ def _deal_goals(state: State, rules: Rules) -> None:
     deck = local(DECK)
     deck.height = 0
     shuffle_under(deck, below(rules.final_goal_count), next_key(state, Stream.FINAL_GOAL), rules.final_goal_identities)
-    state.final_goal = draw(deck) if rules.pinned_final_goal == NONE else rules.pinned_final_goal
+    pinned = rules.pinned_final_goal != NONE and next_key(state, Stream.FINAL_GOAL) % 100 < rules.pinned_share
+    state.final_goal = rules.pinned_final_goal if pinned else draw(deck)
 
 
 @kernel

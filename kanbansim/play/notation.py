@@ -8,8 +8,8 @@ from kanbansim.engine.actions import FIRST_STACK, Verb, decode
 from kanbansim.engine.bits import size
 from kanbansim.engine.design import design_at
 from kanbansim.engine.state import CENTRAL, State
-from kanbansim.rules.layout import FIRST_EXIT, MAX_COLUMNS, STATIONS_EACH, Rules
 from kanbansim.rules.consistency import plates_in_order
+from kanbansim.rules.layout import FIRST_EXIT, MAX_COLUMNS, STATIONS_EACH, Rules
 from kanbansim.rules.packing import designs, garage_tiles, kanban_way
 from kanbansim.rules.phrases import amount, count_phrase, gain_phrase
 from kanbansim.rules.schema import Gain, RuleSet, in_box

@@ -254,6 +254,7 @@ class Rules(Record):
     goal_identities: Identities
 
     pinned_final_goal: int
+    pinned_share: int  # of 100 deals
     final_goal_count: int
     final_goals: Annotated[Sequence[FinalGoal], MAX_FINAL_GOALS]
     final_goal_identities: Identities

@@ -185,6 +185,7 @@ def _goals(rules: layout.Rules, source: RuleSet, players: str) -> None:
     tiles = in_box(source.final_goals)
     rules.final_goal_count = _fill(rules.final_goal_identities, _identities(tiles))
     rules.pinned_final_goal = list(tiles).index(source.deal.final_goal) if source.deal.final_goal in tiles else NONE
+    rules.pinned_share = source.deal.final_goal_percent
     for packed_tile, tile in zip(rules.final_goals, tiles.values(), strict=False):
         packed_tile.achievement_count = len(tile.achievements)
         for packed, achievement in zip(packed_tile.achievements, tile.achievements, strict=False):

@@ -52,7 +52,7 @@ def _aligned(record: type[Record]) -> np.dtype[Any]:
 
 def _format(hint: Any, nested: Callable[[Any], np.dtype[Any]]) -> Any:
     if get_origin(hint) is not Annotated:
-        return _SCALARS.get(hint) or nested(hint)
+        return _SCALARS.get(getattr(hint, "__supertype__", hint)) or nested(hint)
     base, *details = get_args(hint)
     if get_origin(base) is Sequence:
         return nested(get_args(base)[0]), tuple(details)

@@ -127,6 +127,7 @@ class Setup(Table):
 
 class Deal(Table):
     final_goal: Label
+    final_goal_percent: Annotated[int, between(1, 100)]
 
 
 class Supply(Table):

@@ -82,14 +82,14 @@ class Match:
     def _seating_array(self) -> Any:
         return np.array(self.seatings)
 
-    def blank_outcomes(self, first: int, count: int) -> Outcomes:
-        outcomes = blanks(Outcome, count)
-        outcomes["deal"], seating = np.divmod(np.arange(first, first + count), len(self.seatings))
-        outcomes["bots"][:, : self.players] = self._seating_array[seating]
-        return outcomes
+    def dealt(self, games: Outcomes, first: int) -> Outcomes:
+        """Fill in the deal and the bots of consecutive games."""
+        games["deal"], seating = np.divmod(np.arange(first, first + len(games)), len(self.seatings))
+        games["bots"][:, : self.players] = self._seating_array[seating]
+        return games
 
     def play(self, first: int, count: int) -> Outcomes:
-        outcomes = self.blank_outcomes(first, count)
+        outcomes = self.dealt(blanks(Outcome, count), first)
         roster = Roster(self.bots)
         with roster.blaming_guests(lambda: f"game {first + outcomes['finished'].sum()}"):
             play_games(self.rules, roster.seats, self.seed, outcomes)

@@ -8,7 +8,7 @@ import numpy as np
 from cmaes import SepCMA
 
 from kanbansim.bots.loading import MOST_WEIGHT, Bot
-from kanbansim.bots.weights import WEIGHT_NAMES
+from kanbansim.bots.weights import WEIGHT_NAMES, WEIGHT_SCALES
 from kanbansim.rules.vocabulary import SOURCE_NAMES
 from kanbansim.runs.match import MOST_SEED, Match, Outcomes
 from kanbansim.runs.workers import Workers
@@ -21,10 +21,9 @@ _SLOPE_STEP = 0.7  # the difference between early and late weights moves less th
 class _Lottery(Match):
     """Every game has a deal and a seating of its own."""
 
-    def blank_outcomes(self, first: int, count: int) -> Outcomes:
-        outcomes = super().blank_outcomes(first, count)
-        outcomes["deal"] = np.arange(first, first + count)
-        return outcomes
+    def dealt(self, games: Outcomes, first: int) -> Outcomes:
+        super().dealt(games, first)["deal"] = np.arange(first, first + len(games))
+        return games
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,6 @@ class Tuner:
         self.match, self.start, self.pool, self.budget = match, start, pool, budget
         self.history: list[list[float]] = []  # each generation's fitnesses, from which `learn` rebuilds the search
         self._means: list[Any] = []
-        self._scale = 0.25 + 0.25 * np.abs(start.weight_array).mean(axis=1, keepdims=True)
         self._search = SepCMA(
             np.zeros(2 * len(WEIGHT_NAMES)), budget.step, population_size=budget.population, seed=match.seed % 2**32
         )
@@ -78,7 +76,7 @@ class Tuner:
 
     def _bot(self, point: Any) -> Bot:
         mean, slope = point.reshape(2, -1, 1)
-        weights = self.start.weight_array + self._scale * (mean + _SLOPE_STEP * slope * [1, -1])
+        weights = self.start.weight_array + np.array(WEIGHT_SCALES)[:, None] * (mean + _SLOPE_STEP * slope * [1, -1])
         pairs = weights.clip(-MOST_WEIGHT, MOST_WEIGHT).round(3).tolist()
         return self.start.changed(weights=dict(zip(WEIGHT_NAMES, pairs, strict=True)))
 

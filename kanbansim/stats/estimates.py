@@ -1,0 +1,166 @@
+"""Estimates with the deal as their unit, their intervals, and verdicts. docs/statistics.md gives the methods."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from kanbansim.errors import BadInput, unknown
+
+ALPHA = 0.05
+LEAST_DEALS = 30  # below this no verdict is given
+_OCTAVE = 512  # blocks for each doubling of the number of deals
+SINGLE_DEALS = 2 * _OCTAVE
+
+# By kind of measure: how far one deal in which something rare happens might move it.
+_SWING = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0}
+SHARES = ("win_share", "rate")
+
+Vector = NDArray[np.float64]
+
+
+def block_of(deals: NDArray[Any]) -> NDArray[np.int64]:
+    """Deals are independent, so blocks of them are too, and a run of any size has few enough to keep.
+
+    The blocks depend on the deal's number alone, which lets any two runs of one seed be paired block by block.
+    """
+    doublings = np.maximum(np.frexp(deals)[1] - _OCTAVE.bit_length(), 0).astype(np.int64)
+    return doublings * _OCTAVE + (deals >> doublings)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    kind: str
+    value: float  # NaN if there was nothing to measure
+    errors: Vector  # each block's share of the error, which is what lets paired estimates be combined
+    count: int  # of the things averaged
+    deals: float  # at least so many independent ones
+    blocks: int
+    is_proportion: bool = False
+    is_exact: bool = False
+
+    @property
+    def variance(self) -> float:
+        return float(self.errors @ self.errors) * self.blocks / (self.blocks - 1) if self.blocks > 1 else math.inf
+
+    @property
+    def standard_error(self) -> float:
+        """With room for an event too rare to have shown yet, which would otherwise give an interval of no width."""
+        return math.sqrt(self.variance + (2 * _SWING[self.kind] / max(self.deals, 1)) ** 2)
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        """At 95%, for all of `tests` such intervals at once."""
+        if self.is_exact or math.isnan(self.value):
+            return self.value, self.value
+        if self.blocks < 2:
+            return (0.0, 1.0) if self.is_proportion else (-math.inf, math.inf)
+        tail = ALPHA / tests / 2
+        t = -float(special.stdtrit(self.blocks - 1, tail))
+        if not self.is_proportion:
+            return self.value - t * self.standard_error, self.value + t * self.standard_error
+        # Korn and Graubard: Clopper and Pearson's interval at the sample size that would give this variance.
+        share = min(1.0, max(0.0, self.value))
+        trials = share * (1 - share) / self.variance if self.variance > 1e-24 else self.deals
+        trials *= (float(special.ndtri(tail)) / t) ** 2
+        hits, misses = share * trials, (1 - share) * trials
+        low = special.betaincinv(hits, misses + 1, tail) if hits > 0 else 0.0
+        high = special.betaincinv(hits + 1, misses, 1 - tail) if misses > 0 else 1.0
+        return float(low), float(high)
+
+    def __add__(self, other: "Estimate | float") -> "Estimate":
+        if not isinstance(other, Estimate):
+            return replace(self, value=self.value + other, is_proportion=False)
+        errors = np.zeros(max(len(self.errors), len(other.errors)))
+        errors[: len(self.errors)] += self.errors
+        errors[: len(other.errors)] += other.errors
+        least = (min(getattr(self, name), getattr(other, name)) for name in ("count", "deals", "blocks"))
+        return Estimate(self.kind, self.value + other.value, errors, *least)
+
+    def __sub__(self, other: "Estimate | float") -> "Estimate":
+        return self + other * -1.0
+
+    def __mul__(self, factor: float) -> "Estimate":
+        return replace(self, value=self.value * factor, errors=self.errors * factor, is_proportion=False)
+
+    def minus_unpaired(self, other: "Estimate") -> "Estimate":
+        return self - replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
+
+
+def ratio(kind: str, totals: Vector, counts: Vector, singles: int = SINGLE_DEALS) -> Estimate:
+    """The mean of something, from its total and its count in each block. The first `singles` blocks are one deal each."""
+    count = counts.sum()
+    if count == 0:
+        return Estimate(kind, math.nan, np.zeros(len(counts)), 0, 0, 0)
+    value, blocks = totals.sum() / count, int(np.count_nonzero(counts))
+    most_in_a_deal = counts[:singles].max(initial=0)
+    deals = max(blocks, count / most_in_a_deal) if most_in_a_deal else blocks
+    return Estimate(kind, float(value), (totals - value * counts) / count, round(count), deals, blocks, kind in SHARES)
+
+
+def mean_of(estimates: Iterable[Estimate]) -> Estimate:
+    first, *others = estimates
+    return sum(others, first) * (1 / (1 + len(others)))
+
+
+def side_of(estimate: Estimate, least: float, most: float, tests: int) -> str:
+    """Whether the interval lies `inside` a range, `outside` it, or `across` its edge."""
+    low, high = estimate.interval(tests)
+    if estimate.deals < LEAST_DEALS and not estimate.is_exact:
+        return "across"
+    if low > most or high < least:
+        return "outside"
+    return "inside" if least <= low and high <= most else "across"
+
+
+BALANCE = {"outside": "unbalanced", "inside": "balanced", "across": "inconclusive"}
+CHANGE = {"outside": "changed", "inside": "equivalent", "across": "inconclusive"}
+
+Sizes = str | float | Iterable[str] | Mapping[str, float] | None
+
+
+@dataclass(frozen=True)
+class Margins:
+    """The least difference that matters, by kind of measure."""
+
+    win_share: float = 0.01
+    pp: float = 0.5
+    rate: float = 0.02
+    days: float = 0.25
+    count: float = 0.1
+
+    @classmethod
+    def of(cls, margin: Sizes) -> "Margins":
+        return cls(**sizes_by_kind("--margin", margin))
+
+    def side(self, estimate: Estimate, par: float, tests: int) -> str:
+        margin = getattr(self, estimate.kind)
+        return side_of(estimate, par - margin, par + margin, tests)
+
+    def multiples(self, estimate: Estimate, par: float = 0.0) -> float:
+        return abs(estimate.value - par) / getattr(self, estimate.kind) if estimate.count else 0.0
+
+
+def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:
+    """Shares are given in points and returned as fractions. A bare number is for both win share and PP."""
+    if isinstance(sizes, Mapping):
+        sizes = [f"{kind}={size}" for kind, size in sizes.items()]
+    elif isinstance(sizes, str | int | float):
+        sizes = [str(sizes)]
+    by_kind = {}
+    for written in (piece for each in sizes or () for piece in each.split(",")):
+        kind, _, number = (part.strip() for part in written.rpartition("="))
+        if kind and kind not in _SWING:
+            raise BadInput(f"{option} {written}: {unknown('kind of measure', kind, _SWING)}")
+        try:
+            size = float(number.removesuffix("%"))
+        except ValueError:
+            size = math.nan
+        if not 0 < size <= 100:
+            raise BadInput(f"{option} {written}: should be a number above 0 and at most 100, or such as pp=0.5")
+        for each in [kind] if kind else ["win_share", "pp"]:
+            by_kind[each] = size / 100 if each in SHARES else size
+    return by_kind

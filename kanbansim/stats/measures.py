@@ -1,0 +1,65 @@
+"""Measures by their stable names, the same in JSON, suites and --target."""
+
+import fnmatch
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kanbansim.errors import BadInput, unknown
+from kanbansim.rules.vocabulary import SOURCE_NAMES
+from kanbansim.stats.estimates import Estimate, ratio
+from kanbansim.stats.tallies import Tallies
+
+MEDIAN_DAYS = "days.median"
+
+
+def measures(tallies: Tallies) -> dict[str, Estimate]:
+    seats, games, players = tallies.seats, tallies.games, tallies.players
+    numbers = range(1, tallies.player_count + 1)
+    found = {f"win_share.seat_{seat}": seats.mean("win_share", "win", seat=seat) for seat in numbers}
+    if len(tallies.bots) > 1:
+        found |= {f"win_share.bot_{bot}": players.mean("win_share", "win", bot=bot) for bot in tallies.bots}
+    found["pp.mean"] = players.mean("pp", "pp")
+    found["pp.winner"] = games.mean("pp", "winning_pp")
+    found["pp.margin"] = games.mean("pp", "full_margin")
+    found |= {f"pp.seat_{seat}": seats.mean("pp", "pp", seat=seat) for seat in numbers}
+    found |= {f"pp.{source}": players.mean("pp", f"pp_{source}") for source in SOURCE_NAMES}
+    found["days.mean"] = games.mean("days", "days")
+    found["cut_off.rate"] = games.mean("rate", "cut_off")
+    for name, tile in tallies.tiles.items():
+        found[f"final_goals.{name}.pp"] = tallies.achievements.mean("pp", "net_pp", final_goal=name)
+        for number in range(1, len(tile.achievements) + 1):
+            met = tallies.achievements.mean("rate", f"met_{name}_{number}", final_goal=name)
+            found[f"final_goals.{name}.achievements.{number}.met"] = met
+    return found
+
+
+def matching(pattern: str, names: list[str]) -> list[str]:
+    """The measures that a name stands for. It may hold * for any text."""
+    wanted = pattern.strip().lower().replace("[", "[[]")
+    found = [name for name in names if fnmatch.fnmatchcase(name.lower(), wanted)]
+    if not found:
+        raise BadInput(unknown("measure", pattern, names))
+    return found
+
+
+@dataclass(frozen=True)
+class _Median(Estimate):
+    """Its interval is the lengths that might have half the games on either side (Woodruff's)."""
+
+    up_to: tuple[tuple[int, Estimate], ...] = ()
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        bounds = [(days, *share.interval(tests)) for days, share in self.up_to]
+        low = next((days for days, _, high in bounds if high >= 0.5), np.nan)
+        return low, next((days for days, least, _ in bounds if least >= 0.5), np.inf)
+
+
+def median_days(tallies: Tallies) -> Estimate:
+    lengths, every = tallies.lengths, tallies.lengths.totals("rows")
+    mean, running, up_to = tallies.games.mean("days", "days"), np.zeros(len(every)), []
+    for days in lengths.values("days"):
+        running = running + lengths.totals("rows", days=days)
+        up_to.append((days, ratio("rate", running, every, lengths.singles)))
+    median = next((float(days) for days, share in up_to if share.value >= 0.5), np.nan)
+    return _Median(**vars(replace(mean, value=median)), up_to=tuple(up_to))

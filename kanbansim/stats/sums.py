@@ -1,0 +1,60 @@
+"""Totals by block of deals, from which any mean and its error follow."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kanbansim.stats.estimates import SINGLE_DEALS, Estimate, Vector, ratio
+
+
+class Sums:
+    def __init__(self, *keys: str, singles: int = SINGLE_DEALS) -> None:
+        self.keys, self.singles = keys, singles
+        self._pieces: list[pl.DataFrame] = []
+        self._rows: dict[Any, Any] = {}
+
+    def add(self, rows: pl.DataFrame, columns: Sequence[str]) -> None:
+        """`rows` has a `block` column, the keys, and the columns to total."""
+        totals = rows.group_by("block", *self.keys).agg(pl.col(columns).sum(), rows=pl.len())
+        self._pieces.append(totals.with_columns(pl.col(*columns, "rows").cast(pl.Float64)))
+        self._rows.clear()
+        self.__dict__.pop("_frame", None)
+
+    @cached_property
+    def _frame(self) -> pl.DataFrame:
+        # Sorted, so that the order of the floating-point additions, and so every digit, is the same each time.
+        totals = pl.concat(self._pieces).group_by("block", *self.keys).sum().sort("block", *self.keys)
+        self._pieces = [totals]
+        return totals
+
+    def values(self, key: str, **where: Any) -> list[Any]:
+        """Those that a key takes."""
+        return self._where(where)[key].unique().sort().to_list() if self._pieces else []
+
+    def totals(self, column: str, **where: Any) -> Vector:
+        """By block. A key is matched against a value or a list of values."""
+        if not self._pieces:
+            return np.zeros(0)
+        rows, blocks = self._where(where), self._frame["block"]
+        return np.bincount(
+            rows["block"].to_numpy(), rows[column].to_numpy(), blocks[-1] + 1 if len(blocks) else 0
+        ).astype(float)
+
+    def mean(self, kind: str, column: str, per: str = "rows", **where: Any) -> Estimate:
+        return ratio(kind, self.totals(column, **where), self.totals(per, **where), self.singles)
+
+    def share(self, **where: Any) -> Estimate:
+        """Of all rows, those with these keys."""
+        return ratio("rate", self.totals("rows", **where), self.totals("rows"), self.singles)
+
+    def _where(self, where: dict[str, Any]) -> pl.DataFrame:
+        name = repr(where)
+        if name not in self._rows:
+            if len(self._rows) > 8:
+                self._rows.clear()
+            tests = (pl.col(key).is_in(value if isinstance(value, list) else [value]) for key, value in where.items())
+            self._rows[name] = self._frame.filter(*tests) if where else self._frame
+        return self._rows[name]

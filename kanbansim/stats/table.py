@@ -1,0 +1,82 @@
+"""A table of estimates: a polars frame, with what is needed to show it."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from kanbansim.stats.estimates import SHARES, Estimate
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A row's first estimate has the columns `low`, `high` and `n`; any other, `<name>_low` and so on."""
+
+    title: str
+    note: str
+    rows: list[Row]
+    tests: int = 1  # the first estimate's intervals hold for this many at once
+    signed: tuple[str, ...] = ()  # the columns that are differences
+    headings: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def records(self) -> list[Row]:
+        """As plain data, with None for what could not be measured."""
+        records = []
+        for row in self.rows:
+            record: Row = {}
+            for name, cell in row.items():
+                if isinstance(cell, Estimate):
+                    prefix = f"{name}_" if "n" in record else ""
+                    low, high = self.interval(row, name)
+                    numbers = {name: cell.value, f"{prefix}low": low, f"{prefix}high": high}
+                    record |= {key: number + 0.0 if math.isfinite(number) else None for key, number in numbers.items()}
+                    record[f"{prefix}n"] = cell.count
+                else:
+                    record[name] = cell
+            records.append(record)
+        return records
+
+    @property
+    def frame(self) -> pl.DataFrame:
+        measured = [name for name, cell in (self.rows or [{}])[0].items() if isinstance(cell, Estimate)]
+        reals = [
+            *measured,
+            *(["low", "high"] if measured else []),
+            *(f"{name}_{end}" for name in measured[1:] for end in ("low", "high")),
+        ]
+        return pl.DataFrame(self.records, schema_overrides=dict.fromkeys(reals, pl.Float64), infer_schema_length=None)
+
+    def interval(self, row: Row, name: str) -> tuple[float, float]:
+        first = next(key for key, cell in row.items() if isinstance(cell, Estimate))
+        return row[name].interval(self.tests if name == first else 1)
+
+    def shown(self, row: Row, name: str) -> tuple[str, str]:
+        """A cell as its value and, for an estimate, its interval."""
+        cell = row[name]
+        if not isinstance(cell, Estimate):
+            return ("" if cell is None else f"{cell:,}" if type(cell) is int and name != "game" else str(cell)), ""
+        return shown(cell, self.interval(row, name), name in self.signed)
+
+
+def shown(estimate: Estimate, interval: tuple[float, float], signed: bool = False) -> tuple[str, str]:
+    """With as many decimals as the interval bears. A difference of shares is in points."""
+    if not estimate.count:
+        return "–", ""
+    scale, unit = (100, " pts" if signed else "%") if estimate.kind in SHARES else (1, "")
+    width = (interval[1] - interval[0]) * scale
+    digits = 2 if 0 < width < 0.5 else 1
+    value, low, high = (
+        f"{round(number * scale, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−")
+        for number in (estimate.value, *interval)
+    )
+    return value + unit, f"{low} to {high}" if math.isfinite(width) else "no interval"
+
+
+def phrase(estimate: Estimate, tests: int = 1, signed: bool = False) -> str:
+    value, interval = shown(estimate, estimate.interval(tests), signed)
+    return f"{value}{ {'pp': ' PP', 'days': ' days'}.get(estimate.kind, '') } ({interval})"

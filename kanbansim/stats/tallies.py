@@ -1,0 +1,136 @@
+"""One pass over a run's rows, keeping only the totals that the tables need."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kanbansim.rules.schema import RuleSet, in_box
+from kanbansim.runs.stored import TABLES, StoredRun
+from kanbansim.stats.estimates import SINGLE_DEALS, block_of
+from kanbansim.stats.sums import Sums
+
+NUDGE = 2  # PP either way, to measure what a PP is worth in win share
+MOST_MARGIN = 60  # wider winning margins are counted with this one
+CLOSE_MARGIN = 3
+CORE_TABLES = ("games", "players", "achievements")
+_NOT_TOTALLED = ("game", "seat", "bot", "block", "final_goal", "starting_space", "first_workstation")
+
+
+class Tallies:
+    def __init__(self, rule_set: RuleSet, players: int, bots: list[str], singles: int = SINGLE_DEALS) -> None:
+        self.rule_set, self.player_count, self.bots = rule_set, players, bots
+        self.tiles = in_box(rule_set.final_goals)
+        self.game_count = 0
+        self.games = Sums("final_goal", singles=singles)
+        self.lengths = Sums("days", singles=singles)
+        self.margins = Sums("margin", singles=singles)
+        self.seats = Sums("final_goal", "seat", "bot", singles=singles)
+        self.players = Sums("bot", singles=singles)
+        self.achievements = Sums("final_goal", singles=singles)
+        self.awards = Sums("department", singles=singles)
+        self.goals = Sums("goal", singles=singles)
+        self.factory_goals = Sums("group", "number", singles=singles)
+        self.extremes: dict[str, tuple[int, int]] = {}  # each as its value and its game
+
+    @classmethod
+    def of(cls, run: StoredRun, tables: tuple[str, ...] = TABLES, games: int | None = None) -> "Tallies":
+        """Of the whole run, or of its first `games`."""
+        tallies = cls(run.rule_set, run.player_count, run.bot_names)
+        for part in run.parts(*tables):
+            if games is not None and part[0]["game"][-1] >= games:
+                part = [rows.filter(pl.col("game") < games) for rows in part]
+            if part[0].is_empty():
+                break
+            tallies.add(dict(zip(tables, part, strict=True)))
+        return tallies
+
+    def add(self, tables: dict[str, pl.DataFrame], block: int | None = None) -> None:
+        """Consecutive games. `block` puts them all in one, for when they share something random besides their deals."""
+        games = tables["games"]
+        blocks = block_of(games["deal"].to_numpy()) if block is None else np.full(len(games), block)
+        games = games.with_columns(block=blocks)
+        self.game_count += len(games)
+        by_game = games.select("block", "final_goal")[np.repeat(np.arange(len(games)), self.player_count)]
+        players = tables["players"].hstack(by_game)
+        self._add_outcomes(games, players)
+        if "achievements" in tables:
+            self._add_achievements(tables["achievements"].hstack(by_game), players)
+        if "awards" in tables:
+            self._add_awards(tables["awards"], players)
+            self._add_factory_goals(games, players)
+        if "goals" in tables:
+            goals = tables["goals"].with_columns(block=blocks[tables["goals"]["game"].to_numpy() - games["game"][0]])
+            self.goals.add(goals, ["meetings", "plays", "speeches", "pp"])
+
+    def _by_seat(self, column: pl.Series) -> Any:
+        """A row for each seat, and a column for each game."""
+        return np.ascontiguousarray(column.to_numpy().reshape(-1, self.player_count).T)
+
+    def _add_outcomes(self, games: pl.DataFrame, players: pl.DataFrame) -> None:
+        pp, win, early = (self._by_seat(players[name]) for name in ("pp", "win", "score_at_first_meeting"))
+        best, second = pp.max(axis=0), np.sort(pp, axis=0)[-2]
+        gap = (pp - np.where(pp == best, second, best)).T.ravel()
+        nudged = (np.sign(gap + NUDGE) - np.sign(gap - NUDGE)) / 2
+        self.seats.add(players.with_columns(nudged=nudged), ["win", "pp", "nudged"])
+        self.players.add(players, [name for name in players.columns if name not in _NOT_TOTALLED])
+
+        leading, winners = self.rule_set.end.leading_marker, win > 0
+        games = games.with_columns(
+            margin=np.minimum(best - second, MOST_MARGIN),
+            full_margin=best - second,
+            close=best - second <= CLOSE_MARGIN,
+            on_tie_break=(best == second) & (winners.sum(axis=0) == 1),
+            shared=winners.sum(axis=0) > 1,
+            winning_pp=best,
+            decided_by_tile=(win != self._by_seat(players["win_without_final_goal"])).any(axis=0),
+            had_meeting=pl.col("meetings") > 0,
+            comeback=~(winners & (early == early.max(axis=0))).any(axis=0),
+            from_last=(winners & (early == early.min(axis=0)) & (early < early.max(axis=0))).any(axis=0),
+            by_weeks=(pl.col("weeks") >= leading) & (pl.col("meetings") < leading) & ~pl.col("cut_off"),
+            by_meetings=(pl.col("weeks") < leading) & (pl.col("meetings") >= leading) & ~pl.col("cut_off"),
+            by_both=(pl.col("weeks") >= leading) & (pl.col("meetings") >= leading),
+        )
+        unsummed = ("game", "deal", "block", "moves_hash", "margin")
+        self.games.add(
+            games, [name for name, kind in games.schema.items() if kind != pl.String and name not in unsummed]
+        )
+        self.lengths.add(games, ["cut_off"])
+        self.margins.add(games, ["close"])
+        days = games["days"].to_numpy()
+        for name, values, sign in (
+            ("highest score", best, 1),
+            ("lowest winning score", best, -1),
+            ("widest margin", best - second, 1),
+            ("longest game", days, 1),
+            ("shortest game", days, -1),
+            ("greatest comeback", np.where(winners, early.max(axis=0) - early, 0).max(axis=0), 1),
+        ):
+            row = int(np.argmax(sign * values))
+            if name not in self.extremes or sign * values[row] > sign * self.extremes[name][0]:
+                self.extremes[name] = int(values[row]), games["game"][row]
+
+    def _add_achievements(self, rows: pl.DataFrame, players: pl.DataFrame) -> None:
+        tokens = pl.sum_horizontal(pl.col("^scored_.*$"))
+        rows = rows.with_columns(net_pp=players["pp_final_goal"] - tokens * self.rule_set.scoring.speech)
+        self.achievements.add(rows, [name for name in rows.columns if name not in _NOT_TOTALLED])
+
+    def _add_awards(self, awards: pl.DataFrame, players: pl.DataFrame) -> None:
+        seats = (awards["game"] - players["game"][0]) * self.player_count + awards["seat"] - 1
+        awards = awards.hstack(players.select("block", "win")[seats])
+        kinds = list(in_box(self.rule_set.awards))
+        if kinds:
+            choice = pl.sum_horizontal(f"offered_{kind}" for kind in kinds) > 1
+            columns = {}
+            for kind in kinds:
+                taken, offered = pl.col("taken") == kind, pl.col(f"offered_{kind}")
+                columns |= {f"offers.{kind}": offered, f"taken.{kind}": taken, f"wins.{kind}": taken * pl.col("win")}
+                columns |= {f"choices.{kind}": offered & choice, f"chosen.{kind}": taken & choice}
+            self.awards.add(awards.with_columns(**columns), list(columns))
+
+    def _add_factory_goals(self, games: pl.DataFrame, players: pl.DataFrame) -> None:
+        for column in (name for name in games.columns if name.startswith("factory_")):
+            earners = self._by_seat(players[f"earned_{column}"]).sum(axis=0)
+            group = pl.lit(column.removeprefix("factory_").rpartition("_")[0])
+            tiles = games.select("block", group=group, number=pl.col(column), tokens=earners, earned=earners > 0)
+            self.factory_goals.add(tiles, ["tokens", "earned"])
