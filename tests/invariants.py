@@ -15,7 +15,7 @@ from kanbansim.engine.state import CENTRAL, MAX_TABLE, SANDRA, Phase, State
 from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_DECK, MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS, Rules
 from kanbansim.rules.packing import pack
 from kanbansim.rules.records import blank
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, SOURCES, Department, Source
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, SOURCES, Department, Source
 
 # How likely each kind of action is. Even play spends much of its time ending turns and recycling.
 EVEN = dict.fromkeys(Verb, 1)

@@ -17,9 +17,9 @@ from pydantic.fields import FieldInfo
 
 from kanbansim.engine.jit import INTERPRETED
 from kanbansim.errors import BadInput
-from kanbansim.rules import layout, schema
+from kanbansim.rules import layout, ruleset
 from kanbansim.rules.loading import built_in_variants, load_rules, plain
-from kanbansim.rules.vocabulary import COUNTS, FILTERS, MODEL_NAMES, PART_NAMES
+from kanbansim.rules.terms import COUNTS, FILTERS, MODEL_NAMES, PART_NAMES
 from tests.invariants import BUSY, EVEN, play_checked
 
 EXAMPLES = 12 if INTERPRETED else 150
@@ -28,11 +28,11 @@ PRINTED = plain(load_rules())
 
 # The tables to which a variant can add tiles, and how many each can hold.
 BOXES = {
-    "awards": (schema.Award, layout.MAX_AWARD_KINDS),
-    "kanban_cards": (schema.KanbanCard, layout.MAX_KANBAN_CARDS),
-    "performance_goals": (schema.PerformanceGoal, layout.MAX_GOALS),
-    "final_goals": (schema.FinalGoal, layout.MAX_FINAL_GOALS),
-    "factory_goals.groups": (schema.FactoryGroup, layout.MAX_FACTORY_GROUPS),
+    "awards": (ruleset.Award, layout.MAX_AWARD_KINDS),
+    "kanban_cards": (ruleset.KanbanCard, layout.MAX_KANBAN_CARDS),
+    "performance_goals": (ruleset.PerformanceGoal, layout.MAX_GOALS),
+    "final_goals": (ruleset.FinalGoal, layout.MAX_FINAL_GOALS),
+    "factory_goals.groups": (ruleset.FactoryGroup, layout.MAX_FACTORY_GROUPS),
 }
 LABELS = [*PRINTED["conveyor"]["plates"], *PRINTED["conveyor"]["exits"], "none", "any", "1", "basic", "expert"]
 
@@ -61,14 +61,14 @@ def is_model(hint):
 def leaves(hint, data, key=""):
     """Every dotted key of the printed game that is set as a whole, and its type."""
     bare, _ = unwrapped(hint)
-    if get_origin(bare) is dict or (is_model(bare) and not issubclass(bare, schema.Gain | schema.Count)):
+    if get_origin(bare) is dict or (is_model(bare) and not issubclass(bare, ruleset.Gain | ruleset.Count)):
         for name, value in data.items():
             yield from leaves(fields(bare)[name] if is_model(bare) else get_args(bare)[1], value, f"{key}.{name}")
     else:
         yield key.lstrip("."), hint
 
 
-LEAVES = dict(leaves(schema.RuleSet, PRINTED))
+LEAVES = dict(leaves(ruleset.RuleSet, PRINTED))
 SECTIONS = {name: [key for key in LEAVES if key.split(".")[0] == name] for name in PRINTED if name != "name"}
 
 
@@ -98,11 +98,11 @@ def within_limits(chance, hint):
         table = {
             name: value for name, value in table.items() if name not in FILTERS or name in COUNTS[table["count"]][1]
         }
-    if bare is schema.Achievement:
+    if bare is ruleset.Achievement:
         table.pop("at_least", None)
         table.pop("at_most", None)
         table[chance.choice(["at_least", "at_most"])] = chance.choice([0, 1, 2, 3, 100])
-    if bare is schema.FactoryGroup:
+    if bare is ruleset.FactoryGroup:
         table["tiles"] = [chance.choice([1, 2, 3, tile]) for tile in table["tiles"]]
     return table
 
@@ -137,7 +137,7 @@ def new_conveyor(chance):
         onwards = plates[place + 1 : place + 4] * 3 + exits
         turning = chance.choice([chance.choice(onwards), "none"])
         changes[f"conveyor.plates.{plate}"] = {"straight": chance.choice(onwards), "turning": turning}
-    changes |= {f"conveyor.exits.{name}": within_limits(chance, schema.Exit) for name in exits}
+    changes |= {f"conveyor.exits.{name}": within_limits(chance, ruleset.Exit) for name in exits}
     firsts = zip(MODEL_NAMES, chance.sample(plates, len(MODEL_NAMES)), strict=True)
     return changes | {f"models.{model}.first_plate": plate for model, plate in firsts}
 

@@ -7,7 +7,7 @@ from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.rules.layout import Rules
 from kanbansim.rules.records import Record
-from kanbansim.rules.vocabulary import DEPARTMENTS, Department
+from kanbansim.rules.terms import DEPARTMENTS, Department
 
 NEVER = 1000.0
 _WEEK = 4.6  # five days, less the departments that Sandra skips

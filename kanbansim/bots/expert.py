@@ -26,7 +26,7 @@ from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import STATE, Phase, State
 from kanbansim.rules.layout import Rules
 from kanbansim.rules.records import Long, Reals, Record, blanks, dtype_of
-from kanbansim.rules.vocabulary import Department
+from kanbansim.rules.terms import Department
 
 _BEST_RIVAL = 0.5  # the weight of the strongest rival, against the mean of them all
 _SPREAD, _SPREAD_A_DAY = 25.0, 20.0  # the variance of a lead's forecast, in PP², at the end and for each day left

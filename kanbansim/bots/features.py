@@ -19,7 +19,7 @@ from kanbansim.engine.scoring import cars_pp, leftovers_pp, tested_pp, track_pp,
 from kanbansim.engine.state import Phase, Player, State
 from kanbansim.rules.layout import DESK, FIRST_EXIT, Count, Rules
 from kanbansim.rules.records import Record, Single, Singles, dtype_of
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Counted, Department
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Counted, Department
 
 _ByDepartment = Annotated[Singles, DEPARTMENTS]
 _ByModel = Annotated[Singles, MODELS]

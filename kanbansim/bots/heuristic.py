@@ -26,7 +26,7 @@ from kanbansim.engine.memory import local
 from kanbansim.engine.state import Phase, State
 from kanbansim.rules.layout import MAX_CERTIFICATION_SPACES, Rules
 from kanbansim.rules.records import Reals, Record, dtype_of
-from kanbansim.rules.vocabulary import Department
+from kanbansim.rules.terms import Department
 
 _FIRST = 100.0  # added to what costs nothing and should come before the tasks
 _IDLE = 0.01  # the worth of a workstation shift left unused, charged so that it would rather act than not

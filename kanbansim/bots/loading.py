@@ -17,11 +17,12 @@ from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical, parse_value, read_toml
 from kanbansim.rules.layout import MAX_ACHIEVEMENTS
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.schema import ByPlayers, Table, between, length
-from kanbansim.rules.vocabulary import SOURCE_NAMES
+from kanbansim.rules.ruleset import ByPlayers, Table, between, length
+from kanbansim.rules.terms import SOURCE_NAMES
 
 if TYPE_CHECKING:
-    WeightName = SourceName = str
+    WeightName = str
+    SourceName = str
 else:
     WeightName, SourceName = Literal[WEIGHT_NAMES], Literal[SOURCE_NAMES]
 
@@ -29,6 +30,7 @@ _PRESETS = Path(__file__).parent / "presets"
 _OPTIONS = re.compile(r"(:[\w.]+=[^:]+)+$")
 _FUNCTION = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
 MOST_WEIGHT = 100
+STYLES = ("cars", "upgrades", "training", "meetings")
 
 _Number = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT, allow_inf_nan=False)]
 _EarlyAndLate = Annotated[list[_Number], length(2, 2), BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
@@ -56,6 +58,7 @@ class _BotFile(Parameters):
 class Bot:
     parameters: Parameters
     function: UserFunction | None = field(default=None, repr=False)
+    spec: Any = field(default=None, repr=False, compare=False)  # what it was loaded from
 
     @property
     def name(self) -> str:
@@ -66,8 +69,14 @@ class Bot:
         """A row for each weight: early, then late."""
         return np.array([self.parameters.weights.get(name, (0.0, 0.0)) for name in WEIGHT_NAMES])
 
+    def at(self, players: int) -> "Bot":
+        """With the weights that its file has for another player count."""
+        return self if self.spec is None else load_bot(self.spec, players).changed(name=self.name)
+
     def changed(self, **changes: Any) -> "Bot":
-        return Bot(self.parameters.model_copy(update=changes), self.function)
+        return Bot(
+            self.parameters.model_copy(update=changes), self.function, self.spec if set(changes) == {"name"} else None
+        )
 
     def stored(self) -> dict[str, Any]:
         data = self.parameters.model_dump(exclude_defaults=True) | {"name": self.name, "kind": self.parameters.kind}
@@ -82,15 +91,21 @@ def presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_PRESETS.glob("*.toml"))}
 
 
+def split_specs(specs: BotSpecs) -> list[BotSpec]:
+    if isinstance(specs, str):
+        # os.path.isfile never raises, however long the text. Commas inside [...] belong to an option's list.
+        return [specs] if os.path.isfile(specs) else list(re.split(r",(?![^\[]*\])", specs))  # noqa: PTH113
+    listed: list[Any] = [specs] if isinstance(specs, dict) or not isinstance(specs, Iterable) else list(specs)
+    if not listed:
+        raise BadInput("--bots names no bot")
+    return listed
+
+
 def load_bots(specs: BotSpecs, players: int) -> list[Bot]:
     """Bots that differ get names that differ."""
-    if isinstance(specs, str):
-        specs = [specs] if os.path.isfile(specs) else re.split(r",(?![^\[]*\])", specs)  # noqa: PTH113 - never raises
-    elif isinstance(specs, dict) or not isinstance(specs, Iterable):
-        specs = [specs]
     distinct: list[tuple[Bot, Bot]] = []
     bots = []
-    for loaded in (load_bot(spec, players) for spec in specs):
+    for loaded in (load_bot(spec, players) for spec in split_specs(specs)):
         named = next((named for original, named in distinct if original == loaded), None)
         if named is None:
             named, number = loaded, 1
@@ -99,8 +114,6 @@ def load_bots(specs: BotSpecs, players: int) -> list[Bot]:
                 named = loaded.changed(name=f"{loaded.name} ({number})")
             distinct.append((loaded, named))
         bots.append(named)
-    if not bots:
-        raise BadInput("--bots names no bot")
     return bots
 
 
@@ -110,7 +123,7 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
     if callable(spec):
         return _from_function(UserFunction.from_callable(spec))
     if isinstance(spec, dict):
-        return Bot(_resolve(spec, "bot", Path(), players, ()))
+        return Bot(_resolve(spec, "bot", Path(), players, ()), spec=spec)
     if not isinstance(spec, str | os.PathLike):
         raise BadInput(f"a bot should be a name, a file, a dictionary or a function, not {spec!r:.60}")
     written = os.fspath(spec).strip()
@@ -124,7 +137,7 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
             key, _, value = option.partition("=")
             overlay.assign(key, parse_value(value), written)
         parameters = _checked(overlay, overlay.validated(Parameters))
-    return Bot(parameters)
+    return Bot(parameters, spec=written)
 
 
 def restore_bot(stored: dict[str, Any]) -> Bot:

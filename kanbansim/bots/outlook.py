@@ -11,7 +11,7 @@ from kanbansim.engine.memory import seen_as
 from kanbansim.engine.state import State
 from kanbansim.rules.layout import MAX_ACHIEVEMENTS, MAX_GARAGES, MAX_PLAYERS, MAX_TRAINING, Gain, Rules
 from kanbansim.rules.records import Bits, Ints, Long, Longs, Reals, Record
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS
 
 LEVELS = 12  # of a stock that are priced; higher ones are priced as the last
 MAX_DESIGN_WISHES = 32

@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
+from kanbansim.bots.calendar import has_moved
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, price_of
 from kanbansim.bots.pushes import PUSH_WORTH, appraise_pushes
 from kanbansim.bots.tasks import claim_task, part_cost, select_task, upgrade_task
+from kanbansim.bots.wishes import exposure, sandra_mark
 from kanbansim.bots.worth import appraise_steps, collection_worth, double_worth
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.assembly import is_full, parts_accepted
 from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.engine.day import figures_today
 from kanbansim.engine.design import free_desk
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.jit import kernel
@@ -18,7 +21,7 @@ from kanbansim.engine.rnd import may_double
 from kanbansim.engine.state import CENTRAL, SANDRA, Phase, State
 from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_COLUMNS, STATIONS_EACH, Rules
 from kanbansim.rules.records import Ints, Reals, Record, dtype_of
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Department
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Department
 
 HORIZON = 4  # shifts; a variant's longer turns are judged by their first four
 _IMPOSSIBLE = 1e6
@@ -71,6 +74,8 @@ def make_plans(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> No
     _plan_design(plans, outlook, state, rules)
     _plan_training(plans, outlook, state, rules)
     _judge_workstations(plans, outlook, state, rules)
+    if state.phase == Phase.SELECTION and outlook.calendar.sandra_wait == 0:
+        _mind_sandra(plans, outlook, state, rules)
 
 
 @kernel
@@ -106,6 +111,14 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
     for workstation in range(STATIONS_EACH):
         if NONE < plans.figures[workstation] < SANDRA:
             contested |= state.players[plans.figures[workstation]].desk
+    unguarded = 0
+    if state.phase == Phase.SELECTION and plans.figures[0] == NONE:
+        for place in range(state.order_index + 1, figures_today(state)):
+            if (
+                state.order[place] != SANDRA
+                and state.workstations[state.order[place]] // STATIONS_EACH != Department.RND
+            ):
+                unguarded |= state.players[state.order[place]].desk
     desk, garages = player.desk, size(usable_garages(player, rules))
     for place in range(state.queue_length):
         designs = rules.models[state.queue[place]].designs
@@ -120,7 +133,8 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
             garages -= 1
             plans.best_claim = max(plans.best_claim, best_worth)
             _add_task(plans, Department.RND, rules.claim_shifts[place], best_worth)
-            lost = w.claim_contested if contested & designs else 0.0
+            lost = w.claim_contested if contested & designs else w.claim_unguarded if unguarded & designs else 0.0
+            lost *= not _has_twin(state, place)
             _add_task(plans, _RND_SECOND, rules.claim_shifts[place], best_worth * (1 - lost))
 
     vouchers, spare, used, double = player.vouchers, player.stored, 0, 0.0
@@ -144,6 +158,15 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
     for shifts in range(HORIZON + 1):
         plans.tasks[_RND_AWAY, shifts] = plans.tasks[_RND_SECOND, shifts]
     _plan_fresh_car(plans, outlook, state, rules, desk * (garages > 0))
+
+
+@kernel
+def _has_twin(state: State, place: int) -> bool:
+    """Whether the test track holds another car of the same model."""
+    same = 0
+    for other in range(state.queue_length):
+        same += state.queue[other] == state.queue[place]
+    return same > 1
 
 
 @kernel
@@ -283,6 +306,12 @@ def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rul
             _combine(work, plans.training[department], plans.tasks[row], share)
             plans.workstations[workstation] = _turn_worth(plans, work, rules, workstation)
             figure = plans.figures[workstation]
+            if (
+                figure == NONE
+                and outlook.calendar.sandra_wait == 0
+                and workstation == outlook.calendar.sandra_next * STATIONS_EACH
+            ):
+                figure = SANDRA  # she will take it if it is left empty
             if department == Department.RND:
                 row = _RND_SECOND
             elif department != Department.ASSEMBLY:
@@ -311,3 +340,21 @@ def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rul
     for department in range(DEPARTMENTS):
         plans.workstations[department * STATIONS_EACH] += tops[department]
         plans.workstations[department * STATIONS_EACH + 1] += bottoms[department]
+
+
+@kernel
+def _mind_sandra(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
+    """Training helps only before her evaluation, and she skips a department that is full."""
+    department, w = outlook.calendar.sandra_next, outlook.w
+    if department == Department.ADMINISTRATION:
+        return
+    step, mark = state.players[state.seat].training[department], sandra_mark(state, rules, department)
+    stake = outlook.wishes.sandra_stakes[department]
+    verdict = stake * exposure(outlook, rules, mark, step)
+    relief = max(0.0, stake * exposure(outlook, rules, mark, step + 2) - verdict)
+    top, moved = department * STATIONS_EACH, has_moved(state, SANDRA)
+    if plans.figures[top] == SANDRA or not (moved or has(state.occupied, top)):
+        plans.workstations[top + 1] -= w.sandra_too_late * relief
+    if not moved:
+        plans.workstations[top] -= w.sandra_shut_out * verdict * (plans.figures[top + 1] != NONE)
+        plans.workstations[top + 1] -= w.sandra_shut_out * verdict * (plans.figures[top] != NONE)

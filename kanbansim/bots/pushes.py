@@ -10,7 +10,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import State
 from kanbansim.rules.layout import FIRST_EXIT, STATIONS_EACH, Rules
 from kanbansim.rules.records import Reals, Record, dtype_of
-from kanbansim.rules.vocabulary import MODELS, NONE, Department
+from kanbansim.rules.terms import MODELS, NONE, Department
 
 
 class PushWorth(Record):

@@ -1,7 +1,14 @@
 """The net worth of each task, before the shifts that it takes."""
 
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price
-from kanbansim.bots.worth import collection_worth, design_worth, double_worth, part_worth, upgrade_worth
+from kanbansim.bots.worth import (
+    collection_worth,
+    design_worth,
+    double_worth,
+    part_worth,
+    rivals_with_design,
+    upgrade_worth,
+)
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.bits import size
 from kanbansim.engine.design import design_at
@@ -9,7 +16,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.logistics import free_storage
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.layout import MAX_COLUMNS, Rules
-from kanbansim.rules.vocabulary import PARTS
+from kanbansim.rules.terms import PARTS
 
 
 @kernel
@@ -17,6 +24,10 @@ def claim_task(outlook: Outlook, state: State, rules: Rules, design: int) -> flo
     player, w = state.players[state.seat], outlook.w
     worth = outlook.cars[rules.design_model[design]] - price(outlook, Stock.DESIGNS, size(player.desk) - 1)
     worth -= w.design_spent * design_worth(outlook, state, rules, design)
+    model, queued = rules.design_model[design], 0
+    for place in range(state.queue_length):
+        queued += state.queue[place] == model
+    worth += w.claim_denies * (queued <= rivals_with_design(state, rules, model))
     best_rival, tokens = -(1 << 30), 0
     for seat in range(state.player_count):
         tokens += player.slotted_speech - state.players[seat].slotted_speech

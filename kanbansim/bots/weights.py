@@ -80,6 +80,7 @@ class Weights(Record):
     car_growth: PP
     car_same_model: PP
     car_with_designs: PP
+    claim_denies: PP
     garage_used: PP
     garage_tile: Share
     trigger_meeting: PP
@@ -143,6 +144,9 @@ class Weights(Record):
     logistics_tasks: Share
     design_tasks: Share
     claim_contested: Share
+    claim_unguarded: Share
+    sandra_too_late: Share
+    sandra_shut_out: Share
     crowding: Share
     sandra_first: Share
     later_provide: Share

@@ -9,7 +9,7 @@ from kanbansim.engine.memory import clear
 from kanbansim.engine.sandra import verdict_pp
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.layout import MAX_GARAGES, MAX_PLAYERS, Count, PerformanceGoal, Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, NONE, PARTS, Counted
+from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Counted
 
 
 @kernel

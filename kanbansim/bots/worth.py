@@ -12,7 +12,7 @@ from kanbansim.engine.scoring import week_pp_per_car
 from kanbansim.engine.state import Player, State
 from kanbansim.engine.training import free_certification_spaces
 from kanbansim.rules.layout import FIRST_EXIT, MAX_CERTIFICATION_SPACES, MAX_PLAYERS, Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Department
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Department
 
 
 @kernel
@@ -54,7 +54,7 @@ def appraise_track(outlook: Outlook, state: State, rules: Rules) -> int:
         if rules.straight[place] >= FIRST_EXIT and state.conveyor[place] != NONE:
             near |= bit(state.conveyor[place])
     for model in range(MODELS):
-        chance = (w.design_car_far, w.design_car_near, w.design_car_queued)[
+        chance: float = (w.design_car_far, w.design_car_near, w.design_car_queued)[
             has(near | queued, model) + has(queued, model)
         ]
         chance *= max(0.0, 1 - w.design_car_rivals * rivals_with_design(state, rules, model))

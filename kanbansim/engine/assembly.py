@@ -8,7 +8,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.rnd import join_queue
 from kanbansim.engine.state import Phase, State, Stream
 from kanbansim.rules.layout import FIRST_EXIT, Rules
-from kanbansim.rules.vocabulary import MODELS, NONE, PARTS, Source
+from kanbansim.rules.terms import MODELS, NONE, PARTS, Source
 
 
 @kernel

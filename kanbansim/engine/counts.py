@@ -4,7 +4,7 @@ from kanbansim.engine.bits import has, members, size
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import Player
 from kanbansim.rules.layout import Achievement, Count, Rules
-from kanbansim.rules.vocabulary import PARTS, Counted
+from kanbansim.rules.terms import PARTS, Counted
 
 
 @kernel

@@ -9,7 +9,7 @@ from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.engine.turn import start_turn
 from kanbansim.rules.layout import DESK, STATIONS_EACH, Rules
-from kanbansim.rules.vocabulary import NONE
+from kanbansim.rules.terms import NONE
 
 
 @kernel

@@ -7,7 +7,7 @@ from kanbansim.engine.gains import capacity, receive, spend_shifts
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import CENTRAL, Player, State, Stream
 from kanbansim.rules.layout import MAX_COLUMNS, Rules
-from kanbansim.rules.vocabulary import NONE, Department, Source
+from kanbansim.rules.terms import NONE, Department, Source
 
 
 @kernel

@@ -4,7 +4,7 @@ from kanbansim.engine.bits import has
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.layout import Capacity, Gain, Rules
-from kanbansim.rules.vocabulary import Department
+from kanbansim.rules.terms import Department
 
 
 @kernel

@@ -8,7 +8,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.memory import local
 from kanbansim.engine.state import DECK, Player, State, Stream
 from kanbansim.rules.layout import MAX_GARAGES, Rules
-from kanbansim.rules.vocabulary import NONE, Department, Source
+from kanbansim.rules.terms import NONE, Department, Source
 
 
 @kernel

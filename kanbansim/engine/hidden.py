@@ -8,7 +8,7 @@ from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
 from kanbansim.rules.layout import MAX_DECK, Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, NONE
+from kanbansim.rules.terms import DEPARTMENTS, NONE
 
 
 @entry

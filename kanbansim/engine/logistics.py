@@ -7,7 +7,7 @@ from kanbansim.engine.gains import capacity, receive, spend_shifts, store_parts
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.layout import KANBAN_WAYS, Rules
-from kanbansim.rules.vocabulary import PARTS, Department, Source
+from kanbansim.rules.terms import PARTS, Department, Source
 
 
 @kernel

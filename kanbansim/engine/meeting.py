@@ -9,7 +9,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import Phase, Player, State, Stream, Table
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.rules.layout import PerformanceGoal, Rules
-from kanbansim.rules.vocabulary import NONE, Counted, Source
+from kanbansim.rules.terms import NONE, Counted, Source
 
 
 @kernel

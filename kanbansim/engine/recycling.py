@@ -8,7 +8,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.memory import local
 from kanbansim.engine.state import DECK, State, Stream
 from kanbansim.rules.layout import Rules
-from kanbansim.rules.vocabulary import PARTS
+from kanbansim.rules.terms import PARTS
 
 
 @kernel

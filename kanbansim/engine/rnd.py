@@ -8,7 +8,7 @@ from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import CENTRAL, Phase, Player, State
 from kanbansim.rules.layout import Rules
-from kanbansim.rules.vocabulary import NONE, Department, Source
+from kanbansim.rules.terms import NONE, Department, Source
 
 
 @kernel

@@ -10,7 +10,7 @@ from kanbansim.engine.rnd import advance_pace_car
 from kanbansim.engine.scoring import end_week
 from kanbansim.engine.state import SANDRA, State
 from kanbansim.rules.layout import DESK, STATIONS_EACH, Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS, Department, Source
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, Department, Source
 
 
 @kernel

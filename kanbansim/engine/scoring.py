@@ -7,7 +7,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import Phase, Player, State
 from kanbansim.engine.training import ahead
 from kanbansim.rules.layout import Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, Source
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, Source
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.assembly import place_new_car, reveal_demand
-from kanbansim.engine.bits import below, bit
+from kanbansim.engine.bits import below, bit, members
 from kanbansim.engine.chance import draw, draw_set, mix, next_key, put_under, shuffle_under
 from kanbansim.engine.day import start_day
 from kanbansim.engine.design import deal_designs, offer_designs, refill_display, take_design
@@ -11,13 +11,13 @@ from kanbansim.engine.gains import release_gains, score
 from kanbansim.engine.garages import deal_garage_tiles, place_tile, tiles_placed
 from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.logistics import stock, take_parts
-from kanbansim.engine.meeting import fill_room_and_hands
+from kanbansim.engine.meeting import fill_room_and_hands, lay_goal
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.recycling import deal_recycling
 from kanbansim.engine.state import DECK, SANDRA, Phase, State, Stream
 from kanbansim.engine.training import deal_awards, line_up_by_certification, take_certification_space
 from kanbansim.rules.layout import DESK, FIRST_EXIT, Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, NONE, PARTS, Source
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Source
 
 
 @entry
@@ -75,7 +75,9 @@ def _set_up_logistics(state: State, rules: Rules) -> None:
 def _deal_goals(state: State, rules: Rules) -> None:
     for seat in range(state.player_count):
         state.players[seat].next_goal = NONE
-    state.goal_discards = below(rules.goal_count)  # the first draw shuffles them
+    for goal in members(rules.pinned_goals):
+        lay_goal(state.table, goal)
+    state.goal_discards = below(rules.goal_count) & ~rules.pinned_goals  # the first draw shuffles them
     fill_room_and_hands(state, rules)
     for place in range(state.table.count):
         state.ledger.room |= bit(state.table.goals[place])

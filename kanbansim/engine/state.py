@@ -18,7 +18,7 @@ from kanbansim.rules.layout import (
     MAX_ROWS,
 )
 from kanbansim.rules.records import Bits, Bytes, Ints, Long, Longs, Record, Shorts, dtype_of
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS, SOURCES
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, SOURCES
 
 SANDRA = MAX_PLAYERS  # her number among the figures
 CENTRAL = MAX_ROWS  # its number among the design stacks, after each row's First Office

@@ -8,7 +8,7 @@ from kanbansim.engine.jit import kernel
 from kanbansim.engine.memory import local
 from kanbansim.engine.state import DECK, Phase, Player, State, Stream
 from kanbansim.rules.layout import MAX_CERTIFICATION_SPACES, Rules
-from kanbansim.rules.vocabulary import DEPARTMENTS, NONE, Source
+from kanbansim.rules.terms import DEPARTMENTS, NONE, Source
 
 
 @kernel

@@ -15,7 +15,7 @@ from kanbansim.engine.rnd import advance_pace_car, claim, close_queue, cover_upg
 from kanbansim.engine.state import Phase, State
 from kanbansim.engine.training import offer_training, remove_award, take_certification_space, train
 from kanbansim.rules.layout import STATIONS_EACH, Rules
-from kanbansim.rules.vocabulary import Department, Source
+from kanbansim.rules.terms import Department, Source
 
 
 @kernel

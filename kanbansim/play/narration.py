@@ -11,7 +11,7 @@ from kanbansim.play.notation import Notation, workstation_phrase
 from kanbansim.play.position import position
 from kanbansim.play.steps import Step
 from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing
-from kanbansim.rules.vocabulary import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
 
 _SANDRAS_TASKS = (
     "moves the Pace Car",
@@ -23,10 +23,10 @@ _SANDRAS_TASKS = (
 
 
 def narrate(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
-    yield from _setup(steps[0].before, notation, bot_names)
+    yield from setup_lines(steps[0].before, notation, bot_names)
     for step in steps:
         yield from lines_of(step, notation)
-    yield from _result(steps[-1].after, bot_names)
+    yield from result_lines(steps[-1].after, bot_names)
 
 
 def lines_of(step: Step, notation: Notation) -> Iterator[str]:
@@ -48,7 +48,7 @@ def lines_of(step: Step, notation: Notation) -> Iterator[str]:
     yield from _headings(step, notation)
 
 
-def _setup(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
+def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
     rule_set, board = notation.rule_set, position(state, notation)
     yield "Players: " + ", ".join(f"seat {seat} {name}" for seat, name in enumerate(bot_names, 1))
     yield f"Final Goal {board['final_goal']}:"
@@ -73,7 +73,9 @@ def _headings(step: Step, notation: Notation) -> Iterator[str]:
     if after.day > before.day:
         scores = ", ".join(str(after.players[seat].pp) for seat in range(after.player_count))
         yield ""
-        yield f"Day {after.day} (PP {scores}; {amount(after.weeks, 'week')} and {amount(after.meetings, 'meeting')} done)"
+        yield (
+            f"Day {after.day} (PP {scores}; {amount(after.weeks, 'week')} and {amount(after.meetings, 'meeting')} done)"
+        )
     if after.phase == Phase.MEETING and before.phase != Phase.MEETING:
         yield f"  Meeting {after.meetings + 1}, on {_table(after, notation)}"
     elif after.phase == Phase.TURN and (step.taken == Verb.END_TURN or not Phase.TURN <= before.phase <= Phase.FORK):
@@ -119,7 +121,10 @@ def _changes(step: Step, source: Source) -> list[str]:
 
 def _sandra(step: Step) -> Iterator[str]:
     department = sandra_department(step.before)
-    yield f"  Sandra evaluates {title(DEPARTMENT_NAMES[department])}: {', '.join(_changes(step, Source.SANDRA)) or 'no PP'}"
+    yield (
+        f"  Sandra evaluates {title(DEPARTMENT_NAMES[department])}: "
+        f"{', '.join(_changes(step, Source.SANDRA)) or 'no PP'}"
+    )
     week = f": {', '.join(_changes(step, Source.WEEKS)) or 'no PP'}" if department == Department.ADMINISTRATION else ""
     yield f"    she {_SANDRAS_TASKS[department]}{week}"
 
@@ -137,7 +142,7 @@ def _final_scoring(step: Step, notation: Notation) -> Iterator[str]:
             yield f"  Seat {seat + 1} scores for {listing(map(achievement_phrase, scored))}"
 
 
-def _result(state: State, bot_names: Sequence[str]) -> Iterator[str]:
+def result_lines(state: State, bot_names: Sequence[str]) -> Iterator[str]:
     yield ""
     yield "Result"
     for seat in sorted(range(state.player_count), key=lambda seat: state.players[seat].rank):

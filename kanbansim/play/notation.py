@@ -12,8 +12,8 @@ from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.layout import FIRST_EXIT, MAX_COLUMNS, STATIONS_EACH, Rules
 from kanbansim.rules.packing import designs, garage_tiles, kanban_way
 from kanbansim.rules.phrases import amount, count_phrase, gain_phrase
-from kanbansim.rules.schema import Gain, RuleSet, in_box
-from kanbansim.rules.vocabulary import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, WORKSTATION_NAMES, title
+from kanbansim.rules.ruleset import Gain, RuleSet, in_box
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, WORKSTATION_NAMES, title
 
 
 @dataclass(frozen=True)

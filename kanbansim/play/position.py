@@ -8,8 +8,8 @@ from kanbansim.engine.state import CENTRAL, SANDRA, Deck, Phase, State
 from kanbansim.play.notation import Notation, gains
 from kanbansim.rules.layout import FIRST_EXIT, MAX_FACTORY_DEALT
 from kanbansim.rules.packing import garage_tiles
-from kanbansim.rules.schema import in_box
-from kanbansim.rules.vocabulary import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES, WORKSTATION_NAMES
+from kanbansim.rules.ruleset import in_box
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES, WORKSTATION_NAMES
 
 Data = dict[str, Any]
 
@@ -75,7 +75,7 @@ def _order(state: State) -> list[int | str]:
     if state.phase < Phase.STARTING_PART or state.phase == Phase.NEXT_GOAL:
         return list(range(1, state.player_count + 1))
     with_sandra = state.day > 1 and state.phase != Phase.MEETING
-    figures = state.order[: state.player_count + with_sandra] if state.phase < Phase.END_OF_DAY else []
+    figures: Any = state.order[: state.player_count + with_sandra] if state.phase < Phase.END_OF_DAY else []
     return ["sandra" if figure == SANDRA else int(figure) + 1 for figure in figures]
 
 

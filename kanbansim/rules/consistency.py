@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from kanbansim.errors import unknown
 from kanbansim.rules import layout
-from kanbansim.rules.schema import Count, RuleSet, in_box
+from kanbansim.rules.ruleset import Count, RuleSet, in_box
 
 Problem = tuple[str, str]
 
@@ -84,6 +84,11 @@ def _references(rules: RuleSet) -> Iterator[Problem]:
         yield "final_goals.any", "needs another name: 'any' means a random tile in deal.final_goal"
     if rules.deal.final_goal not in (*tiles, "any"):
         yield "deal.final_goal", unknown("Final Goal", rules.deal.final_goal, [*tiles, "any"])
+    for name in rules.deal.performance_goals:
+        if name not in in_box(rules.performance_goals):
+            yield "deal.performance_goals", unknown("Performance Goal", name, in_box(rules.performance_goals))
+    if len(rules.deal.performance_goals) > rules.meeting.room:
+        yield "deal.performance_goals", f"has more cards than meeting.room holds ({rules.meeting.room})"
     for name in rules.garages.seats:
         if name not in rules.garages.sets:
             yield "garages.seats", unknown("set of garage tiles", name, rules.garages.sets)

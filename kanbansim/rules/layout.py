@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from kanbansim.rules.records import Bits, Ints, Longs, Record
-from kanbansim.rules.vocabulary import DEPARTMENTS, MODELS, PARTS
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS
 
 MAX_PLAYERS = 4
 MAX_ACHIEVEMENTS = 4
@@ -249,6 +249,7 @@ class Rules(Record):
 
     room: int
     spoken_token_counts: bool
+    pinned_goals: Bits
     goal_count: int
     goals: Annotated[Sequence[PerformanceGoal], MAX_GOALS]
     goal_identities: Identities

@@ -10,7 +10,7 @@ from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.consistency import problems
 from kanbansim.rules.files import canonical, parse_value, read_toml
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.schema import RuleSet
+from kanbansim.rules.ruleset import RuleSet
 
 PRINTED = "printed"
 _HERE = Path(__file__).parent
@@ -65,6 +65,14 @@ def plain(rules: RuleSet) -> dict[str, Any]:
     return data
 
 
+def _built_in_name(written: str) -> str:
+    return canonical(written).replace("_", "-").removeprefix("the-")
+
+
+def is_built_in(written: str) -> bool:
+    return _built_in_name(written) in (PRINTED, *built_in_variants())
+
+
 def _read(variant: Variant) -> tuple[dict[str, Any], str, str]:
     """A variant's changes, what to call it in an error, and its name if it gives none."""
     if isinstance(variant, RuleSet):
@@ -74,7 +82,7 @@ def _read(variant: Variant) -> tuple[dict[str, Any], str, str]:
     if not isinstance(variant, str | os.PathLike):
         raise BadInput(f"rules should be names, files or dictionaries, not {variant!r:.60}")
     written = os.fspath(variant)
-    name = canonical(written).replace("_", "-").removeprefix("the-")
+    name = _built_in_name(written)
     if name == PRINTED:
         return {}, PRINTED, printed_file()["name"]
     path = built_in_variants().get(name, Path(written))

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ValidationError
 
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical
-from kanbansim.rules.schema import Count, Gain
-from kanbansim.rules.vocabulary import FILTERS
+from kanbansim.rules.ruleset import Count, Gain
+from kanbansim.rules.terms import FILTERS
 
 KeyPath = tuple[str, ...]
 M = TypeVar("M", bound=BaseModel)

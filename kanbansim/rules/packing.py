@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from kanbansim.rules import layout, schema
+from kanbansim.rules import layout, ruleset
 from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.records import blank
-from kanbansim.rules.schema import RuleSet, in_box
-from kanbansim.rules.vocabulary import (
+from kanbansim.rules.ruleset import RuleSet, in_box
+from kanbansim.rules.terms import (
     COUNT_NAMES,
     DEPARTMENT_NAMES,
     GAIN_NAMES,
@@ -36,10 +36,10 @@ def designs(source: RuleSet) -> list[tuple[str, str]]:
     return [(model, part) for model in MODEL_NAMES for part in source.models[model].designs]
 
 
-def garage_tiles(source: RuleSet, seat: int) -> list[schema.Gain]:
+def garage_tiles(source: RuleSet, seat: int) -> list[ruleset.Gain]:
     """A seat's free tiles, with blanks for any garage left over, and then its padlock tile."""
     tiles = source.garages.sets[source.garages.seats[seat]]
-    return [*tiles.tiles, *[schema.Gain()] * (source.garages.open - len(tiles.tiles)), tiles.padlock]
+    return [*tiles.tiles, *[ruleset.Gain()] * (source.garages.open - len(tiles.tiles)), tiles.padlock]
 
 
 def _player(rules: layout.Rules, source: RuleSet, players: str) -> None:
@@ -177,6 +177,7 @@ def _goals(rules: layout.Rules, source: RuleSet, players: str) -> None:
     _copy(rules, source.meeting, "room", "spoken_token_counts")
     goals = in_box(source.performance_goals)
     rules.goal_count = _fill(rules.goal_identities, _identities(goals))
+    rules.pinned_goals = _bits(list(goals), source.deal.performance_goals)
     for packed_goal, goal in zip(rules.goals, goals.values(), strict=False):
         _count(packed_goal.count, goal, source)
         packed_goal.pp = goal.pp
@@ -203,7 +204,7 @@ def _ending(rules: layout.Rules, source: RuleSet, players: str) -> None:
     rules.last_day = source.end.last_day
 
 
-def _count(packed: layout.Count, count: schema.Count, source: RuleSet) -> None:
+def _count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:
     packed.counted = COUNT_NAMES.index(count.count)
     packed.models = _bits(MODEL_NAMES, count.model)
     packed.parts = _bits(PART_NAMES, count.part)
@@ -227,11 +228,11 @@ def _identities(names: Iterable[object]) -> list[int]:
     return [int.from_bytes(hashlib.sha256(copy.encode()).digest()[:7]) for copy in copies]
 
 
-def _twins(gains: Sequence[schema.Gain]) -> list[int]:
+def _twins(gains: Sequence[ruleset.Gain]) -> list[int]:
     return [_bits(gains[:place], [gain]) for place, gain in enumerate(gains)]
 
 
-def _gains(packed: Sequence[layout.Gain], gains: Sequence[schema.Gain]) -> int:
+def _gains(packed: Sequence[layout.Gain], gains: Sequence[ruleset.Gain]) -> int:
     for target, gain in zip(packed, gains, strict=False):
         _copy(target, gain, *GAIN_NAMES)
     return len(gains)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from kanbansim.rules.schema import Achievement, Count, FinalGoal, Gain
-from kanbansim.rules.vocabulary import COUNTS, title
+from kanbansim.rules.ruleset import Achievement, Count, FinalGoal, Gain
+from kanbansim.rules.terms import COUNTS, title
 
 GAIN_NOUNS = {"pp": "PP", "shifts": "Banked Shift", "books": "Book", "vouchers": "Voucher", "speech": "Speech token"}
 

@@ -30,7 +30,7 @@ _SCALARS = {int: np.int32, bool: np.bool_, float: np.float64}
 
 
 @cache
-def dtype_of(record: type[Record]) -> np.dtype[Any]:
+def dtype_of(record: Any) -> np.dtype[Any]:
     """An `np.record` dtype, so that fields are attributes in Python as they are in a kernel."""
     aligned = _aligned(record)
     if shadowed := [name for name in aligned.names or () if hasattr(np.record, name)]:
@@ -45,7 +45,7 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
 
 
 @cache
-def _aligned(record: type[Record]) -> np.dtype[Any]:
+def _aligned(record: Any) -> np.dtype[Any]:
     hints = get_type_hints(record, include_extras=True)
     return np.dtype([(name, _format(hint, _aligned)) for name, hint in hints.items()], align=True)
 
@@ -59,7 +59,8 @@ def _format(hint: Any, nested: Callable[[Any], np.dtype[Any]]) -> Any:
     return details[0], tuple(details[1:])
 
 
-def blanks(record: type[Record], count: int) -> NDArray[Any]:
+def blanks(record: Any, count: int) -> Any:
+    """An array, which a kernel takes as a Sequence of records."""
     return np.zeros(count, dtype_of(record))
 
 

@@ -22,8 +22,8 @@ from kanbansim.rules.layout import MAX_AWARD_KINDS, MAX_PLAYERS, Rules
 from kanbansim.rules.packing import garage_tiles
 from kanbansim.rules.phrases import gain_phrase
 from kanbansim.rules.records import Ints, Long, Record, blank, blanks, duplicate
-from kanbansim.rules.schema import Gain, in_box
-from kanbansim.rules.vocabulary import GAIN_NAMES, WORKSTATION_NAMES
+from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.terms import GAIN_NAMES, WORKSTATION_NAMES
 from kanbansim.runs.match import Match, Outcomes
 from kanbansim.runs.outcomes import win_share
 from kanbansim.runs.tables import frame, named
@@ -167,6 +167,10 @@ class Branching:
         else:
             return {}
         return {NOTHING: Gain(), **gains}
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"gains": list(self.gains)}
 
     @property
     def cost(self) -> float:

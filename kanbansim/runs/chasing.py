@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ import polars as pl
 from kanbansim.bots.roster import Roster
 from kanbansim.rules.layout import MAX_ACHIEVEMENTS
 from kanbansim.rules.records import blanks, duplicate
-from kanbansim.rules.schema import in_box
+from kanbansim.rules.ruleset import in_box
 from kanbansim.runs.match import Match, Outcomes
 from kanbansim.runs.outcomes import Outcome, play_games
 from kanbansim.runs.tables import frame, named
@@ -37,6 +38,10 @@ class Chasing:
             bots=tuple(bot.changed(effort=effort) for effort in efforts),
             seatings=((0,) * self.match.players,),
         )
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"tiles": list(self.tiles), "efforts": EFFORTS}
 
     @property
     def cost(self) -> float:

@@ -1,28 +1,31 @@
 """What to play: a rule set, bots in their seatings, and a seed."""
 
 import itertools
+import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kanbansim.bots.loading import Bot, BotSpecs, load_bots
 from kanbansim.bots.roster import Roster
+from kanbansim.engine.chance import mix
 from kanbansim.errors import BadInput
 from kanbansim.rules.layout import MAX_PLAYERS, Rules
-from kanbansim.rules.loading import Settings, Variants, load_rules
+from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
 from kanbansim.rules.packing import pack
 from kanbansim.rules.records import blanks
-from kanbansim.rules.schema import RuleSet
+from kanbansim.rules.ruleset import RuleSet
 from kanbansim.runs.outcomes import Outcome, play_games
 
 MIN_PLAYERS = 2
 MOST_GAMES = 10**12
+MOST_BOTS = 16
+_CIRCLES = 120
 MOST_SEED = 2**63 - 1
 
-Outcomes = NDArray[Any]
+Outcomes = Any  # a NumPy array of records
 
 
 def whole_number(name: str, value: Any, least: int, most: int) -> int:
@@ -33,12 +36,13 @@ def whole_number(name: str, value: Any, least: int, most: int) -> int:
 
 @dataclass(frozen=True)
 class Match:
-    """Game number g plays deal g // len(seatings), in seating g % len(seatings)."""
+    """Game number g plays deal g // games_a_deal, in seating g % len(seatings)."""
 
     rule_set: RuleSet
     players: int
     bots: tuple[Bot, ...]
     seatings: tuple[tuple[int, ...], ...]  # each gives the number of the bot in every seat
+    games_a_deal: int
     seed: int
 
     @classmethod
@@ -54,7 +58,7 @@ class Match:
         players = whole_number("--players", players, MIN_PLAYERS, MAX_PLAYERS)
         seed = whole_number("--seed", seed, 0, MOST_SEED)
         rule_set = load_rules(rules, settings)
-        return cls(rule_set, players, (), (), seed).with_bots(bots, fixed_seats)
+        return cls(rule_set, players, (), (), 1, seed).with_bots(bots, fixed_seats)
 
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
         listed = load_bots(bots, self.players)
@@ -63,10 +67,30 @@ class Match:
         distinct = {bot.name: bot for bot in listed}
         table = tuple(list(distinct).index(listed[seat % len(listed)].name) for seat in range(self.players))
         seatings = (table,) if fixed_seats else tuple(dict.fromkeys(itertools.permutations(table)))
-        return replace(self, bots=tuple(distinct.values()), seatings=seatings)
+        return replace(self, bots=tuple(distinct.values()), seatings=seatings, games_a_deal=len(seatings))
+
+    def in_circles(self, bots: BotSpecs) -> "Match":
+        """Any number of bots. A deal goes once round a circle of them, which puts every bot in every seat."""
+        distinct = tuple({bot.name: bot for bot in load_bots(bots, self.players)}.values())
+        count = len(distinct)
+        if count > MOST_BOTS:
+            raise BadInput(f"--bots names {count} bots, and the most is {MOST_BOTS}")
+        if math.factorial(count - 1) <= _CIRCLES:
+            circles = [(0, *others) for others in itertools.permutations(range(1, count))]
+        else:
+            circles = [tuple(sorted(range(count), key=partial(mix, circle))) for circle in range(_CIRCLES)]
+        seatings = (
+            tuple(circle[(turn + seat) % count] for seat in range(self.players))
+            for circle in circles
+            for turn in range(count)
+        )
+        return replace(self, bots=distinct, seatings=tuple(seatings), games_a_deal=count)
 
     def with_settings(self, settings: Settings) -> "Match":
-        return replace(self, rule_set=load_rules(self.rule_set, settings))
+        return self.with_variants([], settings)
+
+    def with_variants(self, variants: list[Variant], settings: Settings = None) -> "Match":
+        return replace(self, rule_set=load_rules([self.rule_set, *variants], settings))
 
     @cached_property
     def rules(self) -> Rules:
@@ -74,7 +98,7 @@ class Match:
 
     @cached_property
     def cost(self) -> float:
-        """A game's rough time, as a multiple of one between heuristic bots. It sizes batches and parts, nothing more."""
+        """A game's rough time, as a multiple of one between heuristic bots. It sizes batches and defaults."""
         costs = [_cost(bot) for bot in self.bots]
         return max(sum(costs[bot] for bot in seating) for seating in self.seatings) / self.players
 
@@ -84,8 +108,9 @@ class Match:
 
     def dealt(self, games: Outcomes, first: int) -> Outcomes:
         """Fill in the deal and the bots of consecutive games."""
-        games["deal"], seating = np.divmod(np.arange(first, first + len(games)), len(self.seatings))
-        games["bots"][:, : self.players] = self._seating_array[seating]
+        numbers = np.arange(first, first + len(games))
+        games["deal"] = numbers // self.games_a_deal
+        games["bots"][:, : self.players] = self._seating_array[numbers % len(self.seatings)]
         return games
 
     def play(self, first: int, count: int) -> Outcomes:

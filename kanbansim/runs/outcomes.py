@@ -14,7 +14,7 @@ from kanbansim.engine.scoring import achievements_met, standing
 from kanbansim.engine.state import STATE, Ledger, State
 from kanbansim.rules.layout import MAX_FACTORY_DEALT, MAX_FACTORY_GROUPS, MAX_FINAL_GOALS, MAX_PLAYERS, Rules
 from kanbansim.rules.records import Bytes, Ints, Long, Record
-from kanbansim.rules.vocabulary import MODELS, PARTS, SOURCES, Source
+from kanbansim.rules.terms import MODELS, PARTS, SOURCES, Source
 
 
 class SeatOutcome(Record):

@@ -64,8 +64,10 @@ class Manifest(Series):
     players: int
     bots: list[dict[str, Any]]
     seatings: list[list[int]]
+    games_a_deal: int
     rules: dict[str, Any]
     experiments: dict[str, Series] = {}
+    reruns: dict[str, str] = {}  # the folders under reruns/, each with what it changes
 
 
 def read_manifest(folder: Path) -> Manifest:

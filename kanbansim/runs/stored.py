@@ -10,7 +10,8 @@ import polars as pl
 
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.loading import load_rules
-from kanbansim.rules.schema import RuleSet
+from kanbansim.rules.phrases import amount, listing
+from kanbansim.rules.ruleset import RuleSet
 from kanbansim.runs.store import Part, Series, damage, read_manifest
 
 if TYPE_CHECKING:
@@ -23,13 +24,16 @@ _TYPES = {str(kind()): kind for kind in (pl.Boolean, pl.Int32, pl.Int64, pl.Floa
 class StoredRun:
     """The tables of a run's folder. Only the parts that run.json lists are read, so the tables always agree."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], verify: bool = True) -> None:
         self.path = Path(folder)
         self.manifest = read_manifest(self.path)
-        for series in (self.manifest, *self.manifest.experiments.values()):
+        for series in (self.manifest, *self.manifest.experiments.values()) if verify else ():
             for part in series.parts:
-                if problem := damage(self.path, part):
-                    raise BadInput(f"{problem}; run the same command with --resume to make it again")
+                self.verify(part)
+
+    def verify(self, part: Part) -> None:
+        if problem := damage(self.path, part):
+            raise BadInput(f"{problem}; run the same command with --resume to make it again")
 
     @property
     def games(self) -> pl.LazyFrame:
@@ -62,6 +66,11 @@ class StoredRun:
     def bot_names(self) -> list[str]:
         return [bot["name"] for bot in self.manifest.bots]
 
+    @property
+    def summary(self) -> str:
+        played = f"{amount(self.game_count, 'game')} of {amount(self.player_count, 'player')}"
+        return f"{played}, by {listing(self.bot_names)} bots, from seed {self.manifest.seed}"
+
     def scan(self, table: str) -> pl.LazyFrame:
         """Any stored table, such as `awards` or `experiments/awards`."""
         series = self._series(table)
@@ -71,7 +80,7 @@ class StoredRun:
         return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
 
     def parts(self, *tables: str) -> Iterator[list[pl.DataFrame]]:
-        """These tables a part at a time, which bounds the memory that an analysis takes. A part holds whole deals."""
+        """These tables a part at a time, which bounds the memory that an analysis takes."""
         for part in self._series(tables[0]).parts:
             yield [self.read(part, table) for table in tables]
 
@@ -86,7 +95,8 @@ class StoredRun:
         manifest = self.manifest
         given = {bot.name: bot for bot in load_bots(bots, manifest.players)} if bots is not None else {}
         restored = tuple(given.get(bot["name"]) or restore_bot(bot) for bot in manifest.bots)
-        return Match(self.rule_set, manifest.players, restored, tuple(map(tuple, manifest.seatings)), manifest.seed)
+        seatings = tuple(map(tuple, manifest.seatings))
+        return Match(self.rule_set, manifest.players, restored, seatings, manifest.games_a_deal, manifest.seed)
 
     def _series(self, table: str) -> Series:
         if table in TABLES:

@@ -7,20 +7,15 @@ import numpy as np
 import polars as pl
 
 from kanbansim.rules.layout import MAX_FACTORY_DEALT
-from kanbansim.rules.schema import in_box
-from kanbansim.rules.vocabulary import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES, WORKSTATION_NAMES
+from kanbansim.rules.ruleset import in_box
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES, WORKSTATION_NAMES
 from kanbansim.runs.match import Match, Outcomes
+from kanbansim.runs.stored import TABLES
 
 
-def tables_of(match: Match, first: int, outcomes: Outcomes) -> dict[str, pl.DataFrame]:
+def tables_of(match: Match, first: int, outcomes: Outcomes, tables: Sequence[str] = TABLES) -> dict[str, pl.DataFrame]:
     rows = _Rows(match, first, outcomes)
-    return {
-        "games": rows.games(),
-        "players": rows.players(),
-        "achievements": rows.achievements(),
-        "awards": rows.awards(),
-        "goals": rows.goals(),
-    }
+    return {name: getattr(rows, name)() for name in tables}
 
 
 def named(names: Sequence[str], numbers: Any) -> pl.Series:
@@ -53,7 +48,7 @@ class _Rows:
         # Packed together first: reading a field straight from the outcomes misses the cache at every game.
         self.seats = _packed(outcomes["seats"][:, : match.players])
         self.seat_ledgers = _packed(self.ledger["seats"][:, : match.players])
-        self.seat_keys = {
+        self.seat_keys: dict[str, Any] = {
             "game": np.repeat(self.game, match.players),
             "seat": np.tile(np.arange(1, match.players + 1, dtype=np.int32), len(outcomes)),
         }

@@ -9,21 +9,13 @@ from cmaes import SepCMA
 
 from kanbansim.bots.loading import MOST_WEIGHT, Bot
 from kanbansim.bots.weights import WEIGHT_NAMES, WEIGHT_SCALES
-from kanbansim.rules.vocabulary import SOURCE_NAMES
-from kanbansim.runs.match import MOST_SEED, Match, Outcomes
+from kanbansim.rules.terms import SOURCE_NAMES
+from kanbansim.runs.match import MOST_SEED, Match
 from kanbansim.runs.workers import Workers
 
 WIN_PP = 10  # what a win adds to a candidate's lead: the lead is less noisy, but winning is the aim
 _AVERAGED = 0.25  # the result is the mean of this last share of the generations, which smooths their noise
 _SLOPE_STEP = 0.7  # the difference between early and late weights moves less than their mean
-
-
-class _Lottery(Match):
-    """Every game has a deal and a seating of its own."""
-
-    def dealt(self, games: Outcomes, first: int) -> Outcomes:
-        super().dealt(games, first)["deal"] = np.arange(first, first + len(games))
-        return games
 
 
 @dataclass(frozen=True)
@@ -57,7 +49,7 @@ class Tuner:
         seatings[is_candidate] = chance.permutation(np.arange(is_candidate.sum()) % population)
         bots = (*map(self._bot, self._points), *(bot or self.start for bot in self.pool))
         seed = int(chance.integers(MOST_SEED // 2, MOST_SEED))  # far from any that people type
-        lottery = _Lottery(self.match.rule_set, players, bots, tuple(map(tuple, seatings.tolist())), seed)
+        lottery = Match(self.match.rule_set, players, bots, tuple(map(tuple, seatings.tolist())), 1, seed)
         fitness = self._fitness(workers.play(lottery, 0, games)["seats"][:, :players])
         tried = seatings[is_candidate]
         return (np.bincount(tried, fitness[is_candidate]) / np.bincount(tried)).tolist()

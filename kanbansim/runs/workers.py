@@ -27,7 +27,7 @@ def usable_cores() -> int:
 
 
 class Workers:
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(self, workers: int | None = None, scheduler: Any = None) -> None:
         self.count = usable_cores() if workers is None else whole_number("--workers", workers, 1, MOST_WORKERS)
         self._threads = ThreadPoolExecutor(self.count, thread_name_prefix="kanbansim")
 

@@ -5,7 +5,7 @@ import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numba
 import numpy as np
@@ -13,6 +13,7 @@ import polars as pl
 
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import load_rules, plain
+from kanbansim.rules.showing import differences
 from kanbansim.runs import store
 from kanbansim.runs.fingerprint import engine_fingerprint
 from kanbansim.runs.match import Match, Outcomes
@@ -24,21 +25,37 @@ from kanbansim.version import VERSION
 
 _MOST_PART_GAMES = 24_000
 _PART_COST = 200_000  # under a minute of one core, which is the most that an interruption loses
-_WHOLE_DEALS = 24  # a multiple of every number of seatings
+_PART_STEP = 24
 
 Tabulate = Callable[[int, Outcomes], dict[str, pl.DataFrame]]
 
 
+class Experiment(Job, Protocol):
+    @property
+    def details(self) -> dict[str, Any]: ...
+
+    def rows(self, first: int, results: Outcomes, /) -> pl.DataFrame: ...
+
+
 def part_games(job: Job) -> int:
-    return _WHOLE_DEALS * max(1, int(min(_MOST_PART_GAMES, _PART_COST / job.cost)) // _WHOLE_DEALS)
+    return _PART_STEP * max(1, int(min(_MOST_PART_GAMES, _PART_COST / job.cost)) // _PART_STEP)
 
 
 class RunWriter:
     def __init__(self, folder: Path, match: Match, manifest: Manifest, workers: Workers) -> None:
         self.folder, self.match, self.manifest, self.workers = folder, match, manifest, workers
 
-    def play(self, games: int) -> None:
-        self.fill(self.manifest, games, self.match, lambda first, rows: tables_of(self.match, first, rows), "Playing")
+    def play(self, games: int, label: str = "Playing") -> None:
+        self.fill(self.manifest, games, self.match, lambda first, rows: tables_of(self.match, first, rows), label)
+
+    def experiment(self, name: str, job: Experiment, games: int) -> None:
+        series = self.manifest.experiments.setdefault(
+            name, Series(games=games, part_games=part_games(job), details=job.details)
+        )
+        if series.details != job.details:
+            raise BadInput(f"{self.folder}: cannot be resumed: its {name} experiment had another --focus")
+        label = f"Experiment on {name.replace('_', ' ')}"
+        self.fill(series, games, job, lambda first, results: {f"experiments/{name}": job.rows(first, results)}, label)
 
     def fill(self, series: Series, games: int, job: Job, tabulate: Tabulate, label: str) -> None:
         """Play whatever a series lacks of this many games."""
@@ -58,6 +75,13 @@ class RunWriter:
                 series.parts = sorted([*others, part], key=lambda each: each.first)
                 store.write_manifest(self.folder, self.manifest)
         store.sweep(self.folder, series)
+
+
+def games_asked_for(games: int | None, out: str | os.PathLike[str] | None, resume: bool, default: int) -> int:
+    """Resuming without a number finishes the run as it was started."""
+    if games is None and resume and out is not None and (Path(out) / store.MANIFEST).exists():
+        return store.read_manifest(Path(out)).games
+    return default if games is None else games
 
 
 @contextmanager
@@ -90,6 +114,7 @@ def _describe(match: Match, games: int) -> Manifest:
         players=match.players,
         bots=[bot.stored() for bot in match.bots],
         seatings=[list(seating) for seating in match.seatings],
+        games_a_deal=match.games_a_deal,
         rules=plain(match.rule_set),
         games=games,
         part_games=part_games(match),
@@ -120,19 +145,12 @@ def _resumable(folder: Path, wanted: Manifest, match: Match) -> Manifest:
 
 
 def _identity(manifest: Manifest) -> dict[str, Any]:
-    identity = manifest.model_dump(include={"seed", "players", "bots", "seatings", "engine_fingerprint"})
+    identity = manifest.model_dump(
+        include={"seed", "players", "bots", "seatings", "games_a_deal", "engine_fingerprint"}
+    )
     for bot in identity["bots"]:
         bot.get("function", {}).pop("file", None)  # it may have moved
     identity["bots"] = {"names": [bot["name"] for bot in identity["bots"]]} | {
         bot["name"]: bot for bot in identity["bots"]
     }
     return {"players": manifest.players, "rules": load_rules(manifest.rules).model_dump(exclude={"name"})} | identity
-
-
-def differences(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """Each dotted key at which two documents differ, with its two values."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in old | new:
-            yield from differences(old.get(name), new.get(name), f"{key}.{name}" if key else name)
-    elif old != new:
-        yield key, old, new

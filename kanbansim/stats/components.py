@@ -1,8 +1,8 @@
 """How the game's other components get used. Players choose these, so none of it shows a cause."""
 
 from kanbansim.rules.phrases import count_phrase, gain_phrase
-from kanbansim.rules.schema import in_box
-from kanbansim.rules.vocabulary import DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES
+from kanbansim.rules.ruleset import in_box
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES
 from kanbansim.stats.estimates import Margins, ratio, side_of
 from kanbansim.stats.measures import median_days
 from kanbansim.stats.table import Row, Table
@@ -63,8 +63,10 @@ def performance_goals(tallies: Tallies, margins: Margins) -> Table:
             }
         )
     note = (
-        "A correlation, since players choose which cards reach the table. PP and speeches are for all players together, "
-        f"in a meeting with the card on the table. A dead card pays under {DEAD_PP:g} PP. Plays are from the hand, in a game."
+        "A correlation, since players choose which cards reach the table. PP and speeches are for all players "
+        "together, "
+        f"in a meeting with the card on the table. A dead card pays under {DEAD_PP:g} PP. Plays are from the "
+        "hand, in a game."
     )
     return Table("Performance Goals", note, rows, tests=len(cards))
 

@@ -17,7 +17,8 @@ _OCTAVE = 512  # blocks for each doubling of the number of deals
 SINGLE_DEALS = 2 * _OCTAVE
 
 # By kind of measure: how far one deal in which something rare happens might move it.
-_SWING = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0}
+_SWING = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0, "rating": 0.0}
+_MOST_IN_A_DEAL = 24  # assumed where no block is a single deal: six seatings of four seats
 SHARES = ("win_share", "rate")
 
 Vector = NDArray[np.float64]
@@ -91,13 +92,16 @@ class Estimate:
 
 
 def ratio(kind: str, totals: Vector, counts: Vector, singles: int = SINGLE_DEALS) -> Estimate:
-    """The mean of something, from its total and its count in each block. The first `singles` blocks are one deal each."""
+    """The mean of something, from its total and its count in each block.
+
+    The first `singles` blocks are one deal each.
+    """
     count = counts.sum()
     if count == 0:
         return Estimate(kind, math.nan, np.zeros(len(counts)), 0, 0, 0)
     value, blocks = totals.sum() / count, int(np.count_nonzero(counts))
     most_in_a_deal = counts[:singles].max(initial=0)
-    deals = max(blocks, count / most_in_a_deal) if most_in_a_deal else blocks
+    deals = max(blocks, count / (most_in_a_deal or _MOST_IN_A_DEAL))
     return Estimate(kind, float(value), (totals - value * counts) / count, round(count), deals, blocks, kind in SHARES)
 
 
@@ -153,8 +157,8 @@ def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:
     by_kind = {}
     for written in (piece for each in sizes or () for piece in each.split(",")):
         kind, _, number = (part.strip() for part in written.rpartition("="))
-        if kind and kind not in _SWING:
-            raise BadInput(f"{option} {written}: {unknown('kind of measure', kind, _SWING)}")
+        if kind and kind not in vars(Margins()):
+            raise BadInput(f"{option} {written}: {unknown('kind of measure', kind, vars(Margins()))}")
         try:
             size = float(number.removesuffix("%"))
         except ValueError:

@@ -1,13 +1,14 @@
 """What the experiments measured. These are causes: the copies of a game differ only in the thing forced."""
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
 from kanbansim.rules.phrases import achievement_phrase, gain_phrase
-from kanbansim.rules.schema import in_box
-from kanbansim.rules.vocabulary import WORKSTATION_NAMES
+from kanbansim.rules.ruleset import RuleSet, in_box
+from kanbansim.rules.terms import WORKSTATION_NAMES
 from kanbansim.runs.stored import StoredRun
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins, block_of, mean_of
 from kanbansim.stats.sums import Sums
@@ -17,27 +18,34 @@ _RESULTS = ("pp", "lead", "win")
 _SIGNED = ("value_pp", "lead", "win_share", "early_pp", "late_pp", "above_others")
 
 
+def branch_differences(parts: Iterable[pl.DataFrame], rule_set: RuleSet) -> Sums:
+    """Each branch less its moment's reference branch."""
+    sums, results = Sums("arm", "seat", "early"), pl.col(_RESULTS)
+    differences = results - (results * pl.col("reference")).sum().over("game", "moment")
+    early = 2 * pl.col("markers") < rule_set.end.leading_marker + rule_set.end.trailing_marker
+    for rows in parts:
+        sums.add(_with_blocks(rows).with_columns(differences, early=early), [*_RESULTS, "reference"])
+    return sums
+
+
+def _with_blocks(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(block=block_of(rows["deal"].to_numpy()))
+
+
 class Experiments:
     def __init__(self, run: StoredRun, margins: Margins) -> None:
         self.run, self.margins = run, margins
         self._sums: dict[str, Sums] = {}
 
     def differences(self, name: str) -> Sums:
-        """Each branch less its moment's reference branch."""
         if name not in self._sums:
-            end = self.run.rule_set.end
-            sums = self._sums[name] = Sums("arm", "seat", "early")
-            for rows in self._parts(name):
-                results = pl.col(_RESULTS)
-                differences = results - (results * pl.col("reference")).sum().over("game", "moment")
-                early = 2 * pl.col("markers") < end.leading_marker + end.trailing_marker
-                sums.add(rows.with_columns(differences, early=early), [*_RESULTS, "reference"])
+            self._sums[name] = branch_differences(self._parts(name), self.run.rule_set)
         return self._sums[name]
 
-    def _parts(self, name: str) -> Any:
+    def _parts(self, name: str) -> Iterator[pl.DataFrame]:
         if name in self.run.manifest.experiments:
             for (rows,) in self.run.parts(f"experiments/{name}"):
-                yield rows.with_columns(block=block_of(rows["deal"].to_numpy()))
+                yield rows
 
     def _worth(self, name: str, **where: Any) -> Row:
         sums = self.differences(name)
@@ -70,8 +78,10 @@ class Experiments:
                 }
             )
         note = (
-            "At each Award taken the game is copied, and each copy grants one kind's gain or nothing. Value is the taker's "
-            "final PP above the copy with nothing; lead is over the rivals' mean. Early is the first half of the Week and "
+            "At each Award taken the game is copied, and each copy grants one kind's gain or nothing. Value "
+            "is the taker's "
+            "final PP above the copy with nothing; lead is over the rivals' mean. Early is the first half of "
+            "the Week and "
             "Production Cycle markers' way to the end. The verdict is on the gap to the mean of the other kinds."
         )
         return Table("What each Award is worth", note, rows, tests=len(rows), signed=_SIGNED)
@@ -100,7 +110,10 @@ class Experiments:
             for seat in sums.values("seat")
             for arm in sorted(sums.values("arm", seat=seat), key=int if is_space else WORKSTATION_NAMES.index)
         ]
-        note = "Each choice open to a seat is forced in a copy of the game, and measured against the bot's own choice there."
+        note = (
+            "Each choice open to a seat is forced in a copy of the game, and measured against the bot's own "
+            "choice there."
+        )
         title = "Starting certification spaces" if is_space else "Day-1 workstations"
         return Table(title, note, rows, tests=max(1, len(rows)), signed=_SIGNED)
 
@@ -108,7 +121,7 @@ class Experiments:
     def _chases(self) -> Sums:
         sums = Sums("final_goal", "achievement", "arm")
         for rows in self._parts("chasing"):
-            sums.add(rows, [*_RESULTS, "met"])
+            sums.add(_with_blocks(rows), [*_RESULTS, "met"])
         return sums
 
     def chasing(self) -> Table:
@@ -118,7 +131,8 @@ class Experiments:
             for number in self._chases.values("achievement", final_goal=name)
         ]
         note = (
-            "One seat plays each deal three ways: as usual, ignoring the achievement, and chasing it four times as hard. "
+            "One seat plays each deal three ways: as usual, ignoring the achievement, and chasing it four "
+            "times as hard. "
             "Value and win share are the usual seat's above the one that ignores it."
         )
         return Table("What going for an achievement is worth", note, rows, tests=max(1, len(rows)), signed=_SIGNED)

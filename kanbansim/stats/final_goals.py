@@ -4,7 +4,7 @@ from functools import cache
 
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import achievement_phrase, tile_phrase
-from kanbansim.rules.schema import FinalGoal
+from kanbansim.rules.ruleset import FinalGoal
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins, ratio, side_of
 from kanbansim.stats.seats import seat_numbers
 from kanbansim.stats.table import Row, Table
@@ -70,7 +70,8 @@ def final_goals(tallies: Tallies, margins: Margins) -> Table:
         )
     note = (
         "PP is what the tile pays a player, less the Speech tokens spent, and is judged against the range of the other "
-        "printed tiles. It changes the winner when the same game, scored without it, has another. Extra days are against "
+        "printed tiles. It changes the winner when the same game, scored without it, has another. Extra days "
+        "are against "
         "the other tiles. The tile is dealt at random, so these are causes."
     )
     return Table("Final Goal tiles", note, rows, tests=len(rows), signed=("extra_days",))
@@ -100,8 +101,10 @@ def achievements(tallies: Tallies, margins: Margins, chased: dict[tuple[str, int
             rows.append(row)
     note = (
         "Shares of players. Met is with the tile in play, and met otherwise with another; effort is their difference. "
-        "Unscored is met with no token to spend. PP is for the mean player, less the token. An achievement is free or a "
-        f"gift if over {FREE:.0%} or {GIFT:.0%} meet it without trying, rare if under {RARE:.0%} meet it (out of reach, if "
+        "Unscored is met with no token to spend. PP is for the mean player, less the token. An achievement is "
+        "free or a "
+        f"gift if over {FREE:.0%} or {GIFT:.0%} meet it without trying, rare if under {RARE:.0%} meet it (out "
+        "of reach, if "
         "even when chasing it), and impossible if nobody ever did."
     )
     return Table("Achievements", note, rows, tests=tests, signed=("effort",))

@@ -1,13 +1,14 @@
 """Measures by their stable names, the same in JSON, suites and --target."""
 
 import fnmatch
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kanbansim.errors import BadInput, unknown
-from kanbansim.rules.vocabulary import SOURCE_NAMES
-from kanbansim.stats.estimates import Estimate, ratio
+from kanbansim.rules.terms import SOURCE_NAMES
+from kanbansim.stats.estimates import SHARES, Estimate, ratio
 from kanbansim.stats.tallies import Tallies
 
 MEDIAN_DAYS = "days.median"
@@ -41,6 +42,20 @@ def matching(pattern: str, names: list[str]) -> list[str]:
     if not found:
         raise BadInput(unknown("measure", pattern, names))
     return found
+
+
+def level(written: str | float, kind: str, where: str) -> float:
+    """A measure's value as people write it. A share is a fraction, or a percentage with its sign."""
+    text = str(written).strip()
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or (text.endswith("%") and kind not in SHARES):
+        raise BadInput(f"{where}: {text!r} should be a number")
+    if kind in SHARES and not 0 <= number <= 1:
+        raise BadInput(f'{where}: a share is a fraction from 0 to 1, or a percentage such as "27%", not {text}')
+    return number
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Seats and bots: who wins."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from kanbansim.rules.vocabulary import SOURCE_NAMES
+from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins
 from kanbansim.stats.table import Table
 from kanbansim.stats.tallies import NUDGE, Tallies
@@ -12,14 +14,15 @@ def seat_numbers(tallies: Tallies) -> range:
     return range(1, tallies.player_count + 1)
 
 
-def seats(tallies: Tallies, margins: Margins) -> Table:
+def seats(tallies: Tallies, margins: Margins, tests: int = 0) -> Table:
     count, rows = tallies.player_count, []
+    tests = tests or count
     for seat in seat_numbers(tallies):
         share, pp = (tallies.seats.mean(kind, name, seat=seat) for kind, name in (("win_share", "win"), ("pp", "pp")))
         rows.append(
-            {"seat": seat, "win_share": share, "verdict": BALANCE[margins.side(share, 1 / count, count)], "pp": pp}
+            {"seat": seat, "win_share": share, "verdict": BALANCE[margins.side(share, 1 / count, tests)], "pp": pp}
         )
-    return Table("Win share by seat", f"Par is {1 / count:.1%}. A shared win is split.", rows, tests=count)
+    return Table("Win share by seat", f"Par is {1 / count:.1%}. A shared win is split.", rows, tests=tests)
 
 
 def bots(tallies: Tallies, margins: Margins) -> Table:
@@ -63,7 +66,7 @@ def levelling_pp(tallies: Tallies) -> list[Estimate]:
     # A seat's rivals lose what it gains, so moving it against their mean is count / (count - 1) times as strong.
     scale = (count - 1) / count / share_per_pp if share_per_pp > 0 else np.nan
     gaps = [(tallies.seats.mean("win_share", "win", seat=seat) - 1 / count) * -scale for seat in seat_numbers(tallies)]
-    return [Estimate(**vars(gap) | {"kind": "pp"}) for gap in gaps]
+    return [replace(gap, kind="pp") for gap in gaps]
 
 
 def levelling_bonus(tallies: Tallies) -> list[int]:

@@ -43,7 +43,7 @@ class Sums:
             rows["block"].to_numpy(), rows[column].to_numpy(), blocks[-1] + 1 if len(blocks) else 0
         ).astype(float)
 
-    def mean(self, kind: str, column: str, per: str = "rows", **where: Any) -> Estimate:
+    def mean(self, kind: str, column: str, per: str = "rows", /, **where: Any) -> Estimate:
         return ratio(kind, self.totals(column, **where), self.totals(per, **where), self.singles)
 
     def share(self, **where: Any) -> Estimate:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kanbansim.rules.schema import RuleSet, in_box
+from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.runs.stored import TABLES, StoredRun
 from kanbansim.stats.estimates import SINGLE_DEALS, block_of
 from kanbansim.stats.sums import Sums
@@ -22,6 +22,7 @@ class Tallies:
         self.rule_set, self.player_count, self.bots = rule_set, players, bots
         self.tiles = in_box(rule_set.final_goals)
         self.game_count = 0
+        self.digest = 0  # of every game's moves and scores
         self.games = Sums("final_goal", singles=singles)
         self.lengths = Sums("days", singles=singles)
         self.margins = Sums("margin", singles=singles)
@@ -29,7 +30,7 @@ class Tallies:
         self.players = Sums("bot", singles=singles)
         self.achievements = Sums("final_goal", singles=singles)
         self.awards = Sums("department", singles=singles)
-        self.goals = Sums("goal", singles=singles)
+        self.goals = Sums("goal", "dealt_to_room", singles=singles)
         self.factory_goals = Sums("group", "number", singles=singles)
         self.extremes: dict[str, tuple[int, int]] = {}  # each as its value and its game
 
@@ -53,6 +54,8 @@ class Tallies:
         self.game_count += len(games)
         by_game = games.select("block", "final_goal")[np.repeat(np.arange(len(games)), self.player_count)]
         players = tables["players"].hstack(by_game)
+        scores = self._by_seat(players["pp"]).astype(np.int64).T @ (1 << 14 * np.arange(self.player_count))
+        self.digest = (self.digest + int((games["moves_hash"].to_numpy() * (2 * scores + 1)).sum())) % 2**64
         self._add_outcomes(games, players)
         if "achievements" in tables:
             self._add_achievements(tables["achievements"].hstack(by_game), players)
@@ -121,7 +124,7 @@ class Tallies:
         kinds = list(in_box(self.rule_set.awards))
         if kinds:
             choice = pl.sum_horizontal(f"offered_{kind}" for kind in kinds) > 1
-            columns = {}
+            columns: dict[str, pl.Expr] = {}
             for kind in kinds:
                 taken, offered = pl.col("taken") == kind, pl.col(f"offered_{kind}")
                 columns |= {f"offers.{kind}": offered, f"taken.{kind}": taken, f"wins.{kind}": taken * pl.col("win")}

@@ -16,7 +16,7 @@ from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.layout import DESK, MAX_COLUMNS
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.records import blank, duplicate
-from kanbansim.rules.vocabulary import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES
 
 MODELS, PARTS, DEPARTMENTS = MODEL_NAMES, PART_NAMES, DEPARTMENT_NAMES
 WORKSTATIONS = [f"{department} {half}" for department in DEPARTMENTS for half in ("top", "bottom")] + ["desk"]

@@ -4,18 +4,22 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVa
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from kanbansim.rules import layout, vocabulary
+from kanbansim.rules import layout, terms
 
 T = TypeVar("T")
 
 if TYPE_CHECKING:
-    ModelName = PartName = PartOrNone = DepartmentName = CountName = str
+    ModelName = str
+    PartName = str
+    PartOrNone = str
+    DepartmentName = str
+    CountName = str
 else:
-    ModelName = Literal[vocabulary.MODEL_NAMES]
-    PartName = Literal[vocabulary.PART_NAMES]
-    PartOrNone = Literal[(*vocabulary.PART_NAMES, "none")]
-    DepartmentName = Literal[vocabulary.DEPARTMENT_NAMES]
-    CountName = Literal[vocabulary.COUNT_NAMES]
+    ModelName = Literal[terms.MODEL_NAMES]
+    PartName = Literal[terms.PART_NAMES]
+    PartOrNone = Literal[(*terms.PART_NAMES, "none")]
+    DepartmentName = Literal[terms.DEPARTMENT_NAMES]
+    CountName = Literal[terms.COUNT_NAMES]
 
 
 def between(low: int, high: int) -> Any:
@@ -60,8 +64,8 @@ class Count(Table):
 
     @model_validator(mode="after")
     def _filters_apply(self) -> Self:
-        allowed = vocabulary.COUNTS[self.count].filters
-        for name in vocabulary.FILTERS:
+        allowed = terms.COUNTS[self.count].filters
+        for name in terms.FILTERS:
             if getattr(self, name) is not None and name not in allowed:
                 takes = " and ".join(allowed) or "no filter"
                 raise ValueError(f"the count {self.count!r} cannot be limited by {name}; it takes {takes}")
@@ -127,6 +131,7 @@ class Setup(Table):
 
 class Deal(Table):
     final_goal: Label
+    performance_goals: Annotated[list[Label], length(0, layout.MAX_ROOM)]
     final_goal_percent: Annotated[int, between(1, 100)]
 
 
@@ -153,7 +158,7 @@ class Turn(Table):
 
 
 class Recycling(Table):
-    parts: Annotated[int, between(0, vocabulary.PARTS)]
+    parts: Annotated[int, between(0, terms.PARTS)]
     swaps: Amount
 
 
@@ -162,7 +167,7 @@ class Training(Table):
     books: Shifts
     certified_step: Annotated[int, between(1, layout.MAX_TRAINING)]
     expert_step: Annotated[int, between(2, layout.MAX_TRAINING)]
-    award_stack: ByPlayers[Annotated[int, between(0, layout.MAX_AWARD_TILES // vocabulary.DEPARTMENTS)]]
+    award_stack: ByPlayers[Annotated[int, between(0, layout.MAX_AWARD_TILES // terms.DEPARTMENTS)]]
     award_tokens: Annotated[int, between(0, 4)]
 
 
@@ -175,9 +180,9 @@ class Model(Table):
     value: PP
     cars: Stock
     demand_tokens: Amount
-    assembly_spaces: Annotated[int, between(1, vocabulary.PARTS)]
+    assembly_spaces: Annotated[int, between(1, terms.PARTS)]
     upgrade_spaces: Annotated[list[Gain], length(0, layout.MAX_UPGRADE_SPACES)]
-    designs: Annotated[list[PartOrNone], length(0, layout.MAX_DESIGNS // vocabulary.MODELS)]
+    designs: Annotated[list[PartOrNone], length(0, layout.MAX_DESIGNS // terms.MODELS)]
     first_plate: Label
 
 
@@ -211,7 +216,7 @@ class Garages(Table):
 
 class Assembly(Table):
     shifts: Shifts
-    demand_tiles: Annotated[int, between(0, vocabulary.MODELS)]
+    demand_tiles: Annotated[int, between(0, terms.MODELS)]
 
 
 class Conveyor(Table):

@@ -1,0 +1,3 @@
+from kanbansim.cli.main import main
+
+main()

@@ -1,0 +1,195 @@
+"""One game, stepped through from Python."""
+
+import copy
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+
+from kanbansim.api.replay import StoredGame
+from kanbansim.api.results import as_frame
+from kanbansim.bots.loading import BotSpecs
+from kanbansim.bots.roster import Roster
+from kanbansim.bots.seats import ask
+from kanbansim.engine import game as engine
+from kanbansim.engine import hidden
+from kanbansim.engine.actions import Choices
+from kanbansim.engine.state import State
+from kanbansim.errors import BadInput, printable, unknown
+from kanbansim.play.notation import Action, Notation
+from kanbansim.play.position import position
+from kanbansim.play.summary import board_summary, player_summary
+from kanbansim.rules.loading import Settings, Variants
+from kanbansim.rules.records import blank, duplicate
+from kanbansim.runs.match import MOST_GAMES, MOST_SEED, Match, whole_number
+from kanbansim.runs.stored import StoredRun
+from kanbansim.runs.workers import Workers
+from kanbansim.stats.estimates import block_of, ratio
+from kanbansim.stats.table import Table
+
+
+class Game:
+    """Always at a decision or at the end: Sandra and forced steps are played for you. Seats count from 1."""
+
+    def __init__(
+        self, players: int = 4, seed: int = 0, deal: int = 0, rules: Variants = None, set: Settings = None
+    ) -> None:
+        self._open(Match.of(players, "random", seed, rules, set), blank(State))
+        engine.new_game(
+            self._state, self._match.rules, self._choices, self._match.seed, whole_number("deal", deal, 0, MOST_GAMES)
+        )
+
+    def _open(self, match: Match, state: State) -> None:
+        self._match, self._state, self._choices = match, state, blank(Choices)
+        self._notation = Notation(match.rule_set, match.rules)
+
+    @classmethod
+    def stored(cls, run: StoredRun, number: int, decision: int | None = None, bots: Any = None) -> Self:
+        stored = StoredGame(run, number, bots)
+        positions = [*(step.before for step in stored.steps if step.is_decision), stored.steps[-1].after]
+        place = -1 if decision is None else whole_number("the decision", decision, 0, len(positions) - 1)
+        game = cls.__new__(cls)
+        game._open(stored.match, positions[place])
+        engine.legal_actions(game._state, stored.match.rules, game._choices)
+        return game
+
+    @property
+    def over(self) -> bool:
+        return not self._choices.count
+
+    @property
+    def seat(self) -> int | None:
+        """The seat to act."""
+        return None if self.over else int(self._state.seat) + 1
+
+    @property
+    def scores(self) -> list[int]:
+        return [int(self._state.players[seat].pp) for seat in range(self._match.players)]
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The whole position, hidden cards too, as in a JSON Lines replay."""
+        return position(self._state, self._notation)
+
+    def view(self, seat: int | None = None) -> dict[str, Any]:
+        """The position as a seat sees it; by default, the seat to act."""
+        masked = duplicate(self._state)
+        hidden.mask(masked, self._seat_index(seat))
+        return position(masked, self._notation)
+
+    def legal_actions(self) -> list[Action]:
+        return [self._notation.action(self._state, code) for code in self._choices.actions[: self._choices.count]]
+
+    def apply(self, action: Action | str | dict[str, Any]) -> Self:
+        """Take a legal action, given as itself, by its name, or as in a JSON Lines replay."""
+        self._check_not_over()
+        legal = self.legal_actions()
+        chosen = next((each for each in legal if action in (each, each.name, each.as_dict())), None)
+        if chosen is None:
+            raise BadInput(unknown("legal action", str(action), [each.name for each in legal]))
+        engine.apply(self._state, self._match.rules, self._choices, chosen.code)
+        return self
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other._state, other._choices = duplicate(self._state), duplicate(self._choices)
+        return other
+
+    def reshuffle(self, seat: int | None = None, seed: int = 0) -> Self:
+        """Deal again all that a seat cannot see; by default, the seat to act."""
+        hidden.reshuffle(
+            self._state, self._match.rules, self._seat_index(seat), whole_number("seed", seed, 0, MOST_SEED)
+        )
+        engine.legal_actions(self._state, self._match.rules, self._choices)
+        return self
+
+    def suggest(self, bot: BotSpecs = "heuristic") -> Action:
+        """What a bot would do here."""
+        self._check_not_over()
+        roster, seating = self._seated(bot)
+        with roster.blaming_guests(lambda: "this position"):
+            return self._notation.action(self._state, ask(seating, self._state, self._match.rules, self._choices))
+
+    def play_out(self, bots: BotSpecs = "heuristic") -> Self:
+        """Let bots finish the game. A list gives the seats in order."""
+        roster, seating = self._seated(bots)
+        state, rules, choices = self._state, self._match.rules, self._choices
+        with roster.blaming_guests(lambda: f"day {state.day}"):
+            while choices.count:
+                engine.apply(state, rules, choices, ask(seating, state, rules, choices))
+        return self
+
+    def rank_actions(
+        self,
+        games: int = 1000,
+        bots: BotSpecs = "heuristic",
+        seed: int = 0,
+        workers: int | None = None,
+        pandas: bool = False,
+    ) -> Any:
+        """The legal actions, best first, each played out on the same `games` reshuffles of what the seat cannot see."""
+        from kanbansim.runs.playouts import Playouts
+
+        self._check_not_over()
+        match = replace(self._match.with_bots(bots, fixed_seats=True), seed=whole_number("seed", seed, 0, MOST_SEED))
+        with Workers(workers) as pool:
+            samples = pool.play(
+                Playouts(match, self._state, self._choices), 0, whole_number("games", games, 1, 100_000)
+            )
+        blocks = block_of(np.arange(games))
+        counts = np.bincount(blocks).astype(float)
+
+        def mean(kind: str, values: Any) -> Any:
+            return ratio(kind, np.bincount(blocks, values).astype(float), counts)
+
+        rows: list[dict[str, Any]] = [
+            {
+                "action": action.name,
+                "win_share": mean("win_share", samples["win"][:, place]),
+                "pp": mean("pp", samples["pp"][:, place]),
+            }
+            for place, action in enumerate(self.legal_actions())
+        ]
+        rows.sort(key=lambda row: (-row["win_share"].value, -row["pp"].value))
+        rows = [row | {"against_best": row["win_share"] - rows[0]["win_share"]} for row in rows]
+        return as_frame(Table("", "", rows, tests=len(rows)), pandas)
+
+    def _seated(self, bots: BotSpecs) -> tuple[Roster, Any]:
+        match = self._match.with_bots(bots, fixed_seats=True)
+        roster = Roster(match.bots)
+        return roster, roster.seating(match.seatings[0])
+
+    def _seat_index(self, seat: int | None) -> int:
+        return whole_number("the seat", self.seat if seat is None else seat, 1, self._match.players) - 1
+
+    def _check_not_over(self) -> None:
+        if self.over:
+            raise BadInput("the game is over")
+
+    def __repr__(self) -> str:
+        waiting = "over" if self.over else f"seat {self.seat} to act ({self.state['phase'].replace('_', ' ')})"
+        return f"<Game: day {self._state.day}, {waiting}, PP {self.scores}>"
+
+    def __str__(self) -> str:
+        board = self.state
+        lines = [repr(self)[1:-1], *(f"{name}: {text}" for name, text in board_summary(board, self._notation).items())]
+        for player in board["players"]:
+            lines += [
+                f"Seat {player['seat']}",
+                *(f"  {name}: {text}" for name, text in player_summary(player, self._notation).items()),
+            ]
+        return "\n".join(map(printable, lines))
+
+    def _repr_html_(self) -> str:
+        from kanbansim.reports.pages import for_notebook
+
+        board = self.state
+        players = [player_summary(player, self._notation) for player in board["players"]]
+        rows = [
+            {"holding": name} | {f"seat_{seat}": each[name] for seat, each in enumerate(players, 1)}
+            for name in players[0]
+        ]
+        pairs = board_summary(board, self._notation) | {
+            "Legal actions": "; ".join(map(str, self.legal_actions())) or "none"
+        }
+        return for_notebook(repr(self)[1:-1], [Table("Players", "", rows, headings={"holding": " "})], pairs)

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Any
+
+from kanbansim.api.results import Location
+from kanbansim.api.run import Run
+from kanbansim.errors import BadInput
+from kanbansim.reports.balance_page import balance_page, left_out
+from kanbansim.reports.pages import check_page_path
+from kanbansim.stats.estimates import Sizes
+
+REPORT = "report.html"
+
+
+def report(run: Run | Location, out: Location | None = None, *, margin: Sizes = None) -> Path:
+    """Write a run's balance report, by default into its folder, and return its path. No games are played."""
+    if not isinstance(run, Run) or margin is not None:
+        run = Run(run.path if isinstance(run, Run) else run, margin)
+    if not run.game_count:
+        raise BadInput(f"{run.path}: was stopped before any games were stored; --resume continues it")
+    path = run.path / REPORT if out is None else Path(out)
+    check_page_path(path)
+    balance_page(run.analysis).write(path)
+    return path
+
+
+def report_document(run: Run, path: Path) -> dict[str, Any]:
+    """What --json prints."""
+    tables = {name: run.analysis.table(name).records for name in run.table_names}
+    return run.document | {"report": str(path), "left_out": left_out(run), **tables}

@@ -1,0 +1,79 @@
+"""What the Python calls return: named tables, and their figures."""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kanbansim.errors import BadInput, unknown
+from kanbansim.runs import store
+from kanbansim.stats.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from kanbansim.reports.figures import Chart
+
+Location = str | os.PathLike[str]
+
+
+def as_frame(table: Table, pandas: bool) -> Any:
+    return table.frame.to_pandas() if pandas else table.frame
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """Of compare, sweep, check, tournament or tune."""
+
+    summary: str
+    document: dict[str, Any]  # what --json prints
+    tables: dict[str, Table]
+    path: Path | None = None  # the page or file written
+    notes: list[str] = field(default_factory=list)
+    charts: dict[str, Callable[[], "Chart"]] = field(default_factory=dict)
+
+    def table(self, name: str | None = None, pandas: bool = False) -> Any:
+        """A polars frame, or a pandas one. The first table is the default."""
+        return as_frame(_named("table", self.tables, name), pandas)
+
+    def figure(self, name: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        return _named("figure", self.charts, name)().on(ax)
+
+    def __repr__(self) -> str:
+        return f"<{self.summary}; tables: {', '.join(self.tables)}>"
+
+    def _repr_html_(self) -> str:
+        from kanbansim.reports.pages import for_notebook
+
+        return for_notebook(" ".join([f"{self.summary}.", *self.notes]), list(self.tables.values()))
+
+
+def _named(what: str, things: dict[str, Any], name: str | None) -> Any:
+    if not things or (name is not None and name not in things):
+        raise BadInput(unknown(what, name, things))
+    return things[name or next(iter(things))]
+
+
+class PageOutput:
+    """Where a command that stores no games puts its page: in a folder, with its JSON beside it, or in one .html file."""
+
+    def __init__(self, out: Location | None, name: str) -> None:
+        from kanbansim.reports.pages import check_page_path
+
+        self._out, self._name = None if out is None else Path(out), name
+        self._is_file = self._out is not None and self._out.suffix.lower() in (".html", ".htm")
+        if self._out is not None:
+            check_page_path(self._out if self._is_file else self._out / f"{name}.html")
+            if not self._is_file and self._out.exists() and any(self._out.iterdir()):
+                raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
+
+    def write(self, page: Any, document: dict[str, Any]) -> Path:
+        out = self._out or store.fresh_folder()
+        path = out if self._is_file else out / f"{self._name}.html"
+        page.write(path)
+        document["report"] = str(path)
+        if not self._is_file:
+            store.write_file(path.with_suffix(".json"), json.dumps(document, indent=1).encode())
+        return path

@@ -1,0 +1,85 @@
+"""A stored run, with its tables, figures and games."""
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+from kanbansim.api.results import Location, as_frame
+from kanbansim.errors import BadInput, unknown
+from kanbansim.runs.stored import StoredRun
+from kanbansim.stats.analysis import Analysis
+from kanbansim.stats.estimates import Margins, Sizes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from kanbansim.api.game import Game
+
+
+class Run(StoredRun):
+    """`games` and `players` are polars LazyFrames of the rows. `table` and `figure` give the analysis."""
+
+    def __init__(self, folder: Location, margin: Sizes = None) -> None:
+        super().__init__(folder)
+        self.analysis = Analysis(self, Margins.of(margin))
+
+    @property
+    def table_names(self) -> list[str]:
+        return self.analysis.names
+
+    @property
+    def document(self) -> dict[str, Any]:
+        """What every --json says of the run."""
+        played = {"games": self.game_count, "players": self.player_count, "seed": self.manifest.seed}
+        return {
+            "run": str(self.path),
+            **played,
+            "partial": self.partial,
+            "rules": self.rule_set.name,
+            "bot_names": self.bot_names,
+        }
+
+    def table(self, name: str, pandas: bool = False) -> Any:
+        """One table of the report, as a polars frame or a pandas one."""
+        return as_frame(self.analysis.table(name), pandas)
+
+    def figure(self, name: str, ax: "Axes | None" = None) -> "Axes":
+        """Draw the figure of one table."""
+        from kanbansim.reports.balance_page import chart
+        from kanbansim.reports.figures import CHARTED
+
+        if name not in CHARTED:
+            raise BadInput(unknown("figure", name, CHARTED))
+        drawing = chart(self.analysis, name)
+        if drawing is None:
+            raise BadInput(f"{self.path}: has no rows for the figure {name!r}")
+        return drawing.on(ax)
+
+    def game(self, number: int, decision: int | None = None, bots: Any = None) -> "Game":
+        """A stored game just before one of its decisions, which count from 0; by default, at its end."""
+        from kanbansim.api.game import Game
+
+        return Game.stored(self, number, decision, bots)
+
+    def __repr__(self) -> str:
+        partial = f" (partial: {self.manifest.games:,} asked for)" if self.partial else ""
+        bots = ", ".join(self.bot_names)
+        return (
+            f"<Run {self.path}: {self.game_count:,} games{partial}, {self.player_count} players, {bots}, "
+            f"{self.rule_set.name}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from kanbansim.reports.pages import for_notebook
+
+        return for_notebook(repr(self)[1:-1], [self.analysis.table("seats"), self.analysis.table("bots")])
+
+
+def load(folder: Location, margin: Sizes = None) -> Run:
+    """Open a run's folder. It warns if the run is partial, and raises BadInput if a part is damaged or missing."""
+    run = Run(folder, margin)
+    if run.partial:
+        message = (
+            f"{run.path} is partial, with {run.game_count:,} of {run.manifest.games:,} games; resume=True finishes it"
+        )
+        warnings.warn(message, stacklevel=2)
+    return run

@@ -1,0 +1,33 @@
+from typing import Any
+
+from kanbansim.api.results import Location
+from kanbansim.api.run import Run
+from kanbansim.bots.loading import BotSpecs
+from kanbansim.rules.loading import Settings, Variants
+from kanbansim.runs.match import MOST_GAMES, Match, whole_number
+from kanbansim.runs.workers import Workers
+from kanbansim.runs.writing import games_asked_for, open_run
+
+DEFAULT_GAMES = 10_000
+
+
+def simulate(
+    games: int | None = None,
+    players: int = 4,
+    bots: BotSpecs = "heuristic",
+    seed: int = 0,
+    rules: Variants = None,
+    out: Location | None = None,
+    *,
+    set: Settings = None,
+    fixed_seats: bool = False,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: Any = None,
+) -> Run:
+    """Play games into a folder of Parquet tables: `out`, or a fresh one under runs/."""
+    games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
+    match = Match.of(players, bots, seed, rules, set, fixed_seats)
+    with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
+        writer.play(games)
+    return Run(writer.folder)

@@ -1,0 +1,49 @@
+"""tournament and tune."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import kanbansim
+from kanbansim.cli import options
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+
+if TYPE_CHECKING:
+    from kanbansim.api.results import Result
+
+
+@click.command()
+@options.bots("Two or more names, TOML files or FILE.py:NAME.", required=True)
+@options.games("In all, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
+@options.out()
+@options.together(options.playing, options.resume, options.as_json)
+def tournament(as_json: bool, **chosen: Any) -> None:
+    """Rate bots, each in every seat on the same deals."""
+    _print(kanbansim.tournament(**options.given(chosen)), "Report", as_json)
+
+
+@click.command()
+@click.option("--out", metavar="BOT.toml", required=True, help="The file to write.")
+@click.option("--start", metavar="BOT", help="The bot to start from. Default: heuristic.")
+@options.bots(
+    "The pool of opponents; `self` is a fellow candidate. Default: two thirds self, then heuristic and the styles."
+)
+@click.option("--generations", type=int, metavar="N", help="Default: 60.")
+@click.option("--population", type=int, metavar="N", help="Candidates in a generation. Default: 64.")
+@options.games("For each generation. Default: 4,000.")
+@click.option("--step", type=float, metavar="SIZE", help="How far the first candidates stray. Default: 0.2.")
+@click.option("--test-games", type=int, metavar="N", help="To measure the gain on fresh deals. Default: 20,000.")
+@options.together(options.playing, options.resume, options.as_json)
+def tune(as_json: bool, **chosen: Any) -> None:
+    """Fit a heuristic bot's weights to a rule set."""
+    _print(kanbansim.tune(**options.given(chosen)), "Bot", as_json)
+
+
+def _print(result: "Result", written: str, as_json: bool) -> None:
+    if as_json:
+        print_json(result.document)
+        return
+    print_text(result.summary)
+    for table in result.tables.values():
+        print_table(table, *(name for name in table.rows[0]))
+    print_path(f"\n{written}", result.path)

@@ -1,0 +1,82 @@
+"""The `kanbansim` command, and its exit statuses. Each command imports its work only when it runs."""
+
+import contextlib
+import io
+import os
+import sys
+import traceback
+from typing import NoReturn
+
+import click
+
+from kanbansim.cli import bots, rules, runs, variants
+from kanbansim.errors import BadInput, printable
+from kanbansim.version import VERSION
+
+BAD_INPUT, MACHINE_FAILED, BUG, INTERRUPTED = 2, 4, 70, 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="kanbansim")
+def kanbansim() -> None:
+    """Balance analysis for Kanban EV, from games between bots. Start with `kanbansim balance`."""
+
+
+for command in (
+    runs.balance,
+    runs.simulate,
+    runs.report,
+    runs.replay,
+    variants.compare,
+    variants.sweep,
+    variants.check,
+    bots.tournament,
+    bots.tune,
+    rules.rules,
+):
+    kanbansim.add_command(command)
+
+
+def main() -> NoReturn:
+    # Small matrices gain nothing from BLAS threads, which would only compete with the games.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    status = run(sys.argv[1:])
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    if status == INTERRUPTED:
+        os._exit(status)  # without waiting for the batches under way
+    sys.exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        status = kanbansim.main(arguments, "kanbansim", standalone_mode=False)
+        sys.stdout.flush()
+        return status or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+        return BAD_INPUT
+    except click.ClickException as error:
+        return _fail(" ".join(error.format_message().split()), BAD_INPUT)
+    except BadInput as error:
+        return _fail(str(error), BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("interrupted. Stored games are kept, and --resume continues them.", INTERRUPTED)
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (OSError, MemoryError) as error:
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        return _fail(cause or "out of memory", MACHINE_FAILED)
+    except Exception:
+        traceback.print_exc()
+        return _fail("this is a bug in kanbansim. Please report it, with the lines above.", BUG)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"kanbansim: {printable(message)}", err=True)
+    return status

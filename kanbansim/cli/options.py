@@ -1,0 +1,63 @@
+"""Options that several commands share.
+
+One left out is not passed on, so each default stands once, in the Python call.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None and value != () and value is not False}
+
+
+def games(meaning: str) -> Decorator:
+    return click.option("--games", type=int, metavar="N", help=meaning)
+
+
+def out(meaning: str = "Default: a fresh folder under runs/.") -> Decorator:
+    return click.option("--out", metavar="PATH", help=meaning)
+
+
+def bots(
+    meaning: str = "Names, TOML files or FILE.py:NAME; a short list repeats to fill the table. Default: heuristic.",
+    required: bool = False,
+) -> Decorator:
+    return click.option("--bots", metavar="A,B,...", required=required, help=meaning)
+
+
+rule_set = together(
+    click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply; repeatable."),
+    click.option(
+        "--set", multiple=True, metavar="KEY=VALUE", help="A value to change, after the variants; repeatable."
+    ),
+)
+playing = together(
+    click.option("--players", type=int, metavar="N", help="Default: 4."),
+    click.option("--seed", type=int, metavar="S", help="Default: 0."),
+    rule_set,
+    click.option("--workers", type=int, metavar="N", help="Default: the usable cores."),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+)
+fixed_seats = click.option("--fixed-seats", is_flag=True, help="Seat the bots as listed, not in every seating.")
+resume = click.option("--resume", is_flag=True, help="Finish or extend what is in --out.")
+margin = click.option(
+    "--margin",
+    multiple=True,
+    metavar="KIND=SIZE",
+    help="The least difference that matters. Default: win_share=1,pp=0.5,rate=2,days=0.25 (shares in points).",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")

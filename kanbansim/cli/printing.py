@@ -1,0 +1,67 @@
+"""Results on stdout. Users' text is never read as markup, and its control characters are spelled out."""
+
+import json
+import shutil
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kanbansim.errors import printable
+
+if TYPE_CHECKING:
+    from kanbansim.stats.table import Row, Table
+
+_STYLES = {"bad": "bold red", "good": "green", "": ""}
+
+
+def print_json(document: Any) -> None:
+    click.echo(json.dumps(document, indent=1, allow_nan=False))
+
+
+def print_text(text: str, indent: str = "") -> None:
+    width = min(shutil.get_terminal_size().columns, 100)
+    click.echo(
+        textwrap.fill(printable(text), width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+    )
+
+
+def print_path(label: str, path: object) -> None:
+    click.echo(f"{label}: {printable(str(path))}")
+
+
+def print_table(table: "Table", *only: str) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    from kanbansim.reports.columns import columns, tone
+
+    if not table.rows:
+        return
+    shown = columns(table, only)
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in shown:
+        grid.add_column(Text(column.heading), justify="right" if column.is_number else "left", overflow="fold")
+    for row in table.rows:
+        cells = ((column.name, *column.shown(row)) for column in shown)
+        grid.add_row(
+            *(
+                Text.assemble(
+                    (printable(value), _STYLES[tone(value) * (name == "verdict")]),
+                    (f" ({interval})" * bool(interval), "dim"),
+                )
+                for name, value, interval in cells
+            )
+        )
+    click.echo()
+    print_text(table.title)
+    Console().print(grid)
+
+
+def print_findings(findings: list["Row"]) -> None:
+    click.echo("\nFindings")
+    for number, finding in enumerate(findings, 1):
+        print_text(f"{number:2}. [{finding['verdict']}] {finding['text']} {finding['holds']}".rstrip(), "    ")
+    click.echo()

@@ -1,0 +1,85 @@
+"""rules list, show, check, vocabulary and schema."""
+
+import click
+
+import kanbansim
+from kanbansim.cli import options
+from kanbansim.cli.printing import print_json, print_text
+
+_variants = click.argument("variants", metavar="[NAME|FILE]...", nargs=-1)
+
+
+@click.group()
+def rules() -> None:
+    """Show and validate rule sets."""
+
+
+@rules.command("list")
+@options.as_json
+def list_variants(as_json: bool) -> None:
+    """List the built-in rule sets."""
+    variants = kanbansim.rules.list()
+    if as_json:
+        print_json({"variants": variants})
+        return
+    for variant in variants:
+        print_text(f"{variant['rules']:16}{variant['description']}", " " * 16)
+
+
+@rules.command()
+@_variants
+@click.option("--diff", is_flag=True, help="Only the differences from the printed game.")
+@options.together(options.rule_set, options.as_json)
+def show(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], diff: bool, as_json: bool) -> None:
+    """Print a rule set as TOML, with how far each value can be trusted."""
+    import tomllib
+
+    text = kanbansim.rules.show([*variants, *rules], set, diff)
+    if as_json:
+        print_json(tomllib.loads(text))
+    else:
+        click.echo(text, nl=False)
+
+
+@rules.command()
+@_variants
+@options.together(options.rule_set, options.as_json)
+def check(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], as_json: bool) -> None:
+    """Validate variants, stacked in order."""
+    result = kanbansim.rules.check([*variants, *rules], set)
+    if as_json:
+        print_json(result)
+    else:
+        print_text(f"{result['name']}: valid. It changes {', '.join(result['changes']) or 'nothing'}.")
+
+
+@rules.command()
+@options.as_json
+def vocabulary(as_json: bool) -> None:
+    """List the counts and gains that tiles are made of."""
+    words = kanbansim.rules.vocabulary()
+    if as_json:
+        print_json(words)
+        return
+    sections = {
+        "Counts": [
+            (each["count"], each["means"] + (f"; by {' and '.join(each['filters'])}" if each["filters"] else ""))
+            for each in words["counts"]
+        ],
+        "Filters, each a name or a list": [(name, ", ".join(values)) for name, values in words["filters"].items()],
+        "Gains": [(each["gain"], each["means"]) for each in words["gains"]],
+    }
+    for heading, entries in sections.items():
+        click.echo(heading)
+        for name, meaning in entries:
+            print_text(f"  {name:26}{meaning}", " " * 28)
+        click.echo()
+    click.echo("What they cannot express")
+    for limit in words["cannot_express"]:
+        print_text(f"  - {limit}", "    ")
+
+
+@rules.command()
+def schema() -> None:
+    """Print a JSON Schema of variant files, for editors."""
+    print_json(kanbansim.rules.schema())

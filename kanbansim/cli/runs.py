@@ -1,0 +1,98 @@
+"""balance, simulate, report and replay."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import kanbansim
+from kanbansim.cli import options
+from kanbansim.cli.printing import print_findings, print_json, print_path, print_table, print_text
+
+if TYPE_CHECKING:
+    from kanbansim.api.run import Run
+
+
+@click.command()
+@options.games("Games in the base run; the experiments are sized by it. Default: 360,000.")
+@options.out()
+@click.option("--thorough", is_flag=True, help="Add the other experiments, and reruns with other bots and readings.")
+@click.option(
+    "--focus",
+    metavar="ITEM",
+    help="Spend the games on final_goals.N, awards.KIND, seats, final_goals, awards, openings or garages.",
+)
+@click.option(
+    "--precision",
+    multiple=True,
+    metavar="KIND=SIZE",
+    help="Play until intervals are within ± this, such as win_share=0.2 (points) or pp=0.1.",
+)
+@options.bots()
+@options.playing
+@options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
+def balance(as_json: bool, **chosen: Any) -> None:
+    """Play games and experiments, and report what is unbalanced."""
+    run = kanbansim.balance(**options.given(chosen))
+    _print_report(run, run.path / "report.html", as_json)
+
+
+@click.command()
+@options.games("Default: 10,000.")
+@options.out()
+@options.bots()
+@options.playing
+@options.together(options.fixed_seats, options.resume, options.as_json)
+def simulate(as_json: bool, **chosen: Any) -> None:
+    """Play games into a folder of Parquet tables."""
+    from kanbansim.stats.analysis import Analysis
+    from kanbansim.stats.estimates import Margins
+
+    run = kanbansim.simulate(**options.given(chosen))
+    analysis = Analysis(run, Margins(), ("games", "players"))
+    if as_json:
+        print_json(run.document | {name: analysis.table(name).records for name in ("seats", "bots", "seats_by_bot")})
+        return
+    print_text(run.summary)
+    print_table(analysis.table("seats_by_bot"))
+    print_table(analysis.table("bots"), "bot", "win_share", "pp", "n")
+    print_path("\nRun", run.path)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@options.out("Default: DIR/report.html.")
+@options.together(options.margin, options.as_json)
+def report(folder: str, out: str | None, margin: tuple[str, ...], as_json: bool) -> None:
+    """Write the balance report of a stored run."""
+    run = kanbansim.Run(folder, margin)
+    _print_report(run, kanbansim.report(run, out), as_json)
+
+
+def _print_report(run: "Run", path: Path, as_json: bool) -> None:
+    from kanbansim.api.report import report_document
+    from kanbansim.reports.balance_page import left_out, warnings
+
+    if as_json:
+        print_json(report_document(run, path))
+        return
+    for line in (run.summary, *warnings(run)):
+        print_text(line)
+    print_findings(run.analysis.table("findings").rows)
+    if left_out(run):
+        print_text(left_out(run))
+    print_path("Report", path)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.argument("game", type=int)
+@click.option("--format", type=click.Choice(["text", "jsonl", "html"]), default="text", show_default=True)
+@options.out("Write to this file, not to stdout.")
+def replay(folder: str, game: int, format: str, out: str | None) -> None:
+    """Play one stored game again, move by move."""
+    text = kanbansim.replay(folder, game, format, out=out)
+    if out is None:
+        click.echo(text, nl=False)
+    else:
+        print_path("Replay", out)

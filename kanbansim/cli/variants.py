@@ -1,0 +1,117 @@
+"""compare, sweep and check."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+import kanbansim
+from kanbansim.cli import options
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+
+_STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
+_PAGE = "A folder, or an .html file. Default: a fresh folder under runs/."
+_ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
+
+
+@click.command()
+@click.argument("variants", metavar="VARIANT...", nargs=-1)
+@click.option(
+    "--baseline", multiple=True, metavar="RULES", help="A name, a file or a run's folder. Default: the printed game."
+)
+@options.games("The most for each arm. Default: 100,000.")
+@click.option("--retune", is_flag=True, help="First let the bots adapt to each rule set.")
+@options.out(_PAGE)
+@options.bots()
+@options.playing
+@options.together(options.fixed_seats, options.margin, options.as_json)
+def compare(as_json: bool, **chosen: Any) -> None:
+    """Measure what variants change, on the same deals.
+
+    A VARIANT is a name, a file or a stored run's folder. --rules lies under every arm, and --set changes only the variants.
+    """
+    result = kanbansim.compare(**options.given(chosen))
+    if as_json:
+        print_json(result.document)
+        return
+    for line in (result.summary, *result.notes):
+        print_text(line)
+    metrics, tiles = result.tables["metrics"], result.tables["tiles"]
+    for variant in result.document["variants"]:
+        rows = [row for row in metrics.rows if row["name"] == variant["name"]]
+        shown = [row for row in rows if row["verdict"] == "changed" or row["metric"].startswith(_ALWAYS_SHOWN)]
+        print_table(
+            replace(metrics, title=f"{variant['name']}, from {variant['games']:,} games", rows=shown),
+            "metric",
+            "difference",
+            "verdict",
+        )
+        rest = [row["verdict"] for row in rows if not any(row is each for each in shown)]
+        print_text(
+            f"Of the other measures, {rest.count('equivalent')} are equivalent and "
+            f"{rest.count('inconclusive')} inconclusive."
+        )
+        own = [row for row in tiles.rows if row["name"] == variant["name"]]
+        print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "pays")
+    print_path("\nReport", result.path)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # so that a value may be negative
+@click.argument("key")
+@click.argument("values", metavar="VALUE...", nargs=-1, required=True)
+@click.option(
+    "--target", metavar="METRIC=VALUE", help="Estimate the value that gives this, such as win_share.seat_4=0.25."
+)
+@click.option(
+    "--metric", "metrics", multiple=True, metavar="NAME", help="A measure to show; repeatable, and * matches any text."
+)
+@options.games("For each value. Default: 20,000.")
+@options.out(_PAGE)
+@options.bots()
+@options.playing
+@options.together(options.fixed_seats, options.as_json)
+@click.pass_context
+def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
+    """Vary one key over several values, and plot the response."""
+    for word in (chosen["key"], *chosen["values"]):
+        if word.startswith("--"):
+            raise click.NoSuchOption(
+                word,
+                possibilities=[
+                    name for option in context.command.params for name in option.opts if name.startswith("--")
+                ],
+            )
+    result = kanbansim.sweep(**options.given(chosen))
+    if as_json:
+        print_json(result.document)
+        return
+    print_text(result.summary)
+    print_table(result.tables["response"])
+    click.echo()
+    for note in result.notes:
+        print_text(note)
+    print_path("Report", result.path)
+
+
+@click.command()
+@click.argument("suite", metavar="SUITE.toml")
+@click.option("--update", is_flag=True, help="Rewrite the baselines from this run.")
+@click.option("--junit", metavar="FILE.xml", help="Also write the results as JUnit XML.")
+@options.games("For each case, in place of the suite's number.")
+@options.bots("In place of the suite's bots.")
+@options.together(options.playing, options.as_json)
+def check(as_json: bool, **chosen: Any) -> int:
+    """Check that rule sets still meet a suite's bounds and baselines.
+
+    Exits with 0 if all passed, 1 if any failed, and 3 if none failed but one is inconclusive.
+    """
+    result = kanbansim.check(**options.given(chosen))
+    if as_json:
+        print_json(result.document)
+    else:
+        for row in sorted(result.document["checks"], key=lambda row: row["verdict"]):
+            if row["verdict"] != "passed":
+                print_text(f"{row['verdict'].upper()} {row['case']}: {row['message']}", "    ")
+        for line in (*result.notes, result.summary):
+            print_text(line)
+    return _STATUS[result.document["verdict"]]

@@ -1,0 +1,56 @@
+"""A table's columns as people see them, on a page or in a terminal."""
+
+from dataclasses import dataclass
+
+from kanbansim.rules.terms import DEPARTMENT_NAMES, title
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.table import Row, Table
+
+_COUNT = "n"
+_TITLED = ("source", "model", "part", "department")
+_HEADINGS = {
+    "final_goal": "Tile",
+    "achievement": "No.",
+    "value_pp": "Value, PP",
+    "lead": "Lead, PP",
+    "takers_win_share": "Takers' win share",
+    "met_ignore": "Met ignoring",
+    "met_usual": "Met as usual",
+    "met_chase": "Met chasing",
+    _COUNT: _COUNT,
+}
+_BAD = ("unbalanced", "changed", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible")
+_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned")
+
+
+@dataclass(frozen=True)
+class Column:
+    table: Table
+    name: str
+    is_number: bool
+
+    @property
+    def heading(self) -> str:
+        words = title(self.name).replace(" pp", " PP").replace("Pp ", "PP ")
+        return self.table.headings.get(self.name) or _HEADINGS.get(self.name, words)
+
+    def shown(self, row: Row) -> tuple[str, str]:
+        if self.name == _COUNT:
+            return f"{next(cell.count for cell in row.values() if isinstance(cell, Estimate)):,}", ""
+        if self.name in _TITLED:
+            return title(row[self.name]), ""
+        if self.name == "workstation" and row[self.name].startswith(DEPARTMENT_NAMES):
+            return ", ".join(map(title, row[self.name].split("_"))), ""
+        return self.table.shown(row, self.name)
+
+
+def columns(table: Table, only: tuple[str, ...] = ()) -> list[Column]:
+    first = table.rows[0] if table.rows else {}
+    found = [Column(table, name, isinstance(cell, Estimate | int | float)) for name, cell in first.items()]
+    if any(isinstance(cell, Estimate) for cell in first.values()):
+        found.append(Column(table, _COUNT, True))
+    return [column for column in found if not only or column.name in only]
+
+
+def tone(verdict: str) -> str:
+    return "bad" if verdict in _BAD else "good" if verdict in _GOOD else ""

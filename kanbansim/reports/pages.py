@@ -1,0 +1,76 @@
+"""Self-contained HTML pages. Everything put into a template is escaped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+
+from kanbansim.errors import BadInput
+from kanbansim.reports.columns import columns, tone
+from kanbansim.runs.store import write_file
+from kanbansim.stats.table import Row, Table
+
+if TYPE_CHECKING:
+    from kanbansim.reports.figures import Chart
+
+_OURS = b"Made by kanbansim, an unofficial project."
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    table: Table
+    charts: Sequence["Chart"] = ()
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    heading: str
+    exhibits: list[Exhibit]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    summary: str
+    sections: list[Section]
+    method: dict[str, str]
+    findings: list[Row] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    listings: dict[str, str] = field(default_factory=dict)
+    caveat: str = "These are findings about bots, which are not people."
+
+    def write(self, path: Path) -> None:
+        check_page_path(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, render("page.html", **vars(self)).encode())
+
+
+def check_page_path(path: Path) -> None:
+    """An earlier page of ours can be made again, so it may be replaced. Nothing else may."""
+    if path.is_dir():
+        raise BadInput(f"{path}: is a folder, and the page needs a file name")
+    if path.exists() and (path.stat().st_size > 50_000_000 or _OURS not in path.read_bytes()):
+        raise BadInput(f"{path}: already exists, and is not a kanbansim page")
+    if blocker := next((parent for parent in path.parents if parent.is_file()), None):
+        raise BadInput(f"{path}: cannot be written, because {blocker} is a file")
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loader = jinja2.PackageLoader("kanbansim.reports")
+    templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    templates.globals |= {"columns": columns, "tone": tone}
+    return templates
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(**values)
+
+
+def for_notebook(title: str, tables: Sequence[Table] = (), pairs: dict[str, str] | None = None) -> str:
+    return render("notebook.html", title=title, tables=[table for table in tables if table.rows], pairs=pairs)

@@ -1,0 +1,150 @@
+"""What a designer should know first, in plain words, ranked by size."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kanbansim.rules.phrases import listing
+from kanbansim.stats.estimates import BALANCE, LEAST_DEALS, Estimate, mean_of
+from kanbansim.stats.final_goals import GIFT, RARE, judged_payouts
+from kanbansim.stats.table import Row, Table, phrase
+
+if TYPE_CHECKING:
+    from kanbansim.stats.analysis import Analysis
+
+_ORDER = ("unbalanced", "inconclusive", "balanced")
+
+
+def findings(analysis: "Analysis") -> Table:
+    checks = analysis.table("robustness").rows
+    rows = []
+    for row in analysis.headline_findings:
+        by_verdict: dict[str, list[str]] = {}
+        for check in checks:
+            if check["metric"] == row["metric"]:
+                by_verdict.setdefault(check["verdict"], []).append(check["rerun"])
+        rows.append(row | {"holds": _holds(by_verdict)})
+    return Table("Findings", "", rows)
+
+
+def _holds(by_verdict: dict[str, list[str]]) -> str:
+    wording = {
+        "depends": "Its size depends on {}.",
+        "holds": "It holds with {}.",
+        "not measured precisely enough": "Not measured precisely enough with {}.",
+    }
+    return " ".join(
+        text.format(listing(by_verdict[verdict])) for verdict, text in wording.items() if verdict in by_verdict
+    )
+
+
+def headline_findings(analysis: "Analysis") -> list[Row]:
+    """Size is in margins, which puts PP and shares on one scale."""
+    games = analysis.tallies.games.mean("days", "days")
+    if games.deals < LEAST_DEALS:
+        text = f"{games.count:,} games are too few: kanbansim cannot tell whether anything is unbalanced."
+        return [_finding("games", "days.mean", text, games, 1, "inconclusive", 0.0)]
+    rows = [*_seats(analysis), *_bots(analysis), *_tiles(analysis), *_achievements(analysis), *_awards(analysis)]
+    return sorted(rows, key=lambda row: (_ORDER.index(row["verdict"]), -row["size"]))
+
+
+def _finding(topic: str, metric: str, text: str, estimate: Estimate, tests: int, verdict: str, size: float) -> Row:
+    # Plain numbers, since each finding's interval is that of its own table.
+    numbers = Table("", "", [{"value": estimate}], tests).records[0]
+    return {"topic": topic, "metric": metric, "text": text, **numbers, "verdict": verdict, "size": size}
+
+
+def _worst(rows: list[Row], analysis: "Analysis", column: str, par: float) -> list[Row]:
+    """Every unbalanced row, or failing that the one nearest to being so."""
+    ranked = sorted(rows, key=lambda row: (_ORDER.index(row["verdict"]), -analysis.margins.multiples(row[column], par)))
+    return [row for row in ranked if row["verdict"] == "unbalanced"] or ranked[:1]
+
+
+def _win_shares(analysis: "Analysis", table: Table, key: str, topic: str) -> Iterator[Row]:
+    par = 1 / analysis.run.player_count
+    for row in _worst(table.rows, analysis, "win_share", par):
+        share, verdict = row["win_share"], row["verdict"]
+        who = f"Seat {row[key]}" if key == "seat" else f"The {row[key]} bot"
+        figure = f"wins {phrase(share, table.tests)} of its games, against a par of {par:.1%}"
+        text = {
+            "unbalanced": f"{who} is {'ahead' if share.value > par else 'behind'}: it {figure}.",
+            "inconclusive": f"{who} {figure}: this run cannot tell whether that is within the margin.",
+            "balanced": f"No {key} is far from par. {who}, the furthest, {figure}.",
+        }[verdict]
+        yield _finding(
+            topic,
+            f"win_share.{key}_{row[key]}",
+            text,
+            share,
+            table.tests,
+            verdict,
+            analysis.margins.multiples(share, par),
+        )
+
+
+def _seats(analysis: "Analysis") -> Iterator[Row]:
+    return _win_shares(analysis, analysis.table("seats"), "seat", "seats")
+
+
+def _bots(analysis: "Analysis") -> Iterator[Row]:
+    table = analysis.table("bots")
+    return _win_shares(analysis, table if table.rows else analysis.table("styles"), "bot", "bots")
+
+
+def _tiles(analysis: "Analysis") -> Iterator[Row]:
+    judged = judged_payouts(analysis.tallies, analysis.margins)
+    if len(judged) < 2:
+        return
+    usual = mean_of(payout for payout, _, _ in judged.values())
+    asks = {row["final_goal"]: row["asks"] for row in analysis.table("final_goals").rows}
+    ranked = sorted(judged, key=lambda name: judged[name][0].value)
+    for name, (payout, side, _) in judged.items():
+        if side == "outside" or name in (ranked[0], ranked[-1]):
+            rank = {ranked[0]: "the least: ", ranked[-1]: "the most: "}.get(name, "")
+            beyond = {"outside": "is beyond", "inside": "is within", "across": "may be beyond"}[side]
+            text = (
+                f"Final Goal {name} ({asks[name]}) pays {rank}{phrase(payout, len(judged))} a player, where the mean "
+                f"tile pays {usual.value:.1f}. That {beyond} the range of the other printed tiles."
+            )
+            size = analysis.margins.multiples(payout, usual.value)
+            yield _finding(
+                "final_goals", f"final_goals.{name}.above_mean", text, payout - usual, len(judged), BALANCE[side], size
+            )
+
+
+def _achievements(analysis: "Analysis") -> Iterator[Row]:
+    table = analysis.table("achievements")
+    for labels, limit, summary in (
+        (("free", "gift"), GIFT, "come without trying"),
+        (("impossible", "out of reach", "rare"), RARE, "are rarely or never met"),
+    ):
+        rows = [row for row in table.rows if row["label"] in labels]
+        if rows:
+            worst = max(rows, key=lambda row: abs(row["met"].value - 0.5))
+            named = [f"{row['asks']} (tile {row['final_goal']}, {row['label']})" for row in rows]
+            text = (
+                f"{len(rows)} of {len(table.rows)} achievements {summary}: {listing(named)}. With its tile in play, "
+                f"{phrase(worst['met'], table.tests)} of players meet {worst['asks']}."
+            )
+            metric = f"final_goals.{worst['final_goal']}.achievements.{worst['achievement']}.met"
+            size = analysis.margins.multiples(worst["met"], limit)
+            yield _finding("achievements", metric, text, worst["met"], table.tests, "unbalanced", size)
+
+
+def _awards(analysis: "Analysis") -> Iterator[Row]:
+    table = analysis.table("award_values")
+    for row in _worst([row for row in table.rows if len(table.rows) > 1], analysis, "above_others", 0):
+        gap = row["above_others"]
+        lead_in = "No Award is far from the others. The furthest, the" if row["verdict"] == "balanced" else "The"
+        text = (
+            f"{lead_in} {row['award']} Award ({row['gain']}) is worth {phrase(row['value_pp'], table.tests)}, which is "
+            f"{phrase(gap, table.tests, signed=True)} against the other kinds."
+        )
+        yield _finding(
+            "awards",
+            f"awards.{row['award']}.above_others",
+            text,
+            gap,
+            table.tests,
+            row["verdict"],
+            analysis.margins.multiples(gap),
+        )

@@ -1,0 +1,29 @@
+"""Playing games straight into totals, for the commands that store none."""
+
+from collections.abc import Callable
+
+from kanbansim.runs.match import Match
+from kanbansim.runs.tables import tables_of
+from kanbansim.runs.workers import Workers
+from kanbansim.runs.writing import part_games
+from kanbansim.stats.tallies import CORE_TABLES, Tallies
+
+
+def empty_tallies(match: Match, **options: int) -> Tallies:
+    return Tallies(match.rule_set, match.players, [bot.name for bot in match.bots], **options)
+
+
+def play_into(
+    tallies: Tallies,
+    match: Match,
+    games: range,
+    workers: Workers,
+    advance: Callable[[int], None],
+    tables: tuple[str, ...] = CORE_TABLES,
+    block: int | None = None,
+) -> Tallies:
+    size = part_games(match)
+    ranges = [games[start : start + size] for start in range(0, len(games), size)]
+    for played, outcomes in zip(ranges, workers.play_ranges(match, ranges, advance), strict=False):
+        tallies.add(tables_of(match, played.start, outcomes, tables), block)
+    return tallies

@@ -1,0 +1,62 @@
+"""Ratings and head-to-head records from games between several bots."""
+
+import itertools
+import math
+
+import numpy as np
+import polars as pl
+from scipy import special
+
+from kanbansim.runs.stored import StoredRun
+from kanbansim.stats.estimates import Estimate, block_of
+from kanbansim.stats.sums import Sums
+
+ELO = 400 / math.log(10)
+_NEWTON_STEPS = 100
+
+
+def head_to_head(run: StoredRun) -> Sums:
+    """For every two seats of a game, whether the first finished ahead of the second. A shared place is half."""
+    sums, count = Sums("bot", "rival"), run.player_count
+    for games, players in run.parts("games", "players"):
+        blocks, seats = block_of(games["deal"].to_numpy()), [players.gather_every(count, seat) for seat in range(count)]
+        for one, other in itertools.permutations(seats, 2):
+            ahead = ((other["rank"] - one["rank"]).sign() + 1) / 2
+            pairs = pl.DataFrame({"block": blocks, "bot": one["bot"], "rival": other["bot"], "ahead": ahead})
+            sums.add(pairs.filter(pl.col("bot") != pl.col("rival")), ["ahead"])
+    return sums
+
+
+def ratings(sums: Sums, bots: list[str]) -> dict[str, Estimate]:
+    """Bradley and Terry's model of who finishes ahead, on the Elo scale with a mean of 0.
+
+    Each pair gets one drawn game more, which keeps the rating of a bot that never loses finite.
+    """
+    won, met = (
+        np.array([[sums.totals(name, bot=bot, rival=rival) for rival in bots] for bot in bots])
+        for name in ("ahead", "rows")
+    )
+    others = 1 - np.eye(len(bots))
+    all_won, all_met = won.sum(axis=2) + others / 2, met.sum(axis=2) + others
+    strength = np.zeros(len(bots))
+    for _ in range(_NEWTON_STEPS):
+        expected = special.expit(strength[:, None] - strength)
+        weight = all_met * expected * (1 - expected)
+        inverse = np.linalg.pinv(np.diag(weight.sum(axis=1)) - weight, rcond=1e-13, hermitian=True)
+        strength += (inverse @ (all_won - all_met * expected).sum(axis=1)).clip(-1, 1)
+    surprises = (won - met * expected[:, :, None]).sum(axis=1)
+    errors = inverse @ (surprises - surprises.mean(axis=1, keepdims=True))
+    blocks, found = int(np.count_nonzero(met.sum(axis=(0, 1)))), {}
+    for place, bot in enumerate(bots):
+        # Where one bot always wins, the deals show no spread at all; the model's own variance is the floor.
+        shortfall = math.sqrt(max(0.0, inverse[place, place] - errors[place] @ errors[place]))
+        rating = Estimate(
+            "rating",
+            float(strength[place] - strength.mean()),
+            np.append(errors[place], shortfall),
+            int(met[place].sum()),
+            blocks,
+            blocks,
+        )
+        found[bot] = rating * ELO
+    return found
