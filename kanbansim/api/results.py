@@ -57,7 +57,7 @@ def _named(what: str, things: dict[str, Any], name: str | None) -> Any:
 
 
 class PageOutput:
-    """Where a command that stores no games puts its page: in a folder, with its JSON beside it, or in one .html file."""
+    """Where a command that stores no games puts its page: in a folder, with its JSON, or in one .html file."""
 
     def __init__(self, out: Location | None, name: str) -> None:
         from kanbansim.reports.pages import check_page_path

@@ -19,6 +19,13 @@ class UserFunction:
     digest: str  # of its source
     file: str | None
     call: Callable[..., int] = field(repr=False)
+    source: bytes | None = field(default=None, repr=False)  # of the file
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's workers may not have the file, so its text goes to them."""
+        if self.file is None or self.source is None:
+            return UserFunction, (self.name, self.digest, None, self.call)
+        return UserFunction._from_source, (Path(self.file), self.name, self.source)
 
     @classmethod
     def from_callable(cls, function: Callable[..., int]) -> "UserFunction":
@@ -37,12 +44,16 @@ class UserFunction:
             source = path.read_bytes()
         except OSError as error:
             raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
+        return cls._from_source(path, name, source)
+
+    @classmethod
+    def _from_source(cls, path: Path, name: str, source: bytes) -> "UserFunction":
         defined = vars(_run(path.resolve(), source))
         functions = [key for key, value in defined.items() if callable(value) and not key.startswith("_")]
         if name not in defined or not callable(defined[name]):
             raise BadInput(f"{path}: {unknown('function', name, functions)}")
         _check_arguments(getattr(defined[name], "py_func", defined[name]), name)
-        return cls(name, _digest(source), str(path.resolve()), defined[name])
+        return cls(name, _digest(source), str(path.resolve()), defined[name], source)
 
     @classmethod
     def restore(cls, stored: dict[str, Any]) -> "UserFunction":

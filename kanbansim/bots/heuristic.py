@@ -216,7 +216,11 @@ def _score_detail(outlook: Outlook, state: State, rules: Rules, action: int) -> 
     if verb == Verb.CERTIFICATION_SPACE:
         section = size(state.players[state.seat].certified)
         gain = rules.certification_spaces[section * MAX_CERTIFICATION_SPACES + first]
-        return gain_worth(outlook, state, gain) + outlook.w.track_order * first
+        w = outlook.w
+        opening = w.first_shift * gain.shifts + w.first_book * gain.books + w.first_voucher * gain.vouchers
+        return gain_worth(outlook, state, gain) + (
+            w.track_order * first if section else opening + w.first_order * first
+        )
     if verb == Verb.UPGRADE_SPACE:
         gain = rules.models[state.turn.model].upgrade_spaces[first]
     elif verb == Verb.TAKE_AWARD:

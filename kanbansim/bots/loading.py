@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 else:
     WeightName, SourceName = Literal[WEIGHT_NAMES], Literal[SOURCE_NAMES]
 
-_PRESETS = Path(__file__).parent / "presets"
+PRESETS = Path(__file__).parent / "presets"
 _OPTIONS = re.compile(r"(:[\w.]+=[^:]+)+$")
 _FUNCTION = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
 MOST_WEIGHT = 100
@@ -88,7 +88,7 @@ BotSpecs = BotSpec | Iterable[BotSpec]
 
 
 def presets() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_PRESETS.glob("*.toml"))}
+    return {path.stem: path for path in sorted(PRESETS.glob("*.toml"))}
 
 
 def split_specs(specs: BotSpecs) -> list[BotSpec]:

@@ -124,6 +124,12 @@ class Weights(Record):
     award: PP
     track_order: Share
 
+    # The opening
+    first_shift: PP
+    first_book: PP
+    first_voucher: PP
+    first_order: PP
+
     # The order of tasks
     long_task: Share
     book_first: Share

@@ -28,7 +28,8 @@ _ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
 def compare(as_json: bool, **chosen: Any) -> None:
     """Measure what variants change, on the same deals.
 
-    A VARIANT is a name, a file or a stored run's folder. --rules lies under every arm, and --set changes only the variants.
+    A VARIANT is a name, a file or a stored run's folder. --rules lies under every arm, and --set changes only the
+    variants.
     """
     result = kanbansim.compare(**options.given(chosen))
     if as_json:

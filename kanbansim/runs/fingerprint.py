@@ -1,10 +1,13 @@
-"""One hash over fixed games, which changes when the engine plays differently."""
+"""Telling whether two installations play the same games."""
 
 import hashlib
 from functools import cache
 
+from kanbansim.bots.loading import PRESETS
+from kanbansim.engine.cache import source_digest
 from kanbansim.rules.loading import built_in_variants
 from kanbansim.runs.match import Match, Outcomes
+from kanbansim.version import VERSION
 
 _GAMES = 100
 
@@ -20,3 +23,15 @@ def engine_fingerprint() -> str:
     """From random play, so that it does not depend on any bot's weights."""
     matches = Match.of(4, "random"), Match.of(2, "random", rules=list(built_in_variants()))
     return hashlib.sha256("".join(digest_of(match.play(0, _GAMES)) for match in matches).encode()).hexdigest()[:16]
+
+
+@cache
+def code_identity() -> str:
+    """Of everything that plays a batch.
+
+    Two machines with the same identity give the same results, in the same layout.
+    """
+    modules = [f"kanbansim.runs.{job}" for job in ("match", "branching", "chasing", "playouts")]
+    modules += [f"kanbansim.bots.{bot}" for bot in ("uniform", "heuristic", "expert", "guest")]
+    network = (PRESETS / "expert.npz").read_bytes()
+    return f"{VERSION}+{hashlib.sha256(repr([*map(source_digest, modules)]).encode() + network).hexdigest()[:12]}"

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -105,6 +105,10 @@ class Match:
     @cached_property
     def _seating_array(self) -> Any:
         return np.array(self.seatings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the packed rules: a pickled record loses its type."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def dealt(self, games: Outcomes, first: int) -> Outcomes:
         """Fill in the deal and the bots of consecutive games."""

@@ -1,0 +1,168 @@
+"""Time kanbansim beside OpenSpiel's hearts and Catanatron, and print the ratios.
+
+    python scripts/run.py benchmark [--cold] [--memory GAMES]
+
+Each side is timed by CPU time in several interleaved turns, and its best turn counts. A decision is a choice among two
+or more actions. Timings vary with the machine's load, so compare only ratios from one run.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+import polars as pl
+
+import kanbansim
+from kanbansim.runs.match import Match
+
+HEARTS_GAMES, CATAN_GAMES, RANDOM_GAMES, HEURISTIC_GAMES, EXPERT_GAMES = 20_000, 40, 20_000, 12_000, 16
+
+
+def hearts() -> tuple[Callable[[], object], float]:
+    """A turn's work, and the decisions in a game, which are counted apart since that needs Python."""
+    import pyspiel
+
+    game, bots = pyspiel.load_game("hearts"), [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+    chance, decisions, samples = random.Random(0), 0, 500
+    for _ in range(samples):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            actions = state.legal_actions()
+            decisions += not state.is_chance_node() and len(actions) > 1
+            state.apply_action(chance.choice(actions))
+    return lambda: [
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed) for seed in range(HEARTS_GAMES)
+    ], decisions / samples
+
+
+def catanatron() -> tuple[Callable[[], object], float]:
+    from catanatron import Color, Game, RandomPlayer
+
+    decisions = 0
+
+    class Counting(RandomPlayer):
+        def decide(self, game: object, actions: list[object]) -> object:
+            nonlocal decisions
+            decisions += len(actions) > 1
+            return super().decide(game, actions)
+
+    def play(player: type) -> None:
+        for seed in range(1, CATAN_GAMES + 1):
+            Game([player(colour) for colour in Color], seed=seed).play()
+
+    play(Counting)
+    return lambda: play(RandomPlayer), decisions / CATAN_GAMES
+
+
+def in_batches(match: Match, games: int) -> None:
+    for first in range(0, games, 1000):
+        match.play(first, min(1000, games - first))
+
+
+def stored(folder: str, games: int, workers: int) -> kanbansim.Run:
+    return kanbansim.simulate(games, out=tempfile.mkdtemp(dir=folder), workers=workers)
+
+
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    started = clock()
+    work()
+    return clock() - started
+
+
+def command(*arguments: object, cache: str | None = None) -> tuple[float, float]:
+    """Its wall seconds, and its peak memory in MB where the system tells."""
+    environment = os.environ | ({"KANBANSIM_CACHE": cache} if cache else {})
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "kanbansim", *map(str, arguments)],
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    megabytes = float("nan")
+    if hasattr(os, "wait4"):
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    if process.wait():
+        raise click.ClickException(f"kanbansim {arguments[0]} failed")
+    return time.perf_counter() - started, megabytes
+
+
+def speeds(folder: str, turns: int) -> None:
+    matches = {bot: Match.of(bots=bot) for bot in ("random", "expert")}
+    sample = stored(folder, 24_000, 2)
+    per_game = {"heuristic": sample.games.select(pl.col("decisions", "days").mean()).collect().row(0)}
+    for bot, games in (("random", RANDOM_GAMES), ("expert", EXPERT_GAMES)):
+        outcomes = matches[bot].play(0, games)
+        per_game[bot] = outcomes["decisions"].mean(), outcomes["days"].mean()
+    (play_hearts, hearts_decisions), (play_catan, catan_decisions) = hearts(), catanatron()
+    per_game |= {"hearts": (hearts_decisions, 0), "catanatron": (catan_decisions, 0)}
+    sides: dict[str, tuple[int, Callable[[], object]]] = {
+        "hearts": (HEARTS_GAMES, play_hearts),
+        "catanatron": (CATAN_GAMES, play_catan),
+        "random": (RANDOM_GAMES, lambda: in_batches(matches["random"], RANDOM_GAMES)),
+        "heuristic": (HEURISTIC_GAMES, lambda: stored(folder, HEURISTIC_GAMES, 1)),
+        "expert": (EXPERT_GAMES, lambda: in_batches(matches["expert"], EXPERT_GAMES)),
+    }
+    rates, wall = dict.fromkeys(sides, 0.0), {1: float("inf"), 2: float("inf")}
+    for _ in range(turns):
+        for name, (games, work) in sides.items():
+            rates[name] = max(rates[name], games / seconds(work))
+        for workers in wall:
+            wall[workers] = min(
+                wall[workers],
+                seconds(lambda count=workers: stored(folder, 2 * HEURISTIC_GAMES, count), time.perf_counter),
+            )  # type: ignore[misc]
+    click.echo(f"{'One core, a second':20}{'games':>10}{'decisions':>12}{'game-days':>12}")
+    for name, rate in rates.items():
+        decisions, days = per_game[name]
+        click.echo(f"{name:20}{rate:10,.1f}{rate * decisions:12,.0f}{f'{rate * days:,.0f}' if days else '':>12}")
+    ours = rates["random"] * per_game["random"][0]
+    for name in ("hearts", "catanatron"):
+        click.echo(f"random, decisions a second: {ours / (rates[name] * per_game[name][0]):.2f} x {name}")
+    click.echo(f"heuristic with Parquet, games a second: hearts / {rates['hearts'] / rates['heuristic']:.1f}")
+    click.echo(f"two workers against one: {wall[1] / wall[2]:.2f} x")
+    click.echo(
+        "Parquet: "
+        f"{sum(path.stat().st_size for path in sample.path.rglob('*.parquet')) / sample.game_count:.0f} bytes a game"
+    )
+
+
+@click.command(help=__doc__)
+@click.option("--turns", default=3, show_default=True)
+@click.option("--cold", is_flag=True, help="Also time the first compile.")
+@click.option(
+    "--memory",
+    type=int,
+    multiple=True,
+    metavar="GAMES",
+    help="Also time `balance` of so many games, with its peak memory.",
+)
+def main(turns: int, cold: bool, memory: tuple[int, ...]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        if turns:
+            speeds(folder, turns)
+            click.echo(f"--help: {min(command('--help')[0] for _ in range(turns)):.2f} s")
+            warm = min(
+                command("simulate", "--games", 1000, "--out", tempfile.mkdtemp(dir=folder))[0] for _ in range(turns)
+            )
+            click.echo(f"simulate --games 1000: {warm:.2f} s")
+        if cold:
+            took, _ = command(
+                "balance", "--games", 100, "--out", Path(folder) / "cold", cache=str(Path(folder) / "cache")
+            )
+            click.echo(f"balance --games 100 with the first compile: {took:.0f} s")
+        for games in memory:
+            took, megabytes = command("balance", "--games", games, "--out", Path(folder) / f"memory-{games}")
+            click.echo(f"balance --games {games}: {took:.0f} s, {megabytes:.0f} MB at most")
+
+
+if __name__ == "__main__":
+    main()

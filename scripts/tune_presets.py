@@ -1,0 +1,49 @@
+"""Tune the shipped presets further, each from its present weights, and replace their files.
+
+    python scripts/tune_presets.py heuristic cars upgrades training meetings
+
+Afterwards refit the expert, and update the golden games, the suite's baselines and the figures in docs/.
+"""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+import kanbansim
+from kanbansim.bots.loading import STYLES, presets
+
+# Generations, by player count.
+HEURISTIC = {4: 40, 3: 50, 2: 70}
+STYLE = {4: 35, 3: 15, 2: 20}
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1, required=True, type=click.Choice(["heuristic", *STYLES]))
+@click.option("--players", "counts", multiple=True, type=click.IntRange(2, 4), help="Default: each count.")
+@click.option("--seed", default=0, show_default=True)
+def main(names: tuple[str, ...], counts: tuple[int, ...], seed: int) -> None:
+    for name in names:
+        is_style = name in STYLES
+        for players, generations in (STYLE if is_style else HEURISTIC).items():
+            if counts and players not in counts:
+                continue
+            with tempfile.TemporaryDirectory() as folder:
+                result = kanbansim.tune(
+                    Path(folder) / f"{name}.toml",
+                    start=name,
+                    bots="self,heuristic" if is_style else None,
+                    players=players,
+                    seed=seed,
+                    generations=generations,
+                    games=3000 if is_style else 4000,
+                    step=0.15 if players == 4 and not is_style else 0.3,
+                    test_games=4000,
+                )
+                presets()[name].write_bytes(Path(result.document["out"]).read_bytes())
+            share = result.document["gain"][0]
+            click.echo(f"{name}, {players} players: win share {share['before']:.3f} to {share['after']:.3f}")
+
+
+if __name__ == "__main__":
+    main()
