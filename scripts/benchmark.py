@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -116,10 +117,8 @@ def speeds(folder: str, turns: int) -> None:
         for name, (games, work) in sides.items():
             rates[name] = max(rates[name], games / seconds(work))
         for workers in wall:
-            wall[workers] = min(
-                wall[workers],
-                seconds(lambda count=workers: stored(folder, 2 * HEURISTIC_GAMES, count), time.perf_counter),
-            )  # type: ignore[misc]
+            took = seconds(partial(stored, folder, 2 * HEURISTIC_GAMES, workers), time.perf_counter)
+            wall[workers] = min(wall[workers], took)
     click.echo(f"{'One core, a second':20}{'games':>10}{'decisions':>12}{'game-days':>12}")
     for name, rate in rates.items():
         decisions, days = per_game[name]

@@ -15,7 +15,7 @@ import numba
 import numpy as np
 
 from kanbansim.bots import network
-from kanbansim.bots.network import FEATURE_COUNT, OUTPUT_PP, Inputs, Network, read_inputs
+from kanbansim.bots.network import FEATURE_COUNT, OUTPUT_PP, Inputs, Network, final_lead, read_inputs
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
 from kanbansim.engine.actions import Choices, Verb
@@ -62,18 +62,14 @@ def play(seating, state, rules, choices, seed, games, inputs, banked, final, is_
                 record_decision(state, action)
             step(state, rules, action)
             # The expert judges positions at the start of a day and after a turn.
-            if (
-                state.day > day or (action == Verb.END_TURN and (luck >> 30) % players == 0)
-            ) and row - first < MOST_POSITIONS:
+            judged = state.day > day or (action == Verb.END_TURN and (luck >> 30) % players == 0)
+            if judged and state.phase != Phase.OVER and row - first < MOST_POSITIONS:
                 for seat in range(players):
                     banked[row, seat] = read_inputs(inputs[row, seat], state, rules, seat)
                 row += 1
             day = state.day
-        total = 0
         for seat in range(players):
-            total += state.players[seat].pp
-        for seat in range(players):
-            final[row - 1, seat] = (state.players[seat].pp * players - total) / (players - 1)
+            final[row - 1, seat] = final_lead(state, rules, seat)
         is_last[row - 1] = True
     return row
 
@@ -87,14 +83,15 @@ def lambda_returns(values, final, is_last):  # type: ignore[no-untyped-def]
     return returns
 
 
-def self_play(bots: str, seed: int, games: int, layers: list[Any]) -> Games:
+def self_play(bots: str, solo: bool, seed: int, games: int, layers: list[Any]) -> Games:
     chance = np.random.default_rng(seed)
     variants = [name for name in built_in_variants() if chance.random() < 0.08]
-    players = int(chance.choice([2, 3, 4], p=[0.2, 0.2, 0.6]))
-    match = Match.of(players, bots, rules=variants)
+    players = 1 if solo else int(chance.choice([2, 3, 4], p=[0.2, 0.2, 0.6]))
+    cards = [card for card in range(1, 10) if solo and chance.random() < 0.05]
+    match = Match.of(players, bots, rules=variants, settings={"solo.difficulty": cards})
     for name, layer in zip(dtype_of(Network).names or (), layers, strict=True):
-        network.shipped_network()[name] = layer  # an expert plays with the network as it now stands
-    roster = Roster(match.bots)
+        network.shipped_network(solo)[name] = layer  # an expert plays with the network as it now stands
+    roster = Roster(match.bots, match.players)
     rows = games * MOST_POSITIONS
     inputs = blanks(Inputs, rows * players).reshape(rows, players)
     banked, final, is_last = np.zeros((rows, players)), np.zeros((rows, players)), np.zeros(rows, bool)
@@ -148,24 +145,34 @@ class Adam:
 @click.option("--replays", default=12, show_default=True, help="How many of those each round learns from.")
 @click.option("--rate", default=1e-3, show_default=True, help="The first learning rate; it falls to 0.")
 @click.option("--seed", default=0, show_default=True)
+@click.option("--solo", is_flag=True, help="Fit the solo game's network.")
 @click.option("--fresh", is_flag=True, help="Start from random weights, not from the shipped network.")
-@click.option("--out", type=Path, default=network.FILE, help="Default: replace the shipped network.")
+@click.option("--out", type=Path, help="Default: replace the shipped network.")
 def main(
-    bots: str, rounds: int, games: int, window: int, replays: int, rate: float, seed: int, fresh: bool, out: Path
+    bots: str,
+    rounds: int,
+    games: int,
+    window: int,
+    replays: int,
+    rate: float,
+    seed: int,
+    fresh: bool,
+    solo: bool,
+    out: Path | None,
 ) -> None:
     chance, names = np.random.default_rng(seed), dtype_of(Network).names or ()
-    layers = [network.shipped_network()[name].copy() for name in names]
+    layers = [network.shipped_network(solo)[name].copy() for name in names]
     if fresh:
         layers = [chance.normal(0, len(layer) ** -0.5, layer.shape).astype(np.float32) for layer in layers]
     optimiser, started = Adam(layers), time.monotonic()
     recent: deque[Games] = deque(maxlen=window)
     with ThreadPoolExecutor(2) as threads:
         first = FIRST_SEED + (seed << 20)
-        playing = deque(threads.submit(self_play, bots, first + number, games, layers) for number in range(2))
+        playing = deque(threads.submit(self_play, bots, solo, first + number, games, layers) for number in range(2))
         for number in range(rounds):
             recent.append(playing.popleft().result())
             playing.append(
-                threads.submit(self_play, bots, first + number + 2, games, [layer.copy() for layer in layers])
+                threads.submit(self_play, bots, solo, first + number + 2, games, [layer.copy() for layer in layers])
             )
             chosen = chance.permutation(len(recent))[: min(replays, 1 + len(recent) // 8)]
             inputs, targets = map(
@@ -179,7 +186,7 @@ def main(
                 click.echo(
                     f"round {number + 1}: error {OUTPUT_PP * loss**0.5:.2f} PP, {time.monotonic() - started:.0f} s"
                 )
-                np.savez(out, **dict(zip(names, layers, strict=True)))
+                np.savez(out or network.network_file(solo), **dict(zip(names, layers, strict=True)))
 
 
 if __name__ == "__main__":

@@ -14,13 +14,13 @@ import kanbansim
 from kanbansim.bots.loading import STYLES, presets
 
 # Generations, by player count.
-HEURISTIC = {4: 40, 3: 50, 2: 70}
+HEURISTIC = {4: 40, 3: 50, 2: 70, 1: 150}
 STYLE = {4: 35, 3: 15, 2: 20}
 
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, required=True, type=click.Choice(["heuristic", *STYLES]))
-@click.option("--players", "counts", multiple=True, type=click.IntRange(2, 4), help="Default: each count.")
+@click.option("--players", "counts", multiple=True, type=click.IntRange(1, 4), help="Default: each count.")
 @click.option("--seed", default=0, show_default=True)
 def main(names: tuple[str, ...], counts: tuple[int, ...], seed: int) -> None:
     for name in names:
@@ -32,7 +32,7 @@ def main(names: tuple[str, ...], counts: tuple[int, ...], seed: int) -> None:
                 result = kanbansim.tune(
                     Path(folder) / f"{name}.toml",
                     start=name,
-                    bots="self,heuristic" if is_style else None,
+                    bots="self,heuristic" if is_style else "self" if players == 1 else None,
                     players=players,
                     seed=seed,
                     generations=generations,

@@ -156,7 +156,7 @@ class Game:
 
     def _seated(self, bots: BotSpecs) -> tuple[Roster, Any]:
         match = self._match.with_bots(bots, fixed_seats=True)
-        roster = Roster(match.bots)
+        roster = Roster(match.bots, match.players)
         return roster, roster.seating(match.seatings[0])
 
     def _seat_index(self, seat: int | None) -> int:

@@ -28,7 +28,7 @@ class Calendar(Record):
 @kernel
 def has_moved(state: State, figure: int) -> bool:
     """Whether a figure stands where it will work today."""
-    if state.phase != Phase.SELECTION and state.phase != Phase.SANDRA_MOVES:
+    if state.phase != Phase.SELECTION and not Phase.SANDRA_MOVES <= state.phase <= Phase.COLLEAGUE_MOVES:
         return True
     for place in range(state.order_index):
         if state.order[place] == figure:
@@ -37,11 +37,16 @@ def has_moved(state: State, figure: int) -> bool:
 
 
 @kernel
+def is_in_meeting(state: State) -> bool:
+    return Phase.MEETING <= state.phase <= Phase.NEXT_GOAL or state.phase == Phase.COLLEAGUE_SPEAKS
+
+
+@kernel
 def read_calendar(calendar: Calendar, state: State, rules: Rules, w: Weights) -> None:
     here = sandra_department(state)
     calendar.sandra_next, calendar.sandra_wait = (here + 1) % DEPARTMENTS, 1
-    in_meeting = state.phase == Phase.MEETING or state.phase == Phase.NEXT_GOAL
-    if state.day > 1 and not in_meeting and state.phase < Phase.END_OF_DAY:
+    in_meeting = is_in_meeting(state)
+    if state.day > 1 and not in_meeting and state.phase < Phase.SOLO_EVENING and state.phase != Phase.RESTOCKING:
         if not has_moved(state, SANDRA):
             calendar.sandra_wait = 0
         elif (
@@ -51,7 +56,7 @@ def read_calendar(calendar: Calendar, state: State, rules: Rules, w: Weights) ->
             calendar.sandra_next, calendar.sandra_wait = here, 0
     week_end = calendar.sandra_wait + (Department.ADMINISTRATION - calendar.sandra_next) * _WEEK / DEPARTMENTS
 
-    pace = state.player_count * max(w.claim_rate, 0.05) / 4 * rules.pace_per_claim + rules.sandra.pace_car / _WEEK
+    pace = state.worker_count * max(w.claim_rate, 0.05) / 4 * rules.pace_per_claim + rules.sandra.pace_car / _WEEK
     pace = max(pace, 1 / NEVER)
     spaces = rules.lap - state.pace_car - state.turn.claims * rules.pace_per_claim
     if calendar.sandra_next == Department.RND and calendar.sandra_wait == 0:

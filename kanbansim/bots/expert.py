@@ -10,9 +10,10 @@ A node is one position judged by the network.
 import math
 from typing import Annotated, Any
 
+from kanbansim.bots.calendar import is_in_meeting
 from kanbansim.bots.heuristic import SCORES, choose_heuristic, score_actions
 from kanbansim.bots.loading import Bot
-from kanbansim.bots.network import CALENDAR, Network, expected_lead, network_calendar, shipped_network
+from kanbansim.bots.network import CALENDAR, Network, expected_lead, final_lead, network_calendar, shipped_network
 from kanbansim.bots.outlook import Mind
 from kanbansim.engine.actions import CHOICES, MAX_ACTIONS, Choices, Verb
 from kanbansim.engine.bits import bit, has
@@ -51,9 +52,9 @@ class _Totals(Record):
 _TOTALS = dtype_of(_Totals)
 
 
-def expert_minds(bot: Bot) -> Any:
+def expert_minds(bot: Bot, players: int) -> Any:
     minds = blanks(ExpertMind, 1)
-    copy_into(minds[0].network, shipped_network())
+    copy_into(minds[0].network, shipped_network(players == 1))
     minds[0].budget = bot.parameters.budget
     minds[0].breadth = math.isqrt(bot.parameters.budget) // 3
     return minds
@@ -153,11 +154,9 @@ def _by_heuristic(state: State, rules: Rules, choices: Choices, mind: ExpertMind
 
 @kernel
 def _ends_today(state: State, rules: Rules) -> bool:
-    sandra_to_work = state.phase == Phase.SANDRA_WORKS or _in_turn(state)
+    sandra_to_work = Phase.SANDRA_WORKS <= state.phase <= Phase.COLLEAGUE_WORKS or _in_turn(state)
     weeks = state.weeks + (sandra_to_work and state.day > 1 and sandra_department(state) == Department.ADMINISTRATION)
-    return ends_game(
-        rules, weeks, state.meetings + (state.meeting_due or Phase.MEETING <= state.phase <= Phase.NEXT_GOAL)
-    )
+    return ends_game(rules, weeks, state.meetings + (state.meeting_due or is_in_meeting(state)))
 
 
 @kernel
@@ -171,32 +170,37 @@ def _best_task(state: State, rules: Rules, choices: Choices, mind: ExpertMind) -
         copy_into(trial, state)
         action = tried.actions[number]
         step(trial, rules, action)
-        while action != Verb.END_TURN:
+        while action != Verb.END_TURN and trial.phase != Phase.OVER:
             legal_actions(trial, rules, following)
             action = _by_heuristic(trial, rules, following, mind)
             step(trial, rules, action)
-        mind.nodes += 1
-        lead = expected_lead(mind.network, trial, rules, state.seat)
+        lead = _lead(trial, rules, mind, state.seat)
         if lead > best_lead:
             best, best_lead = tried.actions[number], lead
     return best
 
 
 @kernel
+def _lead(state: State, rules: Rules, mind: ExpertMind, seat: int) -> float:
+    mind.nodes += 1
+    return (
+        final_lead(state, rules, seat) if state.phase == Phase.OVER else expected_lead(mind.network, state, rules, seat)
+    )
+
+
+@kernel
 def _worth(state: State, rules: Rules, mind: ExpertMind, seat: int) -> float:
     """The lead that matters for winning, in units of its own uncertainty."""
     players = state.player_count
+    if players == 1:
+        return _lead(state, rules, mind, seat) / math.sqrt(_SPREAD + _SPREAD_A_DAY)
     own, total, best = 0.0, 0.0, -1e18
     for other in range(players):
-        if state.phase == Phase.OVER:
-            score = state.players[other].pp + 0.5 * (state.players[other].rank == 1)
-        else:
-            score = expected_lead(mind.network, state, rules, other) * (players - 1) / players
+        score = _lead(state, rules, mind, other) * (players - 1) / players + 0.5 * (state.players[other].rank == 1)
         if other == seat:
             own = score
         else:
             total, best = total + score, max(best, score)
-    mind.nodes += players
     calendar = local(CALENDAR)
     network_calendar(calendar, state, rules)
     days_left = 0.0 if state.phase == Phase.OVER else calendar.days_left

@@ -5,7 +5,7 @@ Values come from the rule set wherever there is one to read, so that the network
 
 from typing import Annotated
 
-from kanbansim.bots.calendar import Calendar
+from kanbansim.bots.calendar import Calendar, is_in_meeting
 from kanbansim.bots.wishes import is_stock
 from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.counts import count_of, tested
@@ -16,7 +16,8 @@ from kanbansim.engine.meeting import speaker_count
 from kanbansim.engine.memory import clear
 from kanbansim.engine.sandra import is_evaluated, verdict_pp
 from kanbansim.engine.scoring import cars_pp, leftovers_pp, tested_pp, track_pp, week_pp, week_pp_per_car
-from kanbansim.engine.state import Phase, Player, State
+from kanbansim.engine.solo_scoring import colleagues_final_pp
+from kanbansim.engine.state import LACERDA, Phase, Player, State
 from kanbansim.rules.layout import DESK, FIRST_EXIT, Count, Rules
 from kanbansim.rules.records import Record, Single, Singles, dtype_of
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Counted, Department
@@ -136,6 +137,16 @@ class Features(Record):
     rival_claims: Single
     rivals_to_work: Single
 
+    solo_pp: Annotated[Singles, 6]
+    solo_pile: Annotated[Singles, 2]
+    solo_upgraded: Single
+    solo_final_pp: Single
+    solo_plans: _ByDepartment
+    solo_workstations: Annotated[Singles, DESK]
+    solo_extras: _ByDepartment
+    solo_meeting_pp: Single
+    solo_tested_pp: Single
+
 
 FEATURES = dtype_of(Features)
 FEATURE_COUNT = FEATURES.itemsize // 4
@@ -161,6 +172,8 @@ def describe(f: Features, state: State, rules: Rules, calendar: Calendar, seat: 
     _designs(f, state, rules, calendar, seat)
     _meeting(f, state, rules, calendar, state.players[seat])
     _final_goal(f, state, rules, seat)
+    if state.player_count == 1:
+        return _colleagues(f, state, rules, calendar)
     return _rivals(f, state, rules, calendar, seat)
 
 
@@ -178,7 +191,7 @@ def _keep_greatest(row: Singles, worth: float) -> None:
 
 @kernel
 def _is_yet_to_work(state: State, seat: int) -> bool:
-    if state.phase == Phase.SANDRA_WORKS or state.phase == Phase.TURN:
+    if Phase.SANDRA_WORKS <= state.phase <= Phase.COLLEAGUE_WORKS or state.phase == Phase.TURN:
         return state.workstations[seat] >= state.workstations[state.order[state.order_index]]
     return False
 
@@ -189,7 +202,7 @@ def _time(f: Features, state: State, rules: Rules, calendar: Calendar, seat: int
     _more_than(f.weeks_to_go, rules.end_leading - state.weeks)
     _more_than(f.meetings_to_go, rules.end_leading - state.meetings)
     _more_than(f.stripe_distance, rules.lap - state.pace_car - 1)
-    f.meeting_due = state.meeting_due or state.phase == Phase.MEETING
+    f.meeting_due = state.meeting_due or is_in_meeting(state)
     f.days_left, f.future, f.weeks_left = (
         min(calendar.days_left, 20) / 10,
         calendar.future,
@@ -200,7 +213,7 @@ def _time(f: Features, state: State, rules: Rules, calendar: Calendar, seat: int
     f.sandra_today = calendar.sandra_wait == 0
     if state.workstations[seat] != NONE:
         f.workstation[state.workstations[seat]] = 1
-        f.rivals_above = size(state.occupied & below(state.workstations[seat])) / state.player_count
+        f.rivals_above = size(state.occupied & below(state.workstations[seat])) / state.worker_count
     f.yet_to_work = _is_yet_to_work(state, seat)
 
 
@@ -241,7 +254,7 @@ def _training(f: Features, state: State, rules: Rules, calendar: Calendar, seat:
             f.steps[department, place] = step * 5 > place * rules.expert_step
         f.track_pp[department] = track_pp(state, rules, seat, department) / 5
         best_rival = 0
-        for rival in members(below(state.player_count) & ~bit(seat)):
+        for rival in members(below(state.worker_count) & ~bit(seat)):
             best_rival = max(best_rival, state.players[rival].training[department])
         f.track_margin[department] = max(-3, min(3, step - best_rival)) / 3
         nearness = max(0, step - rules.expert_step + 3) * (step < rules.expert_step) / 2
@@ -465,4 +478,28 @@ def _rivals(f: Features, state: State, rules: Rules, calendar: Calendar, seat: i
         f.rival_claims += each * size(rival.desk & queued) / 2
         f.rivals_to_work += each * _is_yet_to_work(state, number)
     f.lead = max(-2.0, min(2.0, lead / 30))
+    return lead
+
+
+@kernel
+def _colleagues(f: Features, state: State, rules: Rules, calendar: Calendar) -> float:
+    solo, player = state.solo, state.players[0]
+    for place in range(len(f.solo_pp)):
+        f.solo_pp[place] = max(0.0, min(1.0, (player.pp + 6 - 6 * place) / 6))
+    _more_than(f.solo_pile, solo.pile.height)
+    f.solo_upgraded = size(solo.upgraded) * rules.solo.week_upgrade_pp / 6
+    for place in range(solo.column_length):
+        f.solo_plans[rules.solo.plan_departments[solo.column[place]]] += 1
+    for seat in range(LACERDA, state.worker_count):
+        if state.workstations[seat] != NONE:
+            f.solo_workstations[state.workstations[seat]] = 1 + _is_yet_to_work(state, seat)
+    for department in range(DEPARTMENTS):
+        f.solo_extras[department] = rules.solo.always_extra or has(state.players[LACERDA].certified, department)
+    for place in range(min(state.meetings + 1, state.table.count)):
+        goal = rules.goals[state.table.goals[place]]
+        f.solo_meeting_pp += goal.pp * goal.multipliers[0] * calendar.meeting_soon / 15
+    f.solo_tested_pp = min(tested_pp(state, rules, player), 12) / 12
+    theirs = colleagues_final_pp(state, rules)
+    lead = float(banked_pp(state, rules, 0) - theirs)
+    f.solo_final_pp, f.lead = theirs / 40, max(-2.0, min(2.0, lead / 30))
     return lead

@@ -91,7 +91,7 @@ def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
     outlook, player, phase = mind.outlooks[state.seat], state.players[state.seat], state.phase
     in_turn = Phase.TURN <= phase <= Phase.FORK
     period = (state.day * 2 + state.meeting_due) * 32 + (
-        Phase.SELECTION.value if in_turn else min(phase, Phase.MEETING.value)
+        Phase.SELECTION.value if in_turn else min(phase, Phase.MEETING.value) + (phase == Phase.RESTOCKING)
     )
     moment = period << 8 | size(player.parked) + size(player.upgraded) + size(player.certified)
     shifts = shifts_available(state, rules) if in_turn else 0

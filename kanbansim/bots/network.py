@@ -17,9 +17,9 @@ from kanbansim.engine.state import State
 from kanbansim.rules.layout import Rules
 from kanbansim.rules.records import Ints, Record, Singles, blanks, dtype_of
 
-FILE = Path(__file__).parent / "presets" / "expert.npz"
 FIRST, SECOND = 64, 32  # the units in each hidden layer
 OUTPUT_PP = 10
+_FIRED, _RANK_PP = -40.0, 10
 
 
 class Network(Record):
@@ -46,13 +46,29 @@ class _Layers(Record):
 INPUTS, _LAYERS, CALENDAR = dtype_of(Inputs), dtype_of(_Layers), dtype_of(Calendar)
 
 
+def network_file(solo: bool) -> Path:
+    return Path(__file__).parent / "presets" / ("expert-solo.npz" if solo else "expert.npz")
+
+
 @cache
-def shipped_network() -> Any:
+def shipped_network(solo: bool) -> Any:
     network = blanks(Network, 1)
-    with np.load(FILE) as layers:
+    with np.load(network_file(solo)) as layers:
         for name in network.dtype.names or ():
             network[name] = layers[name]
     return network[0]
+
+
+@kernel
+def final_lead(state: State, rules: Rules, seat: int) -> float:
+    """What the network forecasts, once the game is over. Solo, that is the score, with the win and the rank added."""
+    player = state.players[seat]
+    if state.player_count == 1:
+        return _FIRED if player.fired else player.pp + _RANK_PP * (state.solo.rank + 1.0)
+    total = 0
+    for other in range(state.player_count):
+        total += state.players[other].pp
+    return (player.pp * state.player_count - total) / (state.player_count - 1)
 
 
 @kernel

@@ -110,7 +110,7 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
     contested = 0
     for workstation in range(STATIONS_EACH):
         if NONE < plans.figures[workstation] < SANDRA:
-            contested |= state.players[plans.figures[workstation]].desk
+            contested |= _claimable_by(state, plans.figures[workstation])
     unguarded = 0
     if state.phase == Phase.SELECTION and plans.figures[0] == NONE:
         for place in range(state.order_index + 1, figures_today(state)):
@@ -118,7 +118,7 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
                 state.order[place] != SANDRA
                 and state.workstations[state.order[place]] // STATIONS_EACH != Department.RND
             ):
-                unguarded |= state.players[state.order[place]].desk
+                unguarded |= _claimable_by(state, state.order[place])
     desk, garages = player.desk, size(usable_garages(player, rules))
     for place in range(state.queue_length):
         designs = rules.models[state.queue[place]].designs
@@ -161,6 +161,12 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
 
 
 @kernel
+def _claimable_by(state: State, seat: int) -> int:
+    """The designs that they could claim with. A colleague needs none."""
+    return state.players[seat].desk if seat < state.player_count else -1
+
+
+@kernel
 def _has_twin(state: State, place: int) -> bool:
     """Whether the test track holds another car of the same model."""
     same = 0
@@ -175,7 +181,7 @@ def _plan_fresh_car(plans: Plans, outlook: Outlook, state: State, rules: Rules, 
     for workstation in range(STATIONS_EACH, 2 * STATIONS_EACH):
         if NONE < plans.figures[workstation] < SANDRA:
             rival = state.players[plans.figures[workstation]]
-            plans.rival_assembles |= rival.stored + rival.vouchers > 0
+            plans.rival_assembles |= rival.stored + rival.vouchers > 0 or state.player_count == 1
     if plans.rival_assembles:
         best = 0.0
         for place in range(MODELS, rules.place_count):
@@ -338,8 +344,9 @@ def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rul
     tops = (w.rnd_top, w.assembly_top, w.logistics_top, w.design_top, w.administration_top)
     bottoms = (w.rnd_bottom, w.assembly_bottom, w.logistics_bottom, w.design_bottom, w.administration_bottom)
     for department in range(DEPARTMENTS):
-        plans.workstations[department * STATIONS_EACH] += tops[department]
-        plans.workstations[department * STATIONS_EACH + 1] += bottoms[department]
+        opening = (w.first_rnd, w.first_assembly, w.first_logistics, w.first_design, 0.0)[department] * (state.day == 1)
+        plans.workstations[department * STATIONS_EACH] += tops[department] + opening
+        plans.workstations[department * STATIONS_EACH + 1] += bottoms[department] + opening
 
 
 @kernel

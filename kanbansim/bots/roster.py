@@ -13,7 +13,8 @@ from kanbansim.rules.records import blank, blanks
 class Roster:
     """For one thread at a time, since bots write in their minds. Each kind is imported only if it plays."""
 
-    def __init__(self, bots: Sequence[Bot]) -> None:
+    def __init__(self, bots: Sequence[Bot], players: int) -> None:
+        self._players = players
         self.seats = blanks(Seat, len(bots))
         self._guests: list[Any] = []
         self._minds = []
@@ -53,7 +54,7 @@ class Roster:
         if bot.parameters.kind == "expert":
             from kanbansim.bots.expert import choose_expert, expert_minds
 
-            minds = expert_minds(bot)
+            minds = expert_minds(bot, self._players)
             _teach(minds[0].heuristic, bot)
             return choose_expert, minds
         from kanbansim.bots.heuristic import choose_heuristic

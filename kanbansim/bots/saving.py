@@ -8,7 +8,7 @@ from kanbansim.rules.showing import toml_value
 
 def bot_file(tuned: Bot, start: Bot, players: int, remark: str) -> str:
     """Other player counts keep the weights that `start` has for them, unless they only follow the four-player ones."""
-    weights = {count: start.at(count).parameters.weights for count in range(2, MAX_PLAYERS + 1)}
+    weights = {count: start.at(count).parameters.weights for count in range(1, MAX_PLAYERS + 1)}
     changed = [
         count
         for count in weights

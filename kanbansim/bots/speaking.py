@@ -11,6 +11,7 @@ from kanbansim.engine.state import State
 from kanbansim.rules.layout import PerformanceGoal, Rules
 
 _NEVER = -1e6
+_ANY_COUNT = 100
 
 
 @kernel
@@ -44,7 +45,7 @@ def _pp(state: State, rules: Rules, seat: int, goal: PerformanceGoal, spoken: in
 
 @kernel
 def _best_rival_count(state: State, rules: Rules, goal: PerformanceGoal, silent: int) -> int:
-    best = 0
+    best = _ANY_COUNT * (state.player_count == 1)  # a colleague needs nothing to speak
     for rival in members(below(state.player_count) & ~silent & ~bit(state.seat)):
         if state.players[rival].slotted_speech > 0:
             best = max(best, speaker_count(state.players[rival], rules, goal))
@@ -55,15 +56,15 @@ def _best_rival_count(state: State, rules: Rules, goal: PerformanceGoal, silent:
 def meeting_score(mind: Mind, state: State, rules: Rules, action: int, token: float) -> float:
     verb, first, second, _ = decode(action)
     w, seat = mind.outlooks[state.seat].w, state.seat
-    if verb == Verb.PASS:
+    if verb == Verb.PASS or verb == Verb.RESTOCK:
         return 0.0
     goal = rules.goals[state.table.goals[first] if verb == Verb.SPEAK else first]
     if verb == Verb.NEXT_GOAL:
-        rivals = 0
+        rivals = goal.pp * goal.multipliers[0] * (state.player_count == 1)
         for rival in members(below(state.player_count) & ~bit(seat)):
             rivals += _pp(state, rules, rival, goal, 0)
         own = w.pick_own * _pp(state, rules, seat, goal, 0) + w.pick_lasting * (not is_stock(goal.count))
-        return own - w.pick_rivals * rivals / (state.player_count - 1)
+        return own - w.pick_rivals * rivals / max(1, state.player_count - 1)
 
     speakers = int(state.table.speakers[first]) if verb == Verb.SPEAK else 0
     spoken = size(speakers)
@@ -76,6 +77,7 @@ def meeting_score(mind: Mind, state: State, rules: Rules, action: int, token: fl
     if verb == Verb.SPEAK:
         net = pp - token + w.speak_denies * goal.pp * (min(rival, top) - min(rival, following))
         return net + w.speak_first * (rival > 0) * (pp - min(pp, goal.pp * following)) if net > 0 else _NEVER
+    rival *= state.player_count > 1 or rules.solo.speak_on_played_goal
     cost = w.play_rivals * goal.pp * min(rival, following if second else top)
     cost += w.play_keeps * pp * mind.outlooks[state.seat].calendar.meeting_chance
     cost += w.play_late * (state.players[seat].slotted_speech > 1)

@@ -28,13 +28,15 @@ def claim_task(outlook: Outlook, state: State, rules: Rules, design: int) -> flo
     for place in range(state.queue_length):
         queued += state.queue[place] == model
     worth += w.claim_denies * (queued <= rivals_with_design(state, rules, model))
-    best_rival, tokens = -(1 << 30), 0
+    best_rival, tokens = 0, 0
     for seat in range(state.player_count):
         tokens += player.slotted_speech - state.players[seat].slotted_speech
         if seat != state.seat:
             best_rival = max(best_rival, state.players[seat].pp)
     if 0 < rules.lap - state.pace_car - state.turn.claims * rules.pace_per_claim <= rules.pace_per_claim:
-        worth += w.trigger_meeting * tokens / (state.player_count - 1)
+        worth += w.trigger_meeting * (
+            tokens / (state.player_count - 1) if state.player_count > 1 else player.slotted_speech - 2
+        )
     return worth + w.hurry * max(-2.0, min(2.0, (player.pp - best_rival) / 10))
 
 

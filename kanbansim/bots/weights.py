@@ -129,6 +129,14 @@ class Weights(Record):
     first_book: PP
     first_voucher: PP
     first_order: PP
+    first_rnd: PP
+    first_assembly: PP
+    first_logistics: PP
+    first_design: PP
+
+    # The solo game
+    survival: PP
+    first_there: Share
 
     # The order of tasks
     long_task: Share

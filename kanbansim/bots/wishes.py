@@ -176,7 +176,7 @@ def sandra_mark(state: State, rules: Rules, department: int) -> int:
     """The step of the least trained rival, or for Nice Sandra the most trained."""
     least, most = rules.expert_step, 0
     for seat in range(MAX_PLAYERS):
-        if seat != state.seat and seat < state.player_count:
+        if seat != state.seat and seat < state.worker_count:
             least = min(least, state.players[seat].training[department])
             most = max(most, state.players[seat].training[department])
     return most if rules.sandra.nice else least
@@ -194,10 +194,10 @@ def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> None:
     player, w, calendar, sandra = state.players[state.seat], outlook.w, outlook.calendar, rules.sandra
     enough = sandra.nice_at_least if sandra.nice else sandra.at_most + 1
     stake = verdict_pp(rules, enough, player.banked_shifts) - verdict_pp(rules, enough - 1, player.banked_shifts)
-    shift = 0.0
+    shift, fear = 0.0, w.sandra * (1 + w.survival * (state.player_count == 1) * 5 / max(5, player.pp))
     for later in range(min(DEPARTMENTS, int(calendar.days_left + 0.5) + 1 - calendar.sandra_wait)):
         department = (calendar.sandra_next + later) % DEPARTMENTS
-        weight = w.sandra / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))
+        weight = fear / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))
         count = sandra.counts[department]
         have = count_of(player, rules, count)
         outlook.wishes.sandra_stakes[department] = (

@@ -8,7 +8,7 @@ from kanbansim.engine.counts import tested
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.rnd import free_upgrade_spaces, raised_step
-from kanbansim.engine.scoring import week_pp_per_car
+from kanbansim.engine.scoring import place_pp, week_pp_per_car
 from kanbansim.engine.state import Player, State
 from kanbansim.engine.training import free_certification_spaces
 from kanbansim.rules.layout import FIRST_EXIT, MAX_CERTIFICATION_SPACES, MAX_PLAYERS, Rules
@@ -246,9 +246,11 @@ def appraise_steps(outlook: Outlook, state: State, rules: Rules, department: int
         on_top = (theirs == now) & (rival.arrival[department] > player.arrival[department])
         places += below(4 * (theirs + on_top)) & 0x111111111111
         best_rival = max(best_rival, theirs)
+    certification += w.first_there * rules.solo.first_certified_pp * (best_rival < rules.certified_step)
+    expertise += w.first_there * rules.solo.first_expert_pp * (best_rival < rules.expert_step)
     for step in range(rules.expert_step + 1):
         worth = step * (w.train + wishes.steps[department])
-        worth += w.track_place * rules.scoring.training[places >> 4 * step & 15] * (step > 0)
+        worth += w.track_place * place_pp(rules, places >> 4 * step & 15) * (step > 0)
         worth += w.track_lead * max(0, min(2, step - best_rival))
         worth += certification * progress[max(0, min(3, rules.certified_step - step))]
         worth += expertise * progress[min(3, rules.expert_step - step)]

@@ -45,6 +45,7 @@ class Verb(IntEnum):
     SPEAK = 23  # place on the table
     PASS = 24
     NEXT_GOAL = 25  # goal
+    RESTOCK = 26  # part leaving Recycling, part entering
 
 
 class Choices(Record):

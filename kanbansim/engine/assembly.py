@@ -59,38 +59,61 @@ def offer_assembly(state: State, rules: Rules, choices: Choices, shifts: int) ->
 def provide(state: State, rules: Rules, model: int, part: int, with_voucher: int) -> None:
     spend_shifts(state, rules.provide_shifts)
     spend_part(state, part, with_voucher)
+    start_car(state, model, part)
+    _push_for_player(state, rules, rules.straight[model])
+
+
+@kernel
+def start_car(state: State, model: int, part: int) -> None:
+    """Fill an assembly space, and pick up the car on the start space. There may be none (R8)."""
     state.assembly[model] |= bit(part)
     state.turn.model = model
     state.turn.car = state.conveyor[model]
     state.conveyor[model] = NONE
-    push(state, rules, rules.straight[model])
 
 
 @kernel
-def push(state: State, rules: Rules, place: int) -> None:
-    """Move the car in hand to `place`, and each car in the way on by one arrow, as far as the next fork."""
+def push(state: State, rules: Rules, place: int) -> int:
+    """Move the car in hand to `place`, and each car in the way on by one arrow.
+
+    Returns the fork or the exit that a car is left at, or NONE when all have come to rest.
+    """
     turn = state.turn
-    while turn.car != NONE and place < FIRST_EXIT:  # R8: there may be no car to move
+    while turn.car != NONE and place < FIRST_EXIT:
         turn.car, state.conveyor[place] = state.conveyor[place], turn.car
         if turn.car != NONE and rules.turning[place] != NONE:
-            turn.car_place = place
-            state.phase = Phase.FORK
-            return
+            return place
         place = rules.straight[place]
-    if turn.car != NONE:
+    return NONE if turn.car == NONE else place
+
+
+@kernel
+def roll_out(state: State, rules: Rules) -> bool:
+    """Put the car in hand on the test track. Returns whether a Demand tile gave up a token for it."""
+    in_demand = state.demand_tokens[state.turn.car] > 0
+    state.demand_tokens[state.turn.car] -= in_demand
+    join_queue(state, rules, state.turn.car)
+    return in_demand
+
+
+@kernel
+def _push_for_player(state: State, rules: Rules, place: int) -> None:
+    place = push(state, rules, place)
+    if NONE < place < FIRST_EXIT:
+        state.turn.car_place = place
+        state.phase = Phase.FORK
+        return
+    if place != NONE:
         receive(state, rules, rules.exit_gains[place - FIRST_EXIT], Source.ASSEMBLY)
-        if state.demand_tokens[turn.car] > 0:
-            state.demand_tokens[turn.car] -= 1
+        if roll_out(state, rules):
             take_token(state, rules, state.players[state.seat])
-        join_queue(state, rules, turn.car)
-    place_new_car(state, turn.model, turn.model)
-    state.phase = Phase.TURN
+    place_new_car(state, state.turn.model, state.turn.model)
 
 
 @kernel
 def take_fork(state: State, rules: Rules, turning: int) -> None:
     place = state.turn.car_place
-    push(state, rules, rules.turning[place] if turning else rules.straight[place])
+    _push_for_player(state, rules, rules.turning[place] if turning else rules.straight[place])
 
 
 @kernel

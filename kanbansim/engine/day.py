@@ -5,6 +5,7 @@ from kanbansim.engine.bits import below, bit, members, size
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.meeting import open_meeting
 from kanbansim.engine.sandra import sandra_department
+from kanbansim.engine.solo_cards import deal_plan_column
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.engine.turn import start_turn
@@ -13,18 +14,20 @@ from kanbansim.rules.terms import NONE
 
 
 @kernel
-def start_day(state: State) -> None:
+def start_day(state: State, rules: Rules) -> None:
     state.day += 1
     if state.day == 1:
         line_up_by_certification(state)
     else:
         line_up_from_the_top(state)
+        if state.player_count == 1:
+            deal_plan_column(state, rules)
     call_to_select(state)
 
 
 @kernel
 def line_up_from_the_top(state: State) -> None:
-    for figure in members(below(state.player_count) | bit(SANDRA)):
+    for figure in members(below(state.worker_count) | bit(SANDRA)):
         state.order[size(state.occupied & below(state.workstations[figure]))] = figure
     state.order_index = 0
 
@@ -32,7 +35,7 @@ def line_up_from_the_top(state: State) -> None:
 @kernel
 def figures_today(state: State) -> int:
     """Sandra does nothing on day 1, and at her desk she is last in the order."""
-    return state.player_count + (state.day > 1)
+    return state.worker_count + (state.day > 1)
 
 
 @kernel
@@ -41,7 +44,7 @@ def call_to_select(state: State) -> None:
         state.phase = Phase.SANDRA_MOVES
     else:
         state.seat = state.order[state.order_index]
-        state.phase = Phase.SELECTION
+        state.phase = Phase.SELECTION if state.seat < state.player_count else Phase.COLLEAGUE_MOVES
 
 
 @kernel
@@ -79,15 +82,25 @@ def move_figure(state: State, rules: Rules, figure: int, workstation: int) -> No
 @kernel
 def call_to_work(state: State, rules: Rules) -> None:
     if state.order_index == figures_today(state):
-        if state.meeting_due:
-            open_meeting(state)
+        if state.player_count == 1:
+            state.phase = Phase.SOLO_EVENING
         else:
-            state.phase = Phase.END_OF_DAY
+            hold_any_meeting(state)
     elif state.order[state.order_index] == SANDRA:
         state.phase = Phase.SANDRA_WORKS
     else:
         state.seat = state.order[state.order_index]
         start_turn(state, rules)
+        if state.seat >= state.player_count:
+            state.phase = Phase.COLLEAGUE_WORKS
+
+
+@kernel
+def hold_any_meeting(state: State) -> None:
+    if state.meeting_due:
+        open_meeting(state)
+    else:
+        state.phase = Phase.END_OF_DAY
 
 
 @kernel
@@ -103,4 +116,4 @@ def end_day(state: State, rules: Rules) -> None:
         state.cut_off = True
         state.phase = Phase.FINAL_SCORING
     else:
-        start_day(state)
+        start_day(state, rules)

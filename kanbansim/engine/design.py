@@ -7,7 +7,7 @@ from kanbansim.engine.gains import capacity, receive, spend_shifts
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import CENTRAL, Player, State, Stream
 from kanbansim.rules.layout import MAX_COLUMNS, Rules
-from kanbansim.rules.terms import NONE, Department, Source
+from kanbansim.rules.terms import NONE, PARTS, Department, Source
 
 
 @kernel
@@ -20,6 +20,14 @@ def deal_designs(state: State, rules: Rules) -> None:
     for row in range(rules.rows):
         for _ in range(min(rules.office_stack, central.height)):
             put_on(state.stacks[row], draw(central))
+
+
+@kernel
+def designs_with_parts(rules: Rules) -> int:
+    designs = 0
+    for part in range(PARTS):
+        designs |= rules.part_designs[part]
+    return designs
 
 
 @kernel
@@ -62,8 +70,15 @@ def select_design(state: State, rules: Rules, place: int) -> None:
     take_design(state, place)
     if place < FIRST_STACK:
         receive(state, rules, rules.column_gains[place % MAX_COLUMNS], Source.BONUSES)
-    elif state.stacks[place - FIRST_STACK].height == 0 and state.stacks[CENTRAL].height > 0:
-        put_on(state.stacks[place - FIRST_STACK], draw(state.stacks[CENTRAL]))
+    else:
+        restock_office(state, place - FIRST_STACK)
+
+
+@kernel
+def restock_office(state: State, stack: int) -> None:
+    """After a design is taken from the top of a stack."""
+    if state.stacks[stack].height == 0 and state.stacks[CENTRAL].height > 0:
+        put_on(state.stacks[stack], draw(state.stacks[CENTRAL]))
 
 
 @kernel

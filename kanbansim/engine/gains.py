@@ -2,18 +2,30 @@
 
 from kanbansim.engine.bits import has
 from kanbansim.engine.jit import kernel
-from kanbansim.engine.state import Player, State
+from kanbansim.engine.state import Firing, Player, State
 from kanbansim.rules.layout import Capacity, Gain, Rules
-from kanbansim.rules.terms import Department
+from kanbansim.rules.terms import Department, Source
 
 
 @kernel
 def score(player: Player, rules: Rules, source: int, pp: int) -> None:
     """Every change of PP comes through here."""
+    if player.fired:
+        return
     if rules.scoring.floor_at_0:
         pp = max(pp, -player.pp)
     player.pp += pp
     player.pp_from[source] += pp
+    if source < Source.FINAL_GOAL:
+        player.highest_pp = max(player.highest_pp, player.pp)
+    if rules.solo.fires_at_once:
+        fire_if_broke(player, Firing.AT_ONCE)
+
+
+@kernel
+def fire_if_broke(player: Player, when: int) -> None:
+    if player.pp <= 0 and not player.fired:
+        player.fired = when
 
 
 @kernel

@@ -7,7 +7,7 @@ Modelling decisions:
 - Sandra and the end of a day are steps with one action, PROCEED, so that a replay can show them one by one.
 - Randomness is a function of the seed and the deal's number, kept in the state.
 
-R1 to R20 in comments are the rulings of docs/rulings.md.
+R1 to R20 and S1 to S9 in comments are the rulings of docs/rulings.md and docs/solo.md.
 """
 
 from kanbansim.engine.actions import Choices, Verb, decode, offer
@@ -20,6 +20,9 @@ from kanbansim.engine.rnd import offer_upgrade_spaces
 from kanbansim.engine.sandra import sandra_destination, sandra_works
 from kanbansim.engine.scoring import final_scoring
 from kanbansim.engine.setup import offer_starting_items, orientation_step, set_up
+from kanbansim.engine.solo import solo_step
+from kanbansim.engine.solo_cards import offer_restocking
+from kanbansim.engine.solo_scoring import end_solo_game
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.engine.training import offer_awards, offer_certification_spaces
 from kanbansim.engine.turn import do_task, end_turn, offer_tasks
@@ -60,6 +63,8 @@ def legal_actions(state: State, rules: Rules, choices: Choices) -> None:
         offer_tiles_to_place(state, rules, choices)
     elif phase == Phase.STARTING_PART or phase == Phase.STARTING_DESIGN:
         offer_starting_items(state, rules, choices)
+    elif phase == Phase.RESTOCKING:
+        offer_restocking(state, rules, choices)
     elif phase != Phase.OVER:
         offer(choices, Verb.PROCEED, 0, 0, 0)
 
@@ -90,8 +95,12 @@ def step(state: State, rules: Rules, action: int) -> None:
         end_day(state, rules)
     elif phase == Phase.FINAL_SCORING:
         final_scoring(state, rules)
-    else:
+    elif phase < Phase.SELECTION:
         orientation_step(state, rules, verb, first)
+    else:
+        solo_step(state, rules, verb, first, second)
+    if state.player_count == 1 and (state.phase == Phase.OVER or state.players[0].fired):
+        end_solo_game(state, rules)
 
 
 @entry

@@ -4,6 +4,7 @@ from typing import Any
 
 from kanbansim.engine.bits import below, bit, has, size
 from kanbansim.engine.chance import draw, draw_set, mix, shuffle_under
+from kanbansim.engine.design import designs_with_parts
 from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
@@ -36,9 +37,17 @@ def reshuffle(state: State, rules: Rules, seat: int, key: int) -> None:
             state.players[rival].kanban_hand = draw_set(pool, size(state.players[rival].kanban_hand))
     _redeal(state.kanban_deck, 0, pool)
 
-    designs = 0
+    solo = state.solo
+    designs = _contents(solo.pile, 0)
     for stack in range(CENTRAL + 1):
         designs |= _contents(state.stacks[stack], 1)
+    if state.player_count == 1:
+        _pool(pool, designs & designs_with_parts(rules), mix(mix(key, Stream.DESIGNS), 0), rules.design_identities)
+        _redeal(solo.pile, 0, pool)
+        designs &= ~_contents(solo.pile, 0)
+        _reshuffle_plans(state, rules, mix(key, Stream.PLAN))
+        _pool(pool, _contents(solo.selection_deck, 0), mix(key, Stream.SELECTION), rules.numbered)
+        _redeal(solo.selection_deck, 0, pool)
     _pool(pool, designs, mix(key, Stream.DESIGNS), rules.design_identities)
     for stack in range(CENTRAL + 1):
         _redeal(state.stacks[stack], 1, pool)
@@ -47,6 +56,16 @@ def reshuffle(state: State, rules: Rules, seat: int, key: int) -> None:
     _redeal(state.demand_stack, 0, pool)
 
     _reshuffle_awards(state, rules, seat, mix(key, Stream.AWARDS))
+
+
+@kernel
+def _reshuffle_plans(state: State, rules: Rules, key: int) -> None:
+    """Until it first turns up, everyone knows that the Reshuffle card is at the bottom."""
+    deck, pool = state.solo.plan_deck, local(DECK)
+    at_bottom = state.shuffles[Stream.PLAN] == 1
+    _pool(pool, _contents(deck, 0) & ~(bit(rules.solo.plan_card_count) * at_bottom), key, rules.numbered)
+    for place in range(int(at_bottom), deck.height):
+        deck.cards[place] = draw(pool)
 
 
 @kernel
@@ -83,6 +102,9 @@ def mask(state: State, seat: int) -> None:
     _blank(state.goal_deck, 0)
     _blank(state.kanban_deck, 0)
     _blank(state.demand_stack, 0)
+    _blank(state.solo.pile, 0)
+    _blank(state.solo.plan_deck, 0)
+    _blank(state.solo.selection_deck, 0)
     for stack in range(CENTRAL + 1):
         _blank(state.stacks[stack], 1)
     for department in range(DEPARTMENTS):

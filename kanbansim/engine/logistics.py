@@ -44,10 +44,15 @@ def kanban_order(state: State, rules: Rules, card: int, way: int) -> None:
     spend_shifts(state, rules.order_shifts)
     state.turn.ordered = True
     receive(state, rules, rules.order_gain, Source.BONUSES)
+    lay_kanban_card(state, rules, card, way)
+    player.kanban_hand = player.kanban_hand & ~bit(card) | bit(draw(state.kanban_deck))
+
+
+@kernel
+def lay_kanban_card(state: State, rules: Rules, card: int, way: int) -> None:
     for part in range(PARTS):
         stock(state, part, rules.kanban_orders[card, way, part])
     put_under(state.kanban_deck, card)
-    player.kanban_hand = player.kanban_hand & ~bit(card) | bit(draw(state.kanban_deck))
 
 
 @kernel

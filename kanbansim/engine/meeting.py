@@ -1,12 +1,13 @@
 """Meetings: playing and speaking on Performance Goals, and setting up the next."""
 
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.counts import count_of
-from kanbansim.engine.gains import free_slots, score
+from kanbansim.engine.gains import fire_if_broke, free_slots, score
 from kanbansim.engine.jit import kernel
-from kanbansim.engine.state import Phase, Player, State, Stream, Table
+from kanbansim.engine.memory import local
+from kanbansim.engine.state import DECK, Firing, Phase, Player, State, Stream, Table
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.rules.layout import PerformanceGoal, Rules
 from kanbansim.rules.terms import NONE, Counted, Source
@@ -17,7 +18,13 @@ def open_meeting(state: State) -> None:
     state.meeting_due = False
     state.table.passes = 0
     line_up_by_certification(state)
-    state.phase = Phase.MEETING
+    _give_the_floor(state)
+
+
+@kernel
+def _give_the_floor(state: State) -> None:
+    state.seat = state.order[state.order_index]
+    state.phase = Phase.MEETING if state.seat < state.player_count else Phase.COLLEAGUE_SPEAKS
 
 
 @kernel
@@ -73,7 +80,6 @@ def lay_goal(table: Table, goal: int) -> None:
 @kernel
 def meeting_turn(state: State, rules: Rules, verb: int, first: int, second: int) -> None:
     player, table = state.players[state.seat], state.table
-    table.passes = table.passes + 1 if verb == Verb.PASS else 0
     if verb == Verb.PLAY_GOAL:
         player.goal_hand &= ~bit(first)
         player.played_goal = True
@@ -83,11 +89,17 @@ def meeting_turn(state: State, rules: Rules, verb: int, first: int, second: int)
             speak(state, rules, table.count - 1)
     elif verb == Verb.SPEAK:
         speak(state, rules, first)
-    if table.passes == state.player_count:
+    end_meeting_turn(state, rules, verb == Verb.PASS)
+
+
+@kernel
+def end_meeting_turn(state: State, rules: Rules, passed: bool) -> None:
+    state.table.passes = state.table.passes + 1 if passed else 0
+    if state.table.passes == state.worker_count:
         close_meeting(state, rules)
     else:
-        state.order_index = (state.order_index + 1) % state.player_count
-        state.seat = state.order[state.order_index]
+        state.order_index = (state.order_index + 1) % state.worker_count
+        _give_the_floor(state)
 
 
 @kernel
@@ -96,7 +108,7 @@ def close_meeting(state: State, rules: Rules) -> None:
     for place in range(table.count):
         state.goal_discards |= bit(table.goals[place])
         state.ledger.goal_meetings[table.goals[place]] += 1
-        for seat in members(table.speakers[place]):
+        for seat in members(table.speakers[place] & below(state.player_count)):
             state.players[seat].aside_speech += 1
     table.count = 0
     for seat in range(state.player_count):
@@ -111,6 +123,9 @@ def close_meeting(state: State, rules: Rules) -> None:
             state.ledger.seats[seat].pp_at_first_meeting = player.pp
     state.seat = 0
     state.phase = Phase.NEXT_GOAL
+    if state.player_count == 1:
+        fire_if_broke(state.players[0], Firing.MEETING)
+        state.meetings += state.players[0].fired != Firing.NOT_FIRED  # it was held, though no other is set up
 
 
 @kernel
@@ -123,16 +138,35 @@ def offer_next_goals(state: State, choices: Choices) -> None:
 def pick_next_goal(state: State, rules: Rules, goal: int) -> None:
     player = state.players[state.seat]
     player.goal_hand &= ~bit(goal)
-    player.next_goal = goal
-    if state.seat + 1 < state.player_count:
-        state.seat += 1
-        return
-    for seat in range(state.player_count):
-        lay_goal(state.table, state.players[seat].next_goal)
-        state.players[seat].next_goal = NONE
+    if state.player_count == 1:
+        lay_goal(state.table, goal)
+        if state.table.count < rules.solo.goals_picked:
+            return
+    else:
+        player.next_goal = goal
+        if state.seat + 1 < state.player_count:
+            state.seat += 1
+            return
+        for seat in range(state.player_count):
+            lay_goal(state.table, state.players[seat].next_goal)
+            state.players[seat].next_goal = NONE
     fill_room_and_hands(state, rules)
+    if state.player_count == 1:
+        _shuffle_room(state, rules)
     state.meetings += 1
     state.phase = Phase.END_OF_DAY
+
+
+@kernel
+def _shuffle_room(state: State, rules: Rules) -> None:
+    """Solo: the colleagues go by left and right."""
+    table, deck, goals = state.table, local(DECK), 0
+    for place in range(table.count):
+        goals |= bit(table.goals[place])
+    deck.height = 0
+    shuffle_under(deck, goals, next_key(state, Stream.PERFORMANCE_GOALS), rules.goal_identities)
+    for place in range(table.count):
+        table.goals[place] = draw(deck)
 
 
 @kernel

@@ -8,6 +8,7 @@ from kanbansim.engine.gains import score
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.rnd import advance_pace_car
 from kanbansim.engine.scoring import end_week
+from kanbansim.engine.solo_scoring import end_solo_week
 from kanbansim.engine.state import SANDRA, State
 from kanbansim.rules.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, Department, Source
@@ -31,7 +32,7 @@ def sandra_destination(state: State) -> int:
 @kernel
 def is_evaluated(state: State, rules: Rules, seat: int, department: int, step: int) -> bool:
     """Whether a player on this step is among the least trained, or for Nice Sandra the most."""
-    for rival in range(state.player_count):
+    for rival in range(state.worker_count):
         theirs = state.players[rival].training[department]
         if rival != seat and (theirs > step if rules.sandra.nice else theirs < step):
             return False
@@ -76,3 +77,5 @@ def sandra_works(state: State, rules: Rules) -> None:
         clear_columns(state, rules, rules.sandra.design_columns)
     else:
         end_week(state, rules)
+        if state.player_count == 1:
+            end_solo_week(state, rules)

@@ -68,9 +68,14 @@ def cars_pp(player: Player, rules: Rules) -> int:
 def track_pp(state: State, rules: Rules, seat: int, department: int) -> int:
     player = state.players[seat]
     place = 0
-    for rival in range(state.player_count):
+    for rival in range(state.worker_count):
         place += ahead(state.players[rival], player, department)
-    return rules.scoring.training[place] if player.training[department] > 0 else 0
+    return place_pp(rules, place) if player.training[department] > 0 else 0
+
+
+@kernel
+def place_pp(rules: Rules, place: int) -> int:
+    return rules.solo.track_pp * (place == 0) if rules.player_count == 1 else rules.scoring.training[place]
 
 
 @kernel

@@ -4,6 +4,7 @@ from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.assembly import place_new_car, reveal_demand
 from kanbansim.engine.bits import below, bit, members
 from kanbansim.engine.chance import draw, draw_set, mix, next_key, put_under, shuffle_under
+from kanbansim.engine.colleagues import take_colleagues_space
 from kanbansim.engine.day import start_day
 from kanbansim.engine.design import deal_designs, offer_designs, refill_display, take_design
 from kanbansim.engine.factory_goals import deal_factory_goals
@@ -14,7 +15,8 @@ from kanbansim.engine.logistics import stock, take_parts
 from kanbansim.engine.meeting import fill_room_and_hands, lay_goal
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.recycling import deal_recycling
-from kanbansim.engine.state import DECK, SANDRA, Phase, State, Stream
+from kanbansim.engine.solo_setup import set_up_solo
+from kanbansim.engine.state import DECK, LACERDA, SANDRA, Phase, State, Stream
 from kanbansim.engine.training import deal_awards, line_up_by_certification, take_certification_space
 from kanbansim.rules.layout import DESK, FIRST_EXIT, Rules
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Source
@@ -25,7 +27,7 @@ def set_up(state: State, rules: Rules, seed: int, deal: int) -> None:
     clear(state)
     key = mix(mix(0, seed), deal)
     state.chance_key, state.bot_key = mix(key, 0), mix(key, 1)
-    state.player_count = rules.player_count
+    state.player_count = state.worker_count = rules.player_count
     state.book_supply, state.voucher_supply = rules.book_supply, rules.voucher_supply
     state.generic_supply = rules.generic_supply
     for part in range(PARTS):
@@ -37,11 +39,13 @@ def set_up(state: State, rules: Rules, seed: int, deal: int) -> None:
     deal_factory_goals(state, rules)
     deal_designs(state, rules)
     _set_up_assembly(state, rules)
-    _set_up_logistics(state, rules)
+    stocking_card = state.ledger.kanban_card = _set_up_logistics(state, rules)
     _deal_goals(state, rules)
     deal_awards(state, rules)
     for seat in range(state.player_count):
         _set_up_player(state, rules, seat)
+    if state.player_count == 1:
+        set_up_solo(state, rules, stocking_card)
     state.ledger.recycling = state.recycling
     state.phase = Phase.GARAGE_PLANNING if rules.planner and not rules.delayed else Phase.STARTING_SPACE
 
@@ -61,14 +65,15 @@ def _set_up_assembly(state: State, rules: Rules) -> None:
 
 
 @kernel
-def _set_up_logistics(state: State, rules: Rules) -> None:
+def _set_up_logistics(state: State, rules: Rules) -> int:
+    """Returns the card that stocked the warehouses."""
     deck = state.kanban_deck
     shuffle_under(deck, below(rules.kanban_card_count), next_key(state, Stream.KANBAN), rules.kanban_identities)
     card = draw(deck)
     for part in range(PARTS):
         stock(state, part, rules.kanban_symbols[card, part])
     put_under(deck, card)
-    state.ledger.kanban_card = card
+    return card
 
 
 @kernel
@@ -131,7 +136,11 @@ def orientation_step(state: State, rules: Rules, verb: int, first: int) -> None:
         release_gains(state, rules)
         state.ledger.seats[state.seat].starting_space = first
         state.seat += 1
-        if state.seat == state.player_count:
+        if state.player_count == 1:  # there is no draft
+            for colleague in range(LACERDA, state.worker_count):
+                take_colleagues_space(state, rules, colleague)
+            start_day(state, rules)
+        elif state.seat == state.player_count:
             line_up_by_certification(state)
             state.phase = Phase.STARTING_PART
     elif state.phase == Phase.STARTING_PART:
@@ -147,4 +156,4 @@ def orientation_step(state: State, rules: Rules, verb: int, first: int) -> None:
             state.phase = Phase.STARTING_PART
         else:
             refill_display(state, rules)
-            start_day(state)
+            start_day(state, rules)

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from kanbansim.rules.layout import (
+    COLLEAGUES,
     FIRST_EXIT,
     MAX_COLUMNS,
     MAX_DECK,
@@ -12,6 +13,7 @@ from kanbansim.rules.layout import (
     MAX_FACTORY_GROUPS,
     MAX_GARAGES,
     MAX_GOALS,
+    MAX_PLAN_COLUMN,
     MAX_PLAYERS,
     MAX_QUEUE,
     MAX_ROOM,
@@ -21,6 +23,7 @@ from kanbansim.rules.records import Bits, Bytes, Ints, Long, Longs, Record, Shor
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, SOURCES
 
 SANDRA = MAX_PLAYERS  # her number among the figures
+LACERDA, TURCZI = 1, 2  # their seats in the solo game
 CENTRAL = MAX_ROWS  # its number among the design stacks, after each row's First Office
 MAX_TABLE = MAX_ROOM + MAX_PLAYERS
 
@@ -42,12 +45,27 @@ class Phase(IntEnum):
     FORK = 10
     MEETING = 11
     NEXT_GOAL = 12
+    RESTOCKING = 13  # solo: the evening's swap in Recycling
     # Nobody chooses in these.
-    SANDRA_MOVES = 13
-    SANDRA_WORKS = 14
-    END_OF_DAY = 15
-    FINAL_SCORING = 16
-    OVER = 17
+    SANDRA_MOVES = 14
+    COLLEAGUE_MOVES = 15
+    SANDRA_WORKS = 16
+    COLLEAGUE_WORKS = 17
+    COLLEAGUE_SPEAKS = 18
+    SOLO_EVENING = 19
+    END_OF_DAY = 20
+    FINAL_SCORING = 21
+    OVER = 22
+
+
+class Firing(IntEnum):
+    """When a solo player was found at 0 PP or less."""
+
+    NOT_FIRED = 0
+    WEEK = 1
+    MEETING = 2
+    FINAL_SCORING = 3
+    AT_ONCE = 4
 
 
 class Stream(IntEnum):
@@ -62,6 +80,9 @@ class Stream(IntEnum):
     FINAL_GOAL = 6
     AWARDS = 7
     GARAGES = 8
+    PLAN = 9
+    SELECTION = 10
+    KEPT_PARTS = 11
 
 
 STREAMS = len(Stream)
@@ -108,6 +129,8 @@ class Player(Record):
     next_goal: int
     decisions: int
     rank: int
+    highest_pp: int  # before final scoring
+    fired: int
 
 
 class Turn(Record):
@@ -136,6 +159,26 @@ class Table(Record):
     goals: Annotated[Bytes, MAX_TABLE]
     speakers: Annotated[Bytes, MAX_TABLE]  # as a set of seats
     passes: int
+
+
+class Solo(Record):
+    """What the colleagues share. Their own markers and cars are those of the two seats after the player's."""
+
+    pile: Deck
+    upgraded: Bits  # since the last end of week
+    retired: Bits  # upgraded and scored
+    kept_parts: Annotated[Ints, PARTS]
+    plan_deck: Deck
+    plan_discards: Bits
+    plans_taken: Bits
+    column_length: int
+    column: Annotated[Bytes, MAX_PLAN_COLUMN]  # from the top
+    selection_deck: Deck
+    selection_discards: Bits
+    selections: Annotated[Bytes, COLLEAGUES]  # each one's card of the day
+    parts_asked: int  # in the turn under way
+    evening_part: int
+    rank: int
 
 
 class SeatLedger(Record):
@@ -179,6 +222,7 @@ class State(Record):
     meeting_due: bool
     cut_off: bool
     player_count: int
+    worker_count: int  # the players, and any colleagues
     order: Annotated[Bytes, MAX_PLAYERS + 1]  # of the figures in the round under way
     order_index: int
     workstations: Annotated[Bytes, MAX_PLAYERS + 1]  # by figure
@@ -225,6 +269,7 @@ class State(Record):
     goal_discards: Bits
     final_goal: int
 
+    solo: Solo
     ledger: Ledger
 
 

@@ -3,7 +3,7 @@
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.bits import below, bit, members, size
 from kanbansim.engine.chance import draw, draw_set, next_key, put_on, shuffle_under
-from kanbansim.engine.gains import receive, spend_shifts, take_token, tokens_from_supply
+from kanbansim.engine.gains import receive, score, spend_shifts, take_token, tokens_from_supply
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.memory import local
 from kanbansim.engine.state import DECK, Phase, Player, State, Stream
@@ -29,9 +29,9 @@ def train(state: State, rules: Rules, department: int, with_book: int) -> None:
         state.book_supply += rules.train_books
     else:
         spend_shifts(state, rules.train_shifts)
-    state.arrivals += 1
-    player.arrival[department] = state.arrivals
-    player.training[department] += 1
+    step_up(state, player, department)
+    if rules.solo.player_scores_firsts:  # S4
+        score(player, rules, Source.CERTIFICATION, first_there_pp(state, rules, department))
     if player.training[department] == rules.certified_step:
         player.certified |= bit(department)
         player.certification_space = NONE
@@ -48,6 +48,26 @@ def train(state: State, rules: Rules, department: int, with_book: int) -> None:
 
 
 @kernel
+def step_up(state: State, player: Player, department: int) -> None:
+    state.arrivals += 1
+    player.arrival[department] = state.arrivals
+    player.training[department] += 1
+
+
+@kernel
+def first_there_pp(state: State, rules: Rules, department: int) -> int:
+    """Solo: what the step just taken pays for being the first certified there, or the first Expert."""
+    step, there = state.players[state.seat].training[department], 0
+    for seat in range(state.worker_count):
+        there += state.players[seat].training[department] >= step
+    if there > 1:
+        return 0
+    return rules.solo.first_certified_pp * (step == rules.certified_step) + rules.solo.first_expert_pp * (
+        step == rules.expert_step
+    )
+
+
+@kernel
 def ahead(one: Player, other: Player, department: int) -> bool:
     """On the same step, the later arrival is on top."""
     if one.training[department] != other.training[department]:
@@ -58,7 +78,7 @@ def ahead(one: Player, other: Player, department: int) -> bool:
 @kernel
 def free_certification_spaces(state: State, rules: Rules, section: int) -> int:
     free = below(rules.certification_space_counts[section])
-    for seat in range(state.player_count):
+    for seat in range(state.worker_count):
         player = state.players[seat]
         if size(player.certified) == section and player.certification_space != NONE:
             free &= ~bit(player.certification_space)
@@ -87,9 +107,9 @@ def take_certification_space(state: State, rules: Rules, space: int) -> None:
 @kernel
 def line_up_by_certification(state: State) -> None:
     """The higher section first, and within one, the further right."""
-    for seat in range(state.player_count):
+    for seat in range(state.worker_count):
         earlier = 0
-        for rival in range(state.player_count):
+        for rival in range(state.worker_count):
             earlier += track_position(state.players[rival]) > track_position(state.players[seat])
         state.order[earlier] = seat
     state.order_index = 0

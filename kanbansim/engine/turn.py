@@ -107,5 +107,5 @@ def end_turn(state: State, rules: Rules) -> None:
     replace_demand(state, rules)
     refill_display(state, rules)
     release_gains(state, rules)
-    if rules.factory_counts_vary:  # a variant's tiles may count what was waiting
+    if rules.factory_counts_vary and state.seat < state.player_count:  # a variant's tiles may count what was waiting
         earn_factory_goals(state, rules)

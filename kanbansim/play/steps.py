@@ -29,7 +29,7 @@ class Step:
 def steps_of(rules: Rules, seed: int, deal: int, bots_by_seat: Sequence[Bot], game: int) -> Iterator[Step]:
     """Every step, forced ones too."""
     state, choices = blank(State), blank(Choices)
-    roster = Roster(bots_by_seat)
+    roster = Roster(bots_by_seat, len(bots_by_seat))
     seating = roster.seating(range(len(bots_by_seat)))
     set_up(state, rules, seed, deal)
     legal_actions(state, rules, choices)

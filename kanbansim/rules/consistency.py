@@ -16,6 +16,7 @@ def problems(rules: RuleSet) -> Iterator[Problem]:
     yield from _orderings(rules)
     yield from _references(rules)
     yield from _conveyor(rules)
+    yield from _solo(rules)
 
 
 def plates_in_order(rules: RuleSet) -> list[str]:
@@ -104,6 +105,24 @@ def _counts(rules: RuleSet) -> Iterator[tuple[str, Count]]:
     for name, tile in in_box(rules.final_goals).items():
         for number, achievement in enumerate(tile.achievements, 1):
             yield f"final_goals.{name}.achievements.{number}", achievement
+
+
+def _solo(rules: RuleSet) -> Iterator[Problem]:
+    solo = rules.solo
+    if len(set(solo.difficulty)) < len(solo.difficulty):
+        yield "solo.difficulty", "names a card twice"
+    if solo.goals_picked >= solo.performance_goals:
+        yield "solo.goals_picked", "must be fewer than solo.performance_goals, one of which is played"
+    if len({space for spaces in solo.certification_spaces for space in spaces}) < 4:
+        yield "solo.certification_spaces", "must be four different spaces"
+    if sum(map(len, solo.plan_cards.values())) < solo.plan_column:
+        yield "solo.plan_cards", f"needs at least {solo.plan_column} cards, to fill solo.plan_column"
+    if sum(cards.top + cards.bottom for cards in solo.selection_cards.values()) <= layout.COLLEAGUES:
+        yield "solo.selection_cards", f"needs more than {layout.COLLEAGUES} cards"
+    if len({steering.model for steering in solo.steering.values()}) < len(solo.steering):
+        yield "solo.steering", "must give each department a different model"
+    if len(in_box(solo.ranks)) > layout.MAX_RANKS or {"fired", "unranked"} & set(solo.ranks):
+        yield "solo.ranks", f"may have at most {layout.MAX_RANKS} ranks, none of them called 'fired' or 'unranked'"
 
 
 def _conveyor(rules: RuleSet) -> Iterator[Problem]:

@@ -25,14 +25,19 @@ MAX_GOAL_HAND = 6
 MAX_KANBAN_CARDS = 32
 MAX_KANBAN_HAND = 4
 MAX_MULTIPLIERS = 4
+MAX_PLAN_COLUMN = 5
 MAX_PLATES = 15
 MAX_QUEUE = 6
+MAX_RANKS = 8
 MAX_ROOM = 8
 MAX_ROWS = 3
 MAX_STORAGE = 12
 MAX_TRAINING = 10
 MAX_UPGRADE_SPACES = 12
 MAX_VALUE_STEPS = 12
+MAX_WEEK_BONUSES = 8
+COLLEAGUES = 2
+DIFFICULTY_CARDS = 9
 
 # Conveyor places are numbered: the start spaces by model, then the plates, each before those it leads to,
 # and from FIRST_EXIT on, the exits.
@@ -157,6 +162,58 @@ class ScoringRules(Record):
     training: Annotated[Ints, MAX_PLAYERS]
 
 
+class Rank(Record):
+    pp: int
+    tested_pp: int
+    always_below: int
+    collection: int
+    need_count: int
+    needs: Annotated[Sequence[Achievement], MAX_ACHIEVEMENTS]
+
+
+class SoloRules(Record):
+    """With the difficulty cards applied."""
+
+    goals_picked: int
+    pile: int
+    starting_steps: Annotated[Ints, COLLEAGUES]
+    certification_spaces: Annotated[Ints, COLLEAGUES, 2]
+    spaces_from_right: bool
+    plan_column: int
+    swap_only_at_desk: bool
+    speak_on_played_goal: bool
+    player_scores_firsts: bool
+    first_certified_pp: int
+    first_expert_pp: int
+    token_pp: int
+    blank_design_pp: int
+    kept_parts: int
+    week_upgrade_pp: int
+    turczi_tokens: int
+    track_pp: int
+    final_upgrade_pp: int
+    final_pile_pp: int
+    least_part_pp: int
+    models: Annotated[Ints, DEPARTMENTS]
+    columns: Annotated[Ints, DEPARTMENTS]
+    kanban_ways: Annotated[Ints, MAX_KANBAN_CARDS, DEPARTMENTS]  # how Lacerda lays each card
+    plan_card_count: int  # the Reshuffle card has this number
+    plan_departments: Annotated[Ints, MAX_DECK]
+    plan_parts: Annotated[Longs, MAX_DECK]
+    selection_card_count: int
+    selection_parts: Annotated[Ints, MAX_DECK]
+    selection_tops: Bits
+    always_extra: bool
+    scores_certification_spaces: bool
+    scores_upgrade_spaces: bool
+    marked_space_pp: int
+    takes_shifts: bool
+    week_pp: Annotated[Ints, MAX_WEEK_BONUSES]
+    fires_at_once: bool
+    rank_count: int
+    ranks: Annotated[Sequence[Rank], MAX_RANKS]
+
+
 class Rules(Record):
     """A rule set for one player count."""
 
@@ -263,3 +320,5 @@ class Rules(Record):
     end_leading: int
     end_trailing: int
     last_day: int
+
+    solo: SoloRules  # all 0 with more than one player

@@ -28,6 +28,8 @@ def pack(source: RuleSet, players: int) -> layout.Rules:
     _fill(rules.numbered, range(layout.MAX_DECK))
     for section in (_player, _turn, _training, _designs, _rnd, _assembly, _logistics, _sandra, _goals, _ending):
         section(rules, source, str(players))
+    if players == 1:
+        _solo(rules, source)
     return rules
 
 
@@ -202,6 +204,63 @@ def _ending(rules: layout.Rules, source: RuleSet, players: str) -> None:
     _fill(rules.scoring.training, scoring.training)
     rules.end_leading, rules.end_trailing = source.end.leading_marker, source.end.trailing_marker
     rules.last_day = source.end.last_day
+
+
+def plan_cards(source: RuleSet) -> list[tuple[str, list[str]]]:
+    """Each card's department and parts, in the engine's order."""
+    return [(name, parts) for name in DEPARTMENT_NAMES for parts in source.solo.plan_cards[name]]
+
+
+def selection_cards(source: RuleSet) -> list[tuple[str, str]]:
+    """Each card's part, and whether it says top or bottom."""
+    cards = source.solo.selection_cards
+    return [(part, end) for part in PART_NAMES for end in ("top", "bottom") for _ in range(getattr(cards[part], end))]
+
+
+def _solo(rules: layout.Rules, source: RuleSet) -> None:
+    packed, solo, cards = rules.solo, source.solo, source.solo.difficulty
+    rules.setup.pp[0] = solo.pp + source.setup.seat_bonus[0]
+    rules.setup.goal_hand = solo.performance_goals
+    plain = solo.model_dump(exclude={"pp", "performance_goals"})
+    _copy(packed, solo, *(name for name, value in plain.items() if isinstance(value, int)))
+    packed.starting_steps[:] = [min(step, rules.certified_step - 1) for step in solo.starting_steps]
+    packed.certification_spaces[:] = [[space - 1 for space in spaces] for spaces in solo.certification_spaces]
+    for department, name in enumerate(DEPARTMENT_NAMES):
+        steering = solo.steering[name]
+        packed.models[department], packed.columns[department] = MODEL_NAMES.index(steering.model), steering.column
+        for number, card in enumerate(in_box(source.kanban_cards).values()):
+            pair_up = not card.rows[0] or source.parts[card.rows[0][0]].warehouse == "above"
+            ways = [kanban_way(way) for way in range(layout.KANBAN_WAYS)]
+            packed.kanban_ways[number, department] = ways.index((pair_up, steering.rows_above))
+    packed.plan_card_count = _fill(
+        packed.plan_departments, (DEPARTMENT_NAMES.index(name) for name, _ in plan_cards(source))
+    )
+    _fill(packed.plan_parts, (_bits(PART_NAMES, parts) for _, parts in plan_cards(source)))
+    packed.selection_card_count = _fill(
+        packed.selection_parts, (PART_NAMES.index(part) for part, _ in selection_cards(source))
+    )
+    packed.selection_tops = _bits([end for _, end in selection_cards(source)], ["top"])
+
+    packed.always_extra = 1 in cards
+    packed.token_pp = solo.cards.token_pp if 2 in cards else solo.token_pp
+    packed.scores_certification_spaces = 3 in cards
+    packed.scores_upgrade_spaces = 4 in cards
+    packed.marked_space_pp = solo.cards.marked_space_pp * (5 in cards)
+    packed.week_upgrade_pp = solo.cards.week_upgrade_pp if 6 in cards else solo.week_upgrade_pp
+    packed.takes_shifts = 7 in cards
+    if 8 in cards:
+        packed.week_pp[:] = solo.cards.week_pp[-1]
+        _fill(packed.week_pp, solo.cards.week_pp)
+    packed.fires_at_once = 9 in cards
+
+    ranks = in_box(solo.ranks).values()
+    packed.rank_count = len(ranks)
+    for packed_rank, rank in zip(packed.ranks, ranks, strict=False):
+        _copy(packed_rank, rank, "pp", "tested_pp", "always_below", "collection")
+        packed_rank.need_count = len(rank.needs)
+        for packed_need, need in zip(packed_rank.needs, rank.needs, strict=False):
+            _count(packed_need.count, need, source)
+            packed_need.at_least, packed_need.at_most = need.at_least, UNBOUNDED
 
 
 def _count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:

@@ -35,7 +35,7 @@ Amount = Annotated[int, between(0, 20)]
 Stock = Annotated[int, between(0, 100)]
 Shifts = Annotated[int, between(1, 10)]
 Label = Annotated[str, length(1, 40)]
-ByPlayers = dict[Literal["2", "3", "4"], T]
+ByPlayers = dict[Literal["1", "2", "3", "4"], T]
 OneOrMore = Annotated[list[T], length(1, 8), BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 
 
@@ -281,6 +281,70 @@ class End(Table):
     last_day: Annotated[int, between(1, 200)]
 
 
+class Steering(Table):
+    model: ModelName
+    column: Annotated[int, between(0, layout.MAX_COLUMNS)]
+    rows_above: Annotated[int, between(1, 2)]
+
+
+class SelectionCards(Table):
+    top: Annotated[int, between(0, 5)]
+    bottom: Annotated[int, between(0, 5)]
+
+
+class DifficultyCards(Table):
+    token_pp: Amount
+    marked_space_pp: Amount
+    week_upgrade_pp: Amount
+    week_pp: Annotated[list[PP], length(1, layout.MAX_WEEK_BONUSES)]
+
+
+class Need(Count):
+    at_least: Stock
+
+
+class Rank(Tile):
+    pp: Annotated[int, between(0, 1000)]
+    tested_pp: Annotated[int, between(0, 1000)] = 0
+    always_below: Annotated[int, between(0, 1000)] = 0
+    collection: Annotated[int, between(0, layout.MAX_GARAGES)] = 0
+    needs: Annotated[list[Need], length(0, layout.MAX_ACHIEVEMENTS)] = Field(default_factory=list)
+
+
+_Space = Annotated[int, between(1, layout.MAX_PLAYERS)]
+
+
+class Solo(Table):
+    difficulty: Annotated[list[Annotated[int, between(1, layout.DIFFICULTY_CARDS)]], length(0, layout.DIFFICULTY_CARDS)]
+    pp: Annotated[int, between(1, 100)]
+    performance_goals: Annotated[int, between(2, layout.MAX_GOAL_HAND)]
+    goals_picked: Annotated[int, between(1, layout.MAX_PLAYERS)]
+    pile: Amount
+    starting_steps: Annotated[list[Annotated[int, between(0, layout.MAX_TRAINING)]], length(2, 2)]
+    certification_spaces: Annotated[list[Annotated[list[_Space], length(2, 2)]], length(2, 2)]
+    spaces_from_right: bool
+    plan_column: Annotated[int, between(2, layout.MAX_PLAN_COLUMN)]
+    swap_only_at_desk: bool
+    speak_on_played_goal: bool
+    player_scores_firsts: bool
+    first_certified_pp: PP
+    first_expert_pp: PP
+    token_pp: Amount
+    blank_design_pp: PP
+    kept_parts: Amount
+    week_upgrade_pp: Amount
+    turczi_tokens: Amount
+    track_pp: PP
+    final_upgrade_pp: Amount
+    final_pile_pp: Amount
+    least_part_pp: PP
+    steering: dict[DepartmentName, Steering]
+    plan_cards: dict[DepartmentName, Annotated[list[Annotated[list[PartName], length(0, 2)]], length(0, 6)]]
+    selection_cards: dict[PartName, SelectionCards]
+    cards: DifficultyCards
+    ranks: dict[Label, Rank]
+
+
 class RuleSet(Table):
     name: Annotated[str, length(1, 400)]
     setup: Setup
@@ -313,6 +377,7 @@ class RuleSet(Table):
     final_goals: dict[Label, FinalGoal]
     scoring: Scoring
     end: End
+    solo: Solo
 
 
 AnyTile = TypeVar("AnyTile", bound=Tile)

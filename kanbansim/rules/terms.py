@@ -54,6 +54,7 @@ class Source(IntEnum):
     CARS = 12
     TRAINING = 13
     TESTED = 14
+    COLLEAGUES = 15  # solo: what they score is taken off
 
 
 def names(words: type[IntEnum]) -> tuple[str, ...]:
@@ -73,6 +74,8 @@ PARTS = len(PART_NAMES)
 DEPARTMENTS = len(Department)
 SOURCES = len(Source)
 NONE = -1
+COLLEAGUE_NAMES = ("lacerda", "turczi")
+FIRING_NAMES = ("week", "meeting", "final_scoring", "at_once")
 
 
 class Meaning(NamedTuple):
@@ -107,3 +110,7 @@ _TITLES = {"rnd": "R&D", "suv": "SUV", "pp": "PP", "final_goal": "Final Goal", "
 def title(name: str) -> str:
     """A name as the rulebook prints it."""
     return _TITLES.get(name) or name.replace("_", " ").capitalize()
+
+
+def sources_of(players: int) -> tuple[str, ...]:
+    return SOURCE_NAMES if players == 1 else SOURCE_NAMES[: Source.COLLEAGUES]

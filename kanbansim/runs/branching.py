@@ -184,7 +184,7 @@ class Branching:
         for packed, gain in zip(trial.gains, self.gains.values(), strict=False):
             for name in GAIN_NAMES:
                 setattr(packed, name, getattr(gain, name))
-        roster, rules = Roster(self.match.bots), self.match.rules
+        roster, rules = Roster(self.match.bots, self.match.players), self.match.rules
         with roster.blaming_guests(lambda: f"a branch of game {first + games['finished'].sum()}"):
             _branch_games(rules, duplicate(rules), trial, roster.seats, self.match.seed, games)
         return games
@@ -209,7 +209,7 @@ class Branching:
                 "arm": named(arms, branches["arm"]),
                 "reference": branches["arm"] == (moments["chosen"][moment] if forcing else 0),
                 "pp": branches["pp"],
-                "lead": branches["pp"] - branches["rivals_pp"] / (self.match.players - 1),
+                "lead": branches["pp"] - branches["rivals_pp"] / max(1, self.match.players - 1),
                 "win": branches["win"],
             }
         )

@@ -54,7 +54,11 @@ class Chasing:
     def play(self, first: int, count: int) -> Outcomes:
         match, results = self._match, np.zeros((count, len(_ARMS)), _RESULT)
         deals, tiles, seats = self._tiles_and_seats(first, count)
-        roster, rules, in_play = Roster(match.bots), duplicate(match.rules), in_box(match.rule_set.final_goals)
+        roster, rules, in_play = (
+            Roster(match.bots, match.players),
+            duplicate(match.rules),
+            in_box(match.rule_set.final_goals),
+        )
         rules.pinned_share = 100
         for place, name in enumerate(self.tiles):
             rules.pinned_final_goal = tile = list(in_play).index(name)
@@ -64,7 +68,7 @@ class Chasing:
             outcomes["deal"], outcomes["bots"][each, seats[row]] = deals[row], arm
             play_games(rules, roster.seats, match.seed, outcomes)
             own, total = outcomes["seats"][each, seats[row]], outcomes["seats"]["pp"].sum(axis=1)
-            lead = own["pp"] - (total - own["pp"]) / (match.players - 1)
+            lead = own["pp"] - (total - own["pp"]) / max(1, match.players - 1)
             for column, values in zip(
                 _RESULT.names or (), (True, own["pp"], lead, own["win"], own["met"][:, tile]), strict=True
             ):

@@ -25,7 +25,7 @@ class Cluster:
         if not isinstance(scheduler, str | distributed.Client):
             raise BadInput(f"scheduler should be an address or a distributed.Client, not {scheduler!r:.60}")
         try:
-            self._client = (
+            self._client: Any = (
                 distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
                 if self._owns_client
                 else scheduler

@@ -33,5 +33,5 @@ def code_identity() -> str:
     """
     modules = [f"kanbansim.runs.{job}" for job in ("match", "branching", "chasing", "playouts")]
     modules += [f"kanbansim.bots.{bot}" for bot in ("uniform", "heuristic", "expert", "guest")]
-    network = (PRESETS / "expert.npz").read_bytes()
+    network = b"".join(path.read_bytes() for path in sorted(PRESETS.glob("*.npz")))
     return f"{VERSION}+{hashlib.sha256(repr([*map(source_digest, modules)]).encode() + network).hexdigest()[:12]}"

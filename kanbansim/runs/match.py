@@ -19,7 +19,7 @@ from kanbansim.rules.records import blanks
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.runs.outcomes import Outcome, play_games
 
-MIN_PLAYERS = 2
+MIN_PLAYERS = 2  # with rivals
 MOST_GAMES = 10**12
 MOST_BOTS = 16
 _CIRCLES = 120
@@ -55,7 +55,7 @@ class Match:
         settings: Settings = None,
         fixed_seats: bool = False,
     ) -> "Match":
-        players = whole_number("--players", players, MIN_PLAYERS, MAX_PLAYERS)
+        players = whole_number("--players", players, 1, MAX_PLAYERS)
         seed = whole_number("--seed", seed, 0, MOST_SEED)
         rule_set = load_rules(rules, settings)
         return cls(rule_set, players, (), (), 1, seed).with_bots(bots, fixed_seats)
@@ -119,7 +119,7 @@ class Match:
 
     def play(self, first: int, count: int) -> Outcomes:
         outcomes = self.dealt(blanks(Outcome, count), first)
-        roster = Roster(self.bots)
+        roster = Roster(self.bots, self.players)
         with roster.blaming_guests(lambda: f"game {first + outcomes['finished'].sum()}"):
             play_games(self.rules, roster.seats, self.seed, outcomes)
         return outcomes

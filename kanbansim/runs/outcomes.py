@@ -44,6 +44,8 @@ class Outcome(Record):
     weeks: int
     meetings: int
     cut_off: bool
+    fired: int
+    solo_rank: int
     decisions: int
     part_values: Annotated[Ints, PARTS]
     factory_numbers: Annotated[Bytes, MAX_FACTORY_GROUPS, MAX_FACTORY_DEALT]
@@ -74,6 +76,7 @@ def take_seats(seating: Seating, roster: Sequence[Seat], outcome: Outcome, playe
 def record_outcome(outcome: Outcome, state: State, rules: Rules) -> None:
     outcome.final_goal, outcome.cut_off = state.final_goal, state.cut_off
     outcome.days, outcome.weeks, outcome.meetings = state.day, state.weeks, state.meetings
+    outcome.fired, outcome.solo_rank = state.players[0].fired, state.solo.rank
     copy_into(outcome.ledger, state.ledger)
     for part in range(PARTS):
         outcome.part_values[part] = rules.part_values[state.part_steps[part]]
@@ -106,12 +109,14 @@ def win_share(state: State, seat: int) -> float:
     winners = 0
     for other in range(state.player_count):
         winners += state.players[other].rank == 1
-    return (state.players[seat].rank == 1) / winners
+    return (state.players[seat].rank == 1) / max(1, winners)
 
 
 @kernel
 def _win_without_final_goal(state: State, rules: Rules, seat: int) -> float:
     own, winners = _standing_without_final_goal(state, rules, seat), 0
+    if state.player_count == 1:
+        return float(own[0] > 0 and state.players[0].rank == 1)
     for other in range(state.player_count):
         theirs = _standing_without_final_goal(state, rules, other)
         if theirs > own:

@@ -52,7 +52,7 @@ class Playouts:
 
     def play(self, first: int, count: int) -> Outcomes:
         match, samples = self.match, blanks(Sample, count)
-        roster = Roster(match.bots)
+        roster = Roster(match.bots, match.players)
         with roster.blaming_guests(lambda: "a playout"):
             _play_out(
                 self.state, match.rules, self.choices, roster.seating(match.seatings[0]), match.seed, first, samples

@@ -8,7 +8,15 @@ import polars as pl
 
 from kanbansim.rules.layout import MAX_FACTORY_DEALT
 from kanbansim.rules.ruleset import in_box
-from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES, WORKSTATION_NAMES
+from kanbansim.rules.terms import (
+    DEPARTMENT_NAMES,
+    FIRING_NAMES,
+    MODEL_NAMES,
+    NONE,
+    PART_NAMES,
+    WORKSTATION_NAMES,
+    sources_of,
+)
 from kanbansim.runs.match import Match, Outcomes
 from kanbansim.runs.stored import TABLES
 
@@ -83,7 +91,10 @@ class _Rows:
                 **self.seat_keys,
                 "bot": named([bot.name for bot in self.match.bots], self.outcomes["bots"][:, : self.match.players]),
                 **{name: seats[name] for name in ("pp", "rank", "win")},
-                **{f"pp_{name}": seats["pp_from"][:, source] for source, name in enumerate(SOURCE_NAMES)},
+                **{
+                    f"pp_{name}": seats["pp_from"][:, source]
+                    for source, name in enumerate(sources_of(self.match.players))
+                },
                 "cars": cars.sum(axis=1, dtype=np.int32),
                 "upgrades": upgrades.sum(axis=1, dtype=np.int32),
                 **{name: seats[name] for name in ("tested", "certifications", "expert_departments", "double_upgraded")},
@@ -100,8 +111,18 @@ class _Rows:
                 "speeches": ledgers["speeches"],
                 "score_at_first_meeting": ledgers["pp_at_first_meeting"],
                 "win_without_final_goal": seats["win_without_final_goal"],
+                **(self._solo() if self.match.players == 1 else {}),
             }
         )
+
+    def _solo(self) -> dict[str, Any]:
+        fired, ranks = self.outcomes["fired"], ["fired", "unranked", *in_box(self.rule_set.solo.ranks)]
+        was_fired = pl.Series(fired > 0)
+        return {
+            "solo_rank": named(ranks, np.where(fired > 0, 0, self.outcomes["solo_rank"] + 2)),
+            "fired_day": pl.Series(np.ascontiguousarray(self.outcomes["days"])).set(~was_fired, None),
+            "fired_after": named(["", *FIRING_NAMES], fired).set(~was_fired, None),
+        }
 
     def achievements(self) -> pl.DataFrame:
         tiles = in_box(self.rule_set.final_goals)

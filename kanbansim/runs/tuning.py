@@ -74,6 +74,11 @@ class Tuner:
 
     def _fitness(self, seats: Any) -> Any:
         pp, players = seats["pp"], self.match.players
-        lead = (pp * players - pp.sum(axis=1, keepdims=True)) / (players - 1)
+        # Solo, a loss counts as 0 PP whenever it came, and the win weighs more, since being fired is so common.
+        lead = (
+            (pp * players - pp.sum(axis=1, keepdims=True)) / (players - 1)
+            if players > 1
+            else seats["win"] * (pp + 2 * WIN_PP)
+        )
         favours = np.array([self.start.parameters.favours.get(source, 0.0) for source in SOURCE_NAMES])
         return lead + WIN_PP * seats["win"] + seats["pp_from"] @ favours
