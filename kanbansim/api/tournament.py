@@ -34,6 +34,10 @@ def tournament(
 ) -> Result:
     """Play every bot in every seat on the same deals, store the games as a run, and write tournament.html there."""
     match = Match.of(players, "random", seed, rules, set).in_circles(bots)
+    if match.players == 1:
+        raise BadInput(
+            "a tournament needs two or more players; `simulate --players 1 --bots A,B` compares bots at the solo game"
+        )
     if len(match.bots) < 2:
         raise BadInput("a tournament needs at least two different bots")
     default = max(_LEAST_DEFAULT, int(DEFAULT_GAMES / max(1, match.cost)))

@@ -7,12 +7,15 @@ from kanbansim.engine.bits import members, size
 from kanbansim.engine.counts import tested
 from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import SANDRA, Phase, State
+from kanbansim.play.colleagues import colleague_lines
 from kanbansim.play.notation import Notation, workstation_phrase
 from kanbansim.play.position import position
 from kanbansim.play.steps import Step
+from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
 
+_SPEAKING = (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
 _SANDRAS_TASKS = (
     "moves the Pace Car",
     "empties the assembly spaces",
@@ -26,7 +29,7 @@ def narrate(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str])
     yield from setup_lines(steps[0].before, notation, bot_names)
     for step in steps:
         yield from lines_of(step, notation)
-    yield from result_lines(steps[-1].after, bot_names)
+    yield from result_lines(steps[-1].after, notation, bot_names)
 
 
 def lines_of(step: Step, notation: Notation) -> Iterator[str]:
@@ -35,6 +38,8 @@ def lines_of(step: Step, notation: Notation) -> Iterator[str]:
         yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}"
     elif before.phase == Phase.SANDRA_WORKS:
         yield from _sandra(step)
+    elif Phase.COLLEAGUE_MOVES <= before.phase <= Phase.COLLEAGUE_SPEAKS:
+        yield from colleague_lines(step, notation)
     elif before.phase == Phase.FINAL_SCORING:
         yield from _final_scoring(step, notation)
     elif before.phase < Phase.SANDRA_MOVES and step.taken not in (Verb.PROCEED, Verb.END_TURN):
@@ -76,7 +81,7 @@ def _headings(step: Step, notation: Notation) -> Iterator[str]:
         yield (
             f"Day {after.day} (PP {scores}; {amount(after.weeks, 'week')} and {amount(after.meetings, 'meeting')} done)"
         )
-    if after.phase == Phase.MEETING and before.phase != Phase.MEETING:
+    if after.phase in _SPEAKING and before.phase not in _SPEAKING:
         yield f"  Meeting {after.meetings + 1}, on {_table(after, notation)}"
     elif after.phase == Phase.TURN and (step.taken == Verb.END_TURN or not Phase.TURN <= before.phase <= Phase.FORK):
         banked = after.players[after.seat].banked_shifts
@@ -127,6 +132,8 @@ def _sandra(step: Step) -> Iterator[str]:
     )
     week = f": {', '.join(_changes(step, Source.WEEKS)) or 'no PP'}" if department == Department.ADMINISTRATION else ""
     yield f"    she {_SANDRAS_TASKS[department]}{week}"
+    for change in _changes(step, Source.COLLEAGUES):
+        yield f"    the colleagues score their week: {change}"
 
 
 def _final_scoring(step: Step, notation: Notation) -> Iterator[str]:
@@ -142,9 +149,13 @@ def _final_scoring(step: Step, notation: Notation) -> Iterator[str]:
             yield f"  Seat {seat + 1} scores for {listing(map(achievement_phrase, scored))}"
 
 
-def result_lines(state: State, bot_names: Sequence[str]) -> Iterator[str]:
+def result_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
     yield ""
     yield "Result"
+    if state.player_count == 1:
+        solo = position(state, notation)["solo"]
+        fired = f"Fired on day {state.day} ({solo['fired_after']})".replace("_", " ")
+        yield f"  {fired if solo['fired_after'] else 'A win, as ' + title(solo['rank'] or 'unranked')}. {SOLO_SOURCE}"
     for seat in sorted(range(state.player_count), key=lambda seat: state.players[seat].rank):
         player = state.players[seat]
         holdings = (
@@ -152,4 +163,7 @@ def result_lines(state: State, bot_names: Sequence[str]) -> Iterator[str]:
             f"{amount(size(player.upgraded), 'upgrade')} ({size(tested(player))} tested)",
             amount(size(player.certified), "certification"),
         )
-        yield f"  {player.rank}. Seat {seat + 1} ({bot_names[seat]}): {player.pp} PP, with {listing(holdings)}"
+        yield (
+            f"  {f'{player.rank}. ' * int(state.player_count > 1)}Seat {seat + 1} ({bot_names[seat]}): {player.pp} "
+            f"PP, with {listing(holdings)}"
+        )

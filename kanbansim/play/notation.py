@@ -105,6 +105,12 @@ class Notation:
             case Verb.RECYCLE:
                 given, taken = PART_NAMES[first], PART_NAMES[second]
                 return f"recycle {title(given)} for {title(taken)}", {"give": given, "take": taken}
+            case Verb.RESTOCK:
+                leaving, entering = PART_NAMES[first], PART_NAMES[second]
+                return f"replace {title(leaving)} in Recycling with {title(entering)}", {
+                    "leaving": leaving,
+                    "entering": entering,
+                }
             case Verb.FLIP_TILE:
                 return f"flip the tile of garage {first + 1}", {"garage": first + 1}
             case Verb.CLAIM:

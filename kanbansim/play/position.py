@@ -4,12 +4,21 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kanbansim.engine.bits import has, members, size
-from kanbansim.engine.state import CENTRAL, SANDRA, Deck, Phase, State
+from kanbansim.engine.state import CENTRAL, LACERDA, SANDRA, Deck, Phase, Player, State
 from kanbansim.play.notation import Notation, gains
 from kanbansim.rules.layout import FIRST_EXIT, MAX_FACTORY_DEALT
-from kanbansim.rules.packing import garage_tiles
+from kanbansim.rules.packing import garage_tiles, plan_cards, selection_cards
 from kanbansim.rules.ruleset import in_box
-from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES, WORKSTATION_NAMES
+from kanbansim.rules.terms import (
+    COLLEAGUE_NAMES,
+    DEPARTMENT_NAMES,
+    FIRING_NAMES,
+    MODEL_NAMES,
+    NONE,
+    PART_NAMES,
+    WORKSTATION_NAMES,
+    sources_of,
+)
 
 Data = dict[str, Any]
 
@@ -48,6 +57,7 @@ def position(state: State, notation: Notation) -> Data:
         "awards": _awards(state, notation),
         "factory_goals": _factory_goals(state, notation),
         "meeting": _meeting(state, notation),
+        "solo": _solo(state, notation) if state.player_count == 1 else None,
     }
 
 
@@ -71,12 +81,18 @@ def _designs(notation: Notation) -> list[Any]:
     return [notation.design(design) for design in range(len(notation.designs))]
 
 
+def _figure(state: State, figure: int) -> int | str:
+    if figure < state.player_count:
+        return int(figure) + 1
+    return "sandra" if figure == SANDRA else COLLEAGUE_NAMES[figure - LACERDA]
+
+
 def _order(state: State) -> list[int | str]:
     if state.phase < Phase.STARTING_PART or state.phase == Phase.NEXT_GOAL:
         return list(range(1, state.player_count + 1))
-    with_sandra = state.day > 1 and state.phase != Phase.MEETING
-    figures: Any = state.order[: state.player_count + with_sandra] if state.phase < Phase.END_OF_DAY else []
-    return ["sandra" if figure == SANDRA else int(figure) + 1 for figure in figures]
+    with_sandra = state.day > 1 and state.phase not in (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
+    figures: Any = state.order[: state.worker_count + with_sandra] if state.phase < Phase.END_OF_DAY else []
+    return [_figure(state, figure) for figure in figures]
 
 
 def _turn(state: State, notation: Notation) -> Data:
@@ -103,11 +119,11 @@ def _turn(state: State, notation: Notation) -> Data:
 def _player(state: State, notation: Notation, seat: int) -> Data:
     player, designs = state.players[seat], _designs(notation)
     tiles = [gains(tile) for tile in garage_tiles(notation.rule_set, seat)]
-    on_track = player.certification_space != NONE
+    sources = sources_of(state.player_count)
     return {
         "seat": seat + 1,
         "pp": int(player.pp),
-        "pp_by_source": _by(SOURCE_NAMES, player.pp_from),
+        "pp_by_source": _by(sources, player.pp_from[: len(sources)]),
         "rank": int(player.rank) or None,
         "workstation": _name(WORKSTATION_NAMES, state.workstations[seat]),
         "banked_shifts": int(player.banked_shifts),
@@ -129,17 +145,51 @@ def _player(state: State, notation: Notation, seat: int) -> Data:
             for garage in range(notation.rules.open_garages + 1)
         ],
         "spare_tiles": _set(tiles, player.spare_tiles),
-        "training": _by(DEPARTMENT_NAMES, player.training),
-        "arrivals": _by(DEPARTMENT_NAMES, player.arrival),
-        "certification": {
-            "section": size(player.certified),
-            "space": int(player.certification_space) + 1 if on_track else None,
-        },
+        **_tracks(player),
         "awards_seen": _set(DEPARTMENT_NAMES, player.awards_seen),
         "performance_goals": _set(notation.goals, player.goal_hand),
         "played_goal": bool(player.played_goal),
         "next_goal": _name(notation.goals, player.next_goal),
         "kanban_cards": _set(notation.kanban_cards, player.kanban_hand),
+    }
+
+
+def _tracks(player: Player) -> Data:
+    space = None if player.certification_space == NONE else int(player.certification_space) + 1
+    return {
+        "training": _by(DEPARTMENT_NAMES, player.training),
+        "arrivals": _by(DEPARTMENT_NAMES, player.arrival),
+        "certification": {"section": size(player.certified), "space": space},
+    }
+
+
+def _solo(state: State, notation: Notation) -> Data:
+    solo, designs, player = state.solo, _designs(notation), state.players[0]
+    plans = [*({"department": name, "parts": parts} for name, parts in plan_cards(notation.rule_set)), "reshuffle"]
+    selections = [{"part": part, "end": end} for part, end in selection_cards(notation.rule_set)]
+    return {
+        "colleagues": {
+            name: {
+                "workstation": _name(WORKSTATION_NAMES, state.workstations[seat]),
+                "cars": _by(MODEL_NAMES, state.players[seat].cars),
+                "selection_card": _name(selections, solo.selections[seat - LACERDA]),
+                **_tracks(state.players[seat]),
+            }
+            for seat, name in enumerate(COLLEAGUE_NAMES, LACERDA)
+        },
+        "pile": _deck(designs, solo.pile),
+        "upgraded": _set(designs, solo.upgraded),
+        "retired": _set(designs, solo.retired),
+        "kept_parts": _by(PART_NAMES, solo.kept_parts),
+        "plan_column": [plans[card] for card in solo.column[: solo.column_length]],
+        "plans_taken": _set(plans, solo.plans_taken),
+        "plan_deck": _deck(plans, solo.plan_deck),
+        "plan_discards": _set(plans, solo.plan_discards),
+        "selection_deck": _deck(selections, solo.selection_deck),
+        "selection_discards": _set(selections, solo.selection_discards),
+        "highest_pp": int(player.highest_pp),
+        "fired_after": _name(FIRING_NAMES, player.fired - 1),
+        "rank": _name(list(in_box(notation.rule_set.solo.ranks)), solo.rank),
     }
 
 
@@ -211,7 +261,7 @@ def _meeting(state: State, notation: Notation) -> Data:
         "table": [
             {
                 "goal": notation.goals[table.goals[place]],
-                "speakers": [seat + 1 for seat in members(table.speakers[place])],
+                "speakers": [_figure(state, seat) for seat in members(table.speakers[place])],
             }
             for place in range(table.count)
         ],

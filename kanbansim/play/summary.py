@@ -47,9 +47,28 @@ def player_summary(player: Data, notation: Notation) -> dict[str, str]:
     }
 
 
+def _colleagues(solo: Data | None) -> dict[str, str]:
+    if solo is None:
+        return {}
+    lines = {
+        title(
+            name
+        ): f"{_place(each['workstation'])}; training: {_numbers(each['training'])}; cars: {_numbers(each['cars'])}"
+        for name, each in solo["colleagues"].items()
+    }
+    held = (
+        f"{len(solo['pile'])} designs, {len(solo['upgraded'])} upgraded this week; parts: "
+        f"{_numbers(solo['kept_parts'])}"
+    )
+    return lines | {
+        "They hold": held,
+        "Plan column": _joined(title(card["department"]) for card in solo["plan_column"]),
+    }
+
+
 def board_summary(board: Data, notation: Notation) -> dict[str, str]:
     rnd, assembly, design = board["rnd"], board["assembly"], board["design"]
-    return {
+    return _colleagues(board["solo"]) | {
         "Calendar": f"day {board['day']}; Week {board['weeks']}, Production Cycle {board['meetings']}"
         + "; a meeting is due" * board["meeting_due"],
         "Sandra": _place(board["sandra"]),

@@ -30,7 +30,7 @@ def replay_page(title: str, steps: Sequence[Step], notation: Notation, bot_names
             }
         )
     days[0]["lines"] = [*setup_lines(steps[0].before, notation, bot_names), *days[0]["lines"]]
-    days[-1]["lines"] = [*days[-1]["lines"], *result_lines(steps[-1].after, bot_names)]
+    days[-1]["lines"] = [*days[-1]["lines"], *result_lines(steps[-1].after, notation, bot_names)]
     chart = scores({name: [each["players"][seat]["pp"] for each in positions] for seat, name in enumerate(seats)})
     return render(
         "replay.html", title=title, summary=notation.rule_set.name, warnings=[], seats=seats, days=days, chart=chart

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 from kanbansim.rules.loading import printed_file
 
+SOLO_SOURCE = "The solo rules rest on one source, a fan's restatement."
+
 
 class Confidence(NamedTuple):
     key: str

@@ -62,6 +62,8 @@ class Match:
 
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
         listed = load_bots(bots, self.players)
+        if self.players == 1 and not fixed_seats:
+            return self.in_circles(listed)  # each bot plays every deal
         if len(listed) > self.players:
             raise BadInput(f"--bots names {len(listed)} bots for {self.players} players")
         distinct = {bot.name: bot for bot in listed}
@@ -75,7 +77,9 @@ class Match:
         count = len(distinct)
         if count > MOST_BOTS:
             raise BadInput(f"--bots names {count} bots, and the most is {MOST_BOTS}")
-        if math.factorial(count - 1) <= _CIRCLES:
+        if self.players == 1:
+            circles = [tuple(range(count))]
+        elif math.factorial(count - 1) <= _CIRCLES:
             circles = [(0, *others) for others in itertools.permutations(range(1, count))]
         else:
             circles = [tuple(sorted(range(count), key=partial(mix, circle))) for circle in range(_CIRCLES)]

@@ -12,6 +12,7 @@ from kanbansim.rules.layout import MAX_PLAYERS
 from kanbansim.rules.ruleset import in_box
 from kanbansim.runs.branching import Branching, Subject
 from kanbansim.runs.chasing import Chasing
+from kanbansim.runs.difficulty import Difficulty
 from kanbansim.runs.match import MIN_PLAYERS, Match
 from kanbansim.runs.writing import Experiment
 
@@ -24,6 +25,7 @@ _BRANCH_SHARES = {
     Subject.FIRST_WORKSTATIONS: 1 / 40,
 }
 _CHASE_SHARE = 1 / 8
+_DIFFICULTY_SHARE = 1 / 30
 _RERUN_SHARE = 1 / 3
 _FOCUS_PERCENT = 80  # of the games; the rest give the other tiles to judge it against
 _FOCUS_FACTOR = 3
@@ -65,10 +67,16 @@ def plan_study(match: Match, thorough: bool, focus: str | None) -> Study:
             if thorough
             else study
         )
+    solo = match.players == 1
+    experiments: dict[str, tuple[Experiment, float]] = (
+        {"difficulty": (Difficulty(match), _DIFFICULTY_SHARE)} if solo else {}
+    )
     if not thorough:
-        return Study(match, _branchings(match, Subject.AWARDS))
-    experiments = _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
-    return Study(match, experiments, _checks(match, True) + _player_counts(match), levels_seats=True)
+        return Study(match, experiments | _branchings(match, Subject.AWARDS))
+    experiments |= _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
+    return Study(
+        match, experiments, _checks(match, True) + ([] if solo else _player_counts(match)), levels_seats=not solo
+    )
 
 
 def _focused(match: Match, focus: str) -> Study:
@@ -76,7 +84,7 @@ def _focused(match: Match, focus: str) -> Study:
     items = [f"final_goals.{name}" for name in in_box(rule_set.final_goals)] + [
         f"awards.{name}" for name in in_box(rule_set.awards)
     ]
-    topics = ["seats", "final_goals", "awards", "openings", "garages"]
+    topics = [*["seats"] * (match.players > 1), "final_goals", "awards", "openings", "garages"]
     if focus not in topics + items:
         raise BadInput(f"--focus: {unknown('item', focus, topics + items)}")
     topic, _, item = focus.partition(".")
@@ -114,7 +122,7 @@ def _checks(match: Match, with_awards: bool) -> list[Rerun]:
         ("styles", "mixed styles", list(STYLES)),
         ("expert", "expert bots", ["expert"]),
     ):
-        if bots != played:
+        if bots != played and (match.players > 1 or len(bots) == 1):
             other = match.with_bots(bots[: match.players]) if len(bots) == 1 else match.in_circles(bots)
             reruns.append(Rerun(name, description, other, min(_RERUN_SHARE, match.cost / other.cost), with_awards))
     values = match.rule_set.model_dump()
