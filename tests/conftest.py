@@ -1,4 +1,71 @@
 import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
 
 # Numba checks no bounds unless asked. The tests and the commands that they start all run with the checks on.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.setdefault("MPLBACKEND", "Agg")
+
+ROOT = Path(__file__).parent.parent
+os.environ["PYTHONPATH"] = str(ROOT)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--update-golden", action="store_true", help="Rewrite tests/golden from the present engine and bots."
+    )
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in this process, in an empty folder."""
+    from kanbansim.cli.main import run
+
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Finished(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def small_run(tmp_path_factory):
+    import kanbansim
+
+    return kanbansim.balance(1500, out=tmp_path_factory.mktemp("small") / "run")
+
+
+def start(*arguments, **options):
+    """Start a command as a process of its own."""
+    command = [sys.executable, "-m", "kanbansim", *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options)
+
+
+def finish(*arguments, **options):
+    process = start(*arguments, **options)
+    out, err = process.communicate(timeout=600)
+    return Finished(process.returncode, out, err)
+
+
+def rows_of(run):
+    tables = ("games", "players", "achievements", "awards", "goals")
+    return {table: run.scan(table).collect() for table in tables}
+
+
+def same_rows(one, other):
+    first, second = rows_of(one), rows_of(other)
+    return all(first[table].equals(second[table]) for table in first)

@@ -31,13 +31,13 @@ def printed_range(key: str) -> tuple[int, int] | None:
     pattern = next((pattern for pattern in _PRICES if re.fullmatch(pattern, key)), None)
     if pattern is None:
         return None
-    values = [value for name, value in _leaves(load_rules().model_dump(), "") if re.fullmatch(pattern, name)]
+    values = [value for name, value in leaves(load_rules().model_dump()) if re.fullmatch(pattern, name)]
     return min(values), max(values)
 
 
-def _leaves(data: Any, key: str) -> Iterator[tuple[str, Any]]:
+def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
     if not isinstance(data, dict | list):
         yield key[1:], data
         return
     for name, inner in data.items() if isinstance(data, dict) else enumerate(data, 1):
-        yield from _leaves(inner, f"{key}.{name}")
+        yield from leaves(inner, f"{key}.{name}")
