@@ -116,7 +116,7 @@ def win_share(state: State, seat: int) -> float:
 def _win_without_final_goal(state: State, rules: Rules, seat: int) -> float:
     own, winners = _standing_without_final_goal(state, rules, seat), 0
     if state.player_count == 1:
-        return float(own[0] > 0 and state.players[0].rank == 1)
+        return 1.0 if own[0] > 0 else 0.0
     for other in range(state.player_count):
         theirs = _standing_without_final_goal(state, rules, other)
         if theirs > own:
