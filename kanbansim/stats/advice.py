@@ -1,5 +1,6 @@
 """The crib for players. It recommends only what an experiment showed to be better."""
 
+import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -23,43 +24,49 @@ def _is_positive(gain: Estimate, tests: int) -> bool:
     return side_of(gain, float("-inf"), 0, tests) == "outside"
 
 
-def _best(options: dict[str, Estimate], groups: int) -> str:
-    """The best, with any that cannot be told from it. `groups` is how many such choices share the error rate."""
-    options = {name: worth for name, worth in options.items() if worth.count}
-    tests = max(1, groups * len(options) * (len(options) - 1) // 2)
-    ranked = sorted(options, key=lambda name: -options[name].value)
-    tied = [name for name in ranked if not _is_positive(options[ranked[0]] - options[name], tests)]
-    if len(tied) == len(options):
+def best_of(gaps: dict[tuple[str, str], Estimate], groups: int) -> str:
+    """The options that no other measurably beats, from each one's gap over each other.
+
+    `groups` is how many such choices share the error rate.
+    """
+    tests = max(1, groups * len(gaps) // 2)
+    wins = {pair: gap.value for pair, gap in gaps.items() if _is_positive(gap, tests)}
+    beaten = {loser for _, loser in wins}
+    tied = [name for name in dict.fromkeys(name for name, _ in gaps) if name not in beaten]
+    leads = {pair: gap for pair, gap in wins.items() if pair[0] in tied}
+    if not leads:
         return NO_DIFFERENCE
-    runner_up = next(name for name in ranked if name not in tied)
-    gap = options[ranked[0]].value - options[runner_up].value
-    among = f", with {NO_DIFFERENCE} between them" if len(tied) > 1 else ""
-    return f"{listing(tied, 'or')}{among}; {runner_up} is {gap:.1f} PP behind"
+    (winner, runner_up), gap = min(leads.items(), key=lambda lead: lead[1])
+    among, behind = (f", with {NO_DIFFERENCE} between them", f" {winner}") if len(tied) > 1 else ("", "")
+    return f"{listing(tied, 'or')}{among}; {runner_up} is {gap:.1f} PP behind{behind}"
 
 
 def _openings(analysis: "Analysis") -> Iterator[Row]:
     seats = range(1, analysis.run.player_count + 1)
     for name, topic in (("starting_spaces", "Starting space"), ("first_workstations", "Day-1 workstation")):
+        duel = analysis.experiments.duels(name)
         for seat in seats:
-            options = {
-                f"space {row['space']} ({row['gain']})"
-                if "space" in row
-                else " ".join(map(title, row["workstation"].split("_"))): row["lead"]
-                for row in analysis.table(name).rows
-                if row["seat"] == seat
-            }
-            if options:
-                yield {"topic": topic, "case": f"Seat {seat}", "advice": _best(options, len(seats))}
+            rows = [row for row in analysis.table(name).rows if row["seat"] == seat]
+            arms = dict(map(_opening, sorted(rows, key=lambda row: -row["lead"].value)))
+            gaps = {(arms[arm], arms[rival]): duel(seat, arm, rival) for arm, rival in itertools.permutations(arms, 2)}
+            if arms:
+                yield {"topic": topic, "case": f"Seat {seat}", "advice": best_of(gaps, len(seats))}
+
+
+def _opening(row: Row) -> tuple[str, str]:
+    """As its arm in the experiment, and in words."""
+    if "space" in row:
+        return str(row["space"]), f"space {row['space']} ({row['gain']})"
+    return row["workstation"], " ".join(map(title, row["workstation"].split("_")))
 
 
 def _awards(analysis: "Analysis") -> Iterator[Row]:
     rows = analysis.table("award_values").rows
     for when in ("early", "late") if len(rows) > 1 else ():
-        yield {
-            "topic": "Award",
-            "case": f"{when.capitalize()} in the game",
-            "advice": _best({row["gain"]: row[f"{when}_pp"] for row in rows}, 2),
-        }
+        worths = {row["gain"]: row[f"{when}_pp"] for row in rows}
+        ranked = sorted(worths, key=lambda gain: -worths[gain].value)
+        gaps = {(one, other): worths[one] - worths[other] for one, other in itertools.permutations(ranked, 2)}
+        yield {"topic": "Award", "case": f"{when.capitalize()} in the game", "advice": best_of(gaps, 2)}
 
 
 def _achievements(analysis: "Analysis") -> Iterator[Row]:

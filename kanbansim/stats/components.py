@@ -1,5 +1,7 @@
 """How the game's other components get used. Players choose these, so none of it shows a cause."""
 
+import numpy as np
+
 from kanbansim.rules.phrases import count_phrase, gain_phrase
 from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES
@@ -50,6 +52,7 @@ def performance_goals(tallies: Tallies, margins: Margins) -> Table:
     for name, card in cards.items():
         pp = goals.mean("pp", "pp", "meetings", goal=name)
         plays = goals.totals("plays", goal=name)
+        plays = np.pad(plays, (0, len(games) - len(plays)))  # the last games may have had no meeting
         rows.append(
             {
                 "goal": name,
@@ -59,7 +62,7 @@ def performance_goals(tallies: Tallies, margins: Margins) -> Table:
                     side_of(pp, float("-inf"), DEAD_PP, len(cards))
                 ],
                 "speeches": goals.mean("count", "speeches", "meetings", goal=name),
-                "plays": ratio("count", plays, games[: len(plays)]),
+                "plays": ratio("count", plays, games),
             }
         )
     note = (

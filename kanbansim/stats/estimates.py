@@ -18,7 +18,7 @@ SINGLE_DEALS = 2 * _OCTAVE
 
 # By kind of measure: how far one deal in which something rare happens might move it.
 _SWING = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0, "rating": 0.0}
-_MOST_IN_A_DEAL = 24  # assumed where no block is a single deal: six seatings of four seats
+MOST_IN_A_DEAL = 96  # assumed where no block is a single deal: 24 seatings of four seats
 SHARES = ("win_share", "rate")
 
 Vector = NDArray[np.float64]
@@ -48,11 +48,6 @@ class Estimate:
     def variance(self) -> float:
         return float(self.errors @ self.errors) * self.blocks / (self.blocks - 1) if self.blocks > 1 else math.inf
 
-    @property
-    def standard_error(self) -> float:
-        """With room for an event too rare to have shown yet, which would otherwise give an interval of no width."""
-        return math.sqrt(self.variance + (2 * _SWING[self.kind] / max(self.deals, 1)) ** 2)
-
     def interval(self, tests: int = 1) -> tuple[float, float]:
         """At 95%, for all of `tests` such intervals at once."""
         if self.is_exact or math.isnan(self.value):
@@ -61,16 +56,21 @@ class Estimate:
             return (0.0, 1.0) if self.is_proportion else (-math.inf, math.inf)
         tail = ALPHA / tests / 2
         t = -float(special.stdtrit(self.blocks - 1, tail))
+        z, deals = -float(special.ndtri(tail)), max(self.deals, 1)
         if not self.is_proportion:
-            return self.value - t * self.standard_error, self.value + t * self.standard_error
+            # With room for z² deals of a kind too rare to have shown, which would otherwise leave it no width.
+            reach = t * math.sqrt(self.variance + (z * _SWING[self.kind] / deals) ** 2)
+            return self.value - reach, self.value + reach
         # Korn and Graubard: Clopper and Pearson's interval at the sample size that would give this variance.
         share = min(1.0, max(0.0, self.value))
         trials = share * (1 - share) / self.variance if self.variance > 1e-24 else self.deals
-        trials *= (float(special.ndtri(tail)) / t) ** 2
+        trials *= (z / t) ** 2
         hits, misses = share * trials, (1 - share) * trials
         low = special.betaincinv(hits, misses + 1, tail) if hits > 0 else 0.0
         high = special.betaincinv(hits + 1, misses, 1 - tail) if misses > 0 else 1.0
-        return float(low), float(high)
+        # A few scattered events say nothing of how often a whole deal goes one way.
+        unseen = 1 - tail ** (1 / deals)
+        return min(float(low), share * (1 - unseen)), max(float(high), share + (1 - share) * unseen)
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
         if not isinstance(other, Estimate):
@@ -91,17 +91,22 @@ class Estimate:
         return self - replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
 
 
-def ratio(kind: str, totals: Vector, counts: Vector, singles: int = SINGLE_DEALS) -> Estimate:
+def unmeasured(kind: str) -> Estimate:
+    return Estimate(kind, math.nan, np.zeros(0), 0, 0, 0)
+
+
+def ratio(
+    kind: str, totals: Vector, counts: Vector, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL
+) -> Estimate:
     """The mean of something, from its total and its count in each block.
 
-    The first `singles` blocks are one deal each.
+    The first `singles` blocks are one deal each. Where they count nothing, `most_in_a_deal` says what a deal can.
     """
     count = counts.sum()
     if count == 0:
-        return Estimate(kind, math.nan, np.zeros(len(counts)), 0, 0, 0)
+        return unmeasured(kind)
     value, blocks = totals.sum() / count, int(np.count_nonzero(counts))
-    most_in_a_deal = counts[:singles].max(initial=0)
-    deals = max(blocks, count / (most_in_a_deal or _MOST_IN_A_DEAL))
+    deals = max(blocks, count / (counts[:singles].max(initial=0) or most_in_a_deal))
     return Estimate(kind, float(value), (totals - value * counts) / count, round(count), deals, blocks, kind in SHARES)
 
 

@@ -1,7 +1,7 @@
 """What the experiments measured. These are causes: the copies of a game differ only in the thing forced."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
 from typing import Any
 
 import polars as pl
@@ -10,7 +10,7 @@ from kanbansim.rules.phrases import achievement_phrase, gain_phrase
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import WORKSTATION_NAMES
 from kanbansim.runs.stored import StoredRun
-from kanbansim.stats.estimates import BALANCE, Estimate, Margins, block_of, mean_of
+from kanbansim.stats.estimates import BALANCE, Estimate, Margins, block_of, mean_of, unmeasured
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.table import Row, Table
 
@@ -66,7 +66,7 @@ class Experiments:
         worths, rows = self._gain_rows("awards", kinds), []
         for kind, worth in zip(kinds, worths, strict=True):
             others = [other["value_pp"] for other in worths if other is not worth]
-            gap = worth["value_pp"] - mean_of(others) if others else worth["value_pp"] * float("nan")
+            gap = worth["value_pp"] - mean_of(others) if others else unmeasured("pp")
             verdict = BALANCE[self.margins.side(gap, 0, len(kinds))]
             rows.append(
                 {
@@ -84,7 +84,7 @@ class Experiments:
             "the Week and "
             "Production Cycle markers' way to the end. The verdict is on the gap to the mean of the other kinds."
         )
-        return Table("What each Award is worth", note, rows, tests=len(rows), signed=_SIGNED)
+        return Table("What each Award is worth", note, rows, tests=len(rows), signed=_SIGNED, judged="above_others")
 
     def garage_values(self) -> Table:
         sums = self.differences("garage_tiles")
@@ -112,10 +112,27 @@ class Experiments:
         ]
         note = (
             "Each choice open to a seat is forced in a copy of the game, and measured against the bot's own "
-            "choice there."
+            "choice there. Choices are open in different games, so two rows need not compare like with like."
         )
         title = "Starting certification spaces" if is_space else "Day-1 workstations"
         return Table(title, note, rows, tests=max(1, len(rows)), signed=_SIGNED)
+
+    def duels(self, name: str) -> Callable[[int, str, str], Estimate]:
+        """For a seat and two choices: the first's lead over the second's, at the moments when both were open."""
+        sums = Sums("seat", "arm", "arm_right")
+        for rows in self._parts(name):
+            rivals = rows.select("game", "moment", "arm", "lead")
+            pairs = _with_blocks(rows).join(rivals, on=["game", "moment"], maintain_order="left")
+            pairs = pairs.filter(pl.col("arm") < pl.col("arm_right"))
+            sums.add(pairs.with_columns(pl.col("lead") - pl.col("lead_right")), ["lead"])
+
+        @cache
+        def duel(seat: int, arm: str, rival: str) -> Estimate:
+            if arm > rival:
+                return duel(seat, rival, arm) * -1
+            return sums.mean("pp", "lead", seat=seat, arm=arm, arm_right=rival)
+
+        return duel
 
     @cached_property
     def _chases(self) -> Sums:

@@ -70,9 +70,8 @@ def final_goals(tallies: Tallies, margins: Margins) -> Table:
         )
     note = (
         "PP is what the tile pays a player, less the Speech tokens spent, and is judged against the range of the other "
-        "printed tiles. It changes the winner when the same game, scored without it, has another. Extra days "
-        "are against "
-        "the other tiles. The tile is dealt at random, so these are causes."
+        "printed tiles, widened by the margin. It changes the winner when the same moves, scored without it, give "
+        "another. Extra days are against the other tiles, and are a cause, since the tile is dealt at random."
     )
     return Table("Final Goal tiles", note, rows, tests=len(rows), signed=("extra_days",))
 
@@ -97,20 +96,19 @@ def achievements(tallies: Tallies, margins: Margins, chased: dict[tuple[str, int
             row["effort"] = row["met"] - row["met_otherwise"]
             row["scored"], row["unscored"] = ratio("rate", scored, seats), ratio("rate", met - scored, seats)
             row["pp"] = ratio("pp", scored * (achievement.pp - tallies.rule_set.scoring.speech), seats)
-            row["label"] = _label(row["met"], row["met_otherwise"], (chased or {}).get((name, number)), tests)
+            row["label"] = label_of(row["met"], row["met_otherwise"], (chased or {}).get((name, number)), tests)
             rows.append(row)
     note = (
         "Shares of players. Met is with the tile in play, and met otherwise with another; effort is their difference. "
-        "Unscored is met with no token to spend. PP is for the mean player, less the token. An achievement is "
-        "free or a "
-        f"gift if over {FREE:.0%} or {GIFT:.0%} meet it without trying, rare if under {RARE:.0%} meet it (out "
-        "of reach, if "
-        "even when chasing it), and impossible if nobody ever did."
+        "Unscored is met with no token to spend. PP is for the mean player, less the token. An achievement is free or "
+        f"a gift if over {FREE:.0%} or {GIFT:.0%} meet it with another tile in play, and rare if under {RARE:.0%} meet "
+        "it with its own (out of reach, if even when chasing it). It is impossible if none of these bots ever met it, "
+        f"in enough games to put the share under {IMPOSSIBLE:.0%}."
     )
-    return Table("Achievements", note, rows, tests=tests, signed=("effort",))
+    return Table("Achievements", note, rows, tests=tests, signed=("effort",), judged="met_otherwise")
 
 
-def _label(met: Estimate, otherwise: Estimate, chased: Estimate | None, tests: int) -> str:
+def label_of(met: Estimate, otherwise: Estimate, chased: Estimate | None, tests: int) -> str:
     def under(estimate: Estimate, limit: float) -> str:
         return side_of(estimate, 0, limit, tests) if estimate.count else "across"
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kanbansim.rules.phrases import listing
 from kanbansim.stats.estimates import BALANCE, LEAST_DEALS, Estimate, mean_of
 from kanbansim.stats.final_goals import GIFT, RARE, judged_payouts
+from kanbansim.stats.seats import confounding
 from kanbansim.stats.table import Row, Table, phrase
 
 if TYPE_CHECKING:
@@ -23,13 +24,13 @@ def findings(analysis: "Analysis") -> Table:
             if check["metric"] == row["metric"]:
                 by_verdict.setdefault(check["verdict"], []).append(check["rerun"])
         rows.append(row | {"holds": _holds(by_verdict)})
-    return Table("Findings", "", rows)
+    return Table("Findings", f"They are about {listing(analysis.run.bot_names)} bots, not people.", rows)
 
 
 def _holds(by_verdict: dict[str, list[str]]) -> str:
     wording = {
-        "depends": "Its size depends on {}.",
-        "holds": "It holds with {}.",
+        "depends": "The figure differs with {}.",
+        "holds": "The figure holds with {}.",
         "not measured precisely enough": "Not measured precisely enough with {}.",
     }
     return " ".join(
@@ -59,7 +60,7 @@ def _worst(rows: list[Row], analysis: "Analysis", column: str, par: float) -> li
     return [row for row in ranked if row["verdict"] == "unbalanced"] or ranked[:1]
 
 
-def _win_shares(analysis: "Analysis", table: Table, key: str, topic: str) -> Iterator[Row]:
+def _win_shares(analysis: "Analysis", table: Table, key: str, topic: str, warning: str) -> Iterator[Row]:
     par = 1 / analysis.run.player_count
     for row in _worst(table.rows, analysis, "win_share", par):
         share, verdict = row["win_share"], row["verdict"]
@@ -69,7 +70,7 @@ def _win_shares(analysis: "Analysis", table: Table, key: str, topic: str) -> Ite
             "unbalanced": f"{who} is {'ahead' if share.value > par else 'behind'}: it {figure}.",
             "inconclusive": f"{who} {figure}: this run cannot tell whether that is within the margin.",
             "balanced": f"No {key} is far from par. {who}, the furthest, {figure}.",
-        }[verdict]
+        }[verdict] + warning
         yield _finding(
             topic,
             f"win_share.{key}_{row[key]}",
@@ -82,12 +83,14 @@ def _win_shares(analysis: "Analysis", table: Table, key: str, topic: str) -> Ite
 
 
 def _seats(analysis: "Analysis") -> Iterator[Row]:
-    return _win_shares(analysis, analysis.table("seats"), "seat", "seats")
+    return _win_shares(analysis, analysis.table("seats"), "seat", "seats", confounding(analysis.tallies))
 
 
 def _bots(analysis: "Analysis") -> Iterator[Row]:
     table = analysis.table("bots")
-    return _win_shares(analysis, table if table.rows else analysis.table("styles"), "bot", "bots")
+    return _win_shares(
+        analysis, table if table.rows else analysis.table("styles"), "bot", "bots", confounding(analysis.tallies)
+    )
 
 
 def _tiles(analysis: "Analysis") -> Iterator[Row]:
@@ -99,11 +102,15 @@ def _tiles(analysis: "Analysis") -> Iterator[Row]:
     ranked = sorted(judged, key=lambda name: judged[name][0].value)
     for name, (payout, side, _) in judged.items():
         if side == "outside" or name in (ranked[0], ranked[-1]):
-            rank = {ranked[0]: "the least: ", ranked[-1]: "the most: "}.get(name, "")
-            beyond = {"outside": "is beyond", "inside": "is within", "across": "may be beyond"}[side]
+            rank = {ranked[0]: "the least in these games: ", ranked[-1]: "the most in these games: "}.get(name, "")
+            beyond = {
+                "outside": "That is more than the margin beyond",
+                "inside": "That is no more than the margin beyond",
+                "across": "This run cannot tell whether that is more than the margin beyond",
+            }[side]
             text = (
-                f"Final Goal {name} ({asks[name]}) pays {rank}{phrase(payout, len(judged))} a player, where the mean "
-                f"tile pays {usual.value:.1f}. That {beyond} the range of the other printed tiles."
+                f"Final Goal {name} ({asks[name]}) paid {rank}{phrase(payout, len(judged))} a player, where the mean "
+                f"tile paid {usual.value:.1f}. {beyond} the range of the other printed tiles."
             )
             size = analysis.margins.multiples(payout, usual.value)
             yield _finding(
@@ -114,7 +121,7 @@ def _tiles(analysis: "Analysis") -> Iterator[Row]:
 def _achievements(analysis: "Analysis") -> Iterator[Row]:
     table = analysis.table("achievements")
     for labels, limit, summary in (
-        (("free", "gift"), GIFT, "come without trying"),
+        (("free", "gift"), GIFT, "are mostly met even with another tile in play"),
         (("impossible", "out of reach", "rare"), RARE, "are rarely or never met"),
     ):
         rows = [row for row in table.rows if row["label"] in labels]
@@ -134,10 +141,11 @@ def _awards(analysis: "Analysis") -> Iterator[Row]:
     table = analysis.table("award_values")
     for row in _worst([row for row in table.rows if len(table.rows) > 1], analysis, "above_others", 0):
         gap = row["above_others"]
-        lead_in = "No Award is far from the others. The furthest, the" if row["verdict"] == "balanced" else "The"
+        lead_in = "No Award is far from the mean of the others. The" if row["verdict"] == "balanced" else "The"
+        doubt = " This run cannot tell whether that is within the margin." * (row["verdict"] == "inconclusive")
         text = (
             f"{lead_in} {row['award']} Award ({row['gain']}) is worth {phrase(row['value_pp'], table.tests)}, which is "
-            f"{phrase(gap, table.tests, signed=True)} against the other kinds."
+            f"{phrase(gap, table.tests, signed=True)} against the other kinds.{doubt}"
         )
         yield _finding(
             "awards",

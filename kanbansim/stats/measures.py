@@ -3,12 +3,11 @@
 import fnmatch
 import math
 from dataclasses import dataclass, replace
-
-import numpy as np
+from typing import Any
 
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.terms import SOURCE_NAMES
-from kanbansim.stats.estimates import SHARES, Estimate, ratio
+from kanbansim.stats.estimates import SHARES, SINGLE_DEALS, Estimate, Vector, ratio, unmeasured
 from kanbansim.stats.tallies import Tallies
 
 MEDIAN_DAYS = "days.median"
@@ -66,15 +65,25 @@ class _Median(Estimate):
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
         bounds = [(days, *share.interval(tests)) for days, share in self.up_to]
-        low = next((days for days, _, high in bounds if high >= 0.5), np.nan)
-        return low, next((days for days, least, _ in bounds if least >= 0.5), np.inf)
+        high = next((days for days, least, _ in bounds if least >= 0.5), None)
+        if high is None:  # so few games that the median may lie beyond them all, on either side
+            return -math.inf, math.inf
+        return next(days for days, _, most in bounds if most >= 0.5), high
+
+
+def median(games: dict[int, Vector], singles: int = SINGLE_DEALS) -> Estimate:
+    """From the games of each length, by block."""
+    if not games:
+        return unmeasured("days")
+    every: Any = sum(games.values())
+    running, up_to = every * 0, []
+    for days in sorted(games):
+        running = running + games[days]
+        up_to.append((days, ratio("rate", running, every, singles)))
+    days, share = next((days, share) for days, share in up_to if share.value >= 0.5)
+    return _Median(**vars(replace(share, kind="days", value=float(days), is_proportion=False)), up_to=tuple(up_to))
 
 
 def median_days(tallies: Tallies) -> Estimate:
-    lengths, every = tallies.lengths, tallies.lengths.totals("rows")
-    mean, running, up_to = tallies.games.mean("days", "days"), np.zeros(len(every)), []
-    for days in lengths.values("days"):
-        running = running + lengths.totals("rows", days=days)
-        up_to.append((days, ratio("rate", running, every, lengths.singles)))
-    median = next((float(days) for days, share in up_to if share.value >= 0.5), np.nan)
-    return _Median(**vars(replace(mean, value=median)), up_to=tuple(up_to))
+    lengths = tallies.lengths
+    return median({days: lengths.totals("rows", days=days) for days in lengths.values("days")}, lengths.singles)

@@ -10,7 +10,8 @@ from kanbansim.stats.tallies import CORE_TABLES, Tallies
 
 
 def empty_tallies(match: Match, **options: int) -> Tallies:
-    return Tallies(match.rule_set, match.players, [bot.name for bot in match.bots], **options)
+    bots = [bot.name for bot in match.bots]
+    return Tallies(match.rule_set, match.players, bots, most_in_a_deal=match.games_a_deal * match.players, **options)
 
 
 def play_into(

@@ -2,11 +2,9 @@
 
 import itertools
 
-import numpy as np
+from kanbansim.stats.estimates import LEAST_DEALS, Estimate
 
-from kanbansim.stats.estimates import Estimate
-
-_STEPS = 200  # between two neighbouring values
+_PRECISION = 2**-12  # of the way between two neighbouring values
 
 
 def crossing(
@@ -19,15 +17,37 @@ def crossing(
     points = sorted(zip(values, responses, strict=True), key=lambda point: point[0])
     estimate, plausible = None, []
     for (left, at_left), (right, at_right) in itertools.pairwise(points):
-        if estimate is None and (at_left.value - target) * (at_right.value - target) <= 0:
-            rise = at_right.value - at_left.value
-            estimate = left + (right - left) * ((target - at_left.value) / rise if rise else 0.5)
-        for share in np.linspace(0, 1, _STEPS + 1):
-            low, high = (at_left * (1 - share) + at_right * share).interval()
-            if low <= target <= high:
-                plausible.append(left + (right - left) * float(share))
-    plausible += [] if estimate is None else [estimate]
-    if not plausible:
-        return None, None, None
+        start, end = at_left - target, at_right - target
+        if estimate is None and (zero := _zero(start, end)) is not None:
+            estimate = left + (right - left) * zero
+        plausible += [left + (right - left) * share for share in _plausible(start, end)]
+    if not plausible or min(response.deals for response in responses) < LEAST_DEALS:
+        return estimate, None, None
     least, most = min(plausible), max(plausible)
     return estimate, least if least > points[0][0] else None, most if most < points[-1][0] else None
+
+
+def _zero(start: Estimate, end: Estimate) -> float | None:
+    """The share of the way at which the line between them is 0."""
+    if not start.value * end.value <= 0:
+        return None
+    return start.value / (start.value - end.value) if start.value != end.value else 0.5
+
+
+def _plausible(start: Estimate, end: Estimate) -> list[float]:
+    """The least and the greatest share of the way at which the line's interval holds 0, if any does."""
+
+    def holds(share: float) -> bool:
+        low, high = (start * (1 - share) + end * share).interval()
+        return low <= 0 <= high
+
+    def edge(inner: float, outer: float) -> float:
+        if not holds(outer):
+            while abs(outer - inner) > _PRECISION:
+                middle = (inner + outer) / 2
+                inner, outer = (middle, outer) if holds(middle) else (inner, middle)
+        return outer
+
+    # The interval's half-width is convex along the line, so if it holds 0 anywhere it does at one of these.
+    inner = next((share for share in (_zero(start, end), 0.0, 1.0) if share is not None and holds(share)), None)
+    return [] if inner is None else [edge(inner, 0.0), edge(inner, 1.0)]

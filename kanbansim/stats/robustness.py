@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kanbansim.stats import final_goals, seats
-from kanbansim.stats.estimates import Estimate, mean_of
+from kanbansim.stats.estimates import BALANCE, Estimate, mean_of, unmeasured
 from kanbansim.stats.table import Row, Table
 
 if TYPE_CHECKING:
@@ -69,25 +69,29 @@ def seats_by_player_count(analysis: "Analysis") -> Table:
 
 
 def levelling(analysis: "Analysis") -> Table:
-    rows = []
-    for players, each in _by_player_count(analysis).items():
+    counts = _by_player_count(analysis)
+    rows, tests = [], sum(counts)
+    for players, each in counts.items():
         check = analysis.reruns.get(f"{LEVELLED}-{players}")
         bonus = check.run.rule_set.setup.seat_bonus if check else seats.levelling_bonus(each.tallies)
         for seat, gap in enumerate(seats.levelling_pp(each.tallies)):
             row: Row = {"players": players, "seat": seat + 1, "pp_to_par": gap, "seat_bonus": bonus[seat]}
-            if any(name.startswith(LEVELLED) for name in analysis.reruns):
-                result = (
-                    check.table("seats").rows[seat]
-                    if check
-                    else {"win_share": replace(gap, value=float("nan"), count=0), "verdict": None}
-                )
-                row |= {"levelled_win_share": result["win_share"], "verdict": result["verdict"]}
+            if check:
+                share = check.table("seats").rows[seat]["win_share"]
+                row |= {
+                    "levelled_win_share": share,
+                    "verdict": BALANCE[analysis.margins.side(share, 1 / players, tests)],
+                }
+            elif any(name.startswith(LEVELLED) for name in analysis.reruns):
+                row |= {"levelled_win_share": unmeasured("win_share"), "verdict": None}
             rows.append(row)
     note = (
-        "PP to par comes from how often a few PP change the winner. The seat bonus is that in whole PP, for "
-        "setup.seat_bonus. Where a levelled win share is given, a run with that bonus on fresh deals measured it."
+        "PP to par is worked out from how often a few PP change the winner, so it is rough for a seat far from par. "
+        "The seat bonus is that in whole PP, for setup.seat_bonus, and is left as it was unless some seat is "
+        "measurably off par. Where a levelled win share is given, a run with that bonus on fresh deals measured it."
     )
-    return Table("Starting PP that would level the seats", note, rows, signed=("pp_to_par",))
+    title = "Starting PP that would level the seats"
+    return Table(title, note, rows, tests=tests, signed=("pp_to_par",), judged="levelled_win_share")
 
 
 def _with_several_bots(analysis: "Analysis") -> "Analysis":

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from kanbansim.stats.estimates import SINGLE_DEALS, Estimate, Vector, ratio
+from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Vector, ratio
 
 
 class Sums:
-    def __init__(self, *keys: str, singles: int = SINGLE_DEALS) -> None:
-        self.keys, self.singles = keys, singles
+    def __init__(self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL) -> None:
+        self.keys, self.singles, self.most_in_a_deal = keys, singles, most_in_a_deal
         self._pieces: list[pl.DataFrame] = []
         self._rows: dict[Any, Any] = {}
 
@@ -44,11 +44,11 @@ class Sums:
         ).astype(float)
 
     def mean(self, kind: str, column: str, per: str = "rows", /, **where: Any) -> Estimate:
-        return ratio(kind, self.totals(column, **where), self.totals(per, **where), self.singles)
+        return ratio(kind, self.totals(column, **where), self.totals(per, **where), self.singles, self.most_in_a_deal)
 
     def share(self, **where: Any) -> Estimate:
         """Of all rows, those with these keys."""
-        return ratio("rate", self.totals("rows", **where), self.totals("rows"), self.singles)
+        return ratio("rate", self.totals("rows", **where), self.totals("rows"), self.singles, self.most_in_a_deal)
 
     def _where(self, where: dict[str, Any]) -> pl.DataFrame:
         name = repr(where)

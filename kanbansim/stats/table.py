@@ -22,6 +22,7 @@ class Table:
     tests: int = 1  # the first estimate's intervals hold for this many at once
     signed: tuple[str, ...] = ()  # the columns that are differences
     headings: dict[str, str] = field(default_factory=dict)
+    judged: str = ""  # another estimate that a verdict rests on, whose intervals are as wide as the verdict's
 
     @cached_property
     def records(self) -> list[Row]:
@@ -53,7 +54,7 @@ class Table:
 
     def interval(self, row: Row, name: str) -> tuple[float, float]:
         first = next(key for key, cell in row.items() if isinstance(cell, Estimate))
-        return row[name].interval(self.tests if name == first else 1)
+        return row[name].interval(self.tests if name in (first, self.judged) else 1)
 
     def shown(self, row: Row, name: str) -> tuple[str, str]:
         """A cell as its value and, for an estimate, its interval."""
@@ -69,7 +70,7 @@ def shown(estimate: Estimate, interval: tuple[float, float], signed: bool = Fals
         return "–", ""
     scale, unit = (100, " pts" if signed else "%") if estimate.kind in SHARES else (1, "")
     width = (interval[1] - interval[0]) * scale
-    digits = 2 if 0 < width < 0.5 else 1
+    digits = 1 + sum(0 < width < limit for limit in (0.5, 0.02, 0.002))
     value, low, high = (
         f"{round(number * scale, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−")
         for number in (estimate.value, *interval)

@@ -1,5 +1,6 @@
 """One pass over a run's rows, keeping only the totals that the tables need."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.runs.stored import TABLES, StoredRun
-from kanbansim.stats.estimates import SINGLE_DEALS, block_of
+from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, block_of
 from kanbansim.stats.sums import Sums
 
 NUDGE = 2  # PP either way, to measure what a PP is worth in win share
@@ -18,20 +19,28 @@ _NOT_TOTALLED = ("game", "seat", "bot", "block", "final_goal", "starting_space",
 
 
 class Tallies:
-    def __init__(self, rule_set: RuleSet, players: int, bots: list[str], singles: int = SINGLE_DEALS) -> None:
+    def __init__(
+        self,
+        rule_set: RuleSet,
+        players: int,
+        bots: list[str],
+        singles: int = SINGLE_DEALS,
+        most_in_a_deal: int = MOST_IN_A_DEAL,
+    ) -> None:
         self.rule_set, self.player_count, self.bots = rule_set, players, bots
         self.tiles = in_box(rule_set.final_goals)
         self.game_count = 0
         self.digest = 0  # of every game's moves and scores
-        self.games = Sums("final_goal", singles=singles)
-        self.lengths = Sums("days", singles=singles)
-        self.margins = Sums("margin", singles=singles)
-        self.seats = Sums("final_goal", "seat", "bot", singles=singles)
-        self.players = Sums("bot", singles=singles)
-        self.achievements = Sums("final_goal", singles=singles)
-        self.awards = Sums("department", singles=singles)
-        self.goals = Sums("goal", "dealt_to_room", singles=singles)
-        self.factory_goals = Sums("group", "number", singles=singles)
+        sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal)
+        self.games = sums("final_goal")
+        self.lengths = sums("days")
+        self.margins = sums("margin")
+        self.seats = sums("final_goal", "seat", "bot")
+        self.players = sums("bot")
+        self.achievements = sums("final_goal")
+        self.awards = sums("department")
+        self.goals = sums("goal", "dealt_to_room")
+        self.factory_goals = sums("group", "number")
         self.extremes: dict[str, tuple[int, int]] = {}  # each as its value and its game
 
     @classmethod
