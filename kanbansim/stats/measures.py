@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kanbansim.errors import BadInput, unknown
-from kanbansim.rules.terms import SOURCE_NAMES
+from kanbansim.rules.terms import sources_of
 from kanbansim.stats.estimates import SHARES, SINGLE_DEALS, Estimate, Vector, ratio, unmeasured
 from kanbansim.stats.tallies import Tallies
 
@@ -23,7 +23,7 @@ def measures(tallies: Tallies) -> dict[str, Estimate]:
     found["pp.winner"] = games.mean("pp", "winning_pp")
     found["pp.margin"] = games.mean("pp", "full_margin")
     found |= {f"pp.seat_{seat}": seats.mean("pp", "pp", seat=seat) for seat in numbers}
-    found |= {f"pp.{source}": players.mean("pp", f"pp_{source}") for source in SOURCE_NAMES}
+    found |= {f"pp.{source}": players.mean("pp", f"pp_{source}") for source in sources_of(tallies.player_count)}
     found["days.mean"] = games.mean("days", "days")
     found["cut_off.rate"] = games.mean("rate", "cut_off")
     for name, tile in tallies.tiles.items():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kanbansim.rules.terms import SOURCE_NAMES
+from kanbansim.rules.terms import sources_of
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins, mean_of, side_of, unmeasured
 from kanbansim.stats.table import Table
 from kanbansim.stats.tallies import NUDGE, Tallies
@@ -64,7 +64,7 @@ def pp_sources(tallies: Tallies, margins: Margins) -> Table:
     rows = [
         {"bot": bot, "source": source, "pp": tallies.players.mean("pp", f"pp_{source}", bot=bot)}
         for bot in tallies.bots
-        for source in SOURCE_NAMES
+        for source in sources_of(tallies.player_count)
     ]
     return Table("PP by source", "For one player in one game. They add up to the final score.", rows)
 
