@@ -1,0 +1,115 @@
+"""Measure the bots for docs/bots.md and docs/solo.md, on a seed that tuning and fitting never use.
+
+    python scripts/strength.py ladder styles responses expert exploit solo
+"""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kanbansim
+from kanbansim.bots.loading import STYLES, load_bot
+from kanbansim.rules.ruleset import in_box
+from kanbansim.runs.match import Match
+from kanbansim.runs.workers import Workers
+from kanbansim.stats.measures import median_days
+from kanbansim.stats.playing import empty_tallies, play_into
+from kanbansim.stats.table import phrase
+from kanbansim.stats.tallies import Tallies
+
+SEED = 2026
+PARTS: dict[str, Callable[[], None]] = {}
+
+
+def part(measure: Callable[[], None]) -> Callable[[], None]:
+    PARTS[measure.__name__] = measure
+    return measure
+
+
+def played(bots: Any, games: int, players: int = 4, settings: Any = None) -> Tallies:
+    match = Match.of(players, bots, SEED, settings=settings)
+    with Workers() as workers:
+        return play_into(empty_tallies(match), match, range(games), workers, lambda _: None)
+
+
+def one_against(bot: str, rival: str, games: int, players: int = 4) -> Tallies:
+    tallies = played([bot, *[rival] * (players - 1)], games, players)
+    share = tallies.players.mean("win_share", "win", bot=tallies.bots[0])
+    click.echo(f"{bot} against {players - 1} {rival}: {phrase(share)} of {games:,} games")
+    return tallies
+
+
+@part
+def ladder() -> None:
+    one_against("heuristic", "random", 4000)
+    one_against("greedy", "random", 4000)
+    for players in (4, 3, 2):
+        one_against("heuristic", "greedy", 3000, players)
+    for noise in (1, 4):
+        one_against(f"heuristic:noise={noise}", "heuristic", 4000)
+    tallies = played("heuristic", 20_000)
+    click.echo(f"four heuristic: {phrase(tallies.players.mean('pp', 'pp'))}, a median of {phrase(median_days(tallies))}")
+    click.echo(f"cut off: {tallies.games.totals('cut_off').sum():.0f} of {tallies.game_count:,}")
+
+
+@part
+def styles() -> None:
+    for style in STYLES:
+        players = one_against(style, "heuristic", 6000).players
+        click.echo("  " + "; ".join(f"{source} {phrase(players.mean('pp', f'pp_{source}', bot=style))}" for source in STYLES))
+        for count in (3, 2):
+            one_against(style, "heuristic", 3000, count)
+    players = played("heuristic", 4000).players
+    click.echo("heuristic: " + "; ".join(f"{source} {phrase(players.mean('pp', f'pp_{source}'))}" for source in STYLES))
+
+
+@part
+def responses() -> None:
+    for bot, games in (("heuristic", 10_000), ("expert:budget=1", 600)):
+        for value in (5, 10):
+            cars = played(bot, games, settings={"models.sports.value": value}).players.mean("count", "cars_sports")
+            click.echo(f"{bot}, Sports worth {value}: {cars.value:.3f} claimed ({'{:.3f} to {:.3f}'.format(*cars.interval())})")
+
+
+@part
+def expert() -> None:
+    budget = load_bot("expert", 4).parameters.budget
+    for bot in ("expert", f"expert:budget={4 * budget}"):
+        one_against(bot, "heuristic", 1200)
+    one_against(f"expert:budget={4 * budget}", "expert", 800, 2)
+    for players in (3, 2):
+        one_against("expert", "heuristic", 300, players)
+
+
+@part
+def exploit() -> None:
+    """The same tuning run against the heuristic, and against a copy with half its weights halved."""
+    weights = load_bot("heuristic", 4).parameters.weights
+    halved = {name: [value / 2 for value in pair] for name, pair in list(weights.items())[::2]}
+    for target in ({"name": "heuristic"}, {"name": "detuned", "weights": halved}):
+        with tempfile.TemporaryDirectory() as folder:
+            result = kanbansim.tune(Path(folder) / "exploiter.toml", target, target, seed=SEED)
+        click.echo(f"tuned against three {target['name']}: {phrase(result.tables['gain'].rows[0]['after'])}; {result.summary}")
+
+
+@part
+def solo() -> None:
+    for bot, games in (("random", 10_000), ("greedy", 10_000), ("heuristic", 20_000), ("expert", 1000)):
+        tallies = played(bot, games, 1)
+        click.echo(f"{bot} wins {phrase(tallies.players.mean('win_share', 'win'))} of {games:,} games")
+        ranks = list(in_box(tallies.rule_set.solo.ranks))
+        click.echo("  " + "; ".join(f"{rank} {phrase(tallies.solo.share(solo_rank=rank))}" for rank in ["unranked", *ranks]))
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, required=True, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    for name in parts:
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    main()
