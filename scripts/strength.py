@@ -1,6 +1,6 @@
 """Measure the bots for docs/bots.md and docs/solo.md, on a seed that tuning and fitting never use.
 
-    python scripts/strength.py ladder styles responses expert exploit solo
+python scripts/strength.py ladder styles responses expert exploit solo
 """
 
 import tempfile
@@ -51,7 +51,9 @@ def ladder() -> None:
     for noise in (1, 4):
         one_against(f"heuristic:noise={noise}", "heuristic", 4000)
     tallies = played("heuristic", 20_000)
-    click.echo(f"four heuristic: {phrase(tallies.players.mean('pp', 'pp'))}, a median of {phrase(median_days(tallies))}")
+    click.echo(
+        f"four heuristic: {phrase(tallies.players.mean('pp', 'pp'))}, a median of {phrase(median_days(tallies))}"
+    )
     click.echo(f"cut off: {tallies.games.totals('cut_off').sum():.0f} of {tallies.game_count:,}")
 
 
@@ -59,7 +61,9 @@ def ladder() -> None:
 def styles() -> None:
     for style in STYLES:
         players = one_against(style, "heuristic", 6000).players
-        click.echo("  " + "; ".join(f"{source} {phrase(players.mean('pp', f'pp_{source}', bot=style))}" for source in STYLES))
+        click.echo(
+            "  " + "; ".join(f"{source} {phrase(players.mean('pp', f'pp_{source}', bot=style))}" for source in STYLES)
+        )
         for count in (3, 2):
             one_against(style, "heuristic", 3000, count)
     players = played("heuristic", 4000).players
@@ -71,7 +75,9 @@ def responses() -> None:
     for bot, games in (("heuristic", 10_000), ("expert:budget=1", 600)):
         for value in (5, 10):
             cars = played(bot, games, settings={"models.sports.value": value}).players.mean("count", "cars_sports")
-            click.echo(f"{bot}, Sports worth {value}: {cars.value:.3f} claimed ({'{:.3f} to {:.3f}'.format(*cars.interval())})")
+            click.echo(
+                f"{bot}, Sports worth {value}: {cars.value:.3f} claimed ({'{:.3f} to {:.3f}'.format(*cars.interval())})"
+            )
 
 
 @part
@@ -92,7 +98,9 @@ def exploit() -> None:
     for target in ({"name": "heuristic"}, {"name": "detuned", "weights": halved}):
         with tempfile.TemporaryDirectory() as folder:
             result = kanbansim.tune(Path(folder) / "exploiter.toml", target, target, seed=SEED)
-        click.echo(f"tuned against three {target['name']}: {phrase(result.tables['gain'].rows[0]['after'])}; {result.summary}")
+        click.echo(
+            f"tuned against three {target['name']}: {phrase(result.tables['gain'].rows[0]['after'])}; {result.summary}"
+        )
 
 
 @part
@@ -101,7 +109,9 @@ def solo() -> None:
         tallies = played(bot, games, 1)
         click.echo(f"{bot} wins {phrase(tallies.players.mean('win_share', 'win'))} of {games:,} games")
         ranks = list(in_box(tallies.rule_set.solo.ranks))
-        click.echo("  " + "; ".join(f"{rank} {phrase(tallies.solo.share(solo_rank=rank))}" for rank in ["unranked", *ranks]))
+        click.echo(
+            "  " + "; ".join(f"{rank} {phrase(tallies.solo.share(solo_rank=rank))}" for rank in ["unranked", *ranks])
+        )
 
 
 @click.command(help=__doc__)

@@ -17,13 +17,18 @@ def samples(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if samples(page, "(?:console|python)")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if samples(page, "(?:console|python)")], ids=lambda page: page.name
+)
 def test_the_samples_run(page, cli):
     shutil.copytree(ROOT / "data", "data")
     for line in "".join(samples(page, "console")).splitlines():
         program, *arguments = shlex.split(line, comments=True)
         # The samples that leave the number of games to its default would take minutes.
-        if arguments[0] in ("balance", "simulate", "compare", "sweep", "check", "tournament") and "--games" not in arguments:
+        if (
+            arguments[0] in ("balance", "simulate", "compare", "sweep", "check", "tournament")
+            and "--games" not in arguments
+        ):
             arguments += ["--games", "120"]
         result = cli(*arguments)
         assert (program, result.status in (0, 3)) == ("kanbansim", True), (line, result.err)

@@ -15,7 +15,7 @@ from kanbansim.runs.workers import Workers
 from kanbansim.stats.estimates import Estimate, side_of
 from kanbansim.stats.measures import MEDIAN_DAYS, level, matching, measures, median_days
 from kanbansim.stats.playing import empty_tallies, play_into
-from kanbansim.stats.suite import Baseline, Case, load_suite, read_baselines, write_baselines
+from kanbansim.stats.suite import BASELINE_DIGITS, Baseline, Case, load_suite, read_baselines, write_baselines
 from kanbansim.stats.table import Row, Table, shown
 from kanbansim.stats.tallies import Tallies
 
@@ -107,6 +107,7 @@ def check(
     if junit is not None:
         write_junit(Path(junit), loaded.name, table.records)
     notes = [f"Wrote the baselines to {loaded.baselines}."] if update and drifting else []
+    notes += dict.fromkeys(note for _, match, _, _ in plans for note in match.notes)
     return Result(
         f"{loaded.name}: {summary}",
         {"suite": loaded.name, "verdict": verdict, "checks": table.records},
@@ -148,8 +149,9 @@ def _judge(case: str, wanted: list[_Rule], tallies: Tallies, baseline: Baseline 
     for rule in wanted:
         estimate = found[rule.metric]
         if rule.is_drift and baseline:
-            if baseline.digest == f"{tallies.digest:016x}":  # the very same games
-                estimate = replace(estimate * 0.0, value=0.0, is_exact=True)
+            if baseline.digest == f"{tallies.digest:016x}":  # the very same games, so no luck is in the difference
+                stored = baseline.metrics[rule.metric].value if rule.metric in baseline.metrics else math.nan
+                estimate = replace(estimate * 0.0, value=round(estimate.value, BASELINE_DIGITS) - stored, is_exact=True)
             elif rule.metric in baseline.metrics:
                 estimate = estimate.minus_unpaired(baseline.estimate(rule.metric, estimate.kind))
             else:

@@ -9,6 +9,7 @@ from kanbansim.api.results import Location, PageOutput, Result
 from kanbansim.bots.loading import Bot, BotSpecs
 from kanbansim.errors import BadInput
 from kanbansim.reports.comparison_page import comparison_page, difference_chart
+from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import Settings, Variant, Variants, listed, load_rules
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
@@ -84,7 +85,8 @@ def compare(
             results = (_play_retuned if retune else _play_until_settled)(match, others, games, margins, pool)
             judge = TileJudge(match, games, margins, pool)
             arms = [
-                Arm(other.rule_set, *result, judge.table(other)) for other, result in zip(others, results, strict=True)
+                Arm(other.rule_set, *result, judge.table(other, len(others)))
+                for other, result in zip(others, results, strict=True)
             ]
         base_rules, summary = (
             match.rule_set,
@@ -93,7 +95,7 @@ def compare(
         notes = [
             f"The bots were tuned to each rule set {RETUNINGS} times over, and the intervals include the "
             "spread of those tunings."
-        ] * retune
+        ] * retune + match.notes
     return _result(base_rules, arms, f"Against {base_rules.name}: {summary}", notes, margins, page)
 
 
@@ -167,7 +169,7 @@ def _compare_runs(given: list[Any], baselines: int, margins: Margins) -> tuple[R
         odd = next((f"; {arm} is not a run's folder" for arm in given if not _is_run(arm)), "")
         raise BadInput(f"to compare stored runs, give a baseline run and at least one other{odd}")
     base, *others = (arm if isinstance(arm, StoredRun) else StoredRun(arm) for arm in given)
-    arms, notes = [], []
+    arms, notes = [], [SOLO_SOURCE] * (base.player_count == 1)
     for run in (base, *others):
         if not run.game_count:
             raise BadInput(f"{run.path}: holds no games")

@@ -152,7 +152,7 @@ class Game:
         ]
         rows.sort(key=lambda row: (-row["win_share"].value, -row["pp"].value))
         rows = [row | {"against_best": row["win_share"] - rows[0]["win_share"]} for row in rows]
-        return as_frame(Table("", "", rows, tests=len(rows)), pandas)
+        return as_frame(Table("", "", rows, tests=len(rows) * (len(rows) - 1) // 2, judged="against_best"), pandas)
 
     def _seated(self, bots: BotSpecs) -> tuple[Roster, Any]:
         match = self._match.with_bots(bots, fixed_seats=True)

@@ -34,6 +34,7 @@ class Run(StoredRun):
             "run": str(self.path),
             **played,
             "partial": self.partial,
+            "notes": self.cautions,
             "rules": self.rule_set.name,
             "bot_names": self.bot_names,
         }
@@ -71,7 +72,10 @@ class Run(StoredRun):
     def _repr_html_(self) -> str:
         from kanbansim.reports.pages import for_notebook
 
-        return for_notebook(repr(self)[1:-1], [self.analysis.table("seats"), self.analysis.table("bots")])
+        return for_notebook(
+            " ".join([f"{repr(self)[1:-1]}.", *self.cautions]),
+            [self.analysis.table(name) for name in ("seats", "bots", "solo_wins")],
+        )
 
 
 def load(folder: Location, margin: Sizes = None) -> Run:

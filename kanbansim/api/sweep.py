@@ -87,7 +87,7 @@ def sweep(
         f"{listing(bot.name for bot in match.bots)} bots, seed {seed}"
     )
     document: dict[str, Any] = {"key": key, "games": games, "metrics": everything.records, "target": None}
-    notes, prices = [], list(values)
+    notes, prices = match.notes, list(values)
     if aim:
         value, low, high = crossing(values, [each[aim[0]] for each in found], aim[1])
         document["target"] = {"metric": aim[0], "target": aim[1], "value": value, "low": low, "high": high}
@@ -154,7 +154,9 @@ def _chart(table: Table, key: str, family: str, names: list[str], aim: tuple[Any
 
 def _crossing_note(key: str, aim: tuple[Any, ...], value: float | None, low: float | None, high: float | None) -> str:
     if value is None:
-        return f"{aim[0]} does not cross {aim[1]:g} between the values tried."
+        return f"The measured {aim[0]} does not cross {aim[1]:g} between the values tried" + (
+            "." if low is None and high is None else ", though its interval reaches it."
+        )
     ends = [
         "below those tried" if low is None else f"{low:.2f}",
         "above those tried" if high is None else f"{high:.2f}",

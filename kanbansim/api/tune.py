@@ -80,7 +80,7 @@ def tune(
     )
     checkpoint.path.unlink()
     document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records}
-    return Result(f"Tuned {first.name} for {played}", document, {"gain": gain}, out)
+    return Result(f"Tuned {first.name} for {played}", document, {"gain": gain}, out, match.notes)
 
 
 def _budget(generations: int, population: int, games: int, step: float) -> Budget:

@@ -5,6 +5,7 @@ from typing import Annotated, NewType, get_type_hints
 from kanbansim.rules.records import Reals, Record, dtype_of
 
 PP = NewType("PP", float)  # a few at most
+Opening = NewType("Opening", float)  # PP, for choices that only a large change reverses
 Share = NewType("Share", float)  # of something, or a small amount for each of several things
 
 
@@ -125,14 +126,14 @@ class Weights(Record):
     track_order: Share
 
     # The opening
-    first_shift: PP
-    first_book: PP
-    first_voucher: PP
-    first_order: PP
-    first_rnd: PP
-    first_assembly: PP
-    first_logistics: PP
-    first_design: PP
+    first_shift: Opening
+    first_book: Opening
+    first_voucher: Opening
+    first_order: Opening
+    first_rnd: Opening
+    first_assembly: Opening
+    first_logistics: Opening
+    first_design: Opening
 
     # The solo game
     survival: PP
@@ -189,7 +190,7 @@ WEIGHTS = dtype_of(Weights)
 WEIGHT_NAMES: tuple[str, ...] = WEIGHTS.names or ()
 WEIGHT_COUNT = len(WEIGHT_NAMES)
 CALENDAR_WEIGHTS = WEIGHT_NAMES.index("table_goal")
-WEIGHT_SCALES = tuple(1.0 if unit is PP else 0.25 for unit in get_type_hints(Weights).values())
+WEIGHT_SCALES = tuple({PP: 1.0, Opening: 10.0, Share: 0.25}[unit] for unit in get_type_hints(Weights).values())
 
 
 class WeightList(Record):

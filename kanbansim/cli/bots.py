@@ -43,7 +43,8 @@ def _print(result: "Result", written: str, as_json: bool) -> None:
     if as_json:
         print_json(result.document)
         return
-    print_text(result.summary)
+    for line in (result.summary, *result.notes):
+        print_text(line)
     for table in result.tables.values():
         print_table(table, *(name for name in table.rows[0]))
     print_path(f"\n{written}", result.path)

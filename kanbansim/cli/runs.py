@@ -51,10 +51,18 @@ def simulate(as_json: bool, **chosen: Any) -> None:
     run = kanbansim.simulate(**options.given(chosen))
     analysis = Analysis(run, Margins(), ("games", "players"))
     if as_json:
-        print_json(run.document | {name: analysis.table(name).records for name in ("seats", "bots", "seats_by_bot")})
+        print_json(
+            run.document
+            | {
+                name: analysis.table(name).records
+                for name in ("seats", "bots", "seats_by_bot", "solo_wins", "solo_ranks")
+            }
+        )
         return
-    print_text(run.summary)
-    print_table(analysis.table("seats_by_bot"))
+    for line in (run.summary, *run.cautions):
+        print_text(line)
+    for name in ("seats_by_bot", "solo_wins", "solo_ranks"):
+        print_table(analysis.table(name))
     print_table(analysis.table("bots"), "bot", "win_share", "pp", "n")
     print_path("\nRun", run.path)
 
@@ -71,12 +79,12 @@ def report(folder: str, out: str | None, margin: tuple[str, ...], as_json: bool)
 
 def _print_report(run: "Run", path: Path, as_json: bool) -> None:
     from kanbansim.api.report import report_document
-    from kanbansim.reports.balance_page import left_out, warnings
+    from kanbansim.reports.balance_page import left_out
 
     if as_json:
         print_json(report_document(run, path))
         return
-    for line in (run.summary, *warnings(run)):
+    for line in (run.summary, *run.cautions):
         print_text(line)
     print_findings(run.analysis.table("findings").rows)
     if left_out(run):

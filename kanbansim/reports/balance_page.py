@@ -10,6 +10,16 @@ from kanbansim.stats.analysis import Analysis
 from kanbansim.stats.estimates import Margins
 
 SECTIONS = {
+    "solo": (
+        "The solo game",
+        "solo_wins",
+        "solo_ranks",
+        "firings",
+        "firing_days",
+        "solo_final_goals",
+        "difficulty_cards",
+        "difficulty_pairs",
+    ),
     "seats": ("Seats", "seats", "seats_by_player_count", "levelling", "bots", "styles"),
     "final-goals": (
         "Final Goals",
@@ -36,8 +46,12 @@ _FOLDED = (
     "game_length",
     "winning_margins",
     "robustness",
+    "solo_ranks",
+    "firing_days",
+    "difficulty_pairs",
 )
 _EXPERIMENTS = {
+    "difficulty": "difficulty cards",
     "awards": "the worth of Awards",
     "chasing": "the worth of chasing achievements",
     "starting_spaces": "starting spaces",
@@ -69,7 +83,7 @@ def balance_page(analysis: Analysis) -> Page:
         sections=sections,
         method=_method(run, analysis.margins),
         findings=analysis.table("findings").rows,
-        warnings=warnings(run),
+        warnings=run.cautions,
         listings=listings,
         caveat=" ".join(
             filter(
@@ -79,22 +93,12 @@ def balance_page(analysis: Analysis) -> Page:
     )
 
 
-def warnings(run: StoredRun) -> list[str]:
-    deal, found = run.rule_set.deal, []
-    if run.partial:
-        found.append(
-            f"This run is partial: it was stopped early, and has {run.game_count:,} of {run.manifest.games:,} games."
-        )
-    if deal.final_goal != "any":
-        found.append(
-            f"Final Goal {deal.final_goal} was put into {deal.final_goal_percent}% of the games, so figures "
-            "over all games lean on it."
-        )
-    return found
-
-
 def left_out(run: StoredRun) -> str:
-    missing = [text for name, text in _EXPERIMENTS.items() if name not in run.manifest.experiments]
+    missing = [
+        text
+        for name, text in _EXPERIMENTS.items()
+        if name not in run.manifest.experiments and (run.player_count == 1 or name != "difficulty")
+    ]
     if not run.manifest.reruns:
         missing.append("reruns with other bots, readings and player counts")
     return f"Left out: {listing(missing)}. `kanbansim balance --thorough` adds them." if missing else ""

@@ -7,7 +7,7 @@ from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.table import Row, Table
 
 _COUNT = "n"
-_TITLED = ("source", "model", "part", "department")
+_TITLED = ("source", "model", "part", "department", "rank", "fired_after")
 _HEADINGS = {
     "final_goal": "Tile",
     "achievement": "No.",

@@ -184,6 +184,10 @@ def chart_of(name: str, table: Table, players: int, win_margin: float) -> Chart 
     def several(**columns: str) -> dict[str, tuple[str, Sequence[Row]]]:
         return {legend: (column, rows) for column, legend in columns.items()}
 
+    def by_bot(column: str) -> dict[str, tuple[str, Sequence[Row]]]:
+        bots = dict.fromkeys(row["bot"] for row in rows)
+        return {bot: (column, [row for row in rows if row["bot"] == bot]) for bot in bots}
+
     match name:
         case "seats" | "bots" | "styles":
             key = "seat" if name == "seats" else "bot"
@@ -231,12 +235,19 @@ def chart_of(name: str, table: Table, players: int, win_margin: float) -> Chart 
         case "performance_goals":
             return dots(table, lambda row: f"{row['goal']}: {row['counts']}", one("pp"), "PP paid in a meeting")
         case "pp_sources":
-            by_bot = {
-                bot: ("pp", [row for row in rows if row["bot"] == bot])
-                for bot in dict.fromkeys(row["bot"] for row in rows)
-            }
-            return dots(table, lambda row: title(row["source"]), dict(by_bot), "PP a player", 0)
-        case "game_length":
+            return dots(table, lambda row: title(row["source"]), by_bot("pp"), "PP a player", 0)
+        case "solo_ranks":
+            return dots(table, lambda row: title(row["rank"]), by_bot("share"), "Share of games")
+        case "difficulty_cards":
+            return dots(
+                table,
+                lambda row: f"{row['cards']}: {row['effect']}",
+                one("win_change"),
+                "Change in win rate, points",
+                0,
+                lines=2,
+            )
+        case "game_length" | "firing_days":
             return bars(table, "days", "Days")
     return bars(table, "margin", "PP over second place")
 
@@ -254,4 +265,7 @@ CHARTED = (
     "pp_sources",
     "game_length",
     "winning_margins",
+    "solo_ranks",
+    "firing_days",
+    "difficulty_cards",
 )

@@ -104,7 +104,15 @@ COUNTS = {
 }
 FILTERS = ("model", "part", "department", "garage")
 
-_TITLES = {"rnd": "R&D", "suv": "SUV", "pp": "PP", "final_goal": "Final Goal", "banked_shifts": "Banked Shifts"}
+_TITLES = {
+    "rnd": "R&D",
+    "suv": "SUV",
+    "pp": "PP",
+    "ceo": "CEO",
+    "musk_a_tier": "Musk-a-tier",
+    "final_goal": "Final Goal",
+    "banked_shifts": "Banked Shifts",
+}
 
 
 def title(name: str) -> str:

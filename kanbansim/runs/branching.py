@@ -160,7 +160,11 @@ class Branching:
     def gains(self) -> dict[str, Gain]:
         rule_set = self.match.rule_set
         if self.subject == Subject.AWARDS:
-            gains = {name: award.gain for name, award in in_box(rule_set.awards).items() if self.only in (None, name)}
+            gains = {
+                name: award.gain
+                for name, award in in_box(rule_set.awards).items()
+                if award.tiles and self.only in (None, name)
+            }
         elif self.subject == Subject.GARAGE_TILES:
             tiles = [tile for seat in range(self.match.players) for tile in garage_tiles(rule_set, seat)]
             gains = dict(list({gain_phrase(tile): tile for tile in tiles if tile != Gain()}.items())[: MOST_ARMS - 1])

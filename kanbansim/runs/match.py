@@ -12,6 +12,7 @@ from kanbansim.bots.loading import Bot, BotSpecs, load_bots
 from kanbansim.bots.roster import Roster
 from kanbansim.engine.chance import mix
 from kanbansim.errors import BadInput
+from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.layout import MAX_PLAYERS, Rules
 from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
 from kanbansim.rules.packing import pack
@@ -113,6 +114,11 @@ class Match:
     def __getstate__(self) -> dict[str, Any]:
         """Without the packed rules: a pickled record loses its type."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def notes(self) -> list[str]:
+        """To show with any result."""
+        return [SOLO_SOURCE] if self.players == 1 else []
 
     def dealt(self, games: Outcomes, first: int) -> Outcomes:
         """Fill in the deal and the bots of consecutive games."""

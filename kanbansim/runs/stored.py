@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from kanbansim.errors import BadInput, unknown
+from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
@@ -70,6 +71,24 @@ class StoredRun:
     def summary(self) -> str:
         played = f"{amount(self.game_count, 'game')} of {amount(self.player_count, 'player')}"
         return f"{played}, by {listing(self.bot_names)} bots, from seed {self.manifest.seed}"
+
+    @property
+    def cautions(self) -> list[str]:
+        """What whoever reads its figures should know first."""
+        deal, found = self.rule_set.deal, []
+        if self.player_count == 1:
+            found.append(SOLO_SOURCE)
+        if self.partial:
+            found.append(
+                f"This run is partial: it was stopped early, and has {self.game_count:,} of "
+                f"{self.manifest.games:,} games."
+            )
+        if deal.final_goal != "any":
+            found.append(
+                f"Final Goal {deal.final_goal} was put into {deal.final_goal_percent}% of the games, so figures "
+                "over all games lean on it."
+            )
+        return found
 
     def scan(self, table: str) -> pl.LazyFrame:
         """Any stored table, such as `awards` or `experiments/awards`."""

@@ -6,13 +6,33 @@ from functools import cached_property, partial
 from kanbansim.errors import BadInput, unknown
 from kanbansim.runs.store import MANIFEST
 from kanbansim.runs.stored import TABLES, StoredRun
-from kanbansim.stats import advice, components, final_goals, findings, robustness, seats
+from kanbansim.stats import advice, components, final_goals, findings, robustness, seats, solo
 from kanbansim.stats.estimates import Margins
 from kanbansim.stats.experiments import Experiments
 from kanbansim.stats.table import Row, Table
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
 
 RERUNS = "reruns"
+_SOLO = (
+    "solo_wins",
+    "solo_ranks",
+    "firings",
+    "firing_days",
+    "solo_final_goals",
+    "difficulty_cards",
+    "difficulty_pairs",
+)
+_WITH_RIVALS = (
+    "seats",
+    "seats_by_player_count",
+    "levelling",
+    "bots",
+    "seats_by_bot",
+    "styles",
+    "final_goals_by_seat",
+    "final_goals_by_bot",
+    "winning_margins",
+)
 
 
 class Analysis:
@@ -52,6 +72,13 @@ class Analysis:
             "bots": of_tallies(seats.bots),
             "seats_by_bot": of_tallies(seats.seats_by_bot),
             "styles": partial(robustness.styles, self),
+            "solo_wins": of_tallies(solo.wins),
+            "solo_ranks": of_tallies(solo.ranks),
+            "firings": of_tallies(solo.firings),
+            "firing_days": of_tallies(solo.firing_days),
+            "solo_final_goals": of_tallies(solo.final_goals),
+            "difficulty_cards": partial(solo.difficulty, self.experiments, pairs=False),
+            "difficulty_pairs": partial(solo.difficulty, self.experiments, pairs=True),
             "final_goals": of_tallies(final_goals.final_goals),
             "achievements": self._achievements,
             "chasing": self.experiments.chasing,
@@ -85,7 +112,8 @@ class Analysis:
         if name not in self._makers:
             raise BadInput(unknown("table", name, self._makers))
         if name not in self._tables:
-            self._tables[name] = self._makers[name]()
+            applies = name not in (_WITH_RIVALS if self.run.player_count == 1 else _SOLO)
+            self._tables[name] = self._makers[name]() if applies else Table("", "", [])
         return self._tables[name]
 
     def _achievements(self) -> Table:

@@ -160,5 +160,7 @@ def endings(tallies: Tallies, margins: Margins) -> Table:
             games.mean("rate", "from_last", "had_meeting"),
         ),
     }
+    if tallies.player_count == 1:
+        figures = dict(list(figures.items())[: list(figures).index("pp.winner")])  # the rest are about rivals
     rows = [{"metric": name, "measure": text, "value": estimate} for name, (text, estimate) in figures.items()]
     return Table("How games end", "", rows)

@@ -47,6 +47,9 @@ class Experiments:
             for (rows,) in self.run.parts(f"experiments/{name}"):
                 yield rows
 
+    def parts_in_blocks(self, name: str) -> Iterator[pl.DataFrame]:
+        return map(_with_blocks, self._parts(name))
+
     def _worth(self, name: str, **where: Any) -> Row:
         sums = self.differences(name)
         kinds = (("value_pp", "pp", "pp"), ("lead", "pp", "lead"), ("win_share", "win_share", "win"))
@@ -137,8 +140,8 @@ class Experiments:
     @cached_property
     def _chases(self) -> Sums:
         sums = Sums("final_goal", "achievement", "arm")
-        for rows in self._parts("chasing"):
-            sums.add(_with_blocks(rows), [*_RESULTS, "met"])
+        for rows in self.parts_in_blocks("chasing"):
+            sums.add(rows, [*_RESULTS, "met"])
         return sums
 
     def chasing(self) -> Table:

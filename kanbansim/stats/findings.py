@@ -12,6 +12,12 @@ from kanbansim.stats.table import Row, Table, phrase
 if TYPE_CHECKING:
     from kanbansim.stats.analysis import Analysis
 
+_FIRED = {
+    "week": "at the end of a week",
+    "meeting": "after a meeting",
+    "final_scoring": "at final scoring",
+    "at_once": "at once",
+}
 _ORDER = ("unbalanced", "inconclusive", "balanced")
 
 
@@ -27,6 +33,14 @@ def findings(analysis: "Analysis") -> Table:
     return Table("Findings", f"They are about {listing(analysis.run.bot_names)} bots, not people.", rows)
 
 
+def _reruns(names: list[str]) -> str:
+    """Readings are named by their settings, and several of those are easier counted."""
+    readings = [name for name in names if "=" in name]
+    if len(readings) < 3:
+        return listing(names)
+    return listing([*(name for name in names if name not in readings), f"{len(readings)} other readings of the rules"])
+
+
 def _holds(by_verdict: dict[str, list[str]]) -> str:
     wording = {
         "depends": "The figure differs with {}.",
@@ -34,7 +48,7 @@ def _holds(by_verdict: dict[str, list[str]]) -> str:
         "not measured precisely enough": "Not measured precisely enough with {}.",
     }
     return " ".join(
-        text.format(listing(by_verdict[verdict])) for verdict, text in wording.items() if verdict in by_verdict
+        text.format(_reruns(by_verdict[verdict])) for verdict, text in wording.items() if verdict in by_verdict
     )
 
 
@@ -45,7 +59,8 @@ def headline_findings(analysis: "Analysis") -> list[Row]:
         text = f"{games.count:,} games are too few: kanbansim cannot tell whether anything is unbalanced."
         return [_finding("games", "days.mean", text, games, 1, "inconclusive", 0.0)]
     rows = [*_seats(analysis), *_bots(analysis), *_tiles(analysis), *_achievements(analysis), *_awards(analysis)]
-    return sorted(rows, key=lambda row: (_ORDER.index(row["verdict"]), -row["size"]))
+    ranked = sorted([*rows, *_solo_tiles(analysis)], key=lambda row: (_ORDER.index(row["verdict"]), -row["size"]))
+    return [*_solo(analysis), *ranked]
 
 
 def _finding(topic: str, metric: str, text: str, estimate: Estimate, tests: int, verdict: str, size: float) -> Row:
@@ -150,6 +165,52 @@ def _awards(analysis: "Analysis") -> Iterator[Row]:
         yield _finding(
             "awards",
             f"awards.{row['award']}.above_others",
+            text,
+            gap,
+            table.tests,
+            row["verdict"],
+            analysis.margins.multiples(gap),
+        )
+
+
+def _solo(analysis: "Analysis") -> Iterator[Row]:
+    """These have no par to be judged against."""
+    for row in analysis.table("solo_wins").rows:
+        metric = "win_share.seat_1" if len(analysis.run.bot_names) == 1 else f"win_share.bot_{row['bot']}"
+        firings = [each for each in analysis.table("firings").rows if each["bot"] == row["bot"]]
+        text = f"The {row['bot']} bot wins {phrase(row['win_share'])} of its games."
+        if firings:
+            usual = max(firings, key=lambda each: each["share"].value)
+            text += f" In {phrase(usual['share'])} it is fired {_FIRED[usual['fired_after']]}."
+        yield _finding("solo", metric, text, row["win_share"], 1, "measured", 0.0)
+    cards = analysis.table("difficulty_cards")
+    for row in sorted(cards.rows, key=lambda row: row["win_change"].value)[:1]:
+        text = (
+            f"Difficulty card {row['cards']} ({row['effect']}) measured the hardest: it moves the win rate by "
+            f"{phrase(row['win_change'], cards.tests, signed=True)}."
+        )
+        yield _finding(
+            "difficulty",
+            f"difficulty.{row['cards']}",
+            text,
+            row["win_change"],
+            cards.tests,
+            row["verdict"],
+            analysis.margins.multiples(row["win_change"]),
+        )
+
+
+def _solo_tiles(analysis: "Analysis") -> Iterator[Row]:
+    table = analysis.table("solo_final_goals")
+    for row in _worst(table.rows if len(table.rows) > 1 else [], analysis, "against_others", 0)[:2]:
+        gap = row["against_others"]
+        text = (
+            f"With Final Goal {row['final_goal']} ({row['asks']}) the win rate is "
+            f"{phrase(gap, table.tests, signed=True)} against the other tiles."
+        )
+        yield _finding(
+            "final_goals",
+            f"final_goals.{row['final_goal']}.win_share",
             text,
             gap,
             table.tests,

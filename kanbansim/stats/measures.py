@@ -8,6 +8,7 @@ from typing import Any
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.terms import sources_of
 from kanbansim.stats.estimates import SHARES, SINGLE_DEALS, Estimate, Vector, ratio, unmeasured
+from kanbansim.stats.solo import rank_names
 from kanbansim.stats.tallies import Tallies
 
 MEDIAN_DAYS = "days.median"
@@ -20,8 +21,11 @@ def measures(tallies: Tallies) -> dict[str, Estimate]:
     if len(tallies.bots) > 1:
         found |= {f"win_share.bot_{bot}": players.mean("win_share", "win", bot=bot) for bot in tallies.bots}
     found["pp.mean"] = players.mean("pp", "pp")
-    found["pp.winner"] = games.mean("pp", "winning_pp")
-    found["pp.margin"] = games.mean("pp", "full_margin")
+    if tallies.player_count > 1:
+        found["pp.winner"] = games.mean("pp", "winning_pp")
+        found["pp.margin"] = games.mean("pp", "full_margin")
+    else:
+        found |= {f"solo_rank.{rank}": tallies.solo.share(solo_rank=rank) for rank in rank_names(tallies)}
     found |= {f"pp.seat_{seat}": seats.mean("pp", "pp", seat=seat) for seat in numbers}
     found |= {f"pp.{source}": players.mean("pp", f"pp_{source}") for source in sources_of(tallies.player_count)}
     found["days.mean"] = games.mean("days", "days")

@@ -35,7 +35,11 @@ def _tiles(rule_set: RuleSet, players: int) -> dict[str, dict[str, tuple[Any, st
             name: (card, f"{card.pp} PP for {count_phrase(card)}")
             for name, card in in_box(rule_set.performance_goals).items()
         },
-        "awards": {name: (award.gain, gain_phrase(award.gain)) for name, award in in_box(rule_set.awards).items()},
+        "awards": {
+            name: (award.gain, gain_phrase(award.gain))
+            for name, award in in_box(rule_set.awards).items()
+            if award.tiles
+        },
         "garage_tiles": {gain_phrase(tile): (tile, gain_phrase(tile)) for tile in garages},
     }
 
@@ -45,7 +49,8 @@ class TileJudge:
         self.baseline, self.most_games, self.margins, self.workers = baseline, most_games, margins, workers
         self._range_of: Callable[[str], dict[str, Estimate]] = cache(self._printed_range)
 
-    def table(self, variant: Match) -> Table:
+    def table(self, variant: Match, variants: int) -> Table:
+        """`variants` is how many such tables share the error rate."""
         before, after = (_tiles(match.rule_set, match.players) for match in (self.baseline, variant))
         new = [(kind, name) for kind in after for name in after[kind] if after[kind][name] != before[kind].get(name)]
         rows: list[Row] = []
@@ -53,7 +58,7 @@ class TileJudge:
             printed = list(self._range_of(kind).values())
             low, high = (round(end(each.value for each in printed), 2) if printed else None for end in (min, max))
             for name, worth in self._worths(variant, kind, [name for each, name in new if each == kind]):
-                side, gap = against_range(worth, printed, self.margins, len(new))
+                side, gap = against_range(worth, printed, self.margins, len(new) * variants)
                 beyond = gap.value if gap and side == "outside" else 0.0
                 rows.append(
                     {
@@ -73,7 +78,7 @@ class TileJudge:
             "Performance Goal "
             "pays the table in a meeting; or what an Award or garage tile adds to its taker's final score."
         )
-        return Table("New and changed tiles", note, rows, tests=max(1, len(rows)))
+        return Table("New and changed tiles", note, rows, tests=max(1, len(new) * variants))
 
     def _printed_range(self, kind: str) -> dict[str, Estimate]:
         printed, own = (

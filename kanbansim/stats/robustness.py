@@ -20,6 +20,12 @@ def headlines(analysis: "Analysis") -> dict[str, Estimate]:
     A tile's pay is taken against the mean tile's, as better bots earn more on all.
     """
     found = {f"win_share.seat_{row['seat']}": row["win_share"] for row in analysis.table("seats").rows}
+    if analysis.run.player_count == 1:
+        found["win_share.seat_1"] = analysis.tallies.seats.mean("win_share", "win")
+        found |= {
+            f"final_goals.{row['final_goal']}.win_share": row["against_others"]
+            for row in analysis.table("solo_final_goals").rows
+        }
     paid = final_goals.payouts(analysis.tallies)
     found |= {f"final_goals.{name}.above_mean": pp - mean_of(paid.values()) for name, pp in paid.items()}
     for row in analysis.table("achievements").rows:

@@ -19,6 +19,7 @@ from kanbansim.runs.store import write_file
 from kanbansim.stats.estimates import Estimate
 
 BASELINE_FORMAT = 1
+BASELINE_DIGITS = 6
 
 
 def _texts(value: Any) -> list[str]:
@@ -47,7 +48,7 @@ class Check(Table):
 
 class _Play(Table):
     games: Annotated[int, between(1, MOST_GAMES)] | None = None
-    players: Annotated[int, between(2, 4)] | None = None
+    players: Annotated[int, between(1, 4)] | None = None
     bots: _Texts = None
     seed: Annotated[int, between(0, MOST_SEED)] | None = None
     checks: Annotated[list[Check], length(0, 200)] = Field(default_factory=list)
@@ -151,9 +152,9 @@ def write_baselines(path: Path, cases: dict[str, tuple[str, dict[str, Estimate]]
 
 
 def _figure(estimate: Estimate) -> dict[str, Any]:
-    error = round(estimate.variance**0.5, 6) if estimate.blocks > 1 else None
+    error = round(estimate.variance**0.5, BASELINE_DIGITS) if estimate.blocks > 1 else None
     return {
-        "value": round(estimate.value, 6),
+        "value": round(estimate.value, BASELINE_DIGITS),
         "standard_error": error,
         "count": estimate.count,
         "deals": round(estimate.deals),

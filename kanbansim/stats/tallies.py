@@ -14,6 +14,7 @@ from kanbansim.stats.sums import Sums
 NUDGE = 2  # PP either way, to measure what a PP is worth in win share
 MOST_MARGIN = 60  # wider winning margins are counted with this one
 CLOSE_MARGIN = 3
+_SOLO_EXTREMES = ("highest score", "longest game", "shortest game")
 CORE_TABLES = ("games", "players", "achievements")
 _NOT_TOTALLED = ("game", "seat", "bot", "block", "final_goal", "starting_space", "first_workstation")
 
@@ -34,6 +35,8 @@ class Tallies:
         sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal)
         self.games = sums("final_goal")
         self.lengths = sums("days")
+        self.solo = sums("bot", "solo_rank", "fired_after")
+        self.firing_days = sums("fired_day")
         self.margins = sums("margin")
         self.seats = sums("final_goal", "seat", "bot")
         self.players = sums("bot")
@@ -65,6 +68,8 @@ class Tallies:
         players = tables["players"].hstack(by_game)
         scores = self._by_seat(players["pp"]).astype(np.int64).T @ (1 << 14 * np.arange(self.player_count))
         self.digest = (self.digest + int((games["moves_hash"].to_numpy() * (2 * scores + 1)).sum())) % 2**64
+        if self.player_count == 1:
+            players = self._add_solo(players)
         self._add_outcomes(games, players)
         if "achievements" in tables:
             self._add_achievements(tables["achievements"].hstack(by_game), players)
@@ -79,9 +84,18 @@ class Tallies:
         """A row for each seat, and a column for each game."""
         return np.ascontiguousarray(column.to_numpy().reshape(-1, self.player_count).T)
 
+    def _add_solo(self, players: pl.DataFrame) -> pl.DataFrame:
+        """Returns the rows without the solo game's own columns."""
+        rows = players.with_columns(
+            pl.col("fired_after").fill_null(""), pl.col("fired_day").fill_null(0), won_pp=pl.col("pp") * pl.col("win")
+        )
+        self.solo.add(rows, ["win", "won_pp", "fired_day", "pp_sandra", "pp_colleagues"])
+        self.firing_days.add(rows, ["win"])
+        return players.drop("solo_rank", "fired_day", "fired_after")
+
     def _add_outcomes(self, games: pl.DataFrame, players: pl.DataFrame) -> None:
         pp, win, early = (self._by_seat(players[name]) for name in ("pp", "win", "score_at_first_meeting"))
-        best, second = pp.max(axis=0), np.sort(pp, axis=0)[-2]
+        best, second = pp.max(axis=0), np.sort(pp, axis=0)[-min(2, self.player_count)]
         gap = (pp - np.where(pp == best, second, best)).T.ravel()
         nudged = (np.sign(gap + NUDGE) - np.sign(gap - NUDGE)) / 2
         self.seats.add(players.with_columns(nudged=nudged), ["win", "pp", "nudged"])
@@ -118,6 +132,8 @@ class Tallies:
             ("shortest game", days, -1),
             ("greatest comeback", np.where(winners, early.max(axis=0) - early, 0).max(axis=0), 1),
         ):
+            if self.player_count == 1 and name not in _SOLO_EXTREMES:
+                continue
             row = int(np.argmax(sign * values))
             if name not in self.extremes or sign * values[row] > sign * self.extremes[name][0]:
                 self.extremes[name] = int(values[row]), games["game"][row]
