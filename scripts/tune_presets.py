@@ -14,7 +14,7 @@ import kanbansim
 from kanbansim.bots.loading import STYLES, presets
 
 # Generations, by player count.
-HEURISTIC = {4: 40, 3: 50, 2: 70, 1: 150}
+HEURISTIC = {4: 50, 3: 50, 2: 70, 1: 150}
 STYLE = {4: 35, 3: 15, 2: 20}
 
 
@@ -37,7 +37,7 @@ def main(names: tuple[str, ...], counts: tuple[int, ...], seed: int) -> None:
                     seed=seed,
                     generations=generations,
                     games=3000 if is_style else 4000,
-                    step=0.15 if players == 4 and not is_style else 0.3,
+                    step=0.2 if players == 4 and not is_style else 0.3,
                     test_games=4000,
                 )
                 presets()[name].write_bytes(Path(result.document["out"]).read_bytes())

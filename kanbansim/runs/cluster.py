@@ -21,11 +21,12 @@ class Cluster:
             import distributed
         except ImportError:
             raise BadInput('--scheduler needs Dask: install the cluster extra, with pip install ".[cluster]"') from None
+        self._client: Any
         self._owns_client = isinstance(scheduler, str)
         if not isinstance(scheduler, str | distributed.Client):
             raise BadInput(f"scheduler should be an address or a distributed.Client, not {scheduler!r:.60}")
         try:
-            self._client: Any = (
+            self._client = (
                 distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
                 if self._owns_client
                 else scheduler
