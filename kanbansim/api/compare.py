@@ -80,6 +80,8 @@ def compare(
             replace(match, rule_set=load_rules([*listed(rules), *each], set))
             for each in ([[one] for one in given] or [bases])
         ]
+        if retune and (untunable := [bot.name for bot in match.bots if bot.parameters.kind != "heuristic"]):
+            raise BadInput(f"--retune needs heuristic bots, and {untunable[0]!r} is not one")
         with Workers(workers, scheduler) as pool:
             match.play(0, 0)
             results = (_play_retuned if retune else _play_until_settled)(match, others, games, margins, pool)
@@ -131,8 +133,6 @@ def _play_retuned(
     baseline: Match, variants: list[Match], most: int, margins: Margins, pool: Workers
 ) -> list[tuple[int, Table]]:
     """Each tuning plays deals of its own and counts as one block, so the spread between tunings is in the interval."""
-    if untunable := [bot.name for bot in baseline.bots if bot.parameters.kind != "heuristic"]:
-        raise BadInput(f"--retune needs heuristic bots, and {untunable[0]!r} is not one")
     arms, each = [baseline, *variants], max(1, most // RETUNINGS // baseline.games_a_deal) * baseline.games_a_deal
     tallies = [empty_tallies(arm, singles=0) for arm in arms]
     tuning_games = len(baseline.bots) * RETUNE_BUDGET.generations * RETUNE_BUDGET.games

@@ -14,8 +14,9 @@ def variant_schema() -> dict[str, Any]:
     for name, table in (("", schema), *schema["$defs"].items()):
         if name not in _WHOLE:
             table.pop("required", None)
-        for key in set(FILTERS) & set(table["properties"]):
+        for key in FILTERS if "count" in table["properties"] else ():
             several = table["properties"][key]["anyOf"][0]
             table["properties"][key] = {"anyOf": [several["items"], several]}
-    schema["$defs"]["Deal"]["properties"]["final_goal"] = {"type": ["string", "integer"]}
+    deal = schema["$defs"]["Deal"]["properties"]
+    deal["final_goal"] = deal["performance_goals"]["items"] = {"type": ["string", "integer"]}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "A kanbansim rule variant"}

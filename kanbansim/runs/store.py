@@ -165,6 +165,8 @@ def _make(folder: Path, exist_ok: bool) -> None:
 def check_unused(folder: Path) -> None:
     if (folder / MANIFEST).exists():
         raise BadInput(f"{folder}: already holds a run; choose another --out, or add --resume to continue it")
+    if blocker := next((parent for parent in folder.parents if parent.is_file()), None):
+        raise BadInput(f"{folder}: cannot be created, because {blocker} is a file")
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: is a file, and --out needs a folder")
     if folder.exists() and any(path.name != _LOCK and path.suffix != _UNFINISHED for path in folder.iterdir()):

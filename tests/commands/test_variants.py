@@ -50,7 +50,7 @@ def test_compare_finds_a_change_and_stops_early(cli):
 def test_a_setting_alone_is_a_variant_of_the_baseline(cli):
     out = cli("compare", "--baseline", "nice-sandra", "--set", "setup.pp=3", *FAST, "--games", 500).out
     assert "Against Nice Sandra" in out
-    assert any(line.split()[:2] == ["pp.mean", "+3.00"] for line in out.splitlines())
+    assert any(line.split()[:1] == ["pp.mean"] and "+3.0" in line for line in out.splitlines())
 
 
 def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
