@@ -84,8 +84,8 @@ def responses() -> None:
 def expert() -> None:
     budget = load_bot("expert", 4).parameters.budget
     for bot in ("expert", f"expert:budget={4 * budget}"):
-        one_against(bot, "heuristic", 1200)
-    one_against(f"expert:budget={4 * budget}", "expert", 800, 2)
+        one_against(bot, "heuristic", 1000)
+    one_against(f"expert:budget={4 * budget}", "expert", 600, 2)
     for players in (3, 2):
         one_against("expert", "heuristic", 300, players)
 

@@ -177,7 +177,7 @@ def _judge(case: str, wanted: list[_Rule], tallies: Tallies, baseline: Baseline 
             "excess": excess,
             "verdict": VERDICTS[side_of(estimate, rule.least, rule.most, tests)],
             "message": (
-                f"{rule.metric} {'moved' if rule.is_drift else 'is'} {value} ({interval or 'not measured'}); "
-                f"wanted {must}{beyond}"
+                f"{rule.metric} {'moved' if rule.is_drift else 'is'} {value} ({interval or 'not measured'}); wanted "
+                f"{must}{beyond}"
             ),
         }

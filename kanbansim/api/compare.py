@@ -11,7 +11,6 @@ from kanbansim.errors import BadInput
 from kanbansim.reports.comparison_page import comparison_page, difference_chart
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import Settings, Variant, Variants, listed, load_rules
-from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.runs.match import MOST_GAMES, MOST_SEED, Match, whole_number
 from kanbansim.runs.progress import progress
@@ -90,13 +89,10 @@ def compare(
                 Arm(other.rule_set, *result, judge.table(other, len(others)))
                 for other, result in zip(others, results, strict=True)
             ]
-        base_rules, summary = (
-            match.rule_set,
-            f"{amount(match.players, 'player')}, {listing(bot.name for bot in match.bots)} bots, seed {seed}",
-        )
+        base_rules, summary = match.rule_set, match.summary
         notes = [
-            f"The bots were tuned to each rule set {RETUNINGS} times over, and the intervals include the "
-            "spread of those tunings."
+            f"The bots were tuned to each rule set {RETUNINGS} times over, and the intervals include the spread of "
+            "those tunings."
         ] * retune + match.notes
     return _result(base_rules, arms, f"Against {base_rules.name}: {summary}", notes, margins, page)
 
@@ -175,8 +171,8 @@ def _compare_runs(given: list[Any], baselines: int, margins: Margins) -> tuple[R
             raise BadInput(f"{run.path}: holds no games")
         if run.player_count != base.player_count:
             raise BadInput(
-                f"{run.path} has {run.player_count} players and {base.path} has {base.player_count}, so they "
-                "cannot be compared"
+                f"{run.path} has {run.player_count} players and {base.path} has {base.player_count}, so they cannot be "
+                "compared"
             )
     for run in others:
         paired = run.manifest.seed == base.manifest.seed
@@ -206,6 +202,12 @@ def _compare_runs(given: list[Any], baselines: int, margins: Margins) -> tuple[R
 def _result(
     baseline: RuleSet, arms: list[Arm], summary: str, notes: list[str], margins: Margins, output: PageOutput
 ) -> Result:
+    names = [arm.rule_set.name for arm in arms]
+    for place, name in enumerate(names):
+        if names.count(name) > 1:  # the tables tell variants apart by name
+            arms[place] = replace(
+                arms[place], rule_set=arms[place].rule_set.model_copy(update={"name": f"{name} ({place + 1})"})
+            )
     document = {
         "baseline": baseline.name,
         "notes": notes,

@@ -40,8 +40,8 @@ class StoredGame:
         if end.ledger.moves != row["moves_hash"] or [end.players[seat].pp for seat in range(match.players)] != scores:
             culprit = "a bot" if run.manifest.engine_fingerprint == engine_fingerprint() else "the engine"
             raise BadInput(
-                f"{run.path}: game {game} cannot be replayed: {culprit} has changed since the run "
-                f"(made by kanbansim {run.manifest.versions['kanbansim']}), and would play a different game"
+                f"{run.path}: game {game} cannot be replayed: {culprit} has changed since the run (made by kanbansim "
+                f"{run.manifest.versions['kanbansim']}), and would play a different game"
             )
 
     @property

@@ -95,8 +95,8 @@ def _tables(run: Run) -> dict[str, Table]:
         for rival in ranked[place + 1 :]
     ]
     note = (
-        f"Win share is for each seat played; par is {1 / run.player_count:.1%}. Ratings are on the Elo scale, with "
-        "a mean of 0."
+        f"Win share is for each seat played; par is {1 / run.player_count:.1%}. Ratings are on the Elo scale, with a "
+        "mean of 0."
     )
     return {
         "bots": Table("Standings", note, standings),

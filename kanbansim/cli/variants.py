@@ -49,8 +49,8 @@ def compare(as_json: bool, **chosen: Any) -> None:
         )
         rest = [row["verdict"] for row in rows if not any(row is each for each in shown)]
         print_text(
-            f"Of the other measures, {rest.count('equivalent')} are equivalent and "
-            f"{rest.count('inconclusive')} inconclusive."
+            f"Of the other measures, {rest.count('equivalent')} are equivalent and {rest.count('inconclusive')} "
+            "inconclusive."
         )
         own = [row for row in tiles.rows if row["name"] == variant["name"]]
         print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "pays")

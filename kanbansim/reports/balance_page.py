@@ -6,20 +6,11 @@ from kanbansim.rules.confidence import confidences
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.showing import as_toml, changes
 from kanbansim.runs.stored import StoredRun
-from kanbansim.stats.analysis import Analysis
+from kanbansim.stats.analysis import SOLO_TABLES, Analysis
 from kanbansim.stats.estimates import Margins
 
 SECTIONS = {
-    "solo": (
-        "The solo game",
-        "solo_wins",
-        "solo_ranks",
-        "firings",
-        "firing_days",
-        "solo_final_goals",
-        "difficulty_cards",
-        "difficulty_pairs",
-    ),
+    "solo": ("The solo game", *SOLO_TABLES),
     "seats": ("Seats", "seats", "seats_by_player_count", "levelling", "bots", "styles"),
     "final-goals": (
         "Final Goals",
@@ -111,8 +102,8 @@ def doubts() -> str:
 
 def margins_phrase(margins: Margins) -> str:
     return (
-        f"{margins.win_share * 100:g} points of win share, {margins.pp:g} PP, {margins.rate * 100:g} points of "
-        f"another rate, {margins.days:g} days"
+        f"{margins.win_share * 100:g} points of win share, {margins.pp:g} PP, {margins.rate * 100:g} points of another "
+        f"rate, {margins.days:g} days"
     )
 
 

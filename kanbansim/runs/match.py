@@ -16,6 +16,7 @@ from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.layout import MAX_PLAYERS, Rules
 from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
 from kanbansim.rules.packing import pack
+from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.records import blanks
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.runs.outcomes import Outcome, play_games
@@ -116,6 +117,10 @@ class Match:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
+    def summary(self) -> str:
+        return f"{amount(self.players, 'player')}, {listing(bot.name for bot in self.bots)} bots, seed {self.seed}"
+
+    @property
     def notes(self) -> list[str]:
         """To show with any result."""
         return [SOLO_SOURCE] if self.players == 1 else []
@@ -138,4 +143,4 @@ class Match:
 def _cost(bot: Bot) -> float:
     if bot.function:
         return 1 if hasattr(bot.function.call, "py_func") else 500
-    return {"random": 0.3, "heuristic": 1, "expert": 1 + bot.parameters.budget / 3}[bot.parameters.kind]
+    return {"random": 0.3, "heuristic": 1, "expert": 40 + 2 * bot.parameters.budget}[bot.parameters.kind]

@@ -13,7 +13,7 @@ from kanbansim.stats.table import Row, Table
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
 
 RERUNS = "reruns"
-_SOLO = (
+SOLO_TABLES = (
     "solo_wins",
     "solo_ranks",
     "firings",
@@ -112,7 +112,7 @@ class Analysis:
         if name not in self._makers:
             raise BadInput(unknown("table", name, self._makers))
         if name not in self._tables:
-            applies = name not in (_WITH_RIVALS if self.run.player_count == 1 else _SOLO)
+            applies = name not in (_WITH_RIVALS if self.run.player_count == 1 else SOLO_TABLES)
             self._tables[name] = self._makers[name]() if applies else Table("", "", [])
         return self._tables[name]
 

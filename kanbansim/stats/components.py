@@ -67,8 +67,7 @@ def performance_goals(tallies: Tallies, margins: Margins) -> Table:
         )
     note = (
         "A correlation, since players choose which cards reach the table. PP and speeches are for all players "
-        "together, "
-        f"in a meeting with the card on the table. A dead card pays under {DEAD_PP:g} PP. Plays are from the "
+        f"together, in a meeting with the card on the table. A dead card pays under {DEAD_PP:g} PP. Plays are from the "
         "hand, in a game."
     )
     return Table("Performance Goals", note, rows, tests=len(cards))

@@ -81,11 +81,10 @@ class Experiments:
                 }
             )
         note = (
-            "At each Award taken the game is copied, and each copy grants one kind's gain or nothing. Value "
-            "is the taker's "
-            "final PP above the copy with nothing; lead is over the rivals' mean. Early is the first half of "
-            "the Week and "
-            "Production Cycle markers' way to the end. The verdict is on the gap to the mean of the other kinds."
+            "At each Award taken the game is copied, and each copy grants one kind's gain or nothing. Value is the "
+            "taker's final PP above the copy with nothing; lead is over the rivals' mean. Early is the first half of "
+            "the Week and Production Cycle markers' way to the end. The verdict is on the gap to the mean of the "
+            "other kinds."
         )
         return Table("What each Award is worth", note, rows, tests=len(rows), signed=_SIGNED, judged="above_others")
 
@@ -114,8 +113,8 @@ class Experiments:
             for arm in sorted(sums.values("arm", seat=seat), key=int if is_space else WORKSTATION_NAMES.index)
         ]
         note = (
-            "Each choice open to a seat is forced in a copy of the game, and measured against the bot's own "
-            "choice there. Choices are open in different games, so two rows need not compare like with like."
+            "Each choice open to a seat is forced in a copy of the game, and measured against the bot's own choice "
+            "there. Choices are open in different games, so two rows need not compare like with like."
         )
         title = "Starting certification spaces" if is_space else "Day-1 workstations"
         return Table(title, note, rows, tests=max(1, len(rows)), signed=_SIGNED)
@@ -151,9 +150,8 @@ class Experiments:
             for number in self._chases.values("achievement", final_goal=name)
         ]
         note = (
-            "One seat plays each deal three ways: as usual, ignoring the achievement, and chasing it four "
-            "times as hard. "
-            "Value and win share are the usual seat's above the one that ignores it."
+            "One seat plays each deal three ways: as usual, ignoring the achievement, and chasing it four times as "
+            "hard. Value and win share are the usual seat's above the one that ignores it."
         )
         return Table("What going for an achievement is worth", note, rows, tests=max(1, len(rows)), signed=_SIGNED)
 

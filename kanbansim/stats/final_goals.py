@@ -69,9 +69,9 @@ def final_goals(tallies: Tallies, margins: Margins) -> Table:
             }
         )
     note = (
-        "PP is what the tile pays a player, less the Speech tokens spent, and is judged against the range of the other "
-        "printed tiles, widened by the margin. It changes the winner when the same moves, scored without it, give "
-        "another. Extra days are against the other tiles, and are a cause, since the tile is dealt at random."
+        "PP is what the tile pays a player, less the Speech tokens spent, and is judged against the range of the "
+        "other printed tiles, widened by the margin. It changes the winner when the same moves, scored without it, "
+        "give another. Extra days are against the other tiles, and are a cause, since the tile is dealt at random."
     )
     return Table("Final Goal tiles", note, rows, tests=len(rows), signed=("extra_days",))
 

@@ -75,8 +75,8 @@ class TileJudge:
                 )
         note = (
             "Each was put into play on purpose. PP is what a Final Goal pays a player, less tokens; what a "
-            "Performance Goal "
-            "pays the table in a meeting; or what an Award or garage tile adds to its taker's final score."
+            "Performance Goal pays the table in a meeting; or what an Award or garage tile adds to its taker's final "
+            "score."
         )
         return Table("New and changed tiles", note, rows, tests=max(1, len(new) * variants))
 

@@ -9,6 +9,7 @@ import kanbansim
 from kanbansim.reports.figures import CHARTED
 from kanbansim.runs import study
 from kanbansim.runs.match import Match
+from kanbansim.stats.analysis import SOLO_TABLES
 
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"
 
@@ -68,16 +69,7 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
     first = {path: path.stat().st_mtime_ns for path in Path("run").rglob("*.parquet")}
     document = json.loads(cli(*options, "--resume").out)
     assert all(path.stat().st_mtime_ns == written for path, written in first.items())
-    solo = {
-        "solo_wins",
-        "solo_ranks",
-        "firings",
-        "firing_days",
-        "solo_final_goals",
-        "difficulty_cards",
-        "difficulty_pairs",
-    }
-    assert {name for name, rows in document.items() if rows == []} <= {"bots", *solo}
+    assert {name for name, rows in document.items() if rows == []} <= {"bots", *SOLO_TABLES}
     assert {row["players"] for row in document["levelling"]} == {2, 3, 4}
     assert {"greedy bots", "mixed styles", "expert bots"} < {row["rerun"] for row in document["robustness"]}
 
