@@ -11,7 +11,7 @@ from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb
 from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.game import legal_actions, new_game, step
 from kanbansim.engine.jit import entry, kernel
-from kanbansim.engine.state import CENTRAL, MAX_TABLE, SANDRA, Phase, State
+from kanbansim.engine.state import CENTRAL, LACERDA, MAX_TABLE, SANDRA, TURCZI, Firing, Phase, State
 from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_DECK, MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS, Rules
 from kanbansim.rules.packing import pack
 from kanbansim.rules.records import blank
@@ -59,13 +59,18 @@ def play_checked(rule_set, players, seed, deal, weights=BUSY):
 def check_invariants(state: State, rules: Rules, choices: Choices) -> None:
     """Raise AssertionError unless all is well. `choices` holds the legal actions of `state`."""
     _check_choices(state, choices)
-    _check_clock(state, rules)
+    _check_clock(state, rules, choices)
     _check_figures(state, rules)
     for seat in range(rules.player_count):
         player = state.players[seat]
         _check_holdings(player, rules)
         _check_garages(player, rules, seat)
+    for seat in range(state.worker_count):
         _check_training(state, rules, seat)
+    if rules.player_count == 1:
+        _check_colleagues(state, rules)
+        _check_solo_cards(state, rules)
+        _check_firing(state, rules)
     _check_parts(state, rules)
     _check_cars(state, rules)
     _check_designs(state, rules)
@@ -103,6 +108,12 @@ def _limit(player, capacity, department):
 
 
 @kernel
+def _in_turn(state):
+    """With difficulty card 9, a gain of negative PP can end the game in the middle of one."""
+    return Phase.TURN <= state.phase <= Phase.FORK or state.players[0].fired == Firing.AT_ONCE
+
+
+@kernel
 def _check_choices(state, choices):
     assert (choices.count == 0) == (state.phase == Phase.OVER), "there is a legal action until the game is over"
     assert choices.count <= MAX_ACTIONS, "more legal actions than fit"
@@ -113,9 +124,11 @@ def _check_choices(state, choices):
 
 
 @kernel
-def _check_clock(state, rules):
+def _check_clock(state, rules, choices):
     turn = state.turn
-    assert state.player_count == rules.player_count and 0 <= state.seat < rules.player_count, "no such seat"
+    assert state.player_count == rules.player_count and 0 <= state.seat < state.worker_count, "no such seat"
+    assert state.worker_count == (3 if rules.player_count == 1 else rules.player_count), "wrong number of workers"
+    assert choices.count <= 1 or state.seat < rules.player_count, "a colleague is asked to choose"
     assert 0 <= state.weeks <= state.day <= rules.last_day, "the day or the week is out of range"
     assert 0 <= state.meetings <= state.day, "more meetings than days"
     assert 0 <= state.pace_car < rules.lap, "the Pace Car is off the track"
@@ -123,9 +136,9 @@ def _check_clock(state, rules):
     assert 0 <= turn.swaps <= rules.recycling_swaps, "too many swaps"
     assert size(turn.departments) <= 1 + has(turn.departments, Department.ADMINISTRATION), "too many departments"
     assert min(turn.waiting_shifts, turn.waiting_books, turn.waiting_vouchers) >= 0, "a waiting gain is negative"
-    if not Phase.TURN <= state.phase <= Phase.FORK:
+    if not _in_turn(state):
         assert turn.waiting_shifts + turn.waiting_books + turn.waiting_vouchers == 0, "gains wait outside a turn"
-    if state.phase == Phase.OVER:
+    if state.phase == Phase.OVER and not state.players[0].fired:
         ended = max(state.weeks, state.meetings) >= rules.end_leading
         ended = ended and min(state.weeks, state.meetings) >= rules.end_trailing
         assert ended != state.cut_off and (ended or state.day == rules.last_day), "the game ended at the wrong time"
@@ -141,7 +154,7 @@ def _check_clock(state, rules):
 @kernel
 def _check_figures(state, rules):
     occupied = 0
-    for figure in members(below(rules.player_count) | bit(SANDRA)):
+    for figure in members(below(state.worker_count) | bit(SANDRA)):
         workstation = state.workstations[figure]
         if workstation == NONE:
             assert figure != SANDRA and state.day <= 1, "a figure is off the board"
@@ -221,10 +234,71 @@ def _check_training(state, rules, seat):
 
 
 @kernel
+def _check_colleagues(state, rules):
+    solo, table = state.solo, state.table
+    for seat in range(LACERDA, TURCZI + 1):
+        colleague = state.players[seat]
+        held = colleague.stored + colleague.books + colleague.vouchers + colleague.banked_shifts
+        held += colleague.slotted_speech + colleague.generic_speech + abs(colleague.pp)
+        tiles = colleague.desk | colleague.upgraded | colleague.goal_hand | colleague.kanban_hand
+        assert not held and not tiles | colleague.factory_goals | colleague.awards_seen, "a colleague holds something"
+        workstation = state.workstations[seat]
+        assert workstation == NONE or workstation % 2 == (seat == LACERDA), "a colleague is on the wrong workstation"
+        spoken = 0
+        for place in range(table.count):
+            spoken += has(table.speakers[place], seat)
+        tokens = state.meetings + 1 if seat == LACERDA else rules.solo.turczi_tokens
+        assert spoken <= tokens, "a colleague has spoken too often"
+    kept = 0
+    for part in range(PARTS):
+        assert solo.kept_parts[part] >= 0, "kept parts are negative"
+        kept += solo.kept_parts[part]
+    assert kept <= rules.solo.kept_parts, "the colleagues keep too many parts"
+    for place in range(solo.pile.height):
+        assert rules.design_part[solo.pile.cards[place]] != NONE, "a design with no part is in the pile"
+
+
+@kernel
+def _check_solo_cards(state, rules):
+    solo, reshuffle_card = state.solo, rules.solo.plan_card_count
+    plans = _with_deck(0, solo.plan_deck)
+    assert has(plans, reshuffle_card), "the Reshuffle card is not in the Plan deck"
+    plans = _joined(_joined(plans, solo.plan_discards), solo.plans_taken)
+    assert 0 <= solo.column_length <= rules.solo.plan_column, "the Plan column is over capacity"
+    for place in range(solo.column_length):
+        plans = _with(plans, solo.column[place])
+    assert plans == below(reshuffle_card + 1), "Plan cards are not conserved"
+    selections, held = _with_deck(solo.selection_discards, solo.selection_deck), 0
+    for number in range(2):
+        if solo.selections[number] != NONE:
+            selections = _with(selections, solo.selections[number])
+            held += 1
+    assert selections == below(rules.solo.selection_card_count), "Selection cards are not conserved"
+    assert held == size(solo.plans_taken), "the cards of the day disagree"
+    assert held == 2 or state.phase != Phase.COLLEAGUE_WORKS, "a colleague works without his cards"
+
+
+@kernel
+def _check_firing(state, rules):
+    player, over = state.players[0], state.phase == Phase.OVER
+    assert not player.fired or (over and player.pp <= 0), "the player is fired without cause, or plays on"
+    assert player.fired or player.pp > 0 or not (over or rules.solo.fires_at_once), "the player should be fired"
+    assert player.fired != Firing.AT_ONCE or rules.solo.fires_at_once, "the player is fired out of turn"
+    assert not over or player.rank == 1 + (player.fired != 0), "winning disagrees with being fired"
+    rank = state.solo.rank
+    if rank != NONE:
+        assert over and not player.fired and 0 <= rank < rules.solo.rank_count, "a rank without a win"
+        assert player.pp >= rules.solo.ranks[rank].pp, "a rank without its PP"
+
+
+@kernel
 def _check_parts(state, rules):
     for part in range(PARTS):
         assert min(state.part_supply[part], state.warehouses[part]) >= 0, "a stock of parts is negative"
         total = state.part_supply[part] + state.warehouses[part] + has(state.recycling, part)
+        total += state.solo.kept_parts[part] + size(
+            (state.solo.upgraded | state.solo.retired) & rules.part_designs[part]
+        )
         for model in range(MODELS):
             total += has(state.assembly[model], part)
         for seat in range(rules.player_count):
@@ -241,7 +315,7 @@ def _check_cars(state, rules):
     gaps = 0
     for place in range(state.queue_length):
         gaps += state.queue[place] == NONE
-    assert gaps == (state.turn.claims if Phase.TURN <= state.phase <= Phase.FORK else 0), "the queue has a stray gap"
+    assert gaps == (state.turn.claims if _in_turn(state) else 0), "the queue has a stray gap"
     in_hand = state.turn.car if state.phase == Phase.PARKING or state.phase == Phase.FORK else NONE
     for model in range(MODELS):
         assert state.car_supply[model] >= 0, "a stock of cars is negative"
@@ -251,7 +325,7 @@ def _check_cars(state, rules):
             total += state.conveyor[place] == model
         for place in range(state.queue_length):
             total += state.queue[place] == model
-        for seat in range(rules.player_count):
+        for seat in range(state.worker_count):
             total += state.players[seat].cars[model]
         assert total == rules.models[model].cars, "cars are not conserved"
     for place in range(rules.place_count, FIRST_EXIT):
@@ -260,7 +334,7 @@ def _check_cars(state, rules):
 
 @kernel
 def _check_designs(state, rules):
-    seen = 0
+    seen = _with_deck(_joined(state.solo.upgraded, state.solo.retired), state.solo.pile)
     for row in range(rules.rows):
         for column in range(rules.columns):
             if state.display[row, column] != NONE:
@@ -274,7 +348,7 @@ def _check_designs(state, rules):
 
 @kernel
 def _check_upgrades(state, rules):
-    upgraded = doubles = 0
+    upgraded, doubles = state.solo.upgraded | state.solo.retired, 0
     for seat in range(rules.player_count):
         player = state.players[seat]
         assert has(player.certified, Department.RND) or not player.double_upgraded, "an uncertified Double Upgrade"
@@ -301,11 +375,13 @@ def _check_upgrades(state, rules):
 def _check_cards(state, rules):
     table = state.table
     goals, kanban = _with_deck(state.goal_discards, state.goal_deck), _with_deck(0, state.kanban_deck)
+    fired = state.players[0].fired
+    meeting = state.phase == Phase.MEETING or state.phase == Phase.COLLEAGUE_SPEAKS or fired == Firing.AT_ONCE
     assert 0 <= table.count <= MAX_TABLE, "the meeting room is over capacity"
     for place in range(table.count):
         goals = _with(goals, table.goals[place])
         assert size(table.speakers[place]) <= rules.goals[table.goals[place]].multiplier_count, "too many speakers"
-        assert state.phase == Phase.MEETING or not table.speakers[place], "a token is on a goal outside a meeting"
+        assert meeting or not table.speakers[place], "a token is on a goal outside a meeting"
     picking = state.phase == Phase.NEXT_GOAL
     for seat in range(rules.player_count):
         player = state.players[seat]
@@ -315,6 +391,8 @@ def _check_cards(state, rules):
         if picked:
             goals = _with(goals, player.next_goal)
         gone = int(picking) + int(picked) + int(player.played_goal)
+        if rules.player_count == 1:  # the picks go straight into the room, and nobody draws after being fired
+            gone += table.count * picking + (fired == Firing.MEETING)
         assert size(player.goal_hand) + gone == rules.setup.goal_hand, "a hand of goals is the wrong size"
         assert size(player.kanban_hand) == rules.setup.kanban_hand, "a hand of Kanban cards is the wrong size"
     assert goals == below(rules.goal_count), "Performance Goals are not conserved"

@@ -24,6 +24,7 @@ from tests.invariants import BUSY, EVEN, play_checked
 
 EXAMPLES = 12 if INTERPRETED else 150
 SHORT = ["end.last_day=6"] if INTERPRETED else []
+HARD_TO_FIRE = ["solo.pp=100", "setup.seat_bonus=[100, 0, 0, 0]"]
 PRINTED = plain(load_rules())
 
 # The tables to which a variant can add tiles, and how many each can hold.
@@ -196,6 +197,8 @@ def test_a_random_rule_set_is_refused_or_plays_to_the_end():
         note(changes)
         rule_set = load_rules(variants, changes)
         assert load_rules(rule_set) == rule_set
+        play_checked(load_rules(rule_set, SHORT), 1, 0, sum(edits), weights)
+        play_checked(load_rules(rule_set, [*SHORT, *HARD_TO_FIRE]), 1, 0, sum(edits), weights)
         game = play_checked(load_rules(rule_set, SHORT), players, 0, sum(edits), weights)
         outcomes["cut off" if game.state.cut_off else "ended"] += 1
 
@@ -223,6 +226,9 @@ def at_one_end(end):
 def the_least():
     return at_one_end("ge") | {
         **{f"performance_goals.{card}.removed": True for card in (20, 21)},  # they name garages that are gone
+        "solo.selection_cards.motor.top": 3,
+        "solo.plan_cards": {name: [[]] if name in ("rnd", "design") else [] for name in PRINTED["workstations"]},
+        "solo.pp": 100,
         "end": {"leading_marker": 3, "trailing_marker": 2, "last_day": 30},
         "workstations": {name: [0, 1] for name in PRINTED["workstations"]},
         **{f"models.{model}": {"designs": [], "upgrade_spaces": []} for model in MODEL_NAMES},
@@ -240,11 +246,12 @@ def the_greatest():
     return at_one_end("le") | {
         **dict.fromkeys(costs, 1),
         "turn.most_shifts": 10,
+        "solo.plan_cards": {name: [PART_NAMES[:2]] * 6 for name in PRINTED["workstations"]},
         "training.certified_step": 1,
         "design.columns": [RICH] * layout.MAX_COLUMNS,
-        "test_track": {"lap": dict.fromkeys("234", 1), "claim_shifts": [1] * layout.MAX_QUEUE},
+        "test_track": {"lap": dict.fromkeys("1234", 1), "claim_shifts": [1] * layout.MAX_QUEUE},
         "garages.sets.basic.tiles": [RICH | {"pp": pp} for pp in range(layout.MAX_GARAGES - 1)],
-        "factory_goals.tokens": {players: [1] * layout.MAX_FACTORY_DEALT for players in "234"},
+        "factory_goals.tokens": {players: [1] * layout.MAX_FACTORY_DEALT for players in "1234"},
         **{f"awards.{name}.tiles": layout.MAX_AWARD_TILES // len(PRINTED["awards"]) for name in PRINTED["awards"]},
         **{f"kanban_cards.{card}": {"rows": [PART_NAMES[:4]] * 3} for card in range(13, layout.MAX_KANBAN_CARDS + 1)},
         **{f"performance_goals.{card}": goal for card in range(33, layout.MAX_GOALS + 1)},
@@ -256,5 +263,5 @@ def the_greatest():
 @pytest.mark.parametrize("variants", [[], ["planner"], ["delayed-tuning", "nice-sandra"]], ids=str)
 def test_a_rule_set_with_everything_at_one_limit_plays_to_the_end(variants, changes):
     rule_set = load_rules(load_rules(variants, changes()), SHORT)
-    for players in [4] if INTERPRETED else [2, 3, 4]:
+    for players in [1, 4] if INTERPRETED else [1, 2, 3, 4]:
         play_checked(rule_set, players, 0, 0)

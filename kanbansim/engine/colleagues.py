@@ -66,7 +66,7 @@ def _train(state: State, rules: Rules, department: int) -> None:
 
 @kernel
 def _score_token(state: State, rules: Rules) -> None:
-    state.generic_supply += 1
+    state.generic_supply += 1  # S14
     colleagues_score(state, rules, rules.solo.token_pp)
 
 
@@ -174,7 +174,7 @@ def _take_designs(state: State, rules: Rules, column: int, extra: bool) -> None:
     taken, central = local(DECK), state.stacks[CENTRAL]
     taken.height = 0
     for row in range(rules.rows):
-        if column == 0 and state.stacks[row].height > 0:
+        if column == 0 and state.stacks[row].height > 0:  # S16
             put_under(taken, draw(state.stacks[row]))
             restock_office(state, row)  # S8
         elif 0 < column <= rules.columns and state.display[row, column - 1] != NONE:

@@ -16,7 +16,7 @@ def score(player: Player, rules: Rules, source: int, pp: int) -> None:
         pp = max(pp, -player.pp)
     player.pp += pp
     player.pp_from[source] += pp
-    if source < Source.FINAL_GOAL:
+    if source < Source.FINAL_GOAL:  # S15
         player.highest_pp = max(player.highest_pp, player.pp)
     if rules.solo.fires_at_once:
         fire_if_broke(player, Firing.AT_ONCE)

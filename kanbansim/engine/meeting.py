@@ -17,7 +17,7 @@ from kanbansim.rules.terms import NONE, Counted, Source
 def open_meeting(state: State) -> None:
     state.meeting_due = False
     state.table.passes = 0
-    line_up_by_certification(state)
+    line_up_by_certification(state)  # S11
     _give_the_floor(state)
 
 

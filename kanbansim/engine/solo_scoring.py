@@ -19,7 +19,7 @@ def colleagues_score(state: State, rules: Rules, pp: int) -> None:
 def end_solo_week(state: State, rules: Rules) -> None:
     """After the player has scored, and the Week marker has moved."""
     solo = state.solo
-    bonus = rules.solo.week_pp[min(state.weeks, MAX_WEEK_BONUSES) - 1]
+    bonus = rules.solo.week_pp[min(state.weeks, MAX_WEEK_BONUSES) - 1]  # S13
     colleagues_score(state, rules, size(solo.upgraded) * rules.solo.week_upgrade_pp + bonus)
     solo.retired |= solo.upgraded
     solo.upgraded = 0
@@ -34,7 +34,7 @@ def colleagues_final_pp(state: State, rules: Rules) -> int:
         pp += cars_pp(state.players[seat], rules)
         for department in range(DEPARTMENTS):
             pp += track_pp(state, rules, seat, department)
-    for part in range(PARTS):
+    for part in range(PARTS):  # S12
         pp += solo.kept_parts[part] * max(rules.solo.least_part_pp, rules.part_values[state.part_steps[part]])
     return pp
 

@@ -105,12 +105,17 @@ def _counts(rules: RuleSet) -> Iterator[tuple[str, Count]]:
     for name, tile in in_box(rules.final_goals).items():
         for number, achievement in enumerate(tile.achievements, 1):
             yield f"final_goals.{name}.achievements.{number}", achievement
+    for name, rank in in_box(rules.solo.ranks).items():
+        for number, need in enumerate(rank.needs, 1):
+            yield f"solo.ranks.{name}.needs.{number}", need
 
 
 def _solo(rules: RuleSet) -> Iterator[Problem]:
     solo = rules.solo
     if len(set(solo.difficulty)) < len(solo.difficulty):
         yield "solo.difficulty", "names a card twice"
+    if 9 in solo.difficulty and solo.pp + rules.setup.seat_bonus[0] <= 0:
+        yield "solo.pp", "is 0 or less with setup.seat_bonus, so card 9 would fire the player before day 1"
     if solo.goals_picked >= solo.performance_goals:
         yield "solo.goals_picked", "must be fewer than solo.performance_goals, one of which is played"
     if len({space for spaces in solo.certification_spaces for space in spaces}) < 4:

@@ -219,7 +219,7 @@ def selection_cards(source: RuleSet) -> list[tuple[str, str]]:
 
 def _solo(rules: layout.Rules, source: RuleSet) -> None:
     packed, solo, cards = rules.solo, source.solo, source.solo.difficulty
-    rules.setup.pp[0] = solo.pp + source.setup.seat_bonus[0]
+    rules.setup.pp[0] = solo.pp + source.setup.seat_bonus[0]  # S10
     rules.setup.goal_hand = solo.performance_goals
     plain = solo.model_dump(exclude={"pp", "performance_goals"})
     _copy(packed, solo, *(name for name, value in plain.items() if isinstance(value, int)))

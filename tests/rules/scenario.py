@@ -274,6 +274,8 @@ class Game(_View):
                 return f"name {DEPARTMENTS[first]}"
             case Verb.RECYCLE:
                 return f"recycle {PARTS[first]} for {PARTS[second]}"
+            case Verb.RESTOCK:
+                return f"replace {PARTS[first]} with {PARTS[second]}"
             case Verb.FLIP_TILE:
                 return f"flip {first + 1}"
             case Verb.CLAIM:
@@ -349,7 +351,7 @@ class Game(_View):
 
     def _as_last_figure(self, figure, phase):
         state = self.record
-        state.order_index = state.player_count - (state.day == 1)
+        state.order_index = state.worker_count - (state.day == 1)
         state.order[state.order_index] = figure
         state.phase = phase
 
