@@ -15,7 +15,7 @@ from kanbansim.bots.loading import STYLES, presets
 
 # Generations, by player count.
 HEURISTIC = {4: 50, 3: 50, 2: 70, 1: 150}
-STYLE = {4: 35, 3: 15, 2: 20}
+STYLE = {4: 25, 3: 15, 2: 20}
 
 
 @click.command(help=__doc__)
