@@ -11,12 +11,11 @@ class BadInput(ValueError):
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:
     """Say that `name` is not a known `what`, and offer the nearest valid name."""
     names = list(valid)
-    nearest = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)
-    message = f"unknown {what} {name!r}"
-    if not nearest:
-        return message
-    others = f" (one of: {', '.join(names)})" if 1 < len(names) <= 10 else ""
-    return f"{message}; did you mean {nearest[0]!r}?{others}"
+    nearest = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0.3)
+    guess = f"; did you mean {nearest[0]!r}?" if nearest else ""
+    listed = names and (len(names) <= 10 or not nearest)
+    choices = f" (one of: {', '.join(names[:20])}{', ...' * (len(names) > 20)})" if listed else ""
+    return f"unknown {what} {name!r}{guess}{choices}"
 
 
 def printable(text: str) -> str:

@@ -11,6 +11,7 @@ from kanbansim.errors import BadInput
 
 MAX_FILE_BYTES = 256 * 1024
 
+_PASTED = {"[“”‘’]": "curly quotes, and TOML needs straight ones", "\u00a0": "no-break spaces", "^```": "a code fence"}
 _SPELLINGS = {
     "r&d": "rnd",
     "r_&_d": "rnd",
@@ -46,7 +47,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(unicodedata.normalize("NFC", text))
     except (ValueError, RecursionError) as error:
-        hint = "; it has curly quotes, and TOML needs straight ones" if re.search("[“”‘’]", text) else ""
+        hint = "".join(f"; it has {fault}" for pattern, fault in _PASTED.items() if re.search(pattern, text))
         raise BadInput(f"{path}: not valid TOML: {error}{hint}") from None
 
 

@@ -49,7 +49,9 @@ class Overlay:
         """Blame the last change at, above or below `path`, or failing that, all of them."""
         blamed = [origin for changed, origin in self._origins.items() if _overlap(changed, path)]
         blamed = blamed or [origin for changed, origin in self._origins.items() if _overlap(changed, path[:-1])]
-        return _error(blamed[-1] if blamed else ", ".join(dict.fromkeys(self._origins.values())), path, cause)
+        return _error(
+            blamed[-1] if blamed else ", ".join(dict.fromkeys([*self._origins.values(), self._origin])), path, cause
+        )
 
     def _merge(self, old: Any, new: Any, hint: Any, path: KeyPath) -> Any:
         hint = _bare(hint)
