@@ -1,6 +1,6 @@
 """Time kanbansim beside OpenSpiel's hearts and Catanatron, and print the ratios.
 
-    python scripts/run.py benchmark [--cold] [--memory GAMES]
+    python scripts/run.py benchmark [--cold] [--memory GAMES [--copies N]]
 
 Each side is timed by CPU time in several interleaved turns, and its best turn counts. A decision is a choice among two
 or more actions. Timings vary with the machine's load, so compare only ratios from one run.
@@ -8,6 +8,7 @@ or more actions. Timings vary with the machine's load, so compare only ratios fr
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ import click
 import polars as pl
 
 import kanbansim
+from kanbansim.runs import store
 from kanbansim.runs.match import Match
 
 HEARTS_GAMES, CATAN_GAMES, RANDOM_GAMES, HEURISTIC_GAMES, EXPERT_GAMES = 20_000, 40, 20_000, 12_000, 16
@@ -134,17 +136,27 @@ def speeds(folder: str, turns: int) -> None:
     )
 
 
+def repeated(source: Path, folder: Path, copies: int) -> None:
+    """A run's rows several times over, renumbered: as much to report on as a longer run, without playing it."""
+    run = kanbansim.load(source)
+    manifest = run.manifest.model_copy(update={"games": copies * run.game_count, "parts": []})
+    for part in run.manifest.parts:
+        tables = {table: run.read(part, table) for table in part.sha256}
+        for shift in range(0, manifest.games, run.game_count):
+            moved = {name: rows.with_columns(pl.col("^(game|deal)$") + shift) for name, rows in tables.items()}
+            first = part.first + shift
+            manifest.parts.append(store.write_part(folder, range(first, first + part.games), moved))
+    manifest.parts.sort(key=lambda part: part.first)
+    shutil.copytree(source / "experiments", folder / "experiments")
+    store.write_manifest(folder, manifest)
+
+
 @click.command(help=__doc__)
-@click.option("--turns", default=3, show_default=True)
+@click.option("--turns", default=3, show_default=True, help="0 skips the comparison of speeds.")
 @click.option("--cold", is_flag=True, help="Also time the first compile.")
-@click.option(
-    "--memory",
-    type=int,
-    multiple=True,
-    metavar="GAMES",
-    help="Also time `balance` of so many games, with its peak memory.",
-)
-def main(turns: int, cold: bool, memory: tuple[int, ...]) -> None:
+@click.option("--memory", type=int, metavar="GAMES", help="Also time `balance` of so many games, with its peak memory.")
+@click.option("--copies", type=int, metavar="N", help="Then time `report` on N copies of that run.")
+def main(turns: int, cold: bool, memory: int | None, copies: int | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if turns:
             speeds(folder, turns)
@@ -158,9 +170,14 @@ def main(turns: int, cold: bool, memory: tuple[int, ...]) -> None:
                 "balance", "--games", 100, "--out", Path(folder) / "cold", cache=str(Path(folder) / "cache")
             )
             click.echo(f"balance --games 100 with the first compile: {took:.0f} s")
-        for games in memory:
-            took, megabytes = command("balance", "--games", games, "--out", Path(folder) / f"memory-{games}")
-            click.echo(f"balance --games {games}: {took:.0f} s, {megabytes:.0f} MB at most")
+        if memory:
+            run, longer = Path(folder) / "run", Path(folder) / "copies"
+            took, megabytes = command("balance", "--games", memory, "--out", run)
+            click.echo(f"balance --games {memory}: {took:.0f} s, {megabytes:.0f} MB at most")
+            if copies:
+                repeated(run, longer, copies)
+                took, megabytes = command("report", longer)
+                click.echo(f"report on {copies * memory:,} games: {took:.0f} s, {megabytes:.0f} MB at most")
 
 
 if __name__ == "__main__":

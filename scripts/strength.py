@@ -86,6 +86,7 @@ def expert() -> None:
     for bot in ("expert", f"expert:budget={4 * budget}"):
         one_against(bot, "heuristic", 1000)
     one_against(f"expert:budget={4 * budget}", "expert", 600, 2)
+    one_against("expert", "heuristic:noise=2", 500)  # rivals that its own model of them does not match exactly
     for players in (3, 2):
         one_against("expert", "heuristic", 300, players)
 
