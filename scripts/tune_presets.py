@@ -13,6 +13,8 @@ import click
 import kanbansim
 from kanbansim.bots.loading import STYLES, presets
 
+HEADER = "# Written by scripts/tune_presets.py. docs/bots.md gives the budgets."
+
 # Generations, by player count.
 HEURISTIC = {4: 50, 3: 50, 2: 70, 1: 150}
 STYLE = {4: 25, 3: 15, 2: 20}
@@ -40,7 +42,8 @@ def main(names: tuple[str, ...], counts: tuple[int, ...], seed: int) -> None:
                     step=0.2 if players == 4 and not is_style else 0.3,
                     test_games=4000,
                 )
-                presets()[name].write_bytes(Path(result.document["out"]).read_bytes())
+                _, tuned = Path(result.document["out"]).read_text(encoding="utf-8").split("\n", 1)
+                presets()[name].write_text(f"{HEADER}\n{tuned}", encoding="utf-8", newline="\n")
             share = result.document["gain"][0]
             click.echo(f"{name}, {players} players: win share {share['before']:.3f} to {share['after']:.3f}")
 

@@ -9,6 +9,7 @@ from kanbansim.bots.loading import STYLES, Bot, BotSpec, BotSpecs, load_bot, spl
 from kanbansim.bots.saving import bot_file
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import Settings, Variants, plain
+from kanbansim.rules.phrases import amount
 from kanbansim.rules.showing import differences
 from kanbansim.runs.fingerprint import engine_fingerprint
 from kanbansim.runs.match import MOST_GAMES, Match, whole_number
@@ -76,7 +77,9 @@ def tune(
     played = f"{budget.generations} generations of {budget.games:,} games, with {budget.population} candidates each"
     write_file(
         out,
-        bot_file(tuned, first, match.players, f"From `kanbansim tune` for {match.players} players: {played}.").encode(),
+        bot_file(
+            tuned, first, match.players, f"From `kanbansim tune` for {amount(match.players, 'player')}: {played}."
+        ).encode(),
     )
     checkpoint.path.unlink()
     document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records}

@@ -69,7 +69,7 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
     first = {path: path.stat().st_mtime_ns for path in Path("run").rglob("*.parquet")}
     document = json.loads(cli(*options, "--resume").out)
     assert all(path.stat().st_mtime_ns == written for path, written in first.items())
-    assert {name for name, rows in document.items() if rows == []} <= {"bots", *SOLO_TABLES}
+    assert {name for name, rows in document.items() if rows == []} <= {"notes", "bots", *SOLO_TABLES}
     assert {row["players"] for row in document["levelling"]} == {2, 3, 4}
     assert {"greedy bots", "mixed styles", "expert bots"} < {row["rerun"] for row in document["robustness"]}
 
