@@ -73,7 +73,7 @@ def styles() -> None:
 @part
 def responses() -> None:
     for bot, games in (("heuristic", 10_000), ("expert:budget=1", 600)):
-        for value in (5, 10):
+        for value in (5, 20):
             cars = played(bot, games, settings={"models.sports.value": value}).players.mean("count", "cars_sports")
             click.echo(
                 f"{bot}, Sports worth {value}: {cars.value:.3f} claimed ({'{:.3f} to {:.3f}'.format(*cars.interval())})"

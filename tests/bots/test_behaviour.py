@@ -41,9 +41,15 @@ def test_noise_makes_a_weaker_player():
 
 
 def test_raising_a_models_value_raises_its_claims():
-    before, after = (seats_of("heuristic", settings={"models.sports.value": value})["cars"] for value in (5, 20))
     sports = MODEL_NAMES.index("sports")
-    assert after[:, sports].mean() > 1.2 * before[:, sports].mean()
+    before, after = (
+        seats_of("heuristic", 1500, settings={"models.sports.value": value})["cars"][:, sports]
+        .reshape(-1, 4)
+        .sum(axis=1)
+        for value in (5, 20)
+    )
+    by_deal = after - before
+    assert by_deal.mean() > 4 * by_deal.std() / np.sqrt(len(by_deal))
 
 
 @pytest.mark.parametrize(
