@@ -1,6 +1,6 @@
-"""Measure the bots for docs/bots.md and docs/solo.md, on a seed that tuning and fitting never use.
+"""Measure the bots for docs/, on a seed that tuning and fitting never use.
 
-python scripts/strength.py ladder styles responses expert exploit solo
+python scripts/strength.py ladder styles responses expert exploit seats pairing solo
 """
 
 import tempfile
@@ -15,7 +15,7 @@ from kanbansim.bots.loading import STYLES, load_bot
 from kanbansim.rules.ruleset import in_box
 from kanbansim.runs.match import Match
 from kanbansim.runs.workers import Workers
-from kanbansim.stats.measures import median_days
+from kanbansim.stats.measures import measures, median_days
 from kanbansim.stats.playing import empty_tallies, play_into
 from kanbansim.stats.table import phrase
 from kanbansim.stats.tallies import Tallies
@@ -102,6 +102,32 @@ def exploit() -> None:
         click.echo(
             f"tuned against three {target['name']}: {phrase(result.tables['gain'].rows[0]['after'])}; {result.summary}"
         )
+
+
+@part
+def seats() -> None:
+    for bot, games in (("heuristic", 20_000), ("expert:budget=1", 4000)):
+        sums = played(bot, games).seats
+        shares = (phrase(sums.mean("win_share", "win", seat=seat), 4) for seat in (1, 2, 3, 4))
+        click.echo(f"four {bot}, {games:,} games: {'; '.join(shares)}")
+
+
+@part
+def pairing() -> None:
+    """How many times as many games the same interval would take on different deals."""
+    baseline = measures(played("heuristic", 10_000))
+    for setting in (
+        "setup.seat_bonus=[1,0,0,0]",
+        "final_goals.7.achievements.1.pp=12",
+        "models.truck.value=5",
+        "sandra.penalty=3",
+    ):
+        variant = measures(played("heuristic", 10_000, settings=setting))
+        ratios = {
+            name: variant[name].minus_unpaired(baseline[name]).variance / (variant[name] - baseline[name]).variance
+            for name in ("win_share.seat_1", "pp.mean", "days.mean")
+        }
+        click.echo(f"{setting}: " + "; ".join(f"{name} {ratio:.1f}" for name, ratio in ratios.items()))
 
 
 @part

@@ -2,7 +2,7 @@
 
 import math
 
-from kanbansim.stats.estimates import CHANGE, Estimate, Margins
+from kanbansim.stats.estimates import CHANGE, Margins
 from kanbansim.stats.measures import measures
 from kanbansim.stats.table import Table
 from kanbansim.stats.tallies import Tallies
@@ -56,9 +56,3 @@ def _can_occur(metric: str, tallies: Tallies) -> bool:
 
 def is_settled(table: Table) -> bool:
     return all(row["verdict"] != CHANGE["across"] for row in table.rows)
-
-
-def games_saved(baseline: Estimate, variant: Estimate) -> float:
-    """How many times as many games the same interval would take on different deals."""
-    paired = (variant - baseline).variance
-    return variant.minus_unpaired(baseline).variance / paired if paired else math.inf
