@@ -19,7 +19,7 @@ def say(message: str) -> None:
 
 @cache
 def _announce_compiling() -> None:
-    say("Compiling the engine and bots. This takes about a minute, and only the first time.")
+    say("Compiling the engine and bots. This takes up to a minute, and only the first time.")
 
 
 compile_listeners.append(_announce_compiling)
