@@ -139,3 +139,9 @@ def test_printed_ranges_of_prices():
     assert printed_range("final_goals.12.achievements.1.pp") == (6, 8)
     assert printed_range("models.truck.value") == (2, 6)
     assert printed_range("setup.seat_bonus.1") is None
+
+
+def test_the_command_line_applies_variants_and_settings_in_the_order_typed(cli):
+    variant, setting = ("--rules", "nice-sandra"), ("--set", "setup.pp=5")
+    shown = [json.loads(cli("rules", "show", "--json", *each).out) for each in (variant + setting, setting + variant)]
+    assert [rules["setup"]["pp"] for rules in shown] == [5, 0]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from kanbansim.api.results import Result
 
 
-@click.command()
+@click.command(cls=options.InOrder)
 @options.bots("Two or more names, TOML files or FILE.py:NAME.", required=True)
 @options.games("In all, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
 @options.out()
@@ -22,7 +22,7 @@ def tournament(as_json: bool, **chosen: Any) -> None:
     _print(kanbansim.tournament(**options.given(chosen)), "Report", as_json)
 
 
-@click.command()
+@click.command(cls=options.InOrder)
 @click.option("--out", metavar="BOT.toml", required=True, help="The file to write.")
 @click.option("--start", metavar="BOT", help="The bot to start from. Default: heuristic.")
 @options.bots(

@@ -11,6 +11,21 @@ import click
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
+class InOrder(click.Command):
+    """Keeps the order of --rules and --set, which click would collect apart."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        typed = [option.name for option in self.make_parser(context).parse_args(list(arguments))[2]]
+        remaining = super().parse_args(context, arguments)
+        chosen = context.params
+        if "rules" in typed and "set" in typed:
+            from kanbansim.rules.loading import Setting
+
+            values = {"rules": iter(chosen["rules"]), "set": map(Setting, chosen["set"])}
+            chosen["rules"], chosen["set"] = tuple(next(values[name]) for name in typed if name in values), ()
+        return remaining
+
+
 def together(*decorators: Decorator) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
@@ -41,9 +56,7 @@ def bots(
 
 rule_set = together(
     click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply; repeatable."),
-    click.option(
-        "--set", multiple=True, metavar="KEY=VALUE", help="A value to change, after the variants; repeatable."
-    ),
+    click.option("--set", multiple=True, metavar="KEY=VALUE", help="A value to change; repeatable."),
 )
 playing = together(
     click.option("--players", type=int, metavar="N", help="Default: 4."),

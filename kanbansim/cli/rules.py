@@ -26,7 +26,7 @@ def list_variants(as_json: bool) -> None:
         print_text(f"{variant['rules']:16}{variant['description']}", " " * 16)
 
 
-@rules.command()
+@rules.command(cls=options.InOrder)
 @_variants
 @click.option("--diff", is_flag=True, help="Only the differences from the printed game.")
 @options.together(options.rule_set, options.as_json)
@@ -41,7 +41,7 @@ def show(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...]
         click.echo(text, nl=False)
 
 
-@rules.command()
+@rules.command(cls=options.InOrder)
 @_variants
 @options.together(options.rule_set, options.as_json)
 def check(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], as_json: bool) -> None:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from kanbansim.api.run import Run
 
 
-@click.command()
+@click.command(cls=options.InOrder)
 @options.games("Games in the base run; the experiments are sized by it. Default: 360,000.")
 @options.out()
 @click.option("--thorough", is_flag=True, help="Add the other experiments, and reruns with other bots and readings.")
@@ -37,7 +37,7 @@ def balance(as_json: bool, **chosen: Any) -> None:
     _print_report(run, run.path / "report.html", as_json)
 
 
-@click.command()
+@click.command(cls=options.InOrder)
 @options.games("Default: 10,000.")
 @options.out()
 @options.bots()

@@ -57,7 +57,9 @@ def compare(as_json: bool, **chosen: Any) -> None:
     print_path("\nReport", result.path)
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # so that a value may be negative
+@click.command(
+    cls=options.InOrder, context_settings={"ignore_unknown_options": True}
+)  # so that a value may be negative
 @click.argument("key")
 @click.argument("values", metavar="VALUE...", nargs=-1, required=True)
 @click.option(
@@ -94,7 +96,7 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
     print_path("Report", result.path)
 
 
-@click.command()
+@click.command(cls=options.InOrder)
 @click.argument("suite", metavar="SUITE.toml")
 @click.option("--update", is_flag=True, help="Rewrite the baselines from this run.")
 @click.option("--junit", metavar="FILE.xml", help="Also write the results as JUnit XML.")

@@ -15,6 +15,11 @@ from kanbansim.rules.ruleset import RuleSet
 PRINTED = "printed"
 _HERE = Path(__file__).parent
 
+
+class Setting(str):
+    """KEY=VALUE among the variants, for one that must come before some of them."""
+
+
 # A built-in name, a file, the content of a file, or a whole rule set.
 Variant = str | os.PathLike[str] | dict[str, Any] | RuleSet
 Variants = Variant | Iterable[Variant] | None
@@ -33,15 +38,21 @@ def built_in_variants() -> dict[str, Path]:
 def load_rules(variants: Variants = None, settings: Settings = None) -> RuleSet:
     """Apply the variants to the printed game in order, and then the settings."""
     overlay = Overlay(RuleSet, {key: value for key, value in printed_file().items() if key != "confidence"})
-    names = []
+    names: list[str] = []
+
+    def assign(settings: Settings) -> None:
+        for key, value, written in _settings(settings):
+            overlay.assign(key, value, f"--set {written}")
+            names[:] = [overlay.data["name"]] if canonical(key) == "name" else [*names, written]
+
     for variant in listed(variants):
-        changes, origin, name = _read(variant)
-        overlay.data["name"] = name
-        overlay.merge(changes, origin)
-        names.append(overlay.data["name"])
-    for key, value, written in _settings(settings):
-        overlay.assign(key, value, f"--set {written}")
-        names = [overlay.data["name"]] if canonical(key) == "name" else [*names, written]
+        if isinstance(variant, Setting):
+            assign(variant)
+        else:
+            changes, origin, overlay.data["name"] = _read(variant)
+            overlay.merge(changes, origin)
+            names.append(overlay.data["name"])
+    assign(settings)
     rules = overlay.validated(RuleSet)
     for key, cause in problems(rules):
         raise overlay.error(tuple(key.split(".")), cause)
