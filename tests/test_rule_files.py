@@ -123,7 +123,7 @@ def test_every_printed_value_has_a_confidence_that_show_prints():
 
 def test_data_has_the_other_reading_of_each_multiplayer_doubt():
     shipped = load_rules(sorted((ROOT / "data/readings").glob("*.toml")))
-    others = [setting for entry in confidences() if not entry.key.startswith("solo") for setting in entry.other]
+    others = [setting for entry in confidences() if not entry.is_solo for setting in entry.other]
     assert shipped.model_dump(exclude={"name"}) == load_rules(None, others).model_dump(exclude={"name"})
 
 

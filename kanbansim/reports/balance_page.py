@@ -65,7 +65,7 @@ def balance_page(analysis: Analysis) -> Page:
         ]
         if exhibits:
             sections.append(Section(anchor, heading, exhibits))
-    listings = {"Printed values in doubt": doubts()}
+    listings = {"Printed values in doubt": doubts(run.player_count == 1)}
     if set(changes(run.rule_set)) - {"name"}:
         listings = {"Changes to the printed game": as_toml(run.rule_set, only_changes=True)} | listings
     return Page(
@@ -95,9 +95,11 @@ def left_out(run: StoredRun) -> str:
     return f"Left out: {listing(missing)}. `kanbansim balance --thorough` adds them." if missing else ""
 
 
-def doubts() -> str:
+def doubts(solo: bool) -> str:
     doubtful = (entry for entry in confidences() if entry.level in ("disputed", "one source", "ruling") or entry.note)
-    return "\n".join(f"{entry.key}: {entry.level}. {entry.note}".rstrip() for entry in doubtful)
+    return "\n".join(
+        f"{entry.key}: {entry.level}. {entry.note}".rstrip() for entry in doubtful if solo or not entry.is_solo
+    )
 
 
 def margins_phrase(margins: Margins) -> str:

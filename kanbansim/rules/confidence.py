@@ -14,6 +14,10 @@ class Confidence(NamedTuple):
     other: list[str]  # the settings that give the other reading
     needs: str  # a switch without which it makes no difference
 
+    @property
+    def is_solo(self) -> bool:
+        return self.key.startswith("solo") or self.key.endswith(".1")
+
 
 def confidences() -> list[Confidence]:
     entries: dict[str, dict[str, Any]] = printed_file()["confidence"]
