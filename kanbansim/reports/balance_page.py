@@ -92,7 +92,7 @@ def left_out(run: StoredRun) -> str:
     ]
     if not run.manifest.reruns:
         missing.append("reruns with other bots, readings and player counts")
-    return f"Left out: {listing(missing)}. `kanbansim balance --thorough` adds them." if missing else ""
+    return f"Left out: {listing(missing)}. Add --thorough to balance for those." if missing else ""
 
 
 def doubts(solo: bool) -> str:

@@ -213,7 +213,7 @@ def chart_of(name: str, table: Table, players: int, win_margin: float) -> Chart 
             series = several(met="Its tile in play", met_otherwise="Another tile")
             return dots(
                 table,
-                lambda row: f"{row['final_goal']}.{row['achievement']} {row['asks']}",
+                lambda row: f"{row['final_goal']}.{row['achievement']}: {row['asks']}",
                 series,
                 "Players who meet it",
             )

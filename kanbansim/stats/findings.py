@@ -18,6 +18,7 @@ _FIRED = {
     "final_scoring": "at final scoring",
     "at_once": "at once",
 }
+_UNCHECKED_SEAT = "Seats depend much on how bots open, and this was not checked with others."
 _ORDER = ("unbalanced", "inconclusive", "balanced")
 
 
@@ -29,7 +30,8 @@ def findings(analysis: "Analysis") -> Table:
         for check in checks:
             if check["metric"] == row["metric"]:
                 by_verdict.setdefault(check["verdict"], []).append(check["rerun"])
-        rows.append(row | {"holds": _holds(by_verdict)})
+        unchecked = row["topic"] == "seats" and row["verdict"] == "unbalanced" and not by_verdict
+        rows.append(row | {"holds": _UNCHECKED_SEAT if unchecked else _holds(by_verdict)})
     return Table("Findings", f"They are about {listing(analysis.run.bot_names)} bots, not people.", rows)
 
 
@@ -127,6 +129,8 @@ def _tiles(analysis: "Analysis") -> Iterator[Row]:
                 f"Final Goal {name} ({asks[name]}) paid {rank}{phrase(payout, len(judged))} a player, where the mean "
                 f"tile paid {usual.value:.1f}. {beyond} the range of the other printed tiles."
             )
+            nearest = min(set(judged) - {name}, key=lambda other: (abs(judged[other][0].value - payout.value), other))
+            text += f" The nearest, tile {nearest}, paid {judged[nearest][0].value:.1f}."
             size = analysis.margins.multiples(payout, usual.value)
             yield _finding(
                 "final_goals", f"final_goals.{name}.above_mean", text, payout - usual, len(judged), BALANCE[side], size
@@ -145,7 +149,7 @@ def _achievements(analysis: "Analysis") -> Iterator[Row]:
             named = [f"{row['asks']} (tile {row['final_goal']}, {row['label']})" for row in rows]
             text = (
                 f"{len(rows)} of {len(table.rows)} achievements {summary}: {listing(named)}. With its tile in play, "
-                f"{phrase(worst['met'], table.tests)} of players meet {worst['asks']}."
+                f"{phrase(worst['met'], table.tests)} of players meet “{worst['asks']}”."
             )
             metric = f"final_goals.{worst['final_goal']}.achievements.{worst['achievement']}.met"
             size = analysis.margins.multiples(worst["met"], limit)
