@@ -1,9 +1,7 @@
 """Reading a stored run."""
 
 import os
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -102,16 +100,8 @@ class StoredRun:
 
     def parts(self, *tables: str) -> Iterator[list[pl.DataFrame]]:
         """These tables a part at a time, which bounds the memory that an analysis takes."""
-        with ThreadPoolExecutor(1) as reader:
-            reading = deque[Future[list[pl.DataFrame]]]()
-            for part in self._series(tables[0]).parts:  # each is read while the caller works on the one before
-                reading.append(reader.submit(self._read_all, part, tables))
-                if len(reading) > 1:
-                    yield reading.popleft().result()
-            yield from (last.result() for last in reading)
-
-    def _read_all(self, part: Part, tables: tuple[str, ...]) -> list[pl.DataFrame]:
-        return [self.read(part, table) for table in tables]
+        for part in self._series(tables[0]).parts:
+            yield [self.read(part, table) for table in tables]
 
     def read(self, part: Part, table: str) -> pl.DataFrame:
         return pl.read_parquet(part.path(self.path, table), glob=False)

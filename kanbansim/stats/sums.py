@@ -19,7 +19,13 @@ class Sums:
     def add(self, rows: pl.DataFrame, columns: Sequence[str]) -> None:
         """`rows` has a `block` column, the keys, and the columns to total."""
         totals = rows.group_by("block", *self.keys).agg(pl.col(columns).sum(), rows=pl.len())
-        self._pieces.append(totals.with_columns(pl.col(*columns, "rows").cast(pl.Float64)))
+        self._extend([totals.with_columns(pl.col(*columns, "rows").cast(pl.Float64))])
+
+    def absorb(self, other: "Sums") -> None:
+        self._extend(other._pieces)
+
+    def _extend(self, pieces: list[pl.DataFrame]) -> None:
+        self._pieces += pieces
         self._rows.clear()
         self.__dict__.pop("_frame", None)
 

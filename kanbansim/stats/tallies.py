@@ -1,5 +1,6 @@
 """One pass over a run's rows, keeping only the totals that the tables need."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet, in_box
+from kanbansim.runs.store import Part
 from kanbansim.runs.stored import TABLES, StoredRun
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, block_of
 from kanbansim.stats.sums import Sums
@@ -15,8 +17,14 @@ NUDGE = 2  # PP either way, to measure what a PP is worth in win share
 MOST_MARGIN = 60  # wider winning margins are counted with this one
 CLOSE_MARGIN = 3
 _SOLO_EXTREMES = ("highest score", "longest game", "shortest game")
+_LEAST = ("lowest winning score", "shortest game")
+_PARTS_AT_ONCE = 2  # each takes about 100 MB
 CORE_TABLES = ("games", "players", "achievements")
 _NOT_TOTALLED = ("game", "seat", "bot", "block", "final_goal", "starting_space", "first_workstation")
+
+
+def _sign(extreme: str) -> int:
+    return -1 if extreme in _LEAST else 1
 
 
 class Tallies:
@@ -49,14 +57,38 @@ class Tallies:
     @classmethod
     def of(cls, run: StoredRun, tables: tuple[str, ...] = TABLES, games: int | None = None) -> "Tallies":
         """Of the whole run, or of its first `games`."""
-        tallies = cls(run.rule_set, run.player_count, run.bot_names)
-        for part in run.parts(*tables):
-            if games is not None and part[0]["game"][-1] >= games:
-                part = [rows.filter(pl.col("game") < games) for rows in part]
-            if part[0].is_empty():
-                break
-            tallies.add(dict(zip(tables, part, strict=True)))
+        rule_set = run.rule_set
+        tallies = cls(rule_set, run.player_count, run.bot_names)
+        last = run.manifest.games if games is None else games
+
+        def of_part(part: Part) -> Tallies:
+            rows = {table: run.read(part, table) for table in tables}
+            if part.first + part.games > last:
+                rows = {table: each.filter(pl.col("game") < last) for table, each in rows.items()}
+            own = cls(rule_set, run.player_count, run.bot_names)
+            own.add(rows)
+            return own
+
+        threads = ThreadPoolExecutor(_PARTS_AT_ONCE)
+        try:
+            for each in threads.map(of_part, [part for part in run.manifest.parts if part.first < last]):
+                tallies._absorb(each)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
         return tallies
+
+    def _absorb(self, later: "Tallies") -> None:
+        self.game_count += later.game_count
+        self.digest = (self.digest + later.digest) % 2**64
+        for name, sums in vars(later).items():
+            if isinstance(sums, Sums):
+                getattr(self, name).absorb(sums)
+        for name, (value, game) in later.extremes.items():
+            self._note_extreme(name, value, game)
+
+    def _note_extreme(self, name: str, value: int, game: int) -> None:
+        if name not in self.extremes or _sign(name) * value > _sign(name) * self.extremes[name][0]:
+            self.extremes[name] = value, game
 
     def add(self, tables: dict[str, pl.DataFrame], block: int | None = None) -> None:
         """Consecutive games. `block` puts them all in one, for when they share something random besides their deals."""
@@ -124,19 +156,18 @@ class Tallies:
         self.lengths.add(games, ["cut_off"])
         self.margins.add(games, ["close"])
         days = games["days"].to_numpy()
-        for name, values, sign in (
-            ("highest score", best, 1),
-            ("lowest winning score", best, -1),
-            ("widest margin", best - second, 1),
-            ("longest game", days, 1),
-            ("shortest game", days, -1),
-            ("greatest comeback", np.where(winners, early.max(axis=0) - early, 0).max(axis=0), 1),
+        for name, values in (
+            ("highest score", best),
+            ("lowest winning score", best),
+            ("widest margin", best - second),
+            ("longest game", days),
+            ("shortest game", days),
+            ("greatest comeback", np.where(winners, early.max(axis=0) - early, 0).max(axis=0)),
         ):
             if self.player_count == 1 and name not in _SOLO_EXTREMES:
                 continue
-            row = int(np.argmax(sign * values))
-            if name not in self.extremes or sign * values[row] > sign * self.extremes[name][0]:
-                self.extremes[name] = int(values[row]), games["game"][row]
+            row = int(np.argmax(_sign(name) * values))
+            self._note_extreme(name, int(values[row]), games["game"][row])
 
     def _add_achievements(self, rows: pl.DataFrame, players: pl.DataFrame) -> None:
         tokens = pl.sum_horizontal(pl.col("^scored_.*$"))
