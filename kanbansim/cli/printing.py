@@ -1,6 +1,7 @@
 """Results on stdout. Users' text is never read as markup, and its control characters are spelled out."""
 
 import json
+import re
 import shutil
 import textwrap
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from kanbansim.errors import printable
 if TYPE_CHECKING:
     from kanbansim.stats.table import Row, Table
 
+_NAME = re.compile(r"\S{0,36}")
 _STYLES = {"bad": "bold red", "good": "green", "": ""}
 
 
@@ -43,7 +45,10 @@ def print_table(table: "Table", *only: str) -> None:
     shown = columns(table, only)
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in shown:
-        grid.add_column(Text(column.heading), justify="right" if column.is_number else "left", overflow="fold")
+        # A name such as final_goals.12 must not be cut in two to make room for an interval.
+        is_name = not column.is_number and all(_NAME.fullmatch(column.shown(row)[0]) for row in table.rows)
+        justify: Any = "right" if column.is_number else "left"
+        grid.add_column(Text(column.heading), justify=justify, overflow="fold", no_wrap=is_name)
     for row in table.rows:
         cells = ((column.name, *column.shown(row)) for column in shown)
         grid.add_row(
