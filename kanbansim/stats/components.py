@@ -8,7 +8,7 @@ from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES
 from kanbansim.stats.estimates import Margins, ratio, side_of
 from kanbansim.stats.measures import median_days
 from kanbansim.stats.table import Row, Table
-from kanbansim.stats.tallies import CLOSE_MARGIN, MOST_MARGIN, Tallies
+from kanbansim.stats.tallies import CLOSE_MARGIN, MOST_MARGIN, WIN_PARTS, Tallies
 
 DEAD_PP = 2.0
 
@@ -21,7 +21,9 @@ def _award_row(tallies: Tallies, kind: str, **where: str) -> Row:
         "chosen": awards.mean("rate", f"chosen.{kind}", f"choices.{kind}", **where),
         "offered": awards.mean("rate", f"offers.{kind}", **where),
         "taken": awards.mean("rate", f"taken.{kind}", **where),
-        "takers_win_share": awards.mean("win_share", f"wins.{kind}", f"taken.{kind}", **where),
+        "takers_win_share": ratio(
+            "win_share", awards.totals(f"wins.{kind}", **where) / WIN_PARTS, awards.totals(f"taken.{kind}", **where)
+        ),
     }
 
 

@@ -9,6 +9,8 @@ import polars as pl
 
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Vector, ratio
 
+_LONG = 100_000
+
 
 class Sums:
     def __init__(self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL) -> None:
@@ -18,7 +20,10 @@ class Sums:
 
     def add(self, rows: pl.DataFrame, columns: Sequence[str]) -> None:
         """`rows` has a `block` column, the keys, and the columns to total."""
-        totals = rows.group_by("block", *self.keys).agg(pl.col(columns).sum(), rows=pl.len())
+        query = rows.lazy().group_by("block", *self.keys).agg(pl.col(columns).sum(), rows=pl.len())
+        # Streaming is three times as fast on long tables, but adds in any order, which only whole numbers can bear.
+        streams = len(rows) > _LONG and not any(rows.schema[name].is_float() for name in columns)
+        totals = query.collect(engine="streaming" if streams else "in-memory")
         self._extend([totals.with_columns(pl.col(*columns, "rows").cast(pl.Float64))])
 
     def absorb(self, other: "Sums") -> None:

@@ -16,6 +16,7 @@ from kanbansim.stats.sums import Sums
 NUDGE = 2  # PP either way, to measure what a PP is worth in win share
 MOST_MARGIN = 60  # wider winning margins are counted with this one
 CLOSE_MARGIN = 3
+WIN_PARTS = 12  # any share of a win is a whole number of these
 _SOLO_EXTREMES = ("highest score", "longest game", "shortest game")
 _LEAST = ("lowest winning score", "shortest game")
 _PARTS_AT_ONCE = 2  # each takes about 100 MB
@@ -180,10 +181,11 @@ class Tallies:
         kinds = list(in_box(self.rule_set.awards))
         if kinds:
             choice = pl.sum_horizontal(f"offered_{kind}" for kind in kinds) > 1
+            twelfths = (pl.col("win") * WIN_PARTS).round().cast(pl.Int32)
             columns: dict[str, pl.Expr] = {}
             for kind in kinds:
                 taken, offered = pl.col("taken") == kind, pl.col(f"offered_{kind}")
-                columns |= {f"offers.{kind}": offered, f"taken.{kind}": taken, f"wins.{kind}": taken * pl.col("win")}
+                columns |= {f"offers.{kind}": offered, f"taken.{kind}": taken, f"wins.{kind}": taken * twelfths}
                 columns |= {f"choices.{kind}": offered & choice, f"chosen.{kind}": taken & choice}
             self.awards.add(awards.with_columns(**columns), list(columns))
 
