@@ -105,6 +105,8 @@ def achievements(tallies: Tallies, margins: Margins, chased: dict[tuple[str, int
         "it with its own (out of reach, if even when chasing it). It is impossible if none of these bots ever met it, "
         f"in enough games to put the share under {IMPOSSIBLE:.0%}."
     )
+    if tallies.player_count == 1:
+        note += " A player fired before final scoring is judged as they then stood, and all that they met is unscored."
     return Table("Achievements", note, rows, tests=tests, signed=("effort",), judged="met_otherwise")
 
 
