@@ -208,7 +208,7 @@ def _check_garages(player, rules, seat):
             cars += player.garages[garage] == model
         assert cars == player.cars[model], "the cars by model disagree with the garages"
         if cars:
-            testable |= rules.models[model].designs
+            testable |= rules.model_designs[model]
     assert testable == player.testable, "the testable designs disagree with the cars"
 
 
@@ -356,7 +356,7 @@ def _check_upgrades(state, rules):
         doubles += player.double_upgraded
     assert doubles == size(state.doubled_parts), "the doubled parts disagree with the players"
     for model in range(MODELS):
-        designs, covered, parts = upgraded & rules.models[model].designs, state.covered_spaces[model], 0
+        designs, covered, parts = upgraded & rules.model_designs[model], state.covered_spaces[model], 0
         for design in members(designs):
             assert rules.design_part[design] != NONE, "a design with no part is upgraded"
             parts |= bit(rules.design_part[design])

@@ -1,6 +1,7 @@
 """A guess at how much of the game is left."""
 
 from kanbansim.bots.weights import Weights
+from kanbansim.engine.bits import has
 from kanbansim.engine.day import ends_game
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.sandra import sandra_department
@@ -26,14 +27,14 @@ class Calendar(Record):
 
 
 @kernel
-def has_moved(state: State, figure: int) -> bool:
-    """Whether a figure stands where it will work today."""
+def figures_moved(state: State) -> int:
+    """Those that stand where they will work today."""
     if state.phase != Phase.SELECTION and not Phase.SANDRA_MOVES <= state.phase <= Phase.COLLEAGUE_MOVES:
-        return True
-    for place in range(state.order_index):
-        if state.order[place] == figure:
-            return True
-    return False
+        return -1
+    moved = 0
+    for place in range(SANDRA + 1):
+        moved |= int(place < state.order_index) << (state.order[place] & 7)
+    return moved
 
 
 @kernel
@@ -47,7 +48,7 @@ def read_calendar(calendar: Calendar, state: State, rules: Rules, w: Weights) ->
     calendar.sandra_next, calendar.sandra_wait = (here + 1) % DEPARTMENTS, 1
     in_meeting = is_in_meeting(state)
     if state.day > 1 and not in_meeting and state.phase < Phase.SOLO_EVENING and state.phase != Phase.RESTOCKING:
-        if not has_moved(state, SANDRA):
+        if not has(figures_moved(state), SANDRA):
             calendar.sandra_wait = 0
         elif (
             state.phase == Phase.SELECTION

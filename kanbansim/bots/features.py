@@ -289,7 +289,7 @@ def _designs(f: Features, state: State, rules: Rules, calendar: Calendar, seat: 
     _more_than(f.queue, state.queue_length)
 
     for model in range(MODELS):
-        designs = rules.models[model].designs
+        designs = rules.model_designs[model]
         held = size(player.desk & designs)
         f.model_cars[model], f.model_designs[model] = player.cars[model] / 2, held / 2
         f.model_upgraded[model] = size(player.upgraded & designs) / 3
@@ -363,7 +363,7 @@ def _helpful_designs(player: Player, rules: Rules, count: Count) -> int:
     for model in members(count.models):
         owned = player.cars[model] > 0
         if count.counted == Counted.CARS or owned == (count.counted == Counted.CARS_OF_ONE_MODEL):
-            designs |= rules.models[model].designs
+            designs |= rules.model_designs[model]
     return size(player.desk & designs)
 
 
@@ -459,7 +459,7 @@ def _rivals(f: Features, state: State, rules: Rules, calendar: Calendar, seat: i
     lead = float(banked_pp(state, rules, seat))
     queued = 0
     for place in range(state.queue_length):
-        queued |= rules.models[state.queue[place]].designs
+        queued |= rules.model_designs[state.queue[place]]
     for number in members(below(state.player_count) & ~bit(seat)):
         rival = state.players[number]
         lead -= each * banked_pp(state, rules, number)

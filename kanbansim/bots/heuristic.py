@@ -6,22 +6,23 @@ from kanbansim.bots.outlook import Mind, Outlook, Stock, gain_worth, price, pric
 from kanbansim.bots.plans import PLANS, make_plans
 from kanbansim.bots.pushes import PUSH_WORTH, appraise_pushes, arrow_worth
 from kanbansim.bots.speaking import meeting_score, token_worth
-from kanbansim.bots.tasks import claim_task, order_adds, part_cost, select_task, upgrade_task
+from kanbansim.bots.tasks import claim_task, order_adds, part_costs, select_task, upgrade_task
 from kanbansim.bots.wishes import make_wishes
 from kanbansim.bots.worth import (
     appraise,
     appraise_parts,
     appraise_steps,
     appraise_track,
-    collection_worth,
+    collection_worths,
     parking_worth,
-    part_worth,
+    part_worths,
     upgrade_worth,
 )
 from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode
-from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.engine.bits import bit, has, size
 from kanbansim.engine.gains import shifts_available
 from kanbansim.engine.jit import entry, kernel
+from kanbansim.engine.lanes import Row, lanes, put
 from kanbansim.engine.memory import local
 from kanbansim.engine.state import Phase, State
 from kanbansim.rules.layout import MAX_CERTIFICATION_SPACES, Rules
@@ -37,7 +38,15 @@ class Scores(Record):
     worths: Annotated[Reals, MAX_ACTIONS]
 
 
-SCORES = dtype_of(Scores)
+class _Parts(Record):
+    """What one of each type is worth to gain and to lose, and what it costs to spend."""
+
+    gained: Row
+    lost: Row
+    spent: Row
+
+
+SCORES, _PARTS = dtype_of(Scores), dtype_of(_Parts)
 
 
 @entry
@@ -117,8 +126,8 @@ def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
             appraise_parts(outlook, state, rules, stage if shifts else 0)
         return
     appraise_parts(outlook, state, rules, stage if shifts else 0)
-    for department in members(stage):
-        appraise_steps(outlook, state, rules, department)
+    if stage:
+        appraise_steps(outlook, state, rules)
 
 
 @kernel
@@ -129,16 +138,20 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
     if shifts and has(state.turn.departments, Department.ASSEMBLY):
         again = min(shifts // rules.provide_shifts, player.stored + player.vouchers) > 1
         appraise_pushes(pushes, outlook, state, rules, state.workstations[state.seat], again)
+    parts = local(_PARTS)
+    put(parts.gained, part_worths(outlook, lanes(player.parts)))
+    put(parts.lost, part_worths(outlook, lanes(player.parts) - 1))
+    put(parts.spent, part_costs(outlook, player))
+    voucher, charged, charge, slowness = price(outlook, Stock.VOUCHERS, player.vouchers - 1), 0, 0.0, 1.0
     for number in range(choices.count):
         verb, first, second, third = decode(choices.actions[number])
         cost, worth = 0, 0.0
         if verb == Verb.RECYCLE:
-            worth = part_worth(outlook, second, player.parts[second]) - max(w.recycle, _IDLE)
-            worth -= part_worth(outlook, first, player.parts[first] - 1)
+            worth = parts.gained[second] - max(w.recycle, _IDLE) - parts.lost[first]
             worth += _FIRST * (worth > 0)
         elif verb == Verb.PROVIDE:
             cost = rules.provide_shifts
-            worth = w.provide + pushes.onward[first] - part_cost(outlook, player, second, third)
+            worth = w.provide + pushes.onward[first] - (voucher if third else parts.spent[second])
         elif verb == Verb.SELECT_DESIGN:
             cost = rules.select_shifts
             worth = select_task(outlook, state, rules, first) + price(outlook, Stock.DESIGNS, size(player.desk))
@@ -146,7 +159,7 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
             cost = 0 if second else rules.train_shifts
             worth = _training_task(outlook, state, rules, first, second, shifts)
         elif verb == Verb.COLLECT:
-            cost, worth = rules.collect_shifts, collection_worth(outlook, player, first, second)
+            cost, worth = rules.collect_shifts, collection_worths(outlook, player, lanes(second))[first]
         elif verb == Verb.KANBAN_ORDER:
             cost, worth = rules.order_shifts, w.order + gain_worth(outlook, state, rules.order_gain)
             if shifts > cost:
@@ -160,11 +173,13 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
         elif verb == Verb.FLIP_TILE:
             worth = gain_worth(outlook, state, rules.garage_sets[state.seat].tiles[player.garage_tiles[first]])
         elif verb == Verb.STARTING_PART:
-            worth = part_worth(outlook, first, 0) + _best_design_showing(outlook, state, rules, first)
+            worth = part_worths(outlook, lanes(0))[first] + _best_design_showing(outlook, state, rules, first)
         if cost > 0:
-            banked = max(0, cost - state.turn.workstation_shifts)
-            worth += _IDLE - price_of(outlook, Stock.SHIFTS, player.banked_shifts - banked, banked)
-            worth /= 1 + max(0.0, w.long_task) * (cost - 1)
+            if cost != charged:  # nearly all tasks cost the same
+                charged, banked = cost, max(0, cost - state.turn.workstation_shifts)
+                charge = price_of(outlook, Stock.SHIFTS, player.banked_shifts - banked, banked) - _IDLE
+                slowness = 1 + max(0.0, w.long_task) * (cost - 1)
+            worth = (worth - charge) / slowness
         scores.worths[number] = worth
 
 
@@ -172,7 +187,7 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
 def _training_task(outlook: Outlook, state: State, rules: Rules, department: int, with_book: int, shifts: int) -> float:
     """A step is worth the best average over the steps within reach, since it may be the way to a certification."""
     player = state.players[state.seat]
-    now, steps = player.training[department], outlook.steps[department]
+    now, steps = player.training[department], outlook.steps[:, department]
     reach = shifts // rules.train_shifts + player.books // rules.train_books
     worth = steps[now + 1] - steps[now]
     for taken in range(2, min(reach, rules.expert_step - now) + 1):

@@ -7,14 +7,14 @@ from typing import Annotated
 from kanbansim.bots.calendar import Calendar, read_calendar
 from kanbansim.bots.weights import CALENDAR_WEIGHTS, WEIGHT_COUNT, WEIGHT_LIST, Weights
 from kanbansim.engine.jit import kernel
+from kanbansim.engine.lanes import LANES, Row, lanes, put
 from kanbansim.engine.memory import seen_as
 from kanbansim.engine.state import State
-from kanbansim.rules.layout import MAX_ACHIEVEMENTS, MAX_GARAGES, MAX_PLAYERS, MAX_TRAINING, Gain, Rules
-from kanbansim.rules.records import Bits, Ints, Long, Longs, Reals, Record
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS
+from kanbansim.rules.layout import MAX_ACHIEVEMENTS, MAX_DESIGNS, MAX_PLAYERS, MAX_TRAINING, Gain, Rules
+from kanbansim.rules.records import Bits, Long, Reals, Record
 
 LEVELS = 12  # of a stock that are priced; higher ones are priced as the last
-MAX_DESIGN_WISHES = 32
+DESIGN_ROWS = -(-MAX_DESIGNS // LANES)
 _FULL_GAME = 12.0  # days left at which the early weights apply in full
 
 
@@ -29,55 +29,51 @@ class Stock(IntEnum):
     SPEECH = 5
 
 
-STOCKS = len(Stock)
-
-
 class Wishes(Record):
     """The PP that goals and Sandra add to one more of each thing."""
 
-    cars: Annotated[Reals, MODELS]
-    garages: Annotated[Reals, MAX_GARAGES]
-    parts: Annotated[Reals, PARTS]
-    certifications: Annotated[Reals, DEPARTMENTS]
-    expertise: Annotated[Reals, DEPARTMENTS]
-    steps: Annotated[Reals, DEPARTMENTS]
-    sandra_stakes: Annotated[Reals, DEPARTMENTS]  # the PP that hang on being evaluated
-    upgrade_count: int
-    tested_count: int
+    cars: Row
+    garages: Row
+    parts: Row
+    certifications: Row
+    expertise: Row
+    steps: Row
+    sandra_stakes: Row  # the PP that hang on being evaluated
+    stocks: Annotated[Reals, LEVELS, LANES]  # by how many are held
+    upgrades: Annotated[Reals, DESIGN_ROWS * LANES]  # by design
+    tests: Annotated[Reals, DESIGN_ROWS * LANES]
 
 
 class PartWorth(Record):
     """Above the price of any part."""
 
+    spare: Row
+    needed: Row  # added for as many as desk designs show
+    needs: Row
     desk: Bits  # that it was worked out for
-    spare: Annotated[Reals, PARTS]
-    needed: Annotated[Reals, PARTS]  # added for as many as desk designs show
-    needs: Annotated[Ints, PARTS]
 
 
 class Outlook(Record):
+    """Each row has a lane for each model, part, department or stock."""
+
+    wishes: Wishes
+    prices: Annotated[Reals, LEVELS, LANES]  # of one more, by how many are held
+    holdings: Annotated[Reals, LEVELS, LANES]  # the running totals of those
+    cars: Row
+    car_chances: Row
+    upgrades_by_model: Row
+    upgrades_by_part: Row
+    tests_by_model: Row
+    tests_by_part: Row
+    test_chances: Annotated[Reals, 2, LANES]  # without and with another desk design of the model
+    steps: Annotated[Reals, MAX_TRAINING + 1, LANES]  # of standing on each step
+    parts: PartWorth
+    next_section: float
+    w: Weights
+    calendar: Calendar
     playout: Long  # it holds for this playout,
     moment: Long  # for this moment of it,
     stage: Bits  # and for work in these departments
-    w: Weights
-    calendar: Calendar
-    wishes: Wishes
-    upgrade_sets: Annotated[Longs, MAX_DESIGN_WISHES]
-    upgrade_wishes: Annotated[Reals, MAX_DESIGN_WISHES]
-    tested_sets: Annotated[Longs, MAX_DESIGN_WISHES]
-    tested_wishes: Annotated[Reals, MAX_DESIGN_WISHES]
-    prices: Annotated[Reals, STOCKS, LEVELS]  # of one more, by how many are held
-    holdings: Annotated[Reals, STOCKS, LEVELS]  # the running totals of those
-    cars: Annotated[Reals, MODELS]
-    car_chances: Annotated[Reals, MODELS]
-    upgrades_by_model: Annotated[Reals, MODELS]
-    upgrades_by_part: Annotated[Reals, PARTS]
-    tests_by_model: Annotated[Reals, MODELS]
-    tests_by_part: Annotated[Reals, PARTS]
-    test_chances: Annotated[Reals, MODELS, 2]  # without and with another desk design of the model
-    next_section: float
-    steps: Annotated[Reals, DEPARTMENTS, MAX_TRAINING + 1]  # of standing on each step, from the present one up
-    parts: PartWorth
 
 
 class Mind(Record):
@@ -97,34 +93,26 @@ def set_weights(mind: Mind, state: State, rules: Rules) -> None:
         blend[number] = (mind.early[number] + mind.late[number]) / 2
     read_calendar(outlook.calendar, state, rules, outlook.w)
     earliness = min(1.0, outlook.calendar.days_left / _FULL_GAME)
-    for number in range(WEIGHT_COUNT):
-        blend[number] = mind.late[number] + earliness * (mind.early[number] - mind.late[number])
+    for row in range(0, WEIGHT_COUNT, LANES):
+        start = min(row, WEIGHT_COUNT - LANES)
+        early, late = lanes(mind.early[start:]), lanes(mind.late[start:])
+        put(blend[start:], late + earliness * (early - late))
 
 
 @kernel
 def price(outlook: Outlook, stock: int, held: int) -> float:
     """Of one more."""
-    return outlook.prices[stock, max(0, min(held, LEVELS - 1))]
+    return outlook.prices[max(0, min(held, LEVELS - 1)), stock]
 
 
 @kernel
 def price_of(outlook: Outlook, stock: int, held: int, number: int) -> float:
     """Of `number` more."""
-    return _holding(outlook, stock, held + number) - _holding(outlook, stock, held)
-
-
-@kernel
-def _holding(outlook: Outlook, stock: int, held: int) -> float:
+    if held + number < LEVELS:
+        return outlook.holdings[held + number, stock] - outlook.holdings[held, stock]
     level = min(held, LEVELS - 1)
-    return outlook.holdings[stock, level] + (held - level) * outlook.prices[stock, LEVELS - 1]
-
-
-@kernel
-def total_prices(outlook: Outlook) -> None:
-    for stock in range(STOCKS):
-        outlook.holdings[stock, 0] = 0.0
-        for held in range(LEVELS - 1):
-            outlook.holdings[stock, held + 1] = outlook.holdings[stock, held] + outlook.prices[stock, held]
+    listed = outlook.holdings[LEVELS - 1, stock] - outlook.holdings[level, stock]
+    return listed + (number - (LEVELS - 1 - level)) * outlook.prices[LEVELS - 1, stock]
 
 
 @kernel
@@ -135,13 +123,14 @@ def speech_price(outlook: Outlook, state: State) -> float:
 
 @kernel
 def gain_worth(outlook: Outlook, state: State, gain: Gain) -> float:
-    player, turn = state.players[state.seat], state.turn
-    return (
-        gain.pp
-        + price_of(outlook, Stock.SHIFTS, player.banked_shifts + turn.waiting_shifts, gain.shifts)
-        + price_of(outlook, Stock.BOOKS, player.books + turn.waiting_books, min(gain.books, state.book_supply))
-        + price_of(
-            outlook, Stock.VOUCHERS, player.vouchers + turn.waiting_vouchers, min(gain.vouchers, state.voucher_supply)
-        )
-        + price_of(outlook, Stock.SPEECH, player.slotted_speech + player.generic_speech, gain.speech)
-    )
+    player, turn, worth = state.players[state.seat], state.turn, float(gain.pp)
+    if gain.shifts:
+        worth += price_of(outlook, Stock.SHIFTS, player.banked_shifts + turn.waiting_shifts, gain.shifts)
+    if gain.books:
+        worth += price_of(outlook, Stock.BOOKS, player.books + turn.waiting_books, min(gain.books, state.book_supply))
+    if gain.vouchers:
+        held = player.vouchers + turn.waiting_vouchers
+        worth += price_of(outlook, Stock.VOUCHERS, held, min(gain.vouchers, state.voucher_supply))
+    if gain.speech:
+        worth += price_of(outlook, Stock.SPEECH, player.slotted_speech + player.generic_speech, gain.speech)
+    return worth

@@ -2,44 +2,45 @@
 
 from typing import Annotated
 
-from kanbansim.bots.calendar import has_moved
+from kanbansim.bots.calendar import figures_moved
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, price_of
 from kanbansim.bots.pushes import PUSH_WORTH, appraise_pushes
-from kanbansim.bots.tasks import claim_task, part_cost, select_task, upgrade_task
-from kanbansim.bots.wishes import exposure, sandra_mark
-from kanbansim.bots.worth import appraise_steps, collection_worth, double_worth
+from kanbansim.bots.tasks import claim_task, part_costs, select_task, upgrade_task
+from kanbansim.bots.wishes import DEPARTMENT_NUMBERS, exposure, sandra_marks
+from kanbansim.bots.worth import appraise_steps, collection_worths, double_worth
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.assembly import is_full, parts_accepted
-from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.day import figures_today
 from kanbansim.engine.design import free_desk
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.jit import kernel
+from kanbansim.engine.lanes import LANES, Lanes, Row, greater, greatest, lanes, lesser, look_up, put, spread, where
 from kanbansim.engine.logistics import free_storage
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.rnd import may_double
 from kanbansim.engine.state import CENTRAL, SANDRA, Phase, State
-from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_COLUMNS, STATIONS_EACH, Rules
+from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_COLUMNS, MAX_TRAINING, STATIONS_EACH, Rules
 from kanbansim.rules.records import Ints, Reals, Record, dtype_of
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Department
 
 HORIZON = 4  # shifts; a variant's longer turns are judged by their first four
 _IMPOSSIBLE = 1e6
-# Further rows of `tasks`: R&D after a rival there has worked, and R&D and Assembly from Administration.
-_RND_SECOND, _RND_AWAY, _ASSEMBLY_AWAY = range(DEPARTMENTS - 1, DEPARTMENTS + 2)
+# Further lanes of `tasks`: R&D after a rival there has worked, and R&D and Assembly from Administration.
+_RND_SECOND, _RND_AWAY, _ASSEMBLY_AWAY = range(DEPARTMENTS, DEPARTMENTS + 3)
 
 
 class Plans(Record):
     """The most that can be had with each number of shifts."""
 
-    tasks: Annotated[Reals, DEPARTMENTS + 2, HORIZON + 1]
-    training: Annotated[Reals, DEPARTMENTS, HORIZON + 1]
+    tasks: Annotated[Reals, HORIZON + 1, LANES]
+    training: Annotated[Reals, HORIZON + 1, LANES]
     bank: Annotated[Reals, HORIZON + 1]  # what spending so many Banked Shifts costs
     figures: Annotated[Ints, DESK + 1]  # who will work at each workstation, as far as is known
     workstations: Annotated[Reals, DESK]
     best_claim: float
     rival_assembles: bool
-    named: Annotated[Reals, DEPARTMENTS - 1]  # from the player's own workstation in Administration
+    named: Row  # from the player's own workstation in Administration
 
 
 class _Best(Record):
@@ -49,10 +50,14 @@ class _Best(Record):
 
 
 class _Work(Record):
-    by_shifts: Annotated[Reals, HORIZON + 1]
+    by_shifts: Annotated[Reals, HORIZON + 1, LANES]
 
 
-PLANS, _BEST, _WORK = dtype_of(Plans), dtype_of(_Best), dtype_of(_Work)
+class _Gains(Record):
+    by_steps: Annotated[Reals, MAX_TRAINING + 1, LANES]
+
+
+PLANS, _BEST, _WORK, _GAINS = dtype_of(Plans), dtype_of(_Best), dtype_of(_Work), dtype_of(_Gains)
 
 
 @kernel
@@ -80,28 +85,26 @@ def make_plans(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> No
 
 @kernel
 def _plan_training(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
-    player = state.players[state.seat]
-    for department in range(DEPARTMENTS):
-        appraise_steps(outlook, state, rules, department)
+    player, gains = state.players[state.seat], local(_GAINS)
+    appraise_steps(outlook, state, rules)
+    now, here = lanes(player.training), lanes(0)
+    for taken in range(rules.expert_step + 1):
+        worths = look_up(outlook.steps, lesser(now + taken, rules.expert_step) * LANES + lanes(DEPARTMENT_NUMBERS))
+        here = worths if taken == 0 else here
+        put(gains.by_steps[taken], worths - here)
     for by_book in range(min(player.books // rules.train_books, rules.expert_step) + 1):
         books = by_book * rules.train_books
-        cost = price_of(outlook, Stock.BOOKS, player.books - books, books)
-        for department in range(DEPARTMENTS):
-            now, best = player.training[department], 0.0
-            for shifts in range(HORIZON + 1):
-                step = min(
-                    now + by_book + (shifts if rules.train_shifts == 1 else shifts // rules.train_shifts),
-                    rules.expert_step,
-                )
-                best = max(best, outlook.steps[department, step] - outlook.steps[department, now] - cost)
-                plans.training[department, shifts] = max(plans.training[department, shifts], best)
+        cost, best = price_of(outlook, Stock.BOOKS, player.books - books, books), lanes(0)
+        for shifts in range(HORIZON + 1):
+            taken = by_book + (shifts if rules.train_shifts == 1 else shifts // rules.train_shifts)
+            best = greater(best, lanes(gains.by_steps[min(taken, rules.expert_step)]) - cost)
+            put(plans.training[shifts], greater(lanes(plans.training[shifts]), best))
 
 
 @kernel
-def _add_task(plans: Plans, row: int, shifts: int, worth: float) -> None:
-    for spent in range(HORIZON, 0, -1):
-        with_it = plans.tasks[row, max(0, spent - shifts)] + (worth if spent >= shifts else 0.0)
-        plans.tasks[row, spent] = max(plans.tasks[row, spent], with_it)
+def _add_task(plans: Plans, lane: int, shifts: int, worth: float) -> None:
+    for spent in range(HORIZON, max(shifts, 1) - 1, -1):
+        plans.tasks[spent, lane] = max(plans.tasks[spent, lane], plans.tasks[spent - shifts, lane] + worth)
 
 
 @kernel
@@ -121,7 +124,7 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
                 unguarded |= _claimable_by(state, state.order[place])
     desk, garages = player.desk, size(usable_garages(player, rules))
     for place in range(state.queue_length):
-        designs = rules.models[state.queue[place]].designs
+        designs = rules.model_designs[state.queue[place]]
         best, best_worth = NONE, 0.0
         if garages > 0 and rules.claim_shifts[place] <= HORIZON:
             for design in members(desk & designs):
@@ -156,7 +159,7 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
         _add_task(plans, Department.RND, rules.upgrade_shifts, worth)
         _add_task(plans, _RND_SECOND, rules.upgrade_shifts, worth)
     for shifts in range(HORIZON + 1):
-        plans.tasks[_RND_AWAY, shifts] = plans.tasks[_RND_SECOND, shifts]
+        plans.tasks[shifts, _RND_AWAY] = plans.tasks[shifts, _RND_SECOND]
     _plan_fresh_car(plans, outlook, state, rules, desk * (garages > 0))
 
 
@@ -186,7 +189,7 @@ def _plan_fresh_car(plans: Plans, outlook: Outlook, state: State, rules: Rules, 
         best = 0.0
         for place in range(MODELS, rules.place_count):
             car = state.conveyor[place]
-            if car != NONE and desk & rules.models[car].designs:
+            if car != NONE and desk & rules.model_designs[car]:
                 best = max(best, outlook.cars[car] * (1.0 if rules.straight[place] >= FIRST_EXIT else 0.5))
         shifts = rules.claim_shifts[min(state.queue_length, rules.queue_limit - 1)]
         _add_task(plans, _RND_AWAY, shifts, outlook.w.fresh_car * best)
@@ -215,11 +218,12 @@ def _plan_assembly(plans: Plans, outlook: Outlook, state: State, rules: Rules) -
     cheapest = local(_BEST)  # as negative costs
     for place in range(HORIZON):
         cheapest.worths[place] = -_IMPOSSIBLE
+    costs = part_costs(outlook, player)
     for part in range(PARTS):
         if player.parts[part] > 0 or player.vouchers > 0:
             usable |= bit(part)
         for _ in range(player.parts[part]):
-            _keep_best(cheapest, -part_cost(outlook, player, part, 0))
+            _keep_best(cheapest, -costs[part])
     for held in range(player.vouchers):
         _keep_best(cheapest, -price(outlook, Stock.VOUCHERS, held))
     open_models = 0
@@ -237,11 +241,11 @@ def _plan_assembly(plans: Plans, outlook: Outlook, state: State, rules: Rules) -
         push = best_car = 0.0
         for model in members(open_models):
             push, best_car = max(push, w.provide + pushes.onward[model]), max(best_car, pushes.out[model])
-        row, total = (Department.ASSEMBLY.value, _ASSEMBLY_AWAY)[away], 0.0
+        lane, total = (Department.ASSEMBLY.value, _ASSEMBLY_AWAY)[away], 0.0
         for place in range(HORIZON):
             total += push + cheapest.worths[place] + w.second_car * best_car * (place == 1)
             for shifts in range((place + 1) * rules.provide_shifts, HORIZON + 1):
-                plans.tasks[row, shifts] = max(plans.tasks[row, shifts], total)
+                plans.tasks[shifts, lane] = max(plans.tasks[shifts, lane], total)
             push *= w.later_provide
 
 
@@ -256,8 +260,9 @@ def _plan_logistics(plans: Plans, outlook: Outlook, state: State, rules: Rules) 
         _add_task(plans, Department.LOGISTICS, rules.voucher_shifts, gain_worth(outlook, state, rules.voucher_gain))
     best = local(_BEST)
     clear(best)
+    collections = collection_worths(outlook, player, lesser(room, lanes(state.warehouses)))
     for part in range(PARTS):
-        _keep_best(best, collection_worth(outlook, player, part, min(room, state.warehouses[part])))
+        _keep_best(best, collections[part])
     for place in range(min(HORIZON, (room + 1) // 2)):  # a collection is about two parts
         _add_task(plans, Department.LOGISTICS, rules.collect_shifts, best.worths[place])
 
@@ -284,59 +289,63 @@ def _plan_design(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> 
 
 
 @kernel
-def _combine(work: _Work, training: Reals, tasks: Reals, share: float) -> None:
+def _combine(work: _Work, plans: Plans, rnd: int, assembly: int, shares: Lanes) -> None:
+    """Split the shifts between training and tasks, in each department. `rnd` and `assembly` are lanes of `tasks`."""
     for shifts in range(HORIZON + 1):
-        best = 0.0
-        for trained in range(shifts + 1):
-            best = max(best, training[trained] + share * tasks[shifts - trained])
-        work.by_shifts[shifts] = best
+        put(work.by_shifts[shifts], lanes(0))
+    for on_tasks in range(HORIZON + 1):
+        row = plans.tasks[on_tasks]
+        tasks = shares * lanes((row[rnd], row[assembly], row[Department.LOGISTICS.value], row[Department.DESIGN.value]))
+        for shifts in range(on_tasks, HORIZON + 1):
+            with_training = lanes(plans.training[shifts - on_tasks]) + tasks
+            put(work.by_shifts[shifts], greater(lanes(work.by_shifts[shifts]), with_training))
 
 
 @kernel
-def _turn_worth(plans: Plans, work: _Work, rules: Rules, workstation: int) -> float:
-    """Less the Banked Shifts that it uses."""
-    free, best = min(HORIZON, rules.workstation_shifts[workstation]), 0.0
+def _turn_worths(plans: Plans, work: _Work, rules: Rules, free: int) -> Lanes:
+    """From a workstation with so many shifts, less the Banked Shifts used."""
+    free, best = min(HORIZON, free), lanes(0)
     for shifts in range(free, min(HORIZON, rules.most_shifts) + 1):
-        best = max(best, work.by_shifts[shifts] - plans.bank[shifts - free])
+        best = greater(best, lanes(work.by_shifts[shifts]) - plans.bank[shifts - free])
     return best
 
 
 @kernel
+def _left_after(plans: Plans, outlook: Outlook, workstation: int) -> float:
+    """The share of a department's tasks that is left when this workstation has had its turn."""
+    figure, calendar = plans.figures[workstation], outlook.calendar
+    if figure == NONE and calendar.sandra_wait == 0 and workstation == calendar.sandra_next * STATIONS_EACH:
+        figure = SANDRA  # she will take it if it is left empty
+    return 1 - outlook.w.sandra_first * (figure == SANDRA) - outlook.w.crowding * (NONE < figure < SANDRA)
+
+
+@kernel
 def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> None:
-    w, work, away, both = outlook.w, local(_WORK), local(_WORK), local(_WORK)
-    clear(away)
-    for department in range(DEPARTMENTS - 1):
-        share = (w.rnd_tasks, w.assembly_tasks, w.logistics_tasks, w.design_tasks)[department]
-        row = department
-        for workstation in range(department * STATIONS_EACH, (department + 1) * STATIONS_EACH):
-            _combine(work, plans.training[department], plans.tasks[row], share)
-            plans.workstations[workstation] = _turn_worth(plans, work, rules, workstation)
-            figure = plans.figures[workstation]
-            if (
-                figure == NONE
-                and outlook.calendar.sandra_wait == 0
-                and workstation == outlook.calendar.sandra_next * STATIONS_EACH
-            ):
-                figure = SANDRA  # she will take it if it is left empty
-            if department == Department.RND:
-                row = _RND_SECOND
-            elif department != Department.ASSEMBLY:
-                share *= 1 - w.sandra_first * (figure == SANDRA) - w.crowding * (NONE < figure < SANDRA)
-        if department == Department.RND:
-            row = _RND_AWAY
-        elif department == Department.ASSEMBLY:
-            row, share = _ASSEMBLY_AWAY, w.assembly_away
-        _combine(work, plans.training[department], plans.tasks[row], share)
-        for shifts in range(HORIZON + 1):
-            away.by_shifts[shifts] = max(away.by_shifts[shifts], work.by_shifts[shifts])
-        if state.phase == Phase.TURN:
-            _combine(both, plans.training[Department.ADMINISTRATION], work.by_shifts, 1.0)
-            plans.named[department] = _turn_worth(plans, both, rules, state.workstations[state.seat])
-    _combine(both, plans.training[Department.ADMINISTRATION], away.by_shifts, 1.0)
+    w, work = outlook.w, local(_WORK)
+    shares = lanes((w.rnd_tasks, w.assembly_tasks, w.logistics_tasks, w.design_tasks))
+    logistics, design = Department.LOGISTICS * STATIONS_EACH, Department.DESIGN * STATIONS_EACH
+    for station in range(STATIONS_EACH):
+        _combine(work, plans, _RND_SECOND if station else Department.RND.value, Department.ASSEMBLY, shares)
+        for department in range(DEPARTMENTS - 1):
+            workstation = department * STATIONS_EACH + station
+            worths = _turn_worths(plans, work, rules, rules.workstation_shifts[workstation])
+            plans.workstations[workstation] = worths[department]
+        left = _left_after(plans, outlook, logistics + station), _left_after(plans, outlook, design + station)
+        shares = shares * lanes((1.0, 1.0, left[0], left[1]))
+    _combine(work, plans, _RND_AWAY, _ASSEMBLY_AWAY, where(spread(bit(Department.ASSEMBLY)), w.assembly_away, shares))
+    for shifts in range(HORIZON, -1, -1):  # some of them may go to training in Administration itself
+        best = lanes(0)
+        for trained in range(shifts + 1):
+            at_home = plans.training[trained, Department.ADMINISTRATION.value]
+            best = greater(best, at_home + lanes(work.by_shifts[shifts - trained]))
+        put(work.by_shifts[shifts], best)
     for workstation in range(DESK - STATIONS_EACH, DESK):
+        worths = _turn_worths(plans, work, rules, rules.workstation_shifts[workstation])
         plans.workstations[workstation] = (
-            _turn_worth(plans, both, rules, workstation) + w.watch_assembly * plans.rival_assembles
+            greatest(worths * spread(below(Department.ADMINISTRATION))) + w.watch_assembly * plans.rival_assembles
         )
+        if workstation == state.workstations[state.seat]:
+            put(plans.named, worths)
     for workstation in range(STATIONS_EACH, DESK):
         plans.workstations[workstation] += (
             w.claim_tomorrow * plans.best_claim * (1 - workstation / (DESK - STATIONS_EACH))
@@ -355,11 +364,11 @@ def _mind_sandra(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> 
     department, w = outlook.calendar.sandra_next, outlook.w
     if department == Department.ADMINISTRATION:
         return
-    step, mark = state.players[state.seat].training[department], sandra_mark(state, rules, department)
+    steps, marks = lanes(state.players[state.seat].training), sandra_marks(state, rules)
     stake = outlook.wishes.sandra_stakes[department]
-    verdict = stake * exposure(outlook, rules, mark, step)
-    relief = max(0.0, stake * exposure(outlook, rules, mark, step + 2) - verdict)
-    top, moved = department * STATIONS_EACH, has_moved(state, SANDRA)
+    verdict = stake * exposure(outlook, rules, marks, steps)[department]
+    relief = max(0.0, stake * exposure(outlook, rules, marks, steps + 2)[department] - verdict)
+    top, moved = department * STATIONS_EACH, has(figures_moved(state), SANDRA)
     if plans.figures[top] == SANDRA or not (moved or has(state.occupied, top)):
         plans.workstations[top + 1] -= w.sandra_too_late * relief
     if not moved:

@@ -2,20 +2,21 @@
 
 from typing import Annotated
 
-from kanbansim.bots.calendar import has_moved
+from kanbansim.bots.calendar import figures_moved
 from kanbansim.bots.outlook import Outlook, gain_worth, speech_price
-from kanbansim.engine.bits import size
+from kanbansim.engine.bits import has
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.jit import kernel
+from kanbansim.engine.lanes import Row, common, greater, lanes, lesser, put, where
 from kanbansim.engine.state import State
-from kanbansim.rules.layout import FIRST_EXIT, STATIONS_EACH, Rules
+from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_PLAYERS, STATIONS_EACH, Rules
 from kanbansim.rules.records import Reals, Record, dtype_of
-from kanbansim.rules.terms import MODELS, NONE, Department
+from kanbansim.rules.terms import NONE
 
 
 class PushWorth(Record):
+    out: Row  # of rolling out each model, less the exit's gain
     onward: Annotated[Reals, FIRST_EXIT]  # of pushing on the car at each place
-    out: Annotated[Reals, MODELS]  # of rolling out each model, less the exit's gain
     advance: float  # the share of that for moving it next to an exit
 
 
@@ -48,33 +49,27 @@ def arrow_worth(pushes: PushWorth, outlook: Outlook, state: State, rules: Rules,
 
 @kernel
 def _appraise_cars_out(pushes: PushWorth, outlook: Outlook, state: State, rules: Rules, workstation: int) -> None:
-    player, w = state.players[state.seat], outlook.w
+    player, w, designs, moved = state.players[state.seat], outlook.w, rules.model_designs, figures_moved(state)
     today = tomorrow = unknown = anyone = untested = 0  # the desk designs of rivals who could claim before the player
-    for seat in range(state.player_count):
+    for seat in range(MAX_PLAYERS):
         rival, theirs = state.players[seat], state.workstations[seat]
-        if seat != state.seat and usable_garages(rival, rules):
-            department = theirs // STATIONS_EACH
-            anyone |= rival.desk
-            untested |= rival.upgraded & ~rival.testable
-            if not has_moved(state, seat):
-                unknown |= rival.desk * (department != Department.ADMINISTRATION)
-            elif theirs > workstation:
-                today |= rival.desk * (department == Department.ADMINISTRATION)
-            else:
-                tomorrow |= rival.desk * (department != Department.RND)
+        claims = (seat != state.seat) & (seat < state.player_count) & (usable_garages(rival, rules) != 0)
+        desk, in_administration = rival.desk * claims, theirs >= DESK - STATIONS_EACH
+        anyone |= desk
+        untested |= (rival.upgraded & ~rival.testable) * claims
+        unknown |= desk * (not has(moved, seat)) * (not in_administration)
+        today |= desk * has(moved, seat) * (theirs > workstation) * in_administration
+        tomorrow |= desk * has(moved, seat) * (theirs <= workstation) * (theirs >= STATIONS_EACH)
     spare = player.desk  # those not yet spoken for by a car on the test track
     for place in range(state.queue_length):
-        matching = spare & rules.models[state.queue[place]].designs
+        matching = spare & designs[state.queue[place]]
         spare ^= matching & -matching
     token, in_time = speech_price(outlook, state), min(1.0, outlook.calendar.days_left)
     reach = in_time * (usable_garages(player, rules) != 0) * max(0.0, 1 - w.long_queue * state.queue_length)
-    for model in range(MODELS):
-        designs = rules.models[model].designs
-        risk = w.risk_today * (today & designs != 0) + w.risk_tomorrow * (tomorrow & designs != 0) * in_time
-        risk = max(0.0, min(1.0, risk + w.risk_unknown * (unknown & designs != 0)))
-        wanted = spare & designs != 0
-        own = (w.own_car_out if wanted else w.other_car_out) * outlook.cars[model] * reach * (1 - risk)
-        given = w.rival_car_out * risk + w.spare_car_out * (1 - risk) * in_time * (
-            (anyone & designs != 0) & (not wanted)
-        )
-        pushes.out[model] = own - given * (1 + size(untested & designs) / 4) + token * (state.demand_tokens[model] > 0)
+    risk = w.risk_today * (common(designs, today) > 0) + w.risk_tomorrow * (common(designs, tomorrow) > 0) * in_time
+    risk = greater(0.0, lesser(1.0, risk + w.risk_unknown * (common(designs, unknown) > 0)))
+    wanted = common(designs, spare) > 0
+    own = where(wanted, w.own_car_out, w.other_car_out) * lanes(outlook.cars) * reach * (1 - risk)
+    unwanted = where(wanted, 0, common(designs, anyone) > 0)
+    given = w.rival_car_out * risk + w.spare_car_out * (1 - risk) * in_time * unwanted
+    put(pushes.out, own - given * (1 + common(designs, untested) / 4) + token * (lanes(state.demand_tokens) > 0))

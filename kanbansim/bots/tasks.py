@@ -2,21 +2,21 @@
 
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price
 from kanbansim.bots.worth import (
-    collection_worth,
+    collection_worths,
     design_worth,
     double_worth,
-    part_worth,
-    rivals_with_design,
+    part_worths,
+    rivals_with_designs,
     upgrade_worth,
 )
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.bits import size
 from kanbansim.engine.design import design_at
 from kanbansim.engine.jit import kernel
+from kanbansim.engine.lanes import Lanes, greatest, lanes, lesser
 from kanbansim.engine.logistics import free_storage
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.layout import MAX_COLUMNS, Rules
-from kanbansim.rules.terms import PARTS
 
 
 @kernel
@@ -27,7 +27,7 @@ def claim_task(outlook: Outlook, state: State, rules: Rules, design: int) -> flo
     model, queued = rules.design_model[design], 0
     for place in range(state.queue_length):
         queued += state.queue[place] == model
-    worth += w.claim_denies * (queued <= rivals_with_design(state, rules, model))
+    worth += w.claim_denies * (queued <= rivals_with_designs(state, rules)[model])
     best_rival, tokens = 0, 0
     for seat in range(state.player_count):
         tokens += player.slotted_speech - state.players[seat].slotted_speech
@@ -53,10 +53,9 @@ def upgrade_task(outlook: Outlook, state: State, rules: Rules, design: int, with
 
 
 @kernel
-def part_cost(outlook: Outlook, player: Player, part: int, with_voucher: int) -> float:
-    if with_voucher:
-        return price(outlook, Stock.VOUCHERS, player.vouchers - 1)
-    return price(outlook, Stock.PARTS, player.stored - 1) + part_worth(outlook, part, player.parts[part] - 1)
+def part_costs(outlook: Outlook, player: Player) -> Lanes:
+    """Of spending one of each type."""
+    return price(outlook, Stock.PARTS, player.stored - 1) + part_worths(outlook, lanes(player.parts) - 1)
 
 
 @kernel
@@ -73,9 +72,6 @@ def order_adds(outlook: Outlook, state: State, rules: Rules, card: int, way: int
     """The best collection among the warehouses that a Kanban order adds to."""
     player = state.players[state.seat]
     room = free_storage(player, rules)
-    best = 0.0
-    for part in range(PARTS):
-        added = min(rules.kanban_orders[card, way, part], state.part_supply[part])
-        if added > 0 and state.warehouses[part] < room:
-            best = max(best, collection_worth(outlook, player, part, min(room, state.warehouses[part] + added)))
-    return best
+    waiting, added = lanes(state.warehouses), lesser(lanes(rules.kanban_orders[card, way]), lanes(state.part_supply))
+    numbers = lesser(room, waiting + added) * (added > 0) * (waiting < room)
+    return greatest(collection_worths(outlook, player, numbers))

@@ -1,27 +1,30 @@
 """Turning the goals on the table and in hand, the Final Goal, Factory Goals and Sandra into wishes for things."""
 
-from kanbansim.bots.outlook import LEVELS, MAX_DESIGN_WISHES, Mind, Outlook, Stock, speech_price, total_prices
-from kanbansim.engine.bits import below, has, members, size
+from kanbansim.bots.outlook import LEVELS, Mind, Outlook, Stock
+from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.counts import count_of, tested
 from kanbansim.engine.factory_goals import open_to
 from kanbansim.engine.jit import kernel
+from kanbansim.engine.lanes import LANES, Lanes, greater, lanes, lesser, put, spread, where
 from kanbansim.engine.memory import clear
 from kanbansim.engine.sandra import verdict_pp
 from kanbansim.engine.state import Player, State
-from kanbansim.rules.layout import MAX_GARAGES, MAX_PLAYERS, Count, PerformanceGoal, Rules
+from kanbansim.rules.layout import MAX_GARAGES, Count, PerformanceGoal, Rules
+from kanbansim.rules.records import Reals
 from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Counted
+
+DEPARTMENT_NUMBERS = tuple(range(DEPARTMENTS))
 
 
 @kernel
 def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
     outlook, player = mind.outlooks[state.seat], state.players[state.seat]
     clear(outlook.wishes)
-    _price_stocks(outlook, rules)
     _wish_for_final_goal(mind, state, rules)
     if outlook.calendar.meeting_chance > 0:
         _wish_for_meeting(outlook, state, rules)
-    _wish_for_sandra(outlook, state, rules)
-    token = speech_price(outlook, state)
+    shift = _wish_for_sandra(outlook, state, rules)
+    token = _prices(outlook, rules, min(player.slotted_speech + player.generic_speech, LEVELS - 1))[Stock.SPEECH.value]
     for group in range(rules.factory_group_count):
         count = rules.factory_groups[group].count
         have = count_of(player, rules, count)
@@ -33,21 +36,37 @@ def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
                     outlook.w.factory_goal_1 if missing == 1 else outlook.w.factory_goal_2 * outlook.calendar.future
                 )
         _wish(outlook, player, rules, count, have, have, share * token)
-    total_prices(outlook)
+    _price_stocks(outlook, rules, shift)
 
 
 @kernel
-def _price_stocks(outlook: Outlook, rules: Rules) -> None:
+def _prices(outlook: Outlook, rules: Rules, held: int) -> Lanes:
+    """Of one more of each stock."""
     w, calendar, scoring = outlook.w, outlook.calendar, rules.scoring
     speech = calendar.meeting_chance * w.speech + calendar.meeting_soon * w.speech_soon
+    first = lanes((w.part, w.design, w.shift, w.book, w.voucher, speech))
+    glut = lanes((w.part_glut, w.design_glut, w.shift_glut, w.book_glut, w.voucher_glut, w.speech_glut))
+    use = first - glut * held
+    use = where(spread(bit(Stock.SPEECH)), greater(0.0, use), calendar.future * use)
+    prices = lanes((0, 0, scoring.shift, scoring.book, scoring.voucher, scoring.speech)) + use
+    return prices * spread(~(bit(Stock.SHIFTS) * (held >= rules.bank_limit))) + lanes(outlook.wishes.stocks[held])
+
+
+@kernel
+def _price_stocks(outlook: Outlook, rules: Rules, shift: float) -> None:
+    """`shift` is what Sandra adds to each Banked Shift that her verdict depends on."""
+    sandra, total = rules.sandra, lanes(0)
+    paid_levels = below(rules.bank_limit) & (~below(sandra.safe_shifts) if sandra.nice else below(sandra.safe_shifts))
     for held in range(LEVELS):
-        outlook.prices[Stock.PARTS, held] = calendar.future * (w.part - w.part_glut * held)
-        outlook.prices[Stock.DESIGNS, held] = calendar.future * (w.design - w.design_glut * held)
-        shift = scoring.shift + calendar.future * (w.shift - w.shift_glut * held)
-        outlook.prices[Stock.SHIFTS, held] = shift if held < rules.bank_limit else 0.0
-        outlook.prices[Stock.BOOKS, held] = scoring.book + calendar.future * (w.book - w.book_glut * held)
-        outlook.prices[Stock.VOUCHERS, held] = scoring.voucher + calendar.future * (w.voucher - w.voucher_glut * held)
-        outlook.prices[Stock.SPEECH, held] = scoring.speech + max(0.0, speech - w.speech_glut * held)
+        prices = _prices(outlook, rules, held) + shift * spread(bit(Stock.SHIFTS) * has(paid_levels, held))
+        put(outlook.prices[held], prices)
+        put(outlook.holdings[held], total)
+        total = total + prices
+
+
+@kernel
+def _add(row: Reals, values: Lanes) -> None:
+    put(row, lanes(row) + values)
 
 
 @kernel
@@ -63,29 +82,27 @@ def _wish(outlook: Outlook, player: Player, rules: Rules, count: Count, have: in
     if is_stock(count):
         if counted != Counted.STORED_PARTS or count.parts == below(PARTS):
             if level < LEVELS:
-                outlook.prices[counted - Counted.STORED_PARTS, level] += pp
+                wishes.stocks[level, counted - Counted.STORED_PARTS] += pp
         elif level == have or level == have - 1:  # half for gaining one, and half for not losing one
-            for part in members(count.parts):
-                wishes.parts[part] += pp / 2 if have else pp
+            _add(wishes.parts, (pp / 2 if have else pp) * spread(count.parts))
     elif level != have or pp == 0:
         return
-    elif counted == Counted.CARS and count.garages != below(MAX_GARAGES):
-        for garage in members(count.garages):
-            wishes.garages[garage] += pp
+    elif counted == Counted.CARS:
+        if count.garages != below(MAX_GARAGES):
+            _add(wishes.garages, pp * spread(count.garages))
+        else:
+            _add(wishes.cars, pp * spread(count.models))
     elif counted <= Counted.CARS_OF_ONE_MODEL:
-        for model in members(count.models):
-            if counted == Counted.CARS or player.cars[model] == (0 if counted == Counted.DIFFERENT_MODELS else have):
-                wishes.cars[model] += pp
+        fitting = lanes(player.cars) == (0 if counted == Counted.DIFFERENT_MODELS else have)
+        _add(wishes.cars, pp * spread(count.models) * fitting)
     elif counted <= Counted.TESTED_DIFFERENT_PARTS:
         _wish_for_designs(outlook, player, rules, count, have, pp)
+    elif counted == Counted.CERTIFICATIONS:
+        _add(wishes.certifications, pp * spread(count.departments))
     else:
-        for department in members(count.departments):
-            if counted == Counted.CERTIFICATIONS:
-                wishes.certifications[department] += pp
-            elif counted == Counted.EXPERT_DEPARTMENTS:
-                wishes.expertise[department] += pp
-            else:
-                wishes.steps[department] += pp
+        _add(
+            wishes.expertise if counted == Counted.EXPERT_DEPARTMENTS else wishes.steps, pp * spread(count.departments)
+        )
 
 
 @kernel
@@ -97,12 +114,9 @@ def _wish_for_designs(outlook: Outlook, player: Player, rules: Rules, count: Cou
         for part in range(PARTS):
             if size(owned & rules.part_designs[part]) != (have if counted == Counted.UPGRADED_OF_ONE_PART else 0):
                 designs &= ~rules.part_designs[part]
-    if for_tested and wishes.tested_count < MAX_DESIGN_WISHES:
-        outlook.tested_sets[wishes.tested_count], outlook.tested_wishes[wishes.tested_count] = designs, pp
-        wishes.tested_count += 1
-    elif not for_tested and wishes.upgrade_count < MAX_DESIGN_WISHES:
-        outlook.upgrade_sets[wishes.upgrade_count], outlook.upgrade_wishes[wishes.upgrade_count] = designs, pp
-        wishes.upgrade_count += 1
+    by_design = wishes.tests if for_tested else wishes.upgrades
+    for first in range(0, rules.design_count, LANES):
+        _add(by_design[first:], pp * spread(designs >> first))
 
 
 @kernel
@@ -115,7 +129,7 @@ def _wish_for_final_goal(mind: Mind, state: State, rules: Rules) -> None:
         count, have = achievement.count, count_of(player, rules, achievement.count)
         pp = max(0, achievement.pp - rules.scoring.speech) * mind.effort[number]
         if achievement.at_least - 1 <= have <= achievement.at_most:
-            outlook.prices[Stock.SPEECH, tokens_needed] += (
+            outlook.wishes.stocks[tokens_needed, Stock.SPEECH.value] += (
                 pp * w.speech_for_goal * (1 if have >= achievement.at_least else future / 2)
             )
             tokens_needed += 1
@@ -172,43 +186,43 @@ def _wish_for_goal(
 
 
 @kernel
-def sandra_mark(state: State, rules: Rules, department: int) -> int:
-    """The step of the least trained rival, or for Nice Sandra the most trained."""
-    least, most = rules.expert_step, 0
-    for seat in range(MAX_PLAYERS):
-        if seat != state.seat and seat < state.worker_count:
-            least = min(least, state.players[seat].training[department])
-            most = max(most, state.players[seat].training[department])
+def sandra_marks(state: State, rules: Rules) -> Lanes:
+    """In each department, the step of the least trained rival, or for Nice Sandra the most trained."""
+    least, most = lanes(rules.expert_step), lanes(0)
+    for later in range(1, state.worker_count):
+        seat = state.seat + later
+        steps = lanes(state.players[seat - state.worker_count * (seat >= state.worker_count)].training)
+        least, most = lesser(least, steps), greater(most, steps)
     return most if rules.sandra.nice else least
 
 
 @kernel
-def exposure(outlook: Outlook, rules: Rules, mark: int, step: int) -> float:
-    """The chance of being evaluated from this step."""
-    clear_by = mark - step if rules.sandra.nice else step - mark
+def exposure(outlook: Outlook, rules: Rules, marks: Lanes, steps: Lanes) -> Lanes:
+    """The chance of being evaluated from these steps."""
+    clear_by = marks - steps if rules.sandra.nice else steps - marks
     return (clear_by <= 0) + (clear_by == 1) * outlook.w.sandra_near
 
 
 @kernel
-def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> None:
+def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> float:
+    """Returns what she adds to a Banked Shift."""
     player, w, calendar, sandra = state.players[state.seat], outlook.w, outlook.calendar, rules.sandra
     enough = sandra.nice_at_least if sandra.nice else sandra.at_most + 1
-    stake = verdict_pp(rules, enough, player.banked_shifts) - verdict_pp(rules, enough - 1, player.banked_shifts)
-    shift, fear = 0.0, w.sandra * (1 + w.survival * (state.player_count == 1) * 5 / max(5, player.pp))
-    for later in range(min(DEPARTMENTS, int(calendar.days_left + 0.5) + 1 - calendar.sandra_wait)):
-        department = (calendar.sandra_next + later) % DEPARTMENTS
-        weight = fear / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))
-        count = sandra.counts[department]
+    with_enough = verdict_pp(rules, enough, player.banked_shifts)
+    without = verdict_pp(rules, enough - 1, player.banked_shifts)
+    later = lanes(DEPARTMENT_NUMBERS) - calendar.sandra_next
+    later = later + DEPARTMENTS * (later < 0)
+    visited = spread(below(DEPARTMENTS)) * (later < int(calendar.days_left + 0.5) + 1 - calendar.sandra_wait)
+    fear = w.sandra * (1 + w.survival * (state.player_count == 1) * 5 / max(5, player.pp))
+    weights = visited * fear / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))
+    exposed = weights * exposure(outlook, rules, sandra_marks(state, rules), lanes(player.training))
+    shift, met = 0.0, 0
+    for department in range(DEPARTMENTS):
+        count, weight = sandra.counts[department], exposed[department]
         have = count_of(player, rules, count)
-        outlook.wishes.sandra_stakes[department] = (
-            weight * w.sandra_training * verdict_pp(rules, have, player.banked_shifts)
-        )
-        weight *= exposure(outlook, rules, sandra_mark(state, rules, department), player.training[department])
-        if weight != 0:
-            if enough > 0:
-                _wish(outlook, player, rules, count, have, enough - 1, weight * w.sandra_count * stake)
-            if (have >= enough) == sandra.nice:
-                shift += weight * w.sandra_shifts * sandra.shift_pp
-    paid_levels = below(rules.bank_limit) & (~below(sandra.safe_shifts) if sandra.nice else below(sandra.safe_shifts))
-    for held in range(LEVELS):
-        outlook.prices[Stock.SHIFTS, held] += shift * has(paid_levels, held)
+        met |= int(have >= enough) << department
+        if weight != 0 and enough > 0:
+            _wish(outlook, player, rules, count, have, enough - 1, weight * w.sandra_count * (with_enough - without))
+        shift += weight * w.sandra_shifts * sandra.shift_pp * ((have >= enough) == sandra.nice)
+    put(outlook.wishes.sandra_stakes, weights * w.sandra_training * where(spread(met), with_enough, without))
+    return shift

@@ -78,7 +78,7 @@ def park(state: State, rules: Rules, garage: int, tile: int) -> None:
     player.parked |= bit(garage)
     player.garages[garage] = model
     player.cars[model] += 1
-    player.testable |= rules.models[model].designs
+    player.testable |= rules.model_designs[model]
     place_tile(player, garage, tile)
     if rules.delayed and (garage < rules.open_garages or rules.padlock_delayed):  # R16
         player.unflipped |= bit(garage)

@@ -1,8 +1,7 @@
 """The two decorators of compiled code. They lean on numba's internals, which is why its version is pinned.
 
 A `kernel` stays a plain function in Python, and is compiled into each entry that reaches it. An `entry` is one unit
-of machine code, cached on disk, that Python and other kernels call by name. Left to itself numba would optimise and
-assemble every function again inside each of its callers, which takes three times as long.
+of machine code, cached on disk, that Python and other kernels call by name.
 
 Neither allocates, so neither counts references or needs the GIL. With NUMBA_DISABLE_JIT=1 both are plain Python.
 """
@@ -15,7 +14,7 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import llvmlite.binding
 import numba
-from numba.core import cgutils, codegen, compiler, types
+from numba.core import cgutils, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.typing import templates
@@ -23,6 +22,7 @@ from numba.extending import lower_builtin
 
 from kanbansim.engine import indexing  # noqa: F401 - it registers itself with numba
 from kanbansim.engine.cache import SourceCache
+from kanbansim.engine.optimiser import Pipeline, Unassembled
 from kanbansim.rules.records import dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,7 +43,7 @@ def kernel(function: F) -> F:
     def compiled(arguments: tuple[Any, ...]) -> Any:
         flags = cpu_target.options.parse_as_flags(compiler.Flags(), _OPTIONS | {"no_cpython_wrapper": True})
         flags.no_compile = True
-        library = _Unassembled(cpu_target.target_context.codegen(), function.__qualname__)
+        library = Unassembled(cpu_target.target_context.codegen(), function.__qualname__)
         contexts = cpu_target.typing_context, cpu_target.target_context
         return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
 
@@ -126,18 +126,6 @@ def _widened(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer | types.IntEnumMember) else argument
 
 
-class _Unassembled(codegen.JITCodeLibrary):
-    """A kernel's instructions, left for its entry to optimise and assemble."""
-
-    _finalized: bool
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
 class _Entry:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -159,7 +147,7 @@ class _Entry:
     def _load(self) -> Any:
         for callee in _entries_called(self.function, set()):
             callee.dispatcher  # noqa: B018 - cached code refers to its symbol
-        dispatcher = CPUDispatcher(self.function, targetoptions=_OPTIONS | {"nogil": True})
+        dispatcher = CPUDispatcher(self.function, targetoptions=_OPTIONS | {"nogil": True}, pipeline_class=Pipeline)
         dispatcher._cache = SourceCache(self.function)
         collecting = gc.isenabled()
         gc.disable()  # the collector's passes over numba's graphs take a fifth of the time

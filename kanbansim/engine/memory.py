@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
-from kanbansim.rules.records import R
+from kanbansim.rules.records import CACHE_LINE, R
 
 
 def local(dtype: np.dtype[Any]) -> Any:
@@ -41,7 +41,7 @@ type_callable(copy_into)(lambda _: lambda target, source: types.none if target =
 def _local(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     with builder.goto_entry_block():
         slot = builder.alloca(context.get_data_type(signature.return_type))
-        slot.align = 64
+        slot.align = CACHE_LINE
     return slot
 
 

@@ -17,7 +17,7 @@ def offer_rnd(state: State, rules: Rules, choices: Choices, shifts: int) -> None
     if usable_garages(player, rules):
         for place in range(state.queue_length):
             if state.queue[place] != NONE and shifts >= rules.claim_shifts[place]:
-                for design in members(player.desk & rules.models[state.queue[place]].designs):
+                for design in members(player.desk & rules.model_designs[state.queue[place]]):
                     offer(choices, Verb.CLAIM, place, design, 0)
     if shifts < rules.upgrade_shifts:
         return

@@ -12,7 +12,7 @@ from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, Source
 
 @kernel
 def week_pp_per_car(state: State, rules: Rules, player: Player, model: int) -> int:
-    own = size(player.upgraded & rules.models[model].designs)
+    own = size(player.upgraded & rules.model_designs[model])
     return rules.scoring.week_upgrade * size(state.covered_spaces[model]) + rules.scoring.week_tested * own
 
 

@@ -61,7 +61,7 @@ def qualifies(state: State, rules: Rules, player: Player, rank: Rank) -> bool:
             return False
     one_model, models = False, 0
     for model in range(MODELS):
-        designs = rules.models[model].designs
+        designs = rules.model_designs[model]
         showing_parts = 0
         for part in range(PARTS):
             showing_parts |= designs & rules.part_designs[part]

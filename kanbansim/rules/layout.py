@@ -105,7 +105,6 @@ class Model(Record):
     cars: int
     demand_tokens: int
     assembly_spaces: int
-    designs: Bits
     upgrade_space_count: int
     upgrade_spaces: Annotated[Sequence[Gain], MAX_UPGRADE_SPACES]
     upgrade_twins: Annotated[Longs, MAX_UPGRADE_SPACES]  # the earlier spaces with the same gain
@@ -262,12 +261,17 @@ class Rules(Record):
     design_model: Annotated[Ints, MAX_DESIGNS]
     design_part: Annotated[Ints, MAX_DESIGNS]
     design_identities: Identities
+    model_designs: Annotated[Longs, MODELS]
     part_designs: Annotated[Longs, PARTS]
+    designs_with_parts: Bits
     rows: int
     columns: int
     column_gains: Annotated[Sequence[Gain], MAX_COLUMNS]
     office_stack: int
 
+    upgrade_gain_count: int  # the different gains of all models' upgrade spaces, and the spaces that give each
+    upgrade_gains: Annotated[Sequence[Gain], MODELS * MAX_UPGRADE_SPACES]
+    upgrade_gain_spaces: Annotated[Longs, MODELS * MAX_UPGRADE_SPACES, MODELS]
     upgrade_pp: int
     upgrade_steps: int
     double_steps: int
@@ -288,6 +292,7 @@ class Rules(Record):
     place_count: int
     straight: Annotated[Ints, FIRST_EXIT]
     turning: Annotated[Ints, FIRST_EXIT]
+    last_plates: Bits  # those that lead straight to an exit
     exit_gains: Annotated[Sequence[Gain], MAX_EXITS]
     demand_face_up: int
 

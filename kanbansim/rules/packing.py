@@ -87,11 +87,12 @@ def _designs(rules: layout.Rules, source: RuleSet, players: str) -> None:
     rules.design_count = _fill(rules.design_identities, _identities(tiles))
     for design, (model, part) in enumerate(tiles):
         rules.design_model[design] = MODEL_NAMES.index(model)
-        rules.models[MODEL_NAMES.index(model)].designs |= 1 << design
+        rules.model_designs[MODEL_NAMES.index(model)] |= 1 << design
         rules.design_part[design] = NONE
         if part in PART_NAMES:
             rules.design_part[design] = PART_NAMES.index(part)
             rules.part_designs[PART_NAMES.index(part)] |= 1 << design
+    rules.designs_with_parts = sum(rules.part_designs)
     rules.select_shifts = source.design.shifts
     rules.rows = source.design.rows
     rules.columns = _gains(rules.column_gains, source.design.columns)
@@ -104,6 +105,12 @@ def _rnd(rules: layout.Rules, source: RuleSet, players: str) -> None:
         _copy(packed, model, "value", "cars", "demand_tokens", "assembly_spaces")
         packed.upgrade_space_count = _gains(packed.upgrade_spaces, model.upgrade_spaces)
         _fill(packed.upgrade_twins, _twins(model.upgrade_spaces))
+    spaces = [source.models[name].upgrade_spaces for name in MODEL_NAMES]
+    every = [gain for gains in spaces for gain in gains]
+    different = [gain for gain, twins in zip(every, _twins(every), strict=True) if not twins]
+    rules.upgrade_gain_count = _gains(rules.upgrade_gains, different)
+    for number, gain in enumerate(different):
+        _fill(rules.upgrade_gain_spaces[number], (_bits(gains, [gain]) for gains in spaces))
     upgrades = source.upgrades
     rules.upgrade_shifts, rules.upgrade_pp = upgrades.shifts, upgrades.pp
     rules.upgrade_steps, rules.double_steps = upgrades.steps, upgrades.double_steps
@@ -129,6 +136,7 @@ def _assembly(rules: layout.Rules, source: RuleSet, players: str) -> None:
     arrows += [(source.conveyor.plates[name].straight, source.conveyor.plates[name].turning) for name in plates]
     rules.place_count = _fill(rules.straight, (places[straight] for straight, _ in arrows))
     _fill(rules.turning, (places[turning] for _, turning in arrows))
+    rules.last_plates = sum(1 << place for place, to in enumerate(rules.straight) if to >= layout.FIRST_EXIT)
     _gains(rules.exit_gains, [way_out.gain for way_out in exits.values()])
 
 

@@ -1,6 +1,6 @@
 """NumPy record types declared as annotated classes, so that mypy checks the fields that kernels use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -26,42 +26,47 @@ class Record:
 
 
 R = TypeVar("R", bound=Record)
+CACHE_LINE = 64
 _SCALARS = {int: np.int32, bool: np.bool_, float: np.float64}
 
 
 @cache
 def dtype_of(record: Any) -> np.dtype[Any]:
     """An `np.record` dtype, so that fields are attributes in Python as they are in a kernel."""
-    aligned = _aligned(record)
-    if shadowed := [name for name in aligned.names or () if hasattr(np.record, name)]:
+    hints = get_type_hints(record, include_extras=True)
+    if shadowed := [name for name in hints if hasattr(np.record, name)]:
         raise TypeError(f"np.record has attributes of its own named {shadowed}")
-    layout: Any = {
-        "names": aligned.names,
-        "formats": [_format(hint, dtype_of) for hint in get_type_hints(record, include_extras=True).values()],
-        "offsets": [field[1] for field in (aligned.fields or {}).values()],  # np.record forgets its alignment
-        "itemsize": aligned.itemsize,
-    }
+    formats = [np.dtype(_format(hint)) for hint in hints.values()]
+    offsets, end = [], 0
+    for kind in formats:
+        offsets.append(end + -end % _alignment(kind))
+        end = offsets[-1] + kind.itemsize
+    size = end + -end % max(map(_alignment, formats))
+    layout: Any = {"names": list(hints), "formats": formats, "offsets": offsets, "itemsize": size}
     return np.dtype((np.record, np.dtype(layout, align=True)), align=True)
 
 
-@cache
-def _aligned(record: Any) -> np.dtype[Any]:
-    hints = get_type_hints(record, include_extras=True)
-    return np.dtype([(name, _format(hint, _aligned)) for name, hint in hints.items()], align=True)
-
-
-def _format(hint: Any, nested: Callable[[Any], np.dtype[Any]]) -> Any:
+def _format(hint: Any) -> Any:
     if get_origin(hint) is not Annotated:
-        return _SCALARS.get(getattr(hint, "__supertype__", hint)) or nested(hint)
+        return _SCALARS.get(getattr(hint, "__supertype__", hint)) or dtype_of(hint)
     base, *details = get_args(hint)
     if get_origin(base) is Sequence:
-        return nested(get_args(base)[0]), tuple(details)
+        return dtype_of(get_args(base)[0]), tuple(details)
     return details[0], tuple(details[1:])
+
+
+def _alignment(kind: np.dtype[Any]) -> int:
+    """Rows of reals start on a cache line, since they are read and written whole."""
+    if kind.base.fields:
+        return max(_alignment(field[0]) for field in kind.base.fields.values())
+    return CACHE_LINE if kind.base.kind == "f" and kind.itemsize % CACHE_LINE == 0 else kind.base.itemsize
 
 
 def blanks(record: Any, count: int) -> Any:
     """An array, which a kernel takes as a Sequence of records."""
-    return np.zeros(count, dtype_of(record))
+    kind = dtype_of(record)
+    memory = np.zeros(count * kind.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(count, kind, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def blank(record: type[R]) -> R:

@@ -157,7 +157,7 @@ class Player(_View):
         for garage, model in cars.items():
             record.garages[garage - 1] = MODELS.index(model)
             record.parked |= 1 << garage - 1
-            record.testable |= self.game.rules.models[MODELS.index(model)].designs
+            record.testable |= self.game.rules.model_designs[MODELS.index(model)]
 
     def tile(self, number):
         return None if number == NONE else _gain(self.game.rules.garage_sets[self.index].tiles[number])
