@@ -1,6 +1,6 @@
 """Time kanbansim beside OpenSpiel's hearts and Catanatron, and print the ratios.
 
-    python scripts/run.py benchmark [--cold] [--memory GAMES [--copies N]]
+    python scripts/run.py benchmark [--cold] [--interrupts] [--memory GAMES] [--balance GAMES]
 
 Each side is timed by CPU time in several interleaved turns, and its best turn counts. A decision is a choice among two
 or more actions. Timings vary with the machine's load, so compare only ratios from one run.
@@ -8,7 +8,7 @@ or more actions. Timings vary with the machine's load, so compare only ratios fr
 
 import os
 import random
-import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -21,10 +21,10 @@ import click
 import polars as pl
 
 import kanbansim
-from kanbansim.runs import store
 from kanbansim.runs.match import Match
 
 HEARTS_GAMES, CATAN_GAMES, RANDOM_GAMES, HEURISTIC_GAMES, EXPERT_GAMES = 20_000, 40, 20_000, 12_000, 16
+INTERRUPTS = 8
 
 
 def hearts() -> tuple[Callable[[], object], float]:
@@ -78,16 +78,20 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
     return clock() - started
 
 
-def command(*arguments: object, cache: str | None = None) -> tuple[float, float]:
-    """Its wall seconds, and its peak memory in MB where the system tells."""
-    environment = os.environ | ({"KANBANSIM_CACHE": cache} if cache else {})
-    started = time.perf_counter()
-    process = subprocess.Popen(
+def start(*arguments: object, cache: str | None = None) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
         [sys.executable, "-m", "kanbansim", *map(str, arguments)],
-        env=environment,
+        env=os.environ | ({"KANBANSIM_CACHE": cache} if cache else {}),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
+        # A shell's background jobs inherit an ignored Ctrl-C.
+        preexec_fn=None if os.name == "nt" else partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
     )
+
+
+def command(*arguments: object, cache: str | None = None) -> tuple[float, float]:
+    """Its wall seconds, and its peak memory in MB where the system tells."""
+    started, process = time.perf_counter(), start(*arguments, cache=cache)
     megabytes = float("nan")
     if hasattr(os, "wait4"):
         _, status, usage = os.wait4(process.pid, 0)
@@ -136,27 +140,34 @@ def speeds(folder: str, turns: int) -> None:
     )
 
 
-def repeated(source: Path, folder: Path, copies: int) -> None:
-    """A run's rows several times over, renumbered: as much to report on as a longer run, without playing it."""
-    run = kanbansim.load(source)
-    manifest = run.manifest.model_copy(update={"games": copies * run.game_count, "parts": []})
-    for part in run.manifest.parts:
-        tables = {table: run.read(part, table) for table in part.sha256}
-        for shift in range(0, manifest.games, run.game_count):
-            moved = {name: rows.with_columns(pl.col("^(game|deal)$") + shift) for name, rows in tables.items()}
-            first = part.first + shift
-            manifest.parts.append(store.write_part(folder, range(first, first + part.games), moved))
-    manifest.parts.sort(key=lambda part: part.first)
-    shutil.copytree(source / "experiments", folder / "experiments")
-    store.write_manifest(folder, manifest)
+def interrupts(folder: str, bot: str) -> float:
+    """The slowest answer to Ctrl-C, at random moments of a run."""
+    slowest = 0.0
+    for _ in range(INTERRUPTS):
+        process = start("simulate", "--games", 10**7, "--bots", bot, "--out", tempfile.mkdtemp(dir=folder))
+        time.sleep(random.uniform(1, 8))
+        process.send_signal(signal.SIGINT)
+        slowest = max(slowest, seconds(process.wait, time.perf_counter))
+    return slowest
+
+
+def memory(folder: str, games: int, bot: str) -> None:
+    for count in (games // 10, games):
+        run = tempfile.mkdtemp(dir=folder)
+        took, megabytes = command("simulate", "--games", count, "--bots", bot, "--out", run)
+        click.echo(f"simulate --games {count} --bots {bot}: {took:.0f} s, {megabytes:.0f} MB at most")
+    took, megabytes = command("report", run)
+    click.echo(f"report on that: {took:.0f} s, {megabytes:.0f} MB at most")
 
 
 @click.command(help=__doc__)
 @click.option("--turns", default=3, show_default=True, help="0 skips the comparison of speeds.")
 @click.option("--cold", is_flag=True, help="Also time the first compile.")
-@click.option("--memory", type=int, metavar="GAMES", help="Also time `balance` of so many games, with its peak memory.")
-@click.option("--copies", type=int, metavar="N", help="Then time `report` on N copies of that run.")
-def main(turns: int, cold: bool, memory: int | None, copies: int | None) -> None:
+@click.option("--interrupts", "interrupted", is_flag=True, help="Also time the answer to Ctrl-C. Not on Windows.")
+@click.option("--memory", "most", type=int, metavar="GAMES", help="Peak memory at so many games, and at a tenth.")
+@click.option("--bot", default="heuristic", show_default=True, help="For --memory.")
+@click.option("--balance", type=int, metavar="GAMES", help="Also time `balance`, with its peak memory.")
+def main(turns: int, cold: bool, interrupted: bool, most: int | None, bot: str, balance: int | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if turns:
             speeds(folder, turns)
@@ -170,14 +181,13 @@ def main(turns: int, cold: bool, memory: int | None, copies: int | None) -> None
                 "balance", "--games", 100, "--out", Path(folder) / "cold", cache=str(Path(folder) / "cache")
             )
             click.echo(f"balance --games 100 with the first compile: {took:.0f} s")
-        if memory:
-            run, longer = Path(folder) / "run", Path(folder) / "copies"
-            took, megabytes = command("balance", "--games", memory, "--out", run)
-            click.echo(f"balance --games {memory}: {took:.0f} s, {megabytes:.0f} MB at most")
-            if copies:
-                repeated(run, longer, copies)
-                took, megabytes = command("report", longer)
-                click.echo(f"report on {copies * memory:,} games: {took:.0f} s, {megabytes:.0f} MB at most")
+        for each in ("heuristic", "expert") if interrupted else ():
+            click.echo(f"Ctrl-C with {each} bots, the slowest of {INTERRUPTS}: {interrupts(folder, each):.2f} s")
+        if most:
+            memory(folder, most, bot)
+        if balance:
+            took, megabytes = command("balance", "--games", balance, "--out", Path(folder) / "balance")
+            click.echo(f"balance --games {balance}: {took:.0f} s, {megabytes:.0f} MB at most")
 
 
 if __name__ == "__main__":

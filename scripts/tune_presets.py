@@ -2,7 +2,7 @@
 
     python scripts/tune_presets.py heuristic cars upgrades training meetings
 
-Afterwards refit the expert, and update the golden games, the suite's baselines and the figures in docs/.
+Afterwards run fit_openings.py and fit_expert.py, and follow "When games change" in docs/architecture.md.
 """
 
 import tempfile
@@ -13,7 +13,7 @@ import click
 import kanbansim
 from kanbansim.bots.loading import STYLES, presets
 
-HEADER = "# Written by scripts/tune_presets.py. docs/bots.md gives the budgets."
+HEADER = "Written by scripts/tune_presets.py and fit_openings.py. docs/bots.md gives the budgets."
 
 # Generations, by player count.
 HEURISTIC = {4: 50, 3: 50, 2: 70, 1: 150}
@@ -43,7 +43,7 @@ def main(names: tuple[str, ...], counts: tuple[int, ...], seed: int) -> None:
                     test_games=4000,
                 )
                 _, tuned = Path(result.document["out"]).read_text(encoding="utf-8").split("\n", 1)
-                presets()[name].write_text(f"{HEADER}\n{tuned}", encoding="utf-8", newline="\n")
+                presets()[name].write_text(f"# {HEADER}\n{tuned}", encoding="utf-8", newline="\n")
             share = result.document["gain"][0]
             click.echo(f"{name}, {players} players: win share {share['before']:.3f} to {share['after']:.3f}")
 

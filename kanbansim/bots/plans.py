@@ -6,6 +6,7 @@ from kanbansim.bots.calendar import figures_moved
 from kanbansim.bots.outlook import Outlook, Stock, gain_worth, price, price_of
 from kanbansim.bots.pushes import PUSH_WORTH, appraise_pushes
 from kanbansim.bots.tasks import claim_task, part_costs, select_task, upgrade_task
+from kanbansim.bots.weights import Weights
 from kanbansim.bots.wishes import DEPARTMENT_NUMBERS, exposure, sandra_marks
 from kanbansim.bots.worth import appraise_steps, collection_worths, double_worth
 from kanbansim.engine.actions import FIRST_STACK
@@ -353,9 +354,26 @@ def _judge_workstations(plans: Plans, outlook: Outlook, state: State, rules: Rul
     tops = (w.rnd_top, w.assembly_top, w.logistics_top, w.design_top, w.administration_top)
     bottoms = (w.rnd_bottom, w.assembly_bottom, w.logistics_bottom, w.design_bottom, w.administration_bottom)
     for department in range(DEPARTMENTS):
-        opening = (w.first_rnd, w.first_assembly, w.first_logistics, w.first_design, 0.0)[department] * (state.day == 1)
-        plans.workstations[department * STATIONS_EACH] += tops[department] + opening
-        plans.workstations[department * STATIONS_EACH + 1] += bottoms[department] + opening
+        plans.workstations[department * STATIONS_EACH] += tops[department]
+        plans.workstations[department * STATIONS_EACH + 1] += bottoms[department]
+    if state.day == 1:
+        _favour_openings(plans, w)
+
+
+@kernel
+def _favour_openings(plans: Plans, w: Weights) -> None:
+    """One turn's tasks say little of an opening's worth, so these weights are fitted on whole games."""
+    either = (w.first_rnd, w.first_assembly, w.first_logistics, w.first_design, 0.0)
+    bottoms = (
+        w.first_rnd_bottom,
+        w.first_assembly_bottom,
+        w.first_logistics_bottom,
+        w.first_design_bottom,
+        w.first_administration_bottom,
+    )
+    for department in range(DEPARTMENTS):
+        plans.workstations[department * STATIONS_EACH] += either[department]
+        plans.workstations[department * STATIONS_EACH + 1] += either[department] + bottoms[department]
 
 
 @kernel

@@ -55,17 +55,17 @@ class Roster:
             from kanbansim.bots.expert import choose_expert, expert_minds
 
             minds = expert_minds(bot, self._players)
-            _teach(minds[0].heuristic, bot)
+            teach(minds[0].heuristic, bot)
             return choose_expert, minds
         from kanbansim.bots.heuristic import choose_heuristic
         from kanbansim.bots.outlook import Mind
 
         minds = blanks(Mind, 1)
-        _teach(minds[0], bot)
+        teach(minds[0], bot)
         return choose_heuristic, minds
 
 
-def _teach(mind: Any, bot: Bot) -> None:
+def teach(mind: Any, bot: Bot) -> None:
     mind.early[:], mind.late[:] = bot.weight_array.T
     mind.noise = bot.parameters.noise
     mind.effort[:] = 1

@@ -134,6 +134,11 @@ class Weights(Record):
     first_assembly: Opening
     first_logistics: Opening
     first_design: Opening
+    first_rnd_bottom: Opening
+    first_assembly_bottom: Opening
+    first_logistics_bottom: Opening
+    first_design_bottom: Opening
+    first_administration_bottom: Opening
 
     # The solo game
     survival: PP
@@ -190,6 +195,7 @@ WEIGHTS = dtype_of(Weights)
 WEIGHT_NAMES: tuple[str, ...] = WEIGHTS.names or ()
 WEIGHT_COUNT = len(WEIGHT_NAMES)
 CALENDAR_WEIGHTS = WEIGHT_NAMES.index("table_goal")
+OPENING_WEIGHTS = tuple(name for name, unit in get_type_hints(Weights).items() if unit is Opening)
 WEIGHT_SCALES = tuple({PP: 1.0, Opening: 10.0, Share: 0.25}[unit] for unit in get_type_hints(Weights).values())
 
 
