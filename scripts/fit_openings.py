@@ -1,11 +1,11 @@
-"""Fit a preset's opening weights on whole games, and replace its file.
+"""Fit the heuristic's opening weights on whole games, and replace its file.
 
-    python scripts/fit_openings.py heuristic
+    python scripts/fit_openings.py
 
 Run it after tune_presets.py. One choice in a game is too little for tuning to see, yet a poor opening in one seat shows
 in every report as a fault of the game. Each round plays out every starting space and day-1 workstation from each seat.
 The weights then move towards the choices that led by most over all rounds so far: the best replies to the last round
-alone go round in circles.
+alone go round in circles. The styles are left to tuning, since they open against other bots than themselves.
 """
 
 import itertools
@@ -17,7 +17,7 @@ import numpy as np
 from tune_presets import HEADER
 
 from kanbansim.bots.heuristic import Scores, score_actions
-from kanbansim.bots.loading import STYLES, Bot, load_bot, presets
+from kanbansim.bots.loading import Bot, load_bot, presets
 from kanbansim.bots.outlook import Mind
 from kanbansim.bots.roster import teach
 from kanbansim.bots.saving import bot_file
@@ -109,13 +109,12 @@ def improve(moments: Moments) -> Any:
 
 
 @click.command(help=__doc__)
-@click.argument("names", nargs=-1, required=True, type=click.Choice(["heuristic", *STYLES]))
 @click.option("--players", "counts", multiple=True, default=(4, 3, 2), type=click.IntRange(2, 4))
 @click.option("--deals", default=2000, show_default=True, help="In each round.")
 @click.option("--rounds", default=10, show_default=True, help="At most.")
-def main(names: tuple[str, ...], counts: tuple[int, ...], deals: int, rounds: int) -> None:
-    for name, players in itertools.product(names, counts):
-        bot = start = load_bot(name, players)
+def main(counts: tuple[int, ...], deals: int, rounds: int) -> None:
+    for players in counts:
+        bot = start = load_bot("heuristic", players)
         moments = None
         for number in range(rounds):
             with Workers() as workers:
@@ -124,10 +123,10 @@ def main(names: tuple[str, ...], counts: tuple[int, ...], deals: int, rounds: in
             changes = improve(moments)
             bot = changed(bot, changes)
             moved = [f"{weight} {by:+g}" for weight, by in zip(OPENING_WEIGHTS, changes, strict=True) if by]
-            click.echo(f"{name}, {players} players, round {number + 1}: {', '.join(moved) or 'no change'}")
+            click.echo(f"{players} players, round {number + 1}: {', '.join(moved) or 'no change'}")
             if not moved:
                 break
-        presets()[name].write_text(bot_file(bot, start, players, HEADER), encoding="utf-8", newline="\n")
+        presets()["heuristic"].write_text(bot_file(bot, start, players, HEADER), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import click
 import kanbansim
 from kanbansim.bots.loading import STYLES, presets
 
-HEADER = "Written by scripts/tune_presets.py and fit_openings.py. docs/bots.md gives the budgets."
+HEADER = "Fitted by the scripts that docs/bots.md lists, with their budgets."
 
 # Generations, by player count.
 HEURISTIC = {4: 50, 3: 50, 2: 70, 1: 150}

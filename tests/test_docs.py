@@ -1,13 +1,16 @@
-"""Every `console` and `python` sample in the docs runs, each page in a folder of its own."""
+"""Every `console` and `python` sample in the docs runs, each page in a folder of its own. Any other command parses."""
 
+import importlib
 import re
 import shlex
 import shutil
 import tomllib
 from pathlib import Path
 
+import click
 import pytest
 
+from kanbansim.cli.main import kanbansim as group
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,6 +20,16 @@ def samples(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def small(arguments):
+    """The default numbers of games, and those of the study, would take minutes."""
+    if arguments[0] not in ("balance", "simulate", "compare", "sweep", "check", "tournament"):
+        return arguments
+    asked = int(arguments[arguments.index("--games") + 1]) if "--games" in arguments else None
+    if any(word.partition(":")[0] == "expert" for word in arguments):
+        return [*arguments, "--games", "4"]
+    return arguments if asked and asked <= 2000 else [*arguments, "--games", "120"]
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if samples(page, "(?:console|python)")], ids=lambda page: page.name
 )
@@ -24,16 +37,34 @@ def test_the_samples_run(page, cli):
     shutil.copytree(ROOT / "data", "data")
     for line in "".join(samples(page, "console")).splitlines():
         program, *arguments = shlex.split(line, comments=True)
-        # The samples that leave the number of games to its default would take minutes.
-        if (
-            arguments[0] in ("balance", "simulate", "compare", "sweep", "check", "tournament")
-            and "--games" not in arguments
-        ):
-            arguments += ["--games", "120"]
-        result = cli(*arguments)
+        result = cli(*small(arguments))
         assert (program, result.status in (0, 3)) == ("kanbansim", True), (line, result.err)
     for sample in samples(page, "python"):
         exec(sample, {})
+
+
+def other_commands():
+    """Those that need a cluster, rewrite the checkout or stand in a sentence."""
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        lines = [*"".join(samples(page, "sh")).splitlines(), *re.findall(r"`([^`]+)`", text.replace("```", "` `"))]
+        yield from (line for line in lines if re.fullmatch(r"(python scripts/\w+\.py|kanbansim) \S.*", line))
+
+
+@pytest.mark.parametrize("line", sorted(set(other_commands())))
+def test_the_other_commands_parse(line, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    program, *words = shlex.split(line, comments=True)
+    name = Path(words.pop(0)).stem if program == "python" else program
+    if name == "run":
+        name = words.pop(0) if words[0] in importlib.import_module("run").TASKS else "kanbansim"
+    if name in ("test", "lint"):
+        assert all((ROOT / word).exists() for word in words if not word.startswith("-"))
+        return
+    command = group if name == "kanbansim" else importlib.import_module(name).main
+    while isinstance(command, click.Group):
+        command = command.commands[words.pop(0)]
+    command.make_context(name, words)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -14,9 +14,10 @@ from kanbansim.engine.actions import Choices
 from kanbansim.engine.chance import luck_of
 from kanbansim.engine.game import apply
 from kanbansim.engine.jit import INTERPRETED, address_of, emit_call, entry, kernel, teach_numba
+from kanbansim.engine.memory import copy_into
 from kanbansim.engine.state import State
 from kanbansim.rules.layout import MAX_PLAYERS, Rules
-from kanbansim.rules.records import Long, Record, dtype_of
+from kanbansim.rules.records import Ints, Long, Record, dtype_of
 
 _interpreted: dict[int, Any] = {}
 
@@ -69,6 +70,14 @@ def ask(seating: Seating, state: State, rules: Rules, choices: Choices) -> int:
     """The action that the acting seat's bot takes."""
     seat = seating.seats[state.seat]
     return _call(seat.code, state, rules, choices, seat.mind, luck_of(state), seating.playout)
+
+
+@kernel
+def take_seats(seating: Seating, roster: Sequence[Seat], bots: Ints, players: int) -> None:
+    """For a new game."""
+    seating.playout += 1
+    for seat in range(players):
+        copy_into(seating.seats[seat], roster[bots[seat]])
 
 
 @kernel

@@ -7,7 +7,7 @@ from kanbansim.engine.gains import capacity, receive, spend_shifts
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.state import CENTRAL, Player, State, Stream
 from kanbansim.rules.layout import MAX_COLUMNS, Rules
-from kanbansim.rules.terms import NONE, PARTS, Department, Source
+from kanbansim.rules.terms import NONE, Department, Source
 
 
 @kernel
@@ -20,14 +20,6 @@ def deal_designs(state: State, rules: Rules) -> None:
     for row in range(rules.rows):
         for _ in range(min(rules.office_stack, central.height)):
             put_on(state.stacks[row], draw(central))
-
-
-@kernel
-def designs_with_parts(rules: Rules) -> int:
-    designs = 0
-    for part in range(PARTS):
-        designs |= rules.part_designs[part]
-    return designs
 
 
 @kernel

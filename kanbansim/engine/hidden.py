@@ -4,7 +4,6 @@ from typing import Any
 
 from kanbansim.engine.bits import below, bit, has, size
 from kanbansim.engine.chance import draw, draw_set, mix, shuffle_under
-from kanbansim.engine.design import designs_with_parts
 from kanbansim.engine.jit import entry, kernel
 from kanbansim.engine.memory import clear, local
 from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
@@ -42,7 +41,7 @@ def reshuffle(state: State, rules: Rules, seat: int, key: int) -> None:
     for stack in range(CENTRAL + 1):
         designs |= _contents(state.stacks[stack], 1)
     if state.player_count == 1:
-        _pool(pool, designs & designs_with_parts(rules), mix(mix(key, Stream.DESIGNS), 0), rules.design_identities)
+        _pool(pool, designs & rules.designs_with_parts, mix(mix(key, Stream.DESIGNS), 0), rules.design_identities)
         _redeal(solo.pile, 0, pool)
         designs &= ~_contents(solo.pile, 0)
         _reshuffle_plans(state, rules, mix(key, Stream.PLAN))

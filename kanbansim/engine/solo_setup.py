@@ -2,7 +2,6 @@
 
 from kanbansim.engine.bits import below, bit, size
 from kanbansim.engine.chance import draw, draw_set, next_key, put_under, shuffle_under
-from kanbansim.engine.design import designs_with_parts
 from kanbansim.engine.gains import store_parts
 from kanbansim.engine.jit import kernel
 from kanbansim.engine.solo_cards import deal_plan_column
@@ -24,7 +23,7 @@ def set_up_solo(state: State, rules: Rules, stocking_card: int) -> None:
                 step_up(state, colleague, department)
 
     designs = draw_set(central, central.height)
-    with_parts = designs & designs_with_parts(rules)
+    with_parts = designs & rules.designs_with_parts
     shuffle_under(central, with_parts, next_key(state, Stream.DESIGNS), rules.design_identities)
     for _ in range(min(rules.solo.pile, size(with_parts))):
         put_under(solo.pile, draw(central))

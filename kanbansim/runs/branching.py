@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from kanbansim.bots.roster import Roster
-from kanbansim.bots.seats import SEATING, Seat, Seating, ask, play_on
+from kanbansim.bots.seats import SEATING, Seat, Seating, ask, play_on, take_seats
 from kanbansim.engine.actions import CHOICES, Choices, Verb, decode
 from kanbansim.engine.game import legal_actions, record_decision, run_on, step
 from kanbansim.engine.jit import entry, kernel
@@ -80,9 +80,7 @@ def _branch_games(
     seating.playout = 0
     for number in range(len(games)):
         game = games[number]
-        seating.playout += 1
-        for seat in range(rules.player_count):
-            copy_into(seating.seats[seat], roster[game.bots[seat]])
+        take_seats(seating, roster, game.bots, rules.player_count)
         set_up(state, rules, seed, game.deal)
         while state.phase != Phase.OVER and (state.day <= 1 or trial.subject < Subject.STARTING_SPACES):
             legal_actions(state, rules, choices)

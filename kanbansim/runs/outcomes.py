@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from kanbansim.bots.seats import SEATING, Seat, Seating, play_on
+from kanbansim.bots.seats import SEATING, Seat, play_on, take_seats
 from kanbansim.engine.actions import CHOICES
 from kanbansim.engine.bits import size
 from kanbansim.engine.counts import tested
@@ -59,17 +59,10 @@ def play_games(rules: Rules, roster: Sequence[Seat], seed: int, outcomes: Sequen
     seating.playout = 0
     for number in range(len(outcomes)):
         outcome = outcomes[number]
-        take_seats(seating, roster, outcome, rules.player_count)
+        take_seats(seating, roster, outcome.bots, rules.player_count)
         new_game(state, rules, choices, seed, outcome.deal)
         play_on(seating, state, rules, choices)
         record_outcome(outcome, state, rules)
-
-
-@kernel
-def take_seats(seating: Seating, roster: Sequence[Seat], outcome: Outcome, players: int) -> None:
-    seating.playout += 1
-    for seat in range(players):
-        copy_into(seating.seats[seat], roster[outcome.bots[seat]])
 
 
 @entry

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kanbansim.runs.match import Match
 from kanbansim.runs.tables import tables_of
-from kanbansim.runs.workers import Workers
+from kanbansim.runs.workers import Workers, cut
 from kanbansim.runs.writing import part_games
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
 
@@ -23,8 +23,7 @@ def play_into(
     tables: tuple[str, ...] = CORE_TABLES,
     block: int | None = None,
 ) -> Tallies:
-    size = part_games(match)
-    ranges = [games[start : start + size] for start in range(0, len(games), size)]
+    ranges = list(cut(games, part_games(match)))
     for played, outcomes in zip(ranges, workers.play_ranges(match, ranges, advance), strict=False):
         tallies.add(tables_of(match, played.start, outcomes, tables), block)
     return tallies

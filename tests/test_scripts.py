@@ -1,0 +1,52 @@
+"""The scripts that remake the shipped numbers, at the least size that shows them working."""
+
+import importlib
+import shutil
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from kanbansim.bots import loading, network
+from tests.conftest import ROOT
+
+
+@pytest.fixture
+def script(monkeypatch, tmp_path):
+    """Imports a script, which then finds copies of the presets."""
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    monkeypatch.setattr(loading, "PRESETS", shutil.copytree(loading.PRESETS, tmp_path / "presets"))
+    return importlib.import_module
+
+
+def run(module, line):
+    result = CliRunner().invoke(module.main, line, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def weights(name, players):
+    return loading.load_bot(name, players).parameters.weights
+
+
+def test_tuning_a_preset_changes_only_that_player_count(script, monkeypatch):
+    tuning, before = script("tune_presets"), [weights("cars", players) for players in (2, 4)]
+    monkeypatch.setattr(tuning, "STYLE", {2: 1})
+    run(tuning, "cars")
+    assert [weights("cars", players) == old for players, old in zip((2, 4), before, strict=True)] == [False, True]
+
+
+def test_fitting_openings_mends_a_bad_one(script):
+    from kanbansim.bots.saving import bot_file
+
+    start = loading.load_bot("heuristic", 2)
+    spoiled = start.changed(weights=start.parameters.weights | {"first_design": [-30.0, -30.0]})
+    loading.presets()["heuristic"].write_text(bot_file(spoiled, start, 2, "Shuns Design."), encoding="utf-8")
+    run(script("fit_openings"), "--players 2 --deals 400 --rounds 1")
+    assert weights("heuristic", 2)["first_design"][0] > -30
+
+
+def test_fitting_the_expert_moves_its_network(script, tmp_path):
+    run(script("fit_expert"), ["--bots", "heuristic", "--rounds", "2", "--games", "4", "--out", tmp_path / "new.npz"])
+    with np.load(tmp_path / "new.npz") as fitted:
+        change = np.abs(fitted["first"] - network.shipped_network(False)["first"]).max()
+    assert 0 < change < 0.01
