@@ -8,7 +8,9 @@ import kanbansim
 from kanbansim.rules.confidence import confidence_of, confidences
 from kanbansim.rules.files import MAX_FILE_BYTES
 from kanbansim.rules.loading import built_in_variants, load_rules, plain
+from kanbansim.rules.phrases import achievement_phrase
 from kanbansim.rules.prices import leaves, printed_range
+from kanbansim.rules.ruleset import Achievement
 from tests.conftest import ROOT
 
 EXAMPLES = [
@@ -145,3 +147,21 @@ def test_the_command_line_applies_variants_and_settings_in_the_order_typed(cli):
     variant, setting = ("--rules", "nice-sandra"), ("--set", "setup.pp=5")
     shown = [json.loads(cli("rules", "show", "--json", *each).out) for each in (variant + setting, setting + variant)]
     assert [rules["setup"]["pp"] for rules in shown] == [5, 0]
+
+
+@pytest.mark.parametrize(
+    ("asks", "phrase"),
+    [
+        ({"count": "cars", "model": "sports", "at_least": 1}, "1 Sports car"),
+        ({"count": "cars", "model": "sports", "at_least": 2}, "2 Sports cars"),
+        ({"count": "stored_parts", "part": "body", "at_most": 1}, "at most 1 stored Body part"),
+        ({"count": "books", "at_least": 1, "at_most": 3}, "1 to 3 Books"),
+        ({"count": "expert_departments", "department": ["rnd", "design"], "at_least": 2}, "Expert in R&D and Design"),
+        (
+            {"count": "certifications", "department": ["rnd", "design"], "at_least": 1},
+            "1 certification in R&D or Design",
+        ),
+    ],
+)
+def test_an_achievement_reads_as_english(asks, phrase):
+    assert achievement_phrase(Achievement(pp=6, **asks)) == phrase

@@ -1,5 +1,6 @@
 """Gains, counts and tiles in the rulebook's words."""
 
+import re
 from collections.abc import Iterable
 
 from kanbansim.rules.ruleset import Achievement, Count, FinalGoal, Gain
@@ -22,13 +23,15 @@ def gain_phrase(gain: Gain) -> str:
     return listing(amounts or ["nothing"])
 
 
-def count_phrase(count: Count) -> str:
+def count_phrase(count: Count, singular: bool = False) -> str:
     """Such as `Truck cars` or `certifications in R&D or Design`."""
     phrase = COUNTS[count.count].phrase
+    if singular:
+        phrase = re.sub(r"s\b", "", phrase, count=1)
     for names in (count.part, count.model):
         if names:
             kind = listing(map(title, names), "or")
-            phrase = phrase.replace("parts", f"{kind} parts") if count.count == "stored_parts" else f"{kind} {phrase}"
+            phrase = phrase.replace("part", f"{kind} part") if count.count == "stored_parts" else f"{kind} {phrase}"
     if count.department:
         phrase += f" in {listing(map(title, count.department), 'or')}"
     if count.garage:
@@ -38,10 +41,11 @@ def count_phrase(count: Count) -> str:
 
 def achievement_phrase(achievement: Achievement) -> str:
     least, most, departments = achievement.at_least, achievement.at_most, achievement.department
-    if achievement.count == "certifications" and departments and least == len(departments) and most is None:
-        return f"certified in {listing(map(title, departments))}"
+    standing = {"certifications": "certified", "expert_departments": "Expert"}.get(achievement.count)
+    if standing and departments and least == len(departments) and most is None:
+        return f"{standing} in {listing(map(title, departments))}"
     bound = f"{least}" if most is None else f"at most {most}" if not least else f"{least} to {most}"
-    return f"{bound} {count_phrase(achievement)}"
+    return f"{bound} {count_phrase(achievement, (least if most is None else most) == 1)}"
 
 
 def tile_phrase(tile: FinalGoal) -> str:
