@@ -1,6 +1,6 @@
 """Measure the bots for docs/, on a seed that tuning and fitting never use.
 
-python scripts/strength.py ladder styles responses expert exploit seats pairing solo
+python scripts/strength.py ladder styles responses expert exploit pairing solo
 """
 
 import tempfile
@@ -102,14 +102,6 @@ def exploit() -> None:
         click.echo(
             f"tuned against three {target['name']}: {phrase(result.tables['gain'].rows[0]['after'])}; {result.summary}"
         )
-
-
-@part
-def seats() -> None:
-    for bot, games in (("heuristic", 20_000), ("expert:budget=1", 4000)):
-        sums = played(bot, games).seats
-        shares = (phrase(sums.mean("win_share", "win", seat=seat), 4) for seat in (1, 2, 3, 4))
-        click.echo(f"four {bot}, {games:,} games: {'; '.join(shares)}")
 
 
 @part

@@ -35,7 +35,7 @@ def small(arguments):
 )
 def test_the_samples_run(page, cli):
     shutil.copytree(ROOT / "data", "data")
-    for line in "".join(samples(page, "console")).splitlines():
+    for line in re.findall(r"^\w.*", "".join(samples(page, "console")), re.MULTILINE):
         program, *arguments = shlex.split(line, comments=True)
         result = cli(*small(arguments))
         assert (program, result.status in (0, 3)) == ("kanbansim", True), (line, result.err)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kanbansim.stats.analysis import Analysis
 
 NO_DIFFERENCE = "no measurable difference"
+_OFTEN_OPEN = 0.1  # of a seat's games: advice to take what is hardly ever left would hide the real choice
 
 
 def crib(analysis: "Analysis") -> Table:
@@ -47,6 +48,8 @@ def _openings(analysis: "Analysis") -> Iterator[Row]:
         duel = analysis.experiments.duels(name)
         for seat in seats:
             rows = [row for row in analysis.table(name).rows if row["seat"] == seat]
+            games = max((row["lead"].count for row in rows), default=0)
+            rows = [row for row in rows if row["lead"].count >= _OFTEN_OPEN * games]
             arms = dict(map(_opening, sorted(rows, key=lambda row: -row["lead"].value)))
             gaps = {(arms[arm], arms[rival]): duel(seat, arm, rival) for arm, rival in itertools.permutations(arms, 2)}
             if arms:

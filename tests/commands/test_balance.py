@@ -74,6 +74,14 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
     assert {"greedy bots", "mixed styles", "expert bots"} < {row["rerun"] for row in document["robustness"]}
 
 
+def test_the_crib_leaves_out_workstations_that_are_hardly_ever_open(tmp_path):
+    run = kanbansim.balance(3000, focus="openings", out=tmp_path / "run")
+    rows = run.table("first_workstations").filter(seat=3)
+    rare = rows.filter(rows["n"] < rows["n"].max() / 10)["workstation"].to_list()
+    (advice,) = run.table("crib").filter(topic="Day-1 workstation", case="Seat 3")["advice"]
+    assert rare and not any(name.replace("_", " ") in advice.lower() for name in rare)
+
+
 def test_focus_spends_the_games_on_one_tile(tmp_path):
     run = kanbansim.balance(800, focus="final_goals.7", out=tmp_path / "run")
     assert 0.75 < run.games.collect()["final_goal"].eq("7").mean() < 0.9
