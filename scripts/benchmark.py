@@ -6,6 +6,7 @@ Each side is timed by CPU time in several interleaved turns, and its best turn c
 or more actions. Timings vary with the machine's load, so compare only ratios from one run.
 """
 
+import math
 import os
 import random
 import signal
@@ -118,13 +119,14 @@ def speeds(folder: str, turns: int) -> None:
         "heuristic": (HEURISTIC_GAMES, lambda: stored(folder, HEURISTIC_GAMES, 1)),
         "expert": (EXPERT_GAMES, lambda: in_batches(matches["expert"], EXPERT_GAMES)),
     }
-    rates, wall = dict.fromkeys(sides, 0.0), {1: float("inf"), 2: float("inf")}
+    rates, runs = dict.fromkeys(sides, 0.0), dict.fromkeys((1, 2), (math.inf, math.inf))
     for _ in range(turns):
         for name, (games, work) in sides.items():
             rates[name] = max(rates[name], games / seconds(work))
-        for workers in wall:
-            took = seconds(partial(stored, folder, 2 * HEURISTIC_GAMES, workers), time.perf_counter)
-            wall[workers] = min(wall[workers], took)
+        for workers in runs:
+            started = time.perf_counter()
+            cpu = seconds(partial(stored, folder, 4 * HEURISTIC_GAMES, workers))
+            runs[workers] = min(runs[workers], (time.perf_counter() - started, cpu))
     click.echo(f"{'One core, a second':20}{'games':>10}{'decisions':>12}{'game-days':>12}")
     for name, rate in rates.items():
         decisions, days = per_game[name]
@@ -133,7 +135,8 @@ def speeds(folder: str, turns: int) -> None:
     for name in ("hearts", "catanatron"):
         click.echo(f"random, decisions a second: {ours / (rates[name] * per_game[name][0]):.2f} x {name}")
     click.echo(f"heuristic with Parquet, games a second: hearts / {rates['hearts'] / rates['heuristic']:.1f}")
-    click.echo(f"two workers against one: {wall[1] / wall[2]:.2f} x")
+    busy = " and ".join(f"{cpu / wall:.2f}" for wall, cpu in reversed(runs.values()))
+    click.echo(f"two workers against one: {runs[1][0] / runs[2][0]:.2f} x, keeping {busy} cores busy")
     click.echo(
         "Parquet: "
         f"{sum(path.stat().st_size for path in sample.path.rglob('*.parquet')) / sample.game_count:.0f} bytes a game"
