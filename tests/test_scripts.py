@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from kanbansim.bots import loading, network
+from kanbansim.bots.weights import WEIGHT_NAMES
 from tests.conftest import ROOT
 
 
@@ -25,7 +26,7 @@ def run(module, line):
 
 
 def weights(name, players):
-    return loading.load_bot(name, players).parameters.weights
+    return dict(zip(WEIGHT_NAMES, loading.load_bot(name, players).weight_array.tolist(), strict=True))
 
 
 def test_tuning_a_preset_changes_only_that_player_count(script, monkeypatch):

@@ -1,5 +1,6 @@
 """What a designer should know first, in plain words, ranked by size."""
 
+import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -114,27 +115,34 @@ def _tiles(analysis: "Analysis") -> Iterator[Row]:
     judged = judged_payouts(analysis.tallies, analysis.margins)
     if len(judged) < 2:
         return
-    usual = mean_of(payout for payout, _, _ in judged.values())
-    asks = {row["final_goal"]: row["asks"] for row in analysis.table("final_goals").rows}
-    ranked = sorted(judged, key=lambda name: judged[name][0].value)
+    paid = {name: payout for name, (payout, _, _) in judged.items()}
+    usual, asks = mean_of(paid.values()), {row["final_goal"]: row["asks"] for row in analysis.table("final_goals").rows}
+    yield _spread(analysis, paid, asks)
     for name, (payout, side, _) in judged.items():
-        if side == "outside" or name in (ranked[0], ranked[-1]):
-            rank = {ranked[0]: "the least in these games: ", ranked[-1]: "the most in these games: "}.get(name, "")
-            beyond = {
-                "outside": "That is more than the margin beyond",
-                "inside": "That is no more than the margin beyond",
-                "across": "This run cannot tell whether that is more than the margin beyond",
-            }[side]
+        if side == "outside":
             text = (
-                f"Final Goal {name} ({asks[name]}) paid {rank}{phrase(payout, len(judged))} a player, where the mean "
-                f"tile paid {usual.value:.1f}. {beyond} the range of the other printed tiles."
+                f"Final Goal {name} ({asks[name]}) pays {phrase(payout, len(paid))} a player, where the mean tile pays "
+                f"{usual.value:.1f}. That is more than the margin beyond the range of the other printed tiles."
             )
-            nearest = min(set(judged) - {name}, key=lambda other: (abs(judged[other][0].value - payout.value), other))
-            text += f" The nearest, tile {nearest}, paid {judged[nearest][0].value:.1f}."
-            size = analysis.margins.multiples(payout, usual.value)
-            yield _finding(
-                "final_goals", f"final_goals.{name}.above_mean", text, payout - usual, len(judged), BALANCE[side], size
-            )
+            size, metric = analysis.margins.multiples(payout, usual.value), f"final_goals.{name}.above_mean"
+            yield _finding("final_goals", metric, text, payout - usual, len(paid), BALANCE[side], size)
+
+
+def _spread(analysis: "Analysis", paid: dict[str, Estimate], asks: dict[str, str]) -> Row:
+    """The tiles as a set, since two that are far from the rest keep each other within the range."""
+    gaps = [one - other for one, other in itertools.combinations(paid.values(), 2)]
+    sides = {analysis.margins.side(gap, 0, len(gaps)) for gap in gaps}
+    side = next(each for each in ("outside", "across", "inside") if each in sides)
+    least, *_, most = sorted(paid, key=lambda name: paid[name].value)
+    lead_in = {
+        "outside": "The Final Goals pay unevenly",
+        "across": "This run cannot tell whether the Final Goals pay evenly",
+        "inside": "The Final Goals pay evenly",
+    }[side]
+    ends = (f"{phrase(paid[name], len(paid))} on tile {name} ({asks[name]})" for name in (least, most))
+    text, gap = f"{lead_in}: a player gets from {' to '.join(ends)}.", paid[most] - paid[least]
+    metric, size = f"final_goals.{most}.above_tile_{least}", analysis.margins.multiples(gap) / 2  # as from the middle
+    return _finding("final_goals", metric, text, gap, len(gaps), BALANCE[side], size)
 
 
 def _achievements(analysis: "Analysis") -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Tables that set a run beside its reruns: other bots, other readings of the rules, other player counts."""
 
+import itertools
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ HOLDS = {"inside": "holds", "outside": "depends", "across": "not measured precis
 def headlines(analysis: "Analysis") -> dict[str, Estimate]:
     """The figures that findings rest on.
 
-    A tile's pay is taken against the mean tile's, as better bots earn more on all.
+    A tile's pay is taken against other tiles', as better bots earn more on all.
     """
     found = {f"win_share.seat_{row['seat']}": row["win_share"] for row in analysis.table("seats").rows}
     if analysis.run.player_count == 1:
@@ -28,6 +29,10 @@ def headlines(analysis: "Analysis") -> dict[str, Estimate]:
         }
     paid = final_goals.payouts(analysis.tallies)
     found |= {f"final_goals.{name}.above_mean": pp - mean_of(paid.values()) for name, pp in paid.items()}
+    found |= {
+        f"final_goals.{one}.above_tile_{other}": paid[one] - paid[other]
+        for one, other in itertools.permutations(paid, 2)
+    }
     for row in analysis.table("achievements").rows:
         found[f"final_goals.{row['final_goal']}.achievements.{row['achievement']}.met"] = row["met"]
     return found | {
