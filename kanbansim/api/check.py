@@ -1,6 +1,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.runs.match import MOST_GAMES, Match, whole_number
 from kanbansim.runs.progress import progress
 from kanbansim.runs.workers import Workers
-from kanbansim.stats.estimates import Estimate, side_of
+from kanbansim.stats.estimates import SHARES, Estimate, side_of
 from kanbansim.stats.measures import MEDIAN_DAYS, level, matching, measures, median_days
 from kanbansim.stats.playing import empty_tallies, play_into
 from kanbansim.stats.suite import BASELINE_DIGITS, Baseline, Case, load_suite, read_baselines, write_baselines
@@ -144,6 +145,11 @@ def _rules(case: Case, match: Match) -> Iterator[_Rule]:
                 yield _Rule(name, -drift, drift, True)
 
 
+def _as_written(kind: str, is_difference: bool, number: float) -> str:
+    """With all its digits, so that a bound reads as in the suite."""
+    return f"{number * 100:g}{' pts' if is_difference else '%'}" if kind in SHARES else f"{number:g}"
+
+
 def _judge(case: str, wanted: list[_Rule], tallies: Tallies, baseline: Baseline | None, tests: int) -> Iterator[Row]:
     found = _measures(tallies)
     for rule in wanted:
@@ -157,18 +163,16 @@ def _judge(case: str, wanted: list[_Rule], tallies: Tallies, baseline: Baseline 
             else:
                 estimate = replace(estimate, value=math.nan, count=0, deals=0)
 
-        def number(value: float, estimate: Estimate = estimate, signed: bool = rule.is_drift) -> str:
-            return shown(replace(estimate, value=value, count=1), (0, 0), signed)[0]
-
+        number = partial(_as_written, estimate.kind, rule.is_drift)
         bounds = [
             f"{word} {number(bound)}"
             for word, bound in (("at least", rule.least), ("at most", rule.most))
             if math.isfinite(bound)
         ]
-        must = f"drift within {number(rule.most).replace('+', '±')}" if rule.is_drift else " and ".join(bounds)
+        must = f"drift within ±{number(rule.most)}" if rule.is_drift else " and ".join(bounds)
         value, interval = shown(estimate, estimate.interval(tests), rule.is_drift)
         excess = max(estimate.value - rule.most, rule.least - estimate.value, 0.0) if estimate.count else None
-        beyond = f", beyond it by {number(excess, signed=True).lstrip('+')}" if excess else ""
+        beyond = f", beyond it by {_as_written(estimate.kind, True, float(f'{excess:.3g}'))}" if excess else ""
         yield {
             "case": case,
             "metric": rule.metric,

@@ -1,11 +1,12 @@
 """The `kanbansim` command, and its exit statuses. Each command imports its work only when it runs."""
 
 import contextlib
+import errno
 import io
 import os
 import sys
 import traceback
-from typing import NoReturn
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -37,12 +38,32 @@ for command in (
     kanbansim.add_command(command)
 
 
+class _Piped(io.FileIO):
+    """A reader such as `head` may leave early. The command still finishes, and exits with its own status."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+                raise
+            return len(data)
+
+
+def _prepared(stream: TextIO) -> TextIO:
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    if stream.isatty():
+        stream.reconfigure(errors="backslashreplace")
+        return stream
+    piped = io.BufferedWriter(_Piped(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(piped, "utf-8", "backslashreplace", line_buffering=stream.line_buffering)
+
+
 def main() -> NoReturn:
     # Small matrices gain nothing from BLAS threads, which would only compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     status = run(sys.argv[1:])
     with contextlib.suppress(OSError):
         sys.stdout.flush()
@@ -66,9 +87,6 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
         return _fail("interrupted. Stored games are kept, and --resume continues them.", INTERRUPTED)
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (OSError, MemoryError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         return _fail(cause or "out of memory", MACHINE_FAILED)

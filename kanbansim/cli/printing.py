@@ -42,7 +42,7 @@ def print_table(table: "Table", *only: str) -> None:
 
     if not table.rows:
         return
-    shown = columns(table, only)
+    shown = [column for column in columns(table, only) if any(column.shown(row)[0] for row in table.rows)]
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in shown:
         # A name such as final_goals.12 must not be cut in two to make room for an interval.

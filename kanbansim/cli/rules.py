@@ -31,7 +31,7 @@ def list_variants(as_json: bool) -> None:
 @click.option("--diff", is_flag=True, help="Only the differences from the printed game.")
 @options.together(options.rule_set, options.as_json)
 def show(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], diff: bool, as_json: bool) -> None:
-    """Print a rule set as TOML, with how far each value can be trusted."""
+    """Print a rule set as TOML, with each value's confidence."""
     import tomllib
 
     text = kanbansim.rules.show([*variants, *rules], set, diff)

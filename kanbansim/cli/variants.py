@@ -104,7 +104,7 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
 @options.bots("In place of the suite's bots.")
 @options.together(options.playing, options.as_json)
 def check(as_json: bool, **chosen: Any) -> int:
-    """Check that rule sets still meet a suite's bounds and baselines.
+    """Check rule sets against a suite's bounds and baselines.
 
     Exits with 0 if all passed, 1 if any failed, and 3 if none failed but one is inconclusive.
     """

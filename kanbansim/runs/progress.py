@@ -19,7 +19,7 @@ def say(message: str) -> None:
 
 @cache
 def _announce_compiling() -> None:
-    say("Compiling the engine and bots. This takes up to a minute, and only the first time.")
+    say("Compiling, for up to a minute. Each bot and experiment needs this only once.")
 
 
 compile_listeners.append(_announce_compiling)

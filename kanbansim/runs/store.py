@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -21,6 +22,7 @@ FORMAT = 1
 MANIFEST = "run.json"
 _LOCK = ".lock"
 _UNFINISHED = ".unfinished"
+_PAUSES = (0.02, 0.1, 0.4, 1.5)  # seconds
 
 
 class _Stored(BaseModel):
@@ -114,11 +116,22 @@ def write_file(path: Path, content: bytes | memoryview) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        unfinished.replace(path)
+        _replace(unfinished, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _replace(new: Path, path: Path) -> None:
+    """Windows refuses while a reader, or a virus scanner, has either file open."""
+    for pause in _PAUSES:
+        try:
+            new.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    new.replace(path)
 
 
 def damage(folder: Path, part: Part) -> str | None:

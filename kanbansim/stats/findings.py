@@ -196,7 +196,8 @@ def _solo(analysis: "Analysis") -> Iterator[Row]:
             text += f" In {phrase(usual['share'])} it is fired {_FIRED[usual['fired_after']]}."
         yield _finding("solo", metric, text, row["win_share"], 1, "measured", 0.0)
     cards = analysis.table("difficulty_cards")
-    for row in sorted(cards.rows, key=lambda row: row["win_change"].value)[:1]:
+    measured = [row for row in cards.rows if row["win_change"].deals >= LEAST_DEALS]
+    for row in sorted(measured, key=lambda row: row["win_change"].value)[:1]:
         text = (
             f"Difficulty card {row['cards']} ({row['effect']}) measured the hardest: it moves the win rate by "
             f"{phrase(row['win_change'], cards.tests, signed=True)}."

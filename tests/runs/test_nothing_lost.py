@@ -167,3 +167,16 @@ def test_runs_stored_by_earlier_releases_open_whole(folder, tmp_path):
     assert run.table("award_values").height == 4
     assert kanbansim.report(run, tmp_path / "report.html").stat().st_size > 10_000
     assert run.match().rule_set.models["truck"].value == 5
+
+
+def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(errno.EACCES, "in use")] * 2, Path.replace
+
+    def busy(path, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", busy)
+    store.write_file(tmp_path / "run.json", b"new")
+    assert (tmp_path / "run.json").read_bytes() == b"new"
