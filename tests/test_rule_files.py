@@ -165,3 +165,9 @@ def test_the_command_line_applies_variants_and_settings_in_the_order_typed(cli):
 )
 def test_an_achievement_reads_as_english(asks, phrase):
     assert achievement_phrase(Achievement(pp=6, **asks)) == phrase
+
+
+@pytest.mark.parametrize("setting", ["intern.needs=[]", "factory_manager.tested_pp=0"])
+def test_a_condition_taken_off_a_rank_stays_off_when_stored(setting):
+    rule_set = load_rules(None, f"solo.ranks.{setting}")
+    assert load_rules(rule_set) == rule_set

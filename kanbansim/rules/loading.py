@@ -71,8 +71,12 @@ def listed(variants: Variants) -> list[Variant]:
 def plain(rules: RuleSet) -> dict[str, Any]:
     """A rule set as the data of a variant that gives it back."""
     data = rules.model_dump(exclude_defaults=True)
+    # A value that is back at its default must be written too, or the printed one would show through.
     for name, plate in rules.conveyor.plates.items():
         data["conveyor"]["plates"][name]["turning"] = plate.turning
+    for name, printed in printed_file()["solo"]["ranks"].items():
+        whole = rules.solo.ranks[name].model_dump()
+        data["solo"]["ranks"][name] = {key: whole[key] for key in printed} | data["solo"]["ranks"][name]
     return data
 
 
