@@ -154,11 +154,11 @@ def interrupts(folder: str, bot: str) -> float:
     return slowest
 
 
-def memory(folder: str, games: int, bot: str) -> None:
+def memory(folder: str, games: int) -> None:
     for count in (games // 10, games):
         run = tempfile.mkdtemp(dir=folder)
-        took, megabytes = command("simulate", "--games", count, "--bots", bot, "--out", run)
-        click.echo(f"simulate --games {count} --bots {bot}: {took:.0f} s, {megabytes:.0f} MB at most")
+        took, megabytes = command("simulate", "--games", count, "--out", run)
+        click.echo(f"simulate --games {count}: {took:.0f} s, {megabytes:.0f} MB at most")
     took, megabytes = command("report", run)
     click.echo(f"report on that: {took:.0f} s, {megabytes:.0f} MB at most")
 
@@ -168,9 +168,8 @@ def memory(folder: str, games: int, bot: str) -> None:
 @click.option("--cold", is_flag=True, help="Also time the first compile.")
 @click.option("--interrupts", "interrupted", is_flag=True, help="Also time the answer to Ctrl-C. Not on Windows.")
 @click.option("--memory", "most", type=int, metavar="GAMES", help="Peak memory at so many games, and at a tenth.")
-@click.option("--bot", default="heuristic", show_default=True, help="For --memory.")
 @click.option("--balance", type=int, metavar="GAMES", help="Also time `balance`, with its peak memory.")
-def main(turns: int, cold: bool, interrupted: bool, most: int | None, bot: str, balance: int | None) -> None:
+def main(turns: int, cold: bool, interrupted: bool, most: int | None, balance: int | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if turns:
             speeds(folder, turns)
@@ -187,7 +186,7 @@ def main(turns: int, cold: bool, interrupted: bool, most: int | None, bot: str, 
         for each in ("heuristic", "expert") if interrupted else ():
             click.echo(f"Ctrl-C with {each} bots, the slowest of {INTERRUPTS}: {interrupts(folder, each):.2f} s")
         if most:
-            memory(folder, most, bot)
+            memory(folder, most)
         if balance:
             took, megabytes = command("balance", "--games", balance, "--out", Path(folder) / "balance")
             click.echo(f"balance --games {balance}: {took:.0f} s, {megabytes:.0f} MB at most")

@@ -62,9 +62,7 @@ def qualifies(state: State, rules: Rules, player: Player, rank: Rank) -> bool:
     one_model, models = False, 0
     for model in range(MODELS):
         designs = rules.model_designs[model]
-        showing_parts = 0
-        for part in range(PARTS):
-            showing_parts |= designs & rules.part_designs[part]
+        showing_parts = designs & rules.designs_with_parts
         one_model |= player.cars[model] >= rank.collection and tested(player) & designs == showing_parts
         models += tested(player) & designs != 0
     low_enough = rank.always_below == 0 or player.highest_pp < rank.always_below

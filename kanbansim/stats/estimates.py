@@ -60,9 +60,8 @@ class Estimate:
         if not self.is_proportion:
             # With room for z² deals of a kind too rare to have shown, which would otherwise leave it no width.
             reach = t * math.sqrt(self.variance + (z * _SWING[self.kind] / deals) ** 2)
-            most = (
-                max(1.0, abs(self.value)) if self.kind in SHARES else math.inf
-            )  # no share differs from another by more
+            # No share differs from another by more than 1.
+            most = max(1.0, abs(self.value)) if self.kind in SHARES else math.inf
             return max(-most, self.value - reach), min(most, self.value + reach)
         # Korn and Graubard: Clopper and Pearson's interval at the sample size that would give this variance.
         share = min(1.0, max(0.0, self.value))

@@ -142,7 +142,7 @@ def test_a_suite_says_what_failed_and_by_how_much(suite):
     result = suite("--set", "setup.seat_bonus=[30,0]", "--junit", "junit.xml")
     assert result.status == 1
     assert "FAILED Printed: pp.mean moved +15.0" in result.out
-    assert "beyond it by 13" in " ".join(result.out.split())
+    assert "beyond it by 13 " in " ".join(result.out.split())
     root = ElementTree.parse("junit.xml").getroot()
     assert (root.get("name"), root.get("tests"), root.get("failures")) == ("A <suite>", "7", "4")
     assert len(root.findall(".//failure")) == 4
