@@ -1,7 +1,7 @@
 """What a bot of your own may import. Each function works in plain Python and inside `numba.njit`; see docs/bots.md."""
 
+from kanbansim.compiler.bits import has, members, size
 from kanbansim.engine.actions import Verb, decode
-from kanbansim.engine.bits import has, members, size
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.design import design_at
 from kanbansim.engine.state import Phase

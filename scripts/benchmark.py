@@ -22,7 +22,7 @@ import click
 import polars as pl
 
 import kanbansim
-from kanbansim.runs.match import Match
+from kanbansim.simulation.match import Match
 
 HEARTS_GAMES, CATAN_GAMES, RANDOM_GAMES, HEURISTIC_GAMES, EXPERT_GAMES = 20_000, 40, 20_000, 12_000, 16
 INTERRUPTS = 8

@@ -14,18 +14,18 @@ import click
 import numba
 import numpy as np
 
-from kanbansim.bots import network
-from kanbansim.bots.network import FEATURE_COUNT, OUTPUT_PP, Inputs, Network, final_lead, read_inputs
+from kanbansim.bots.expert import network
+from kanbansim.bots.expert.network import FEATURE_COUNT, OUTPUT_PP, Inputs, Network, final_lead, read_inputs
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
+from kanbansim.compiler.records import blank, blanks, dtype_of
 from kanbansim.engine.actions import Choices, Verb
 from kanbansim.engine.chance import luck_of, mix
 from kanbansim.engine.game import legal_actions, record_decision, step
 from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import Phase, State
 from kanbansim.rules.loading import built_in_variants
-from kanbansim.rules.records import blank, blanks, dtype_of
-from kanbansim.runs.match import Match
+from kanbansim.simulation.match import Match
 
 FIRST_SEED = 1 << 50  # far from any seed that results are measured on
 EXPLORE = 40  # one decision in so many is random, so that the network sees what the bots would avoid

@@ -16,21 +16,21 @@ import click
 import numpy as np
 from tune_presets import HEADER
 
-from kanbansim.bots.heuristic import Scores, score_actions
+from kanbansim.bots.heuristic.choosing import Scores, score_actions
+from kanbansim.bots.heuristic.outlook import Mind
+from kanbansim.bots.heuristic.saving import bot_file
+from kanbansim.bots.heuristic.weights import OPENING_WEIGHTS
 from kanbansim.bots.loading import Bot, load_bot, presets
-from kanbansim.bots.outlook import Mind
 from kanbansim.bots.roster import teach
-from kanbansim.bots.saving import bot_file
-from kanbansim.bots.weights import OPENING_WEIGHTS
+from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.game import legal_actions
+from kanbansim.engine.layout import DESK
 from kanbansim.engine.state import Phase, State
-from kanbansim.play.steps import steps_of
-from kanbansim.rules.layout import DESK
-from kanbansim.rules.records import blank
-from kanbansim.runs.branching import Branching, Subject
-from kanbansim.runs.match import Match
-from kanbansim.runs.workers import Workers
+from kanbansim.notation.steps import steps_of
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.workers import Workers
+from kanbansim.studies.branching import Branching, Subject
 
 FIRST_SEED = 7000
 STEPS = np.array([sign * size for size in (1, 2, 3, 4, 6, 8, 12, 16, 24) for sign in (1, -1)])

@@ -13,12 +13,12 @@ import click
 import kanbansim
 from kanbansim.bots.loading import STYLES, load_bot
 from kanbansim.rules.ruleset import in_box
-from kanbansim.runs.match import Match
-from kanbansim.runs.workers import Workers
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.measures import measures, median_days
-from kanbansim.stats.playing import empty_tallies, play_into
 from kanbansim.stats.table import phrase
 from kanbansim.stats.tallies import Tallies
+from kanbansim.studies.playing import empty_tallies, play_into
 
 SEED = 2026
 PARTS: dict[str, Callable[[], None]] = {}

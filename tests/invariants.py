@@ -7,14 +7,15 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
+from kanbansim.compiler.bits import below, bit, has, members, size
+from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb
-from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.game import legal_actions, new_game, step
-from kanbansim.engine.jit import entry, kernel
+from kanbansim.engine.layout import DESK, FIRST_EXIT, MAX_DECK, Rules
+from kanbansim.engine.packing import pack
 from kanbansim.engine.state import CENTRAL, LACERDA, MAX_TABLE, SANDRA, TURCZI, Firing, Phase, State
-from kanbansim.rules.layout import DESK, FIRST_EXIT, MAX_DECK, MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS, Rules
-from kanbansim.rules.packing import pack
-from kanbansim.rules.records import blank
+from kanbansim.rules.limits import MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, SOURCES, Department, Source
 
 # How likely each kind of action is. Even play spends much of its time ending turns and recycling.

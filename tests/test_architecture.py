@@ -5,7 +5,24 @@ import sys
 import kanbansim
 from tests.conftest import ROOT
 
-LAYERS = ["version", "errors", "rules", "engine", "bots", "botkit", "play", "runs", "stats", "reports", "api", "cli"]
+LAYERS = [
+    "version",
+    "errors",
+    "compiler",
+    "rules",
+    "engine",
+    "bots",
+    "botkit",
+    "notation",
+    "simulation",
+    "storage",
+    "stats",
+    "training",
+    "studies",
+    "reports",
+    "api",
+    "cli",
+]
 
 
 def imports_of(path):

@@ -11,7 +11,7 @@ from tests.conftest import ROOT
 
 ENTRY = """
 from kanbansim.engine.chance import mix
-from kanbansim.engine.jit import entry
+from kanbansim.compiler.jit import entry
 
 
 @entry
@@ -19,7 +19,7 @@ def probe(key: int) -> int:
     return mix(key, 0)
 """
 SCRIPT = """
-from kanbansim.engine import cache
+from kanbansim.compiler import cache
 from kanbansim.engine.probe import probe
 
 compiles = []

@@ -9,8 +9,8 @@ import pytest
 
 import kanbansim
 from kanbansim.bots.loading import STYLES
-from kanbansim.runs.fingerprint import digest_of, engine_fingerprint
-from kanbansim.runs.match import Match
+from kanbansim.simulation.fingerprint import digest_of, engine_fingerprint
+from kanbansim.simulation.match import Match
 
 GOLDEN = Path(__file__).parent / "golden"
 PLAYTHROUGHS = {
@@ -46,7 +46,7 @@ def test_playthrough(name, golden, tmp_path):
 def test_the_same_games_are_played_without_compiling(monkeypatch):
     cases = [(4, "random", 3), (2, "heuristic", 1), (1, "heuristic", 1)]
     script = (
-        "from kanbansim.runs.fingerprint import digest_of; from kanbansim.runs.match import Match;"
+        "from kanbansim.simulation.fingerprint import digest_of; from kanbansim.simulation.match import Match;"
         f"print([digest_of(Match.of(players, bot).play(0, games)) for players, bot, games in {cases}])"
     )
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")

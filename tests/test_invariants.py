@@ -5,13 +5,13 @@ from itertools import combinations
 
 import pytest
 
+from kanbansim.compiler.jit import INTERPRETED
+from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices, Verb
 from kanbansim.engine.game import new_game
-from kanbansim.engine.jit import INTERPRETED
+from kanbansim.engine.packing import pack
 from kanbansim.engine.state import State
 from kanbansim.rules.loading import load_rules
-from kanbansim.rules.packing import pack
-from kanbansim.rules.records import blank
 from tests.invariants import BUSY, EVEN, check_invariants, play_checked
 
 VARIANTS = ("nice-sandra", "planner", "expert-tuning", "delayed-tuning")

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kanbansim.engine.jit import entry
-from kanbansim.engine.lanes import LANES, Row, common, greater, greatest, lanes, lesser, look_up, put, spread, where
-from kanbansim.rules.records import Bytes, Longs, Reals, Record, blank
+from kanbansim.compiler.jit import entry
+from kanbansim.compiler.lanes import LANES, Row, common, greater, greatest, lanes, lesser, look_up, put, spread, where
+from kanbansim.compiler.records import Bytes, Longs, Reals, Record, blank
 
 
 class Sums(Record):

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from kanbansim.engine.jit import INTERPRETED
+from kanbansim.compiler.jit import INTERPRETED
 from kanbansim.errors import BadInput
-from kanbansim.rules import layout, ruleset
+from kanbansim.rules import limits, ruleset
 from kanbansim.rules.loading import built_in_variants, load_rules, plain
 from kanbansim.rules.terms import COUNTS, FILTERS, MODEL_NAMES, PART_NAMES
 from tests.invariants import BUSY, EVEN, play_checked
@@ -29,11 +29,11 @@ PRINTED = plain(load_rules())
 
 # The tables to which a variant can add tiles, and how many each can hold.
 BOXES = {
-    "awards": (ruleset.Award, layout.MAX_AWARD_KINDS),
-    "kanban_cards": (ruleset.KanbanCard, layout.MAX_KANBAN_CARDS),
-    "performance_goals": (ruleset.PerformanceGoal, layout.MAX_GOALS),
-    "final_goals": (ruleset.FinalGoal, layout.MAX_FINAL_GOALS),
-    "factory_goals.groups": (ruleset.FactoryGroup, layout.MAX_FACTORY_GROUPS),
+    "awards": (ruleset.Award, limits.MAX_AWARD_KINDS),
+    "kanban_cards": (ruleset.KanbanCard, limits.MAX_KANBAN_CARDS),
+    "performance_goals": (ruleset.PerformanceGoal, limits.MAX_GOALS),
+    "final_goals": (ruleset.FinalGoal, limits.MAX_FINAL_GOALS),
+    "factory_goals.groups": (ruleset.FactoryGroup, limits.MAX_FACTORY_GROUPS),
 }
 LABELS = [*PRINTED["conveyor"]["plates"], *PRINTED["conveyor"]["exits"], "none", "any", "1", "basic", "expert"]
 
@@ -131,8 +131,8 @@ def tiles_of(box):
 
 def new_conveyor(chance):
     """Arrows only lead onwards, so there is no loop."""
-    plates = [f"plate_{place}" for place in range(number(chance, len(MODEL_NAMES), layout.MAX_PLATES + 1))]
-    exits = [f"exit_{place}" for place in range(number(chance, 1, layout.MAX_EXITS + 1))]
+    plates = [f"plate_{place}" for place in range(number(chance, len(MODEL_NAMES), limits.MAX_PLATES + 1))]
+    exits = [f"exit_{place}" for place in range(number(chance, 1, limits.MAX_EXITS + 1))]
     changes = {f"conveyor.{kind}.{name}.removed": True for kind, old in PRINTED["conveyor"].items() for name in old}
     for place, plate in enumerate(plates):
         onwards = plates[place + 1 : place + 4] * 3 + exits
@@ -240,21 +240,21 @@ def the_greatest():
     costs = [key for key in LEAVES if unwrapped(LEAVES[key])[1] == {"ge": 1, "le": 10}]
     longest = {
         "designs": list(PART_NAMES) * 2,
-        "upgrade_spaces": [RICH | {"pp": pp} for pp in range(layout.MAX_UPGRADE_SPACES)],
+        "upgrade_spaces": [RICH | {"pp": pp} for pp in range(limits.MAX_UPGRADE_SPACES)],
     }
-    goal = {"count": "books", "pp": 100, "multipliers": [10] * layout.MAX_MULTIPLIERS}
+    goal = {"count": "books", "pp": 100, "multipliers": [10] * limits.MAX_MULTIPLIERS}
     return at_one_end("le") | {
         **dict.fromkeys(costs, 1),
         "turn.most_shifts": 10,
         "solo.plan_cards": {name: [PART_NAMES[:2]] * 6 for name in PRINTED["workstations"]},
         "training.certified_step": 1,
-        "design.columns": [RICH] * layout.MAX_COLUMNS,
-        "test_track": {"lap": dict.fromkeys("1234", 1), "claim_shifts": [1] * layout.MAX_QUEUE},
-        "garages.sets.basic.tiles": [RICH | {"pp": pp} for pp in range(layout.MAX_GARAGES - 1)],
-        "factory_goals.tokens": {players: [1] * layout.MAX_FACTORY_DEALT for players in "1234"},
-        **{f"awards.{name}.tiles": layout.MAX_AWARD_TILES // len(PRINTED["awards"]) for name in PRINTED["awards"]},
-        **{f"kanban_cards.{card}": {"rows": [PART_NAMES[:4]] * 3} for card in range(13, layout.MAX_KANBAN_CARDS + 1)},
-        **{f"performance_goals.{card}": goal for card in range(33, layout.MAX_GOALS + 1)},
+        "design.columns": [RICH] * limits.MAX_COLUMNS,
+        "test_track": {"lap": dict.fromkeys("1234", 1), "claim_shifts": [1] * limits.MAX_QUEUE},
+        "garages.sets.basic.tiles": [RICH | {"pp": pp} for pp in range(limits.MAX_GARAGES - 1)],
+        "factory_goals.tokens": {players: [1] * limits.MAX_FACTORY_DEALT for players in "1234"},
+        **{f"awards.{name}.tiles": limits.MAX_AWARD_TILES // len(PRINTED["awards"]) for name in PRINTED["awards"]},
+        **{f"kanban_cards.{card}": {"rows": [PART_NAMES[:4]] * 3} for card in range(13, limits.MAX_KANBAN_CARDS + 1)},
+        **{f"performance_goals.{card}": goal for card in range(33, limits.MAX_GOALS + 1)},
         **{f"models.{model}": longest for model in MODEL_NAMES},
     }
 

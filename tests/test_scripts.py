@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from kanbansim.bots import loading, network
-from kanbansim.bots.weights import WEIGHT_NAMES
+from kanbansim.bots import loading
+from kanbansim.bots.expert import network
+from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from tests.conftest import ROOT
 
 
@@ -37,7 +38,7 @@ def test_tuning_a_preset_changes_only_that_player_count(script, monkeypatch):
 
 
 def test_fitting_openings_mends_a_bad_one(script):
-    from kanbansim.bots.saving import bot_file
+    from kanbansim.bots.heuristic.saving import bot_file
 
     start = loading.load_bot("heuristic", 2)
     spoiled = start.changed(weights=start.parameters.weights | {"first_design": [-30.0, -30.0]})

@@ -11,20 +11,20 @@ from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.runs import store
-from kanbansim.runs.branching import Branching, Subject
-from kanbansim.runs.match import MOST_GAMES, MOST_SEED, Match, whole_number
-from kanbansim.runs.progress import say
-from kanbansim.runs.stored import StoredRun
-from kanbansim.runs.study import AWARD_SHARE, LEVELLED_SHARE, Rerun, Study, plan_study, scaled
-from kanbansim.runs.workers import Workers
-from kanbansim.runs.writing import RunWriter, games_asked_for, open_run
+from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match, whole_number
+from kanbansim.simulation.progress import say
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.analysis import RERUNS, Analysis
 from kanbansim.stats.estimates import Margins, Sizes, sizes_by_kind
 from kanbansim.stats.robustness import LEVELLED, PLAYERS
 from kanbansim.stats.seats import levelling_bonus
 from kanbansim.stats.table import Table
 from kanbansim.stats.tallies import CORE_TABLES
+from kanbansim.storage import store
+from kanbansim.storage.stored import StoredRun
+from kanbansim.storage.writing import RunWriter, games_asked_for, open_run
+from kanbansim.studies.branching import Branching, Subject
+from kanbansim.studies.study import AWARD_SHARE, LEVELLED_SHARE, Rerun, Study, plan_study, scaled
 
 DEFAULT_GAMES = 360_000  # of heuristic bots; slower bots play fewer
 _FIRST_LOOK = 24_000

@@ -10,15 +10,15 @@ from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
 from kanbansim.reports.junit import check_junit_path, write_junit
 from kanbansim.rules.loading import Settings, Variants, listed
-from kanbansim.runs.match import MOST_GAMES, Match, whole_number
-from kanbansim.runs.progress import progress
-from kanbansim.runs.workers import Workers
+from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import SHARES, Estimate, side_of
 from kanbansim.stats.measures import MEDIAN_DAYS, level, matching, measures, median_days
-from kanbansim.stats.playing import empty_tallies, play_into
-from kanbansim.stats.suite import BASELINE_DIGITS, Baseline, Case, load_suite, read_baselines, write_baselines
 from kanbansim.stats.table import Row, Table, shown
 from kanbansim.stats.tallies import Tallies
+from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.studies.suite import BASELINE_DIGITS, Baseline, Case, load_suite, read_baselines, write_baselines
 
 DEFAULT_GAMES = 20_000
 VERDICTS = {"inside": "passed", "outside": "failed", "across": "inconclusive"}

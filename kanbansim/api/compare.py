@@ -12,18 +12,18 @@ from kanbansim.reports.comparison_page import comparison_page, difference_chart
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import Settings, Variant, Variants, listed, load_rules
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.runs.match import MOST_GAMES, MOST_SEED, Match, whole_number
-from kanbansim.runs.progress import progress
-from kanbansim.runs.store import MANIFEST
-from kanbansim.runs.stored import StoredRun
-from kanbansim.runs.tuning import Budget, Tuner
-from kanbansim.runs.workers import Workers
+from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match, whole_number
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.comparison import compared, is_settled, looks
 from kanbansim.stats.estimates import Margins, Sizes
-from kanbansim.stats.new_tiles import TileJudge
-from kanbansim.stats.playing import empty_tallies, play_into
 from kanbansim.stats.table import Table
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
+from kanbansim.storage.store import MANIFEST
+from kanbansim.storage.stored import StoredRun
+from kanbansim.studies.new_tiles import TileJudge
+from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.training.tuning import Budget, Tuner
 
 DEFAULT_GAMES = 100_000
 RETUNINGS = 8

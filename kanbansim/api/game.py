@@ -11,21 +11,21 @@ from kanbansim.api.results import as_frame
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
+from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
 from kanbansim.engine import hidden
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.state import State
 from kanbansim.errors import BadInput, printable, unknown
-from kanbansim.play.notation import Action, Notation
-from kanbansim.play.position import position
-from kanbansim.play.summary import board_summary, player_summary
+from kanbansim.notation.actions import Action, Notation
+from kanbansim.notation.position import position
+from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.rules.records import blank, duplicate
-from kanbansim.runs.match import MOST_GAMES, MOST_SEED, Match, whole_number
-from kanbansim.runs.stored import StoredRun
-from kanbansim.runs.workers import Workers
+from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match, whole_number
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import block_of, ratio
 from kanbansim.stats.table import Table
+from kanbansim.storage.stored import StoredRun
 
 
 class Game:
@@ -128,7 +128,7 @@ class Game:
         pandas: bool = False,
     ) -> Any:
         """The legal actions, best first, each played out on the same `games` reshuffles of what the seat cannot see."""
-        from kanbansim.runs.playouts import Playouts
+        from kanbansim.simulation.playouts import Playouts
 
         self._check_not_over()
         match = replace(self._match.with_bots(bots, fixed_seats=True), seed=whole_number("seed", seed, 0, MOST_SEED))

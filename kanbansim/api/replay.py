@@ -7,15 +7,15 @@ import polars as pl
 
 from kanbansim.api.results import Location
 from kanbansim.errors import BadInput, printable, unknown
-from kanbansim.play.narration import narrate
-from kanbansim.play.notation import Notation
-from kanbansim.play.position import position
-from kanbansim.play.steps import Step, steps_of
+from kanbansim.notation.actions import Notation
+from kanbansim.notation.narration import narrate
+from kanbansim.notation.position import position
+from kanbansim.notation.steps import Step, steps_of
 from kanbansim.rules.loading import plain
-from kanbansim.runs.fingerprint import engine_fingerprint
-from kanbansim.runs.match import whole_number
-from kanbansim.runs.store import write_file
-from kanbansim.runs.stored import StoredRun
+from kanbansim.simulation.fingerprint import engine_fingerprint
+from kanbansim.simulation.match import whole_number
+from kanbansim.storage.store import write_file
+from kanbansim.storage.stored import StoredRun
 
 FORMATS = ("text", "jsonl", "html")
 SCHEMA = 1

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kanbansim.errors import BadInput, unknown
-from kanbansim.runs import store
 from kanbansim.stats.table import Table
+from kanbansim.storage import store
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

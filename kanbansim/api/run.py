@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from kanbansim.api.results import Location, as_frame
 from kanbansim.errors import BadInput, unknown
-from kanbansim.runs.stored import StoredRun
 from kanbansim.stats.analysis import Analysis
 from kanbansim.stats.estimates import Margins, Sizes
+from kanbansim.storage.stored import StoredRun
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,9 +4,9 @@ from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.runs.match import MOST_GAMES, Match, whole_number
-from kanbansim.runs.workers import Workers
-from kanbansim.runs.writing import games_asked_for, open_run
+from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.simulation.workers import Workers
+from kanbansim.storage.writing import games_asked_for, open_run
 
 DEFAULT_GAMES = 10_000
 

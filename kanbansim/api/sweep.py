@@ -13,14 +13,14 @@ from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.prices import printed_range
 from kanbansim.rules.showing import toml_value
-from kanbansim.runs.match import MOST_GAMES, Match, whole_number
-from kanbansim.runs.progress import progress
-from kanbansim.runs.workers import Workers
+from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.measures import level, matching, measures
-from kanbansim.stats.playing import empty_tallies, play_into
 from kanbansim.stats.response import crossing
 from kanbansim.stats.table import Table
+from kanbansim.studies.playing import empty_tallies, play_into
 
 DEFAULT_GAMES = 20_000
 MOST_VALUES = 50

@@ -9,11 +9,11 @@ from kanbansim.errors import BadInput
 from kanbansim.reports import figures
 from kanbansim.reports.pages import Exhibit, Page, Section
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.runs.match import MOST_GAMES, Match, whole_number
-from kanbansim.runs.workers import Workers
-from kanbansim.runs.writing import games_asked_for, open_run
+from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.ratings import head_to_head, ratings
 from kanbansim.stats.table import Table
+from kanbansim.storage.writing import games_asked_for, open_run
 
 DEFAULT_GAMES = 20_000  # of heuristic bots; slower bots play fewer
 _LEAST_DEFAULT = 600

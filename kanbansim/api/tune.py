@@ -5,20 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from kanbansim.api.results import Location, Result
+from kanbansim.bots.heuristic.saving import bot_file
 from kanbansim.bots.loading import STYLES, Bot, BotSpec, BotSpecs, load_bot, split_specs
-from kanbansim.bots.saving import bot_file
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import Settings, Variants, plain
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.showing import differences
-from kanbansim.runs.fingerprint import engine_fingerprint
-from kanbansim.runs.match import MOST_GAMES, Match, whole_number
-from kanbansim.runs.progress import progress
-from kanbansim.runs.store import write_file
-from kanbansim.runs.tuning import Budget, Tuner
-from kanbansim.runs.workers import Workers
-from kanbansim.stats.playing import empty_tallies, play_into
+from kanbansim.simulation.fingerprint import engine_fingerprint
+from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
 from kanbansim.stats.table import Table
+from kanbansim.storage.store import write_file
+from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.training.tuning import Budget, Tuner
 
 SELF = "self"
 DEFAULT_POOL = (*[SELF] * 10, "heuristic", *STYLES)

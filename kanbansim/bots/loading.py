@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from kanbansim.bots.functions import UserFunction
-from kanbansim.bots.weights import WEIGHT_NAMES
+from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
+from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical, parse_value, read_toml
-from kanbansim.rules.layout import MAX_ACHIEVEMENTS
+from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.ruleset import ByPlayers, Table, between, length
 from kanbansim.rules.terms import SOURCE_NAMES

@@ -6,8 +6,8 @@ from typing import Any
 
 from kanbansim.bots.loading import Bot
 from kanbansim.bots.seats import Seat, Seating, seat_bot
+from kanbansim.compiler.records import blank, blanks
 from kanbansim.errors import BadInput
-from kanbansim.rules.records import blank, blanks
 
 
 class Roster:
@@ -43,7 +43,7 @@ class Roster:
 
     def _prepare(self, bot: Bot) -> tuple[Any, Any]:
         if bot.function:
-            from kanbansim.bots.guest import Guest, choose_guest
+            from kanbansim.bots.user.guest import Guest, choose_guest
 
             self._guests.append(Guest(bot.function))
             return choose_guest, self._guests[-1].minds
@@ -52,13 +52,13 @@ class Roster:
 
             return choose_random, blanks(NoMind, 1)
         if bot.parameters.kind == "expert":
-            from kanbansim.bots.expert import choose_expert, expert_minds
+            from kanbansim.bots.expert.search import choose_expert, expert_minds
 
             minds = expert_minds(bot, self._players)
             teach(minds[0].heuristic, bot)
             return choose_expert, minds
-        from kanbansim.bots.heuristic import choose_heuristic
-        from kanbansim.bots.outlook import Mind
+        from kanbansim.bots.heuristic.choosing import choose_heuristic
+        from kanbansim.bots.heuristic.outlook import Mind
 
         minds = blanks(Mind, 1)
         teach(minds[0], bot)

@@ -10,14 +10,15 @@ from typing import Annotated, Any
 
 from numba.core import types
 
+from kanbansim.compiler.jit import INTERPRETED, address_of, emit_call, entry, kernel, teach_numba
+from kanbansim.compiler.memory import copy_into
+from kanbansim.compiler.records import Ints, Long, Record, dtype_of
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.chance import luck_of
 from kanbansim.engine.game import apply
-from kanbansim.engine.jit import INTERPRETED, address_of, emit_call, entry, kernel, teach_numba
-from kanbansim.engine.memory import copy_into
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import State
-from kanbansim.rules.layout import MAX_PLAYERS, Rules
-from kanbansim.rules.records import Ints, Long, Record, dtype_of
+from kanbansim.rules.limits import MAX_PLAYERS
 
 _interpreted: dict[int, Any] = {}
 

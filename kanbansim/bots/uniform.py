@@ -1,10 +1,10 @@
 """The random bot."""
 
+from kanbansim.compiler.jit import entry
+from kanbansim.compiler.records import Record
 from kanbansim.engine.actions import Choices
-from kanbansim.engine.jit import entry
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import State
-from kanbansim.rules.layout import Rules
-from kanbansim.rules.records import Record
 
 
 class NoMind(Record):

@@ -7,9 +7,9 @@ third        second       first       verb
 from enum import IntEnum
 from typing import Annotated
 
-from kanbansim.engine.jit import kernel
-from kanbansim.rules.layout import MAX_COLUMNS, MAX_ROWS
-from kanbansim.rules.records import Ints, Record, dtype_of
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.records import Ints, Record, dtype_of
+from kanbansim.rules.limits import MAX_COLUMNS, MAX_ROWS
 
 # More than the 122 that R&D can offer from Administration at every capacity.
 MAX_ACTIONS = 160

@@ -1,13 +1,13 @@
 """Assembly: providing parts, the conveyor, and Demand tiles."""
 
+from kanbansim.compiler.bits import below, bit, members, size
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, members, size
 from kanbansim.engine.chance import draw, draw_set, next_key, shuffle_under
 from kanbansim.engine.gains import receive, spend_part, spend_shifts, take_token, tokens_from_supply
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import FIRST_EXIT, Rules
 from kanbansim.engine.rnd import join_queue
 from kanbansim.engine.state import Phase, State, Stream
-from kanbansim.rules.layout import FIRST_EXIT, Rules
 from kanbansim.rules.terms import MODELS, NONE, PARTS, Source
 
 

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from kanbansim.engine.bits import bit, members
-from kanbansim.engine.jit import kernel
-from kanbansim.engine.memory import local
+from kanbansim.compiler.bits import bit, members
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
+from kanbansim.compiler.records import Longs, Record, dtype_of
+from kanbansim.engine.layout import MAX_DECK
 from kanbansim.engine.state import Deck, State
-from kanbansim.rules.layout import MAX_DECK
-from kanbansim.rules.records import Longs, Record, dtype_of
 
 _CARD_BITS = 63
 

@@ -1,9 +1,9 @@
 """The one vocabulary of counts, for Performance Goals, Final Goals, Factory Goals and Sandra."""
 
-from kanbansim.engine.bits import has, members, size
-from kanbansim.engine.jit import kernel
+from kanbansim.compiler.bits import has, members, size
+from kanbansim.compiler.jit import kernel
+from kanbansim.engine.layout import Achievement, Count, Rules
 from kanbansim.engine.state import Player
-from kanbansim.rules.layout import Achievement, Count, Rules
 from kanbansim.rules.terms import PARTS, Counted
 
 

@@ -1,15 +1,15 @@
 """The shape of a day: selection, work from top to bottom, and the evening."""
 
+from kanbansim.compiler.bits import below, bit, members, size
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, members, size
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.engine.meeting import open_meeting
 from kanbansim.engine.sandra import sandra_department
-from kanbansim.engine.solo_cards import deal_plan_column
+from kanbansim.engine.solo.cards import deal_plan_column
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.engine.turn import start_turn
-from kanbansim.rules.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.rules.terms import NONE
 
 

@@ -1,12 +1,13 @@
 """Design: the display, the three stacks, and selecting designs."""
 
+from kanbansim.compiler.bits import below, bit, size
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import FIRST_STACK, Choices, offer
-from kanbansim.engine.bits import below, bit, size
 from kanbansim.engine.chance import draw, next_key, put_on, shuffle_under
 from kanbansim.engine.gains import capacity, receive, spend_shifts
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import CENTRAL, Player, State, Stream
-from kanbansim.rules.layout import MAX_COLUMNS, Rules
+from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.terms import NONE, Department, Source
 
 

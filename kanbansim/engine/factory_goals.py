@@ -1,13 +1,14 @@
 """Factory Goals: Speech tokens for the first players to reach a number."""
 
-from kanbansim.engine.bits import below, bit, has
+from kanbansim.compiler.bits import below, bit, has
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
 from kanbansim.engine.chance import next_key, shuffle_under
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.gains import take_token, tokens_from_supply
-from kanbansim.engine.jit import kernel
-from kanbansim.engine.memory import local
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import DECK, State, Stream
-from kanbansim.rules.layout import MAX_FACTORY_DEALT, Rules
+from kanbansim.rules.limits import MAX_FACTORY_DEALT
 
 
 @kernel

@@ -1,9 +1,9 @@
 """What a player gains and spends: PP, shifts, Books, Vouchers, parts and Speech tokens."""
 
-from kanbansim.engine.bits import has
-from kanbansim.engine.jit import kernel
+from kanbansim.compiler.bits import has
+from kanbansim.compiler.jit import kernel
+from kanbansim.engine.layout import Capacity, Gain, Rules
 from kanbansim.engine.state import Firing, Player, State
-from kanbansim.rules.layout import Capacity, Gain, Rules
 from kanbansim.rules.terms import Department, Source
 
 

@@ -10,23 +10,23 @@ Modelling decisions:
 R1 to R20 and S1 to S16 in comments are the rulings of docs/rulings.md and docs/solo-rules.md.
 """
 
+from kanbansim.compiler.jit import entry, kernel
 from kanbansim.engine.actions import Choices, Verb, decode, offer
 from kanbansim.engine.chance import mix
 from kanbansim.engine.day import call_to_work, end_day, move_figure, offer_workstations
 from kanbansim.engine.garages import offer_parking, offer_tiles_to_place
-from kanbansim.engine.jit import entry, kernel
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.meeting import meeting_turn, offer_meeting, offer_next_goals, pick_next_goal
 from kanbansim.engine.rnd import offer_upgrade_spaces
 from kanbansim.engine.sandra import sandra_destination, sandra_works
 from kanbansim.engine.scoring import final_scoring
 from kanbansim.engine.setup import offer_starting_items, orientation_step, set_up
-from kanbansim.engine.solo import solo_step
-from kanbansim.engine.solo_cards import offer_restocking
-from kanbansim.engine.solo_scoring import end_solo_game
+from kanbansim.engine.solo.cards import offer_restocking
+from kanbansim.engine.solo.scoring import end_solo_game
+from kanbansim.engine.solo.steps import solo_step
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.engine.training import offer_awards, offer_certification_spaces
 from kanbansim.engine.turn import do_task, end_turn, offer_tasks
-from kanbansim.rules.layout import Rules
 
 
 @entry

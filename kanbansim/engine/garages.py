@@ -1,13 +1,14 @@
 """Garages and their tiles, with The Planner and Delayed Tuning. The padlock garage follows the open ones."""
 
+from kanbansim.compiler.bits import below, bit, has, lowest, members, size
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, has, lowest, members, size
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.gains import receive
-from kanbansim.engine.jit import kernel
-from kanbansim.engine.memory import local
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import DECK, Player, State, Stream
-from kanbansim.rules.layout import MAX_GARAGES, Rules
+from kanbansim.rules.limits import MAX_GARAGES
 from kanbansim.rules.terms import NONE, Department, Source
 
 

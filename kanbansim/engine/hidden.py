@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from kanbansim.engine.bits import below, bit, has, size
+from kanbansim.compiler.bits import below, bit, has, size
+from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.memory import clear, local
 from kanbansim.engine.chance import draw, draw_set, mix, shuffle_under
-from kanbansim.engine.jit import entry, kernel
-from kanbansim.engine.memory import clear, local
+from kanbansim.engine.layout import MAX_DECK, Rules
 from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
-from kanbansim.rules.layout import MAX_DECK, Rules
 from kanbansim.rules.terms import DEPARTMENTS, NONE
 
 

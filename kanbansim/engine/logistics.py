@@ -1,12 +1,12 @@
 """Logistics: Kanban orders, the warehouses, and Vouchers."""
 
+from kanbansim.compiler.bits import bit, has, members
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import bit, has, members
 from kanbansim.engine.chance import draw, put_under
 from kanbansim.engine.gains import capacity, receive, spend_shifts, store_parts
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import KANBAN_WAYS, Rules
 from kanbansim.engine.state import Player, State
-from kanbansim.rules.layout import KANBAN_WAYS, Rules
 from kanbansim.rules.terms import PARTS, Department, Source
 
 

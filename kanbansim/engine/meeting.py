@@ -1,15 +1,15 @@
 """Meetings: playing and speaking on Performance Goals, and setting up the next."""
 
+from kanbansim.compiler.bits import below, bit, has, members, size
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, has, members, size
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.gains import fire_if_broke, free_slots, score
-from kanbansim.engine.jit import kernel
-from kanbansim.engine.memory import local
+from kanbansim.engine.layout import PerformanceGoal, Rules
 from kanbansim.engine.state import DECK, Firing, Phase, Player, State, Stream, Table
 from kanbansim.engine.training import line_up_by_certification
-from kanbansim.rules.layout import PerformanceGoal, Rules
 from kanbansim.rules.terms import NONE, Counted, Source
 
 

@@ -1,13 +1,13 @@
 """Recycling: swapping a stored part for one of the pool's."""
 
+from kanbansim.compiler.bits import below, bit, members
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, members
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.gains import store_parts
-from kanbansim.engine.jit import kernel
-from kanbansim.engine.memory import local
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import DECK, State, Stream
-from kanbansim.rules.layout import Rules
 from kanbansim.rules.terms import PARTS
 
 

@@ -1,13 +1,13 @@
 """R&D: the test track, claiming cars, and upgrading designs."""
 
+from kanbansim.compiler.bits import below, bit, has, members
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, has, members
 from kanbansim.engine.chance import put_under
 from kanbansim.engine.gains import receive, score, spend_part, spend_shifts
 from kanbansim.engine.garages import usable_garages
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import CENTRAL, Phase, Player, State
-from kanbansim.rules.layout import Rules
 from kanbansim.rules.terms import NONE, Department, Source
 
 

@@ -1,16 +1,16 @@
 """Sandra: where she goes, whom she evaluates, and her tasks."""
 
+from kanbansim.compiler.bits import has
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.assembly import empty_spaces
-from kanbansim.engine.bits import has
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.design import clear_columns
 from kanbansim.engine.gains import score
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.engine.rnd import advance_pace_car
 from kanbansim.engine.scoring import end_week
-from kanbansim.engine.solo_scoring import end_solo_week
+from kanbansim.engine.solo.scoring import end_solo_week
 from kanbansim.engine.state import SANDRA, State
-from kanbansim.rules.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, Department, Source
 
 

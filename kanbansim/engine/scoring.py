@@ -1,12 +1,12 @@
 """The end of a week, final scoring, and the ranking."""
 
-from kanbansim.engine.bits import bit, has, members, size
+from kanbansim.compiler.bits import bit, has, members, size
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.counts import meets, tested
 from kanbansim.engine.gains import score
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import Phase, Player, State
 from kanbansim.engine.training import ahead
-from kanbansim.rules.layout import Rules
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, Source
 
 

@@ -1,24 +1,24 @@
 """Setting up, and the choices before day 1."""
 
+from kanbansim.compiler.bits import below, bit, members
+from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.memory import clear, local
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.assembly import place_new_car, reveal_demand
-from kanbansim.engine.bits import below, bit, members
 from kanbansim.engine.chance import draw, draw_set, mix, next_key, put_under, shuffle_under
-from kanbansim.engine.colleagues import take_colleagues_space
 from kanbansim.engine.day import start_day
 from kanbansim.engine.design import deal_designs, offer_designs, refill_display, take_design
 from kanbansim.engine.factory_goals import deal_factory_goals
 from kanbansim.engine.gains import release_gains, score
 from kanbansim.engine.garages import deal_garage_tiles, place_tile, tiles_placed
-from kanbansim.engine.jit import entry, kernel
+from kanbansim.engine.layout import DESK, FIRST_EXIT, Rules
 from kanbansim.engine.logistics import stock, take_parts
 from kanbansim.engine.meeting import fill_room_and_hands, lay_goal
-from kanbansim.engine.memory import clear, local
 from kanbansim.engine.recycling import deal_recycling
-from kanbansim.engine.solo_setup import set_up_solo
+from kanbansim.engine.solo.colleagues import take_colleagues_space
+from kanbansim.engine.solo.setup import set_up_solo
 from kanbansim.engine.state import DECK, LACERDA, SANDRA, Phase, State, Stream
 from kanbansim.engine.training import deal_awards, line_up_by_certification, take_certification_space
-from kanbansim.rules.layout import DESK, FIRST_EXIT, Rules
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Source
 
 

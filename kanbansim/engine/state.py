@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated
 
-from kanbansim.rules.layout import (
+from kanbansim.compiler.records import Bits, Bytes, Ints, Long, Longs, Record, Shorts, dtype_of
+from kanbansim.engine.layout import FIRST_EXIT, MAX_DECK
+from kanbansim.rules.limits import (
     COLLEAGUES,
-    FIRST_EXIT,
     MAX_COLUMNS,
-    MAX_DECK,
     MAX_FACTORY_DEALT,
     MAX_FACTORY_GROUPS,
     MAX_GARAGES,
@@ -19,7 +19,6 @@ from kanbansim.rules.layout import (
     MAX_ROOM,
     MAX_ROWS,
 )
-from kanbansim.rules.records import Bits, Bytes, Ints, Long, Longs, Record, Shorts, dtype_of
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, SOURCES
 
 SANDRA = MAX_PLAYERS  # her number among the figures

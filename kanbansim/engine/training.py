@@ -1,13 +1,14 @@
 """Training tracks, the Certification Track, and Awards."""
 
+from kanbansim.compiler.bits import below, bit, members, size
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer
-from kanbansim.engine.bits import below, bit, members, size
 from kanbansim.engine.chance import draw, draw_set, next_key, put_on, shuffle_under
 from kanbansim.engine.gains import receive, score, spend_shifts, take_token, tokens_from_supply
-from kanbansim.engine.jit import kernel
-from kanbansim.engine.memory import local
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import DECK, Phase, Player, State, Stream
-from kanbansim.rules.layout import MAX_CERTIFICATION_SPACES, Rules
+from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES
 from kanbansim.rules.terms import DEPARTMENTS, NONE, Source
 
 

@@ -1,20 +1,20 @@
 """A player's turn: the tasks on offer, doing one, and what follows the last."""
 
+from kanbansim.compiler.bits import bit, has, members
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import clear
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.assembly import clear_full_models, offer_assembly, provide, replace_demand, take_fork
-from kanbansim.engine.bits import bit, has, members
 from kanbansim.engine.design import free_desk, offer_designs, refill_display, select_design
 from kanbansim.engine.factory_goals import earn_factory_goals
 from kanbansim.engine.gains import receive, release_gains, shifts_available, spend_shifts
 from kanbansim.engine.garages import flip_tile, park
-from kanbansim.engine.jit import kernel
+from kanbansim.engine.layout import STATIONS_EACH, Rules
 from kanbansim.engine.logistics import kanban_order, offer_logistics, take_parts, take_voucher
-from kanbansim.engine.memory import clear
 from kanbansim.engine.recycling import offer_recycling, recycle
 from kanbansim.engine.rnd import advance_pace_car, claim, close_queue, cover_upgrade_space, offer_rnd, upgrade
 from kanbansim.engine.state import Phase, State
 from kanbansim.engine.training import offer_training, remove_award, take_certification_space, train
-from kanbansim.rules.layout import STATIONS_EACH, Rules
 from kanbansim.rules.terms import Department, Source
 
 

@@ -5,9 +5,9 @@ from kanbansim.reports.pages import Exhibit, Page, Section
 from kanbansim.rules.confidence import confidences
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.showing import as_toml, changes
-from kanbansim.runs.stored import StoredRun
 from kanbansim.stats.analysis import SOLO_TABLES, Analysis
 from kanbansim.stats.estimates import Margins
+from kanbansim.storage.stored import StoredRun
 
 SECTIONS = {
     "solo": ("The solo game", *SOLO_TABLES),

@@ -4,8 +4,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from kanbansim.errors import BadInput, printable
-from kanbansim.runs.store import write_file
 from kanbansim.stats.table import Row
+from kanbansim.storage.store import write_file
 
 _ELEMENTS = {"failed": "failure", "inconclusive": "skipped"}
 

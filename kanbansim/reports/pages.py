@@ -10,8 +10,8 @@ import jinja2
 
 from kanbansim.errors import BadInput
 from kanbansim.reports.columns import columns, tone
-from kanbansim.runs.store import write_file
 from kanbansim.stats.table import Row, Table
+from kanbansim.storage.store import write_file
 
 if TYPE_CHECKING:
     from kanbansim.reports.figures import Chart

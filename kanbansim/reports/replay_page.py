@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from kanbansim.engine.state import Phase
-from kanbansim.play.narration import lines_of, result_lines, setup_lines
-from kanbansim.play.notation import Notation
-from kanbansim.play.position import position
-from kanbansim.play.steps import Step
-from kanbansim.play.summary import board_summary, player_summary
+from kanbansim.notation.actions import Notation
+from kanbansim.notation.narration import lines_of, result_lines, setup_lines
+from kanbansim.notation.position import position
+from kanbansim.notation.steps import Step
+from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.reports.figures import scores
 from kanbansim.reports.pages import render
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from kanbansim.errors import unknown
-from kanbansim.rules import layout
+from kanbansim.rules import limits
 from kanbansim.rules.ruleset import Count, RuleSet, in_box
 
 Problem = tuple[str, str]
@@ -29,19 +29,19 @@ def plates_in_order(rules: RuleSet) -> list[str]:
 
 
 def _capacities(rules: RuleSet) -> Iterator[Problem]:
-    players = layout.MAX_PLAYERS
+    players = limits.MAX_PLAYERS
     awards = in_box(rules.awards)
     goals_needed = players * rules.setup.performance_goals + max(rules.meeting.room, players)
     cards_needed = max(1, players * rules.setup.kanban_cards)
     for key, what, held, least, most in (
-        ("awards", "kinds", len(awards), 0, layout.MAX_AWARD_KINDS),
-        ("awards", "tiles", sum(award.tiles for award in awards.values()), 0, layout.MAX_AWARD_TILES),
-        ("final_goals", "tiles", len(in_box(rules.final_goals)), 1, layout.MAX_FINAL_GOALS),
-        ("performance_goals", "cards", len(in_box(rules.performance_goals)), goals_needed, layout.MAX_GOALS),
-        ("kanban_cards", "cards", len(in_box(rules.kanban_cards)), cards_needed, layout.MAX_KANBAN_CARDS),
-        ("factory_goals.groups", "groups", len(in_box(rules.factory_goals.groups)), 0, layout.MAX_FACTORY_GROUPS),
-        ("conveyor.plates", "plates", len(in_box(rules.conveyor.plates)), 1, layout.MAX_PLATES),
-        ("conveyor.exits", "exits", len(in_box(rules.conveyor.exits)), 1, layout.MAX_EXITS),
+        ("awards", "kinds", len(awards), 0, limits.MAX_AWARD_KINDS),
+        ("awards", "tiles", sum(award.tiles for award in awards.values()), 0, limits.MAX_AWARD_TILES),
+        ("final_goals", "tiles", len(in_box(rules.final_goals)), 1, limits.MAX_FINAL_GOALS),
+        ("performance_goals", "cards", len(in_box(rules.performance_goals)), goals_needed, limits.MAX_GOALS),
+        ("kanban_cards", "cards", len(in_box(rules.kanban_cards)), cards_needed, limits.MAX_KANBAN_CARDS),
+        ("factory_goals.groups", "groups", len(in_box(rules.factory_goals.groups)), 0, limits.MAX_FACTORY_GROUPS),
+        ("conveyor.plates", "plates", len(in_box(rules.conveyor.plates)), 1, limits.MAX_PLATES),
+        ("conveyor.exits", "exits", len(in_box(rules.conveyor.exits)), 1, limits.MAX_EXITS),
     ):
         if held > most:
             yield key, f"has {held} {what}, and the engine holds at most {most}"
@@ -122,12 +122,12 @@ def _solo(rules: RuleSet) -> Iterator[Problem]:
         yield "solo.certification_spaces", "must be four different spaces"
     if sum(map(len, solo.plan_cards.values())) < solo.plan_column:
         yield "solo.plan_cards", f"needs at least {solo.plan_column} cards, to fill solo.plan_column"
-    if sum(cards.top + cards.bottom for cards in solo.selection_cards.values()) <= layout.COLLEAGUES:
-        yield "solo.selection_cards", f"needs more than {layout.COLLEAGUES} cards"
+    if sum(cards.top + cards.bottom for cards in solo.selection_cards.values()) <= limits.COLLEAGUES:
+        yield "solo.selection_cards", f"needs more than {limits.COLLEAGUES} cards"
     if len({steering.model for steering in solo.steering.values()}) < len(solo.steering):
         yield "solo.steering", "must give each department a different model"
-    if len(in_box(solo.ranks)) > layout.MAX_RANKS or {"fired", "unranked"} & set(solo.ranks):
-        yield "solo.ranks", f"may have at most {layout.MAX_RANKS} ranks, none of them called 'fired' or 'unranked'"
+    if len(in_box(solo.ranks)) > limits.MAX_RANKS or {"fired", "unranked"} & set(solo.ranks):
+        yield "solo.ranks", f"may have at most {limits.MAX_RANKS} ranks, none of them called 'fired' or 'unranked'"
 
 
 def _conveyor(rules: RuleSet) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVa
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from kanbansim.rules import layout, terms
+from kanbansim.rules import limits, terms
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ class Count(Table):
     model: OneOrMore[ModelName] | None = None
     part: OneOrMore[PartName] | None = None
     department: OneOrMore[DepartmentName] | None = None
-    garage: OneOrMore[Annotated[int, between(1, layout.MAX_GARAGES)]] | None = None
+    garage: OneOrMore[Annotated[int, between(1, limits.MAX_GARAGES)]] | None = None
 
     @model_validator(mode="after")
     def _filters_apply(self) -> Self:
@@ -87,20 +87,20 @@ class Achievement(Count):
 
 
 class FinalGoal(Tile):
-    achievements: Annotated[list[Achievement], length(1, layout.MAX_ACHIEVEMENTS)]
+    achievements: Annotated[list[Achievement], length(1, limits.MAX_ACHIEVEMENTS)]
 
 
 class PerformanceGoal(Count, Tile):
     pp: PP
-    multipliers: Annotated[list[Annotated[int, between(1, 10)]], length(1, layout.MAX_MULTIPLIERS)]
+    multipliers: Annotated[list[Annotated[int, between(1, 10)]], length(1, limits.MAX_MULTIPLIERS)]
 
 
 class FactoryGroup(Count, Tile):
-    tiles: Annotated[list[Annotated[int, between(1, 100)]], length(1, layout.MAX_FACTORY_TILES)]
+    tiles: Annotated[list[Annotated[int, between(1, 100)]], length(1, limits.MAX_FACTORY_TILES)]
 
 
 class Award(Tile):
-    tiles: Annotated[int, between(0, layout.MAX_AWARD_TILES)]
+    tiles: Annotated[int, between(0, limits.MAX_AWARD_TILES)]
     gain: Gain
 
 
@@ -119,19 +119,19 @@ class Exit(Tile):
 
 class Setup(Table):
     pp: PP
-    seat_bonus: Annotated[list[Annotated[int, between(-100, 100)]], length(1, layout.MAX_PLAYERS)]
+    seat_bonus: Annotated[list[Annotated[int, between(-100, 100)]], length(1, limits.MAX_PLAYERS)]
     shifts: Amount
     books: Amount
     vouchers: Amount
     speech_tokens: Amount
     slotted_speech: Amount
-    performance_goals: Annotated[int, between(2, layout.MAX_GOAL_HAND)]
-    kanban_cards: Annotated[int, between(0, layout.MAX_KANBAN_HAND)]
+    performance_goals: Annotated[int, between(2, limits.MAX_GOAL_HAND)]
+    kanban_cards: Annotated[int, between(0, limits.MAX_KANBAN_HAND)]
 
 
 class Deal(Table):
     final_goal: Label
-    performance_goals: Annotated[list[Label], length(0, layout.MAX_ROOM)]
+    performance_goals: Annotated[list[Label], length(0, limits.MAX_ROOM)]
     final_goal_percent: Annotated[int, between(1, 100)]
 
 
@@ -147,8 +147,8 @@ class Capacity(Table, Generic[T]):
 
 
 class Player(Table):
-    desk: Capacity[Annotated[int, between(1, layout.MAX_DESK)]]
-    storage: Capacity[Annotated[int, between(1, layout.MAX_STORAGE)]]
+    desk: Capacity[Annotated[int, between(1, limits.MAX_DESK)]]
+    storage: Capacity[Annotated[int, between(1, limits.MAX_STORAGE)]]
     speech_slots: Capacity[Amount]
     bank: Amount
 
@@ -165,9 +165,9 @@ class Recycling(Table):
 class Training(Table):
     shifts: Shifts
     books: Shifts
-    certified_step: Annotated[int, between(1, layout.MAX_TRAINING)]
-    expert_step: Annotated[int, between(2, layout.MAX_TRAINING)]
-    award_stack: ByPlayers[Annotated[int, between(0, layout.MAX_AWARD_TILES // terms.DEPARTMENTS)]]
+    certified_step: Annotated[int, between(1, limits.MAX_TRAINING)]
+    expert_step: Annotated[int, between(2, limits.MAX_TRAINING)]
+    award_stack: ByPlayers[Annotated[int, between(0, limits.MAX_AWARD_TILES // terms.DEPARTMENTS)]]
     award_tokens: Annotated[int, between(0, 4)]
 
 
@@ -181,14 +181,14 @@ class Model(Table):
     cars: Stock
     demand_tokens: Amount
     assembly_spaces: Annotated[int, between(1, terms.PARTS)]
-    upgrade_spaces: Annotated[list[Gain], length(0, layout.MAX_UPGRADE_SPACES)]
-    designs: Annotated[list[PartOrNone], length(0, layout.MAX_DESIGNS // terms.MODELS)]
+    upgrade_spaces: Annotated[list[Gain], length(0, limits.MAX_UPGRADE_SPACES)]
+    designs: Annotated[list[PartOrNone], length(0, limits.MAX_DESIGNS // terms.MODELS)]
     first_plate: Label
 
 
 class TestTrack(Table):
     lap: ByPlayers[Annotated[int, between(1, 50)]]
-    claim_shifts: Annotated[list[Shifts], length(1, layout.MAX_QUEUE)]
+    claim_shifts: Annotated[list[Shifts], length(1, limits.MAX_QUEUE)]
     pace_per_claim: Amount
 
 
@@ -197,20 +197,20 @@ class Upgrades(Table):
     pp: PP
     steps: Amount
     double_steps: Amount
-    part_values: Annotated[list[PP], length(1, layout.MAX_VALUE_STEPS)]
+    part_values: Annotated[list[PP], length(1, limits.MAX_VALUE_STEPS)]
 
 
 class GarageSet(Table):
-    tiles: Annotated[list[Gain], length(0, layout.MAX_GARAGES - 1)]
+    tiles: Annotated[list[Gain], length(0, limits.MAX_GARAGES - 1)]
     padlock: Gain
 
 
 class Garages(Table):
-    open: Annotated[int, between(1, layout.MAX_GARAGES - 1)]
+    open: Annotated[int, between(1, limits.MAX_GARAGES - 1)]
     planner: bool
     delayed: bool
     padlock_delayed: bool
-    seats: Annotated[list[Label], length(layout.MAX_PLAYERS, layout.MAX_PLAYERS)]
+    seats: Annotated[list[Label], length(limits.MAX_PLAYERS, limits.MAX_PLAYERS)]
     sets: dict[Label, GarageSet]
 
 
@@ -234,9 +234,9 @@ class Logistics(Table):
 
 class Design(Table):
     shifts: Shifts
-    rows: Annotated[int, between(1, layout.MAX_ROWS)]
-    columns: Annotated[list[Gain], length(1, layout.MAX_COLUMNS)]
-    first_office_stack: Annotated[int, between(0, layout.MAX_DESIGNS)]
+    rows: Annotated[int, between(1, limits.MAX_ROWS)]
+    columns: Annotated[list[Gain], length(1, limits.MAX_COLUMNS)]
+    first_office_stack: Annotated[int, between(0, limits.MAX_DESIGNS)]
 
 
 class Sandra(Table):
@@ -249,18 +249,18 @@ class Sandra(Table):
     nice_counts_step_0: bool
     pace_car: Amount
     warehouse_limit: Stock
-    design_columns: ByPlayers[Annotated[int, between(0, layout.MAX_COLUMNS)]]
+    design_columns: ByPlayers[Annotated[int, between(0, limits.MAX_COLUMNS)]]
     bars_department: ByPlayers[bool]
     counts: dict[DepartmentName, Count]
 
 
 class FactoryGoals(Table):
-    tokens: ByPlayers[Annotated[list[Amount], length(0, layout.MAX_FACTORY_DEALT)]]
+    tokens: ByPlayers[Annotated[list[Amount], length(0, limits.MAX_FACTORY_DEALT)]]
     groups: dict[Label, FactoryGroup]
 
 
 class Meeting(Table):
-    room: Annotated[int, between(0, layout.MAX_ROOM)]
+    room: Annotated[int, between(0, limits.MAX_ROOM)]
     spoken_token_counts: bool
 
 
@@ -272,7 +272,7 @@ class Scoring(Table):
     book: Amount
     voucher: Amount
     speech: Amount
-    training: Annotated[list[PP], length(0, layout.MAX_PLAYERS)]
+    training: Annotated[list[PP], length(0, limits.MAX_PLAYERS)]
 
 
 class End(Table):
@@ -283,7 +283,7 @@ class End(Table):
 
 class Steering(Table):
     model: ModelName
-    column: Annotated[int, between(0, layout.MAX_COLUMNS)]
+    column: Annotated[int, between(0, limits.MAX_COLUMNS)]
     rows_above: Annotated[int, between(1, 2)]
 
 
@@ -296,7 +296,7 @@ class DifficultyCards(Table):
     token_pp: Amount
     marked_space_pp: Amount
     week_upgrade_pp: Amount
-    week_pp: Annotated[list[PP], length(1, layout.MAX_WEEK_BONUSES)]
+    week_pp: Annotated[list[PP], length(1, limits.MAX_WEEK_BONUSES)]
 
 
 class Need(Count):
@@ -307,23 +307,23 @@ class Rank(Tile):
     pp: Annotated[int, between(0, 1000)]
     tested_pp: Annotated[int, between(0, 1000)] = 0
     always_below: Annotated[int, between(0, 1000)] = 0
-    collection: Annotated[int, between(0, layout.MAX_GARAGES)] = 0
-    needs: Annotated[list[Need], length(0, layout.MAX_ACHIEVEMENTS)] = Field(default_factory=list)
+    collection: Annotated[int, between(0, limits.MAX_GARAGES)] = 0
+    needs: Annotated[list[Need], length(0, limits.MAX_ACHIEVEMENTS)] = Field(default_factory=list)
 
 
-_Space = Annotated[int, between(1, layout.MAX_PLAYERS)]
+_Space = Annotated[int, between(1, limits.MAX_PLAYERS)]
 
 
 class Solo(Table):
-    difficulty: Annotated[list[Annotated[int, between(1, layout.DIFFICULTY_CARDS)]], length(0, layout.DIFFICULTY_CARDS)]
+    difficulty: Annotated[list[Annotated[int, between(1, limits.DIFFICULTY_CARDS)]], length(0, limits.DIFFICULTY_CARDS)]
     pp: Annotated[int, between(1, 100)]
-    performance_goals: Annotated[int, between(2, layout.MAX_GOAL_HAND)]
-    goals_picked: Annotated[int, between(1, layout.MAX_PLAYERS)]
+    performance_goals: Annotated[int, between(2, limits.MAX_GOAL_HAND)]
+    goals_picked: Annotated[int, between(1, limits.MAX_PLAYERS)]
     pile: Amount
-    starting_steps: Annotated[list[Annotated[int, between(0, layout.MAX_TRAINING)]], length(2, 2)]
+    starting_steps: Annotated[list[Annotated[int, between(0, limits.MAX_TRAINING)]], length(2, 2)]
     certification_spaces: Annotated[list[Annotated[list[_Space], length(2, 2)]], length(2, 2)]
     spaces_from_right: bool
-    plan_column: Annotated[int, between(2, layout.MAX_PLAN_COLUMN)]
+    plan_column: Annotated[int, between(2, limits.MAX_PLAN_COLUMN)]
     swap_only_at_desk: bool
     speak_on_played_goal: bool
     player_scores_firsts: bool
@@ -357,7 +357,7 @@ class RuleSet(Table):
     training: Training
     certification_track: dict[
         Literal["0", "1", "2", "3", "4", "5"],
-        Annotated[list[Gain], length(layout.MAX_PLAYERS, layout.MAX_CERTIFICATION_SPACES)],
+        Annotated[list[Gain], length(limits.MAX_PLAYERS, limits.MAX_CERTIFICATION_SPACES)],
     ]
     awards: dict[Label, Award]
     parts: dict[PartName, Part]

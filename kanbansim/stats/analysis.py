@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from kanbansim.errors import BadInput, unknown
-from kanbansim.runs.store import MANIFEST
-from kanbansim.runs.stored import TABLES, StoredRun
 from kanbansim.stats import advice, components, final_goals, findings, robustness, seats, solo
 from kanbansim.stats.estimates import Margins
 from kanbansim.stats.experiments import Experiments
 from kanbansim.stats.table import Row, Table
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
+from kanbansim.storage.store import MANIFEST
+from kanbansim.storage.stored import TABLES, StoredRun
 
 RERUNS = "reruns"
 SOLO_TABLES = (

@@ -9,10 +9,10 @@ import polars as pl
 from kanbansim.rules.phrases import achievement_phrase, gain_phrase
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import WORKSTATION_NAMES
-from kanbansim.runs.stored import StoredRun
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins, block_of, mean_of, unmeasured
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.table import Row, Table
+from kanbansim.storage.stored import StoredRun
 
 _RESULTS = ("pp", "lead", "win")
 _SIGNED = ("value_pp", "lead", "win_share", "early_pp", "late_pp", "above_others")

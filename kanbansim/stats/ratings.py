@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from kanbansim.runs.stored import StoredRun
 from kanbansim.stats.estimates import SINGLE_DEALS, Estimate, Vector, block_of
 from kanbansim.stats.sums import Sums
+from kanbansim.storage.stored import StoredRun
 
 ELO = 400 / math.log(10)
 _NEWTON_STEPS = 100

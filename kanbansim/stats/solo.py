@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from kanbansim.rules.difficulty import HAND_NAMES, NO_CARDS
 from kanbansim.rules.phrases import tile_phrase
 from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import FIRING_NAMES
-from kanbansim.runs.difficulty import HAND_NAMES, NO_CARDS
 from kanbansim.stats.estimates import BALANCE, CHANGE, Estimate, Margins, ratio
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.table import Row, Table

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet, in_box
-from kanbansim.runs.store import Part
-from kanbansim.runs.stored import TABLES, StoredRun
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, block_of
 from kanbansim.stats.sums import Sums
+from kanbansim.storage.store import Part
+from kanbansim.storage.stored import TABLES, StoredRun
 
 NUDGE = 2  # PP either way, to measure what a PP is worth in win share
 MOST_MARGIN = 60  # wider winning margins are counted with this one

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from kanbansim.bots.weights import WEIGHT_NAMES
+from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
+from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices
-from kanbansim.rules.records import blank
 from kanbansim.rules.terms import MODEL_NAMES, SOURCE_NAMES
-from kanbansim.runs.match import Match
+from kanbansim.simulation.match import Match
 from tests.conftest import ROOT
 
 

@@ -3,11 +3,11 @@ import pytest
 from kanbansim.bots.loading import load_bots, presets
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
+from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.hidden import reshuffle
-from kanbansim.play.steps import steps_of
-from kanbansim.rules.records import blank, duplicate
-from kanbansim.runs.match import Match
+from kanbansim.notation.steps import steps_of
+from kanbansim.simulation.match import Match
 
 
 def nosy(view, rules, actions):

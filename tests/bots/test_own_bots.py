@@ -5,9 +5,9 @@ import pytest
 
 import kanbansim
 from kanbansim.bots.loading import load_bot, load_bots
-from kanbansim.engine.cache import compile_listeners
-from kanbansim.runs.fingerprint import digest_of
-from kanbansim.runs.match import Match
+from kanbansim.compiler.cache import compile_listeners
+from kanbansim.simulation.fingerprint import digest_of
+from kanbansim.simulation.match import Match
 from tests.conftest import ROOT
 
 EXAMPLE = ROOT / "data/examples/my_bot.py"

@@ -7,9 +7,9 @@ import pytest
 
 import kanbansim
 from kanbansim.reports.figures import CHARTED
-from kanbansim.runs import study
-from kanbansim.runs.match import Match
+from kanbansim.simulation.match import Match
 from kanbansim.stats.analysis import SOLO_TABLES
+from kanbansim.studies import study
 
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import kanbansim
-from kanbansim.runs.tuning import Budget
+from kanbansim.training.tuning import Budget
 from tests.conftest import ROOT
 
 FAST = ("--bots", "random", "--players", 2)

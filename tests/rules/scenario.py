@@ -6,16 +6,16 @@ is "2 pp + speech" or "nothing", and every deck is listed from the top. `Game.wo
 
 from functools import cache
 
+from kanbansim.compiler.bits import members
+from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
-from kanbansim.engine import hidden
+from kanbansim.engine import hidden, packing
 from kanbansim.engine.actions import FIRST_STACK, Choices, Verb, decode
-from kanbansim.engine.bits import members
+from kanbansim.engine.layout import DESK
 from kanbansim.engine.state import CENTRAL, SANDRA, Phase, State
-from kanbansim.rules import packing
 from kanbansim.rules.consistency import plates_in_order
-from kanbansim.rules.layout import DESK, MAX_COLUMNS
+from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.loading import load_rules
-from kanbansim.rules.records import blank, duplicate
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES
 
 MODELS, PARTS, DEPARTMENTS = MODEL_NAMES, PART_NAMES, DEPARTMENT_NAMES

@@ -10,7 +10,8 @@ import pytest
 
 import kanbansim
 from kanbansim.bots.loading import load_bot
-from kanbansim.runs import cluster, store
+from kanbansim.simulation import cluster
+from kanbansim.storage import store
 from tests.conftest import ROOT, same_rows
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.runs import store, writing
+from kanbansim.storage import store, writing
 from tests.conftest import finish, same_rows, start
 
 GAMES = 100_000

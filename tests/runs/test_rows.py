@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 
 import kanbansim
-from kanbansim.runs import workers, writing
+from kanbansim.simulation import workers
+from kanbansim.storage import writing
 from tests.conftest import ROOT, finish, rows_of, same_rows
 
 MIXED = {"games": 500, "bots": "heuristic,random", "seed": 9}

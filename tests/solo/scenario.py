@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from kanbansim.engine.bits import members
+from kanbansim.compiler.bits import members
+from kanbansim.engine import packing
 from kanbansim.engine.state import Firing, Phase
-from kanbansim.rules import packing
 from kanbansim.rules.terms import NONE
 from tests.rules.scenario import MODELS, PARTS, Game, Player, _counted, _listed, _named, _stack, gain_words
 

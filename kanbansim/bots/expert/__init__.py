@@ -1,0 +1,1 @@
+"""The bot that searches with the heuristic and a value network."""

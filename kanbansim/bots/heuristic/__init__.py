@@ -1,0 +1,1 @@
+"""The hand-written bot, which prices every action in PP."""

@@ -1,0 +1,24 @@
+"""A tuned bot as a TOML file."""
+
+from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
+from kanbansim.bots.loading import Bot
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.rules.showing import toml_value
+
+
+def bot_file(tuned: Bot, start: Bot, players: int, remark: str) -> str:
+    """Other player counts keep the weights that `start` has for them, unless they only follow the four-player ones."""
+    weights = {count: start.at(count).parameters.weights for count in range(1, MAX_PLAYERS + 1)}
+    changed = [
+        count
+        for count in weights
+        if count == players or (players == MAX_PLAYERS and weights[count] == weights[players])
+    ]
+    weights |= dict.fromkeys(changed, tuned.parameters.weights)
+    settings = tuned.stored()
+    lines = [f"# {remark}", *(f"{key} = {toml_value(value)}" for key, value in settings.items() if key != "weights")]
+    for count in sorted(weights, reverse=True):
+        if count == MAX_PLAYERS or weights[count] != weights[MAX_PLAYERS]:
+            lines += ["", "[weights]  # each as [early, late]" if count == MAX_PLAYERS else f"[players.{count}]"]
+            lines += [f"{name} = {toml_value(weights[count].get(name, [0.0, 0.0]))}" for name in WEIGHT_NAMES]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,229 @@
+"""Turning the goals on the table and in hand, the Final Goal, Factory Goals and Sandra into wishes for things."""
+
+from kanbansim.bots.heuristic.outlook import LEVELS, Mind, Outlook, Stock
+from kanbansim.compiler.bits import below, bit, has, members, size
+from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.lanes import LANES, Lanes, greater, lanes, lesser, put, spread, where
+from kanbansim.compiler.memory import clear
+from kanbansim.compiler.records import Reals
+from kanbansim.engine.counts import count_of, tested
+from kanbansim.engine.factory_goals import open_to
+from kanbansim.engine.layout import Count, PerformanceGoal, Rules
+from kanbansim.engine.sandra import verdict_pp
+from kanbansim.engine.state import Player, State
+from kanbansim.rules.limits import MAX_GARAGES
+from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Counted
+
+DEPARTMENT_NUMBERS = tuple(range(DEPARTMENTS))
+
+
+@kernel
+def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
+    outlook, player = mind.outlooks[state.seat], state.players[state.seat]
+    clear(outlook.wishes)
+    _wish_for_final_goal(mind, state, rules)
+    if outlook.calendar.meeting_chance > 0:
+        _wish_for_meeting(outlook, state, rules)
+    shift = _wish_for_sandra(outlook, state, rules)
+    token = _prices(outlook, rules, min(player.slotted_speech + player.generic_speech, LEVELS - 1))[Stock.SPEECH.value]
+    for group in range(rules.factory_group_count):
+        count = rules.factory_groups[group].count
+        have = count_of(player, rules, count)
+        share = 0.0
+        for place in range(rules.factory_dealt):
+            missing = state.factory_numbers[group, place] - have
+            if missing <= 2 and open_to(state, state.seat, group, place):
+                share += (
+                    outlook.w.factory_goal_1 if missing == 1 else outlook.w.factory_goal_2 * outlook.calendar.future
+                )
+        _wish(outlook, player, rules, count, have, have, share * token)
+    _price_stocks(outlook, rules, shift)
+
+
+@kernel
+def _prices(outlook: Outlook, rules: Rules, held: int) -> Lanes:
+    """Of one more of each stock."""
+    w, calendar, scoring = outlook.w, outlook.calendar, rules.scoring
+    speech = calendar.meeting_chance * w.speech + calendar.meeting_soon * w.speech_soon
+    first = lanes((w.part, w.design, w.shift, w.book, w.voucher, speech))
+    glut = lanes((w.part_glut, w.design_glut, w.shift_glut, w.book_glut, w.voucher_glut, w.speech_glut))
+    use = first - glut * held
+    use = where(spread(bit(Stock.SPEECH)), greater(0.0, use), calendar.future * use)
+    prices = lanes((0, 0, scoring.shift, scoring.book, scoring.voucher, scoring.speech)) + use
+    return prices * spread(~(bit(Stock.SHIFTS) * (held >= rules.bank_limit))) + lanes(outlook.wishes.stocks[held])
+
+
+@kernel
+def _price_stocks(outlook: Outlook, rules: Rules, shift: float) -> None:
+    """`shift` is what Sandra adds to each Banked Shift that her verdict depends on."""
+    sandra, total = rules.sandra, lanes(0)
+    paid_levels = below(rules.bank_limit) & (~below(sandra.safe_shifts) if sandra.nice else below(sandra.safe_shifts))
+    for held in range(LEVELS):
+        prices = _prices(outlook, rules, held) + shift * spread(bit(Stock.SHIFTS) * has(paid_levels, held))
+        put(outlook.prices[held], prices)
+        put(outlook.holdings[held], total)
+        total = total + prices
+
+
+@kernel
+def _add(row: Reals, values: Lanes) -> None:
+    put(row, lanes(row) + values)
+
+
+@kernel
+def is_stock(count: Count) -> bool:
+    """Whether it counts something that gets spent."""
+    return count.counted >= Counted.STORED_PARTS
+
+
+@kernel
+def _wish(outlook: Outlook, player: Player, rules: Rules, count: Count, have: int, level: int, pp: float) -> None:
+    """Credit `pp` to raising a count from `level` by one. For a lasting count only the next unit is in reach."""
+    wishes, counted = outlook.wishes, count.counted
+    if is_stock(count):
+        if counted != Counted.STORED_PARTS or count.parts == below(PARTS):
+            if level < LEVELS:
+                wishes.stocks[level, counted - Counted.STORED_PARTS] += pp
+        elif level == have or level == have - 1:  # half for gaining one, and half for not losing one
+            _add(wishes.parts, (pp / 2 if have else pp) * spread(count.parts))
+    elif level != have or pp == 0:
+        return
+    elif counted == Counted.CARS:
+        if count.garages != below(MAX_GARAGES):
+            _add(wishes.garages, pp * spread(count.garages))
+        else:
+            _add(wishes.cars, pp * spread(count.models))
+    elif counted <= Counted.CARS_OF_ONE_MODEL:
+        fitting = lanes(player.cars) == (0 if counted == Counted.DIFFERENT_MODELS else have)
+        _add(wishes.cars, pp * spread(count.models) * fitting)
+    elif counted <= Counted.TESTED_DIFFERENT_PARTS:
+        _wish_for_designs(outlook, player, rules, count, have, pp)
+    elif counted == Counted.CERTIFICATIONS:
+        _add(wishes.certifications, pp * spread(count.departments))
+    else:
+        _add(
+            wishes.expertise if counted == Counted.EXPERT_DEPARTMENTS else wishes.steps, pp * spread(count.departments)
+        )
+
+
+@kernel
+def _wish_for_designs(outlook: Outlook, player: Player, rules: Rules, count: Count, have: int, pp: float) -> None:
+    wishes, counted, designs = outlook.wishes, count.counted, count.designs
+    for_tested = counted >= Counted.TESTED_DESIGNS
+    if counted != Counted.UPGRADED_DESIGNS and counted != Counted.TESTED_DESIGNS:
+        owned = designs & (tested(player) if for_tested else player.upgraded)
+        for part in range(PARTS):
+            if size(owned & rules.part_designs[part]) != (have if counted == Counted.UPGRADED_OF_ONE_PART else 0):
+                designs &= ~rules.part_designs[part]
+    by_design = wishes.tests if for_tested else wishes.upgrades
+    for first in range(0, rules.design_count, LANES):
+        _add(by_design[first:], pp * spread(designs >> first))
+
+
+@kernel
+def _wish_for_final_goal(mind: Mind, state: State, rules: Rules) -> None:
+    outlook, player, tile = mind.outlooks[state.seat], state.players[state.seat], rules.final_goals[state.final_goal]
+    w, future = outlook.w, outlook.calendar.future
+    tokens_needed = 0
+    for number in range(tile.achievement_count):
+        achievement = tile.achievements[number]
+        count, have = achievement.count, count_of(player, rules, achievement.count)
+        pp = max(0, achievement.pp - rules.scoring.speech) * mind.effort[number]
+        if achievement.at_least - 1 <= have <= achievement.at_most:
+            outlook.wishes.stocks[tokens_needed, Stock.SPEECH.value] += (
+                pp * w.speech_for_goal * (1 if have >= achievement.at_least else future / 2)
+            )
+            tokens_needed += 1
+        if is_stock(count):
+            pp *= w.stock_achievement
+        first, last = (
+            (0, min(achievement.at_least, LEVELS)) if is_stock(count) else (have, min(achievement.at_least, have + 1))
+        )
+        for level in range(first, last):
+            missing = achievement.at_least - level
+            share = w.achievement_1 if missing == 1 else future * (w.achievement_2 if missing == 2 else w.achievement_3)
+            _wish(outlook, player, rules, count, have, level, pp * share)
+        if achievement.at_most == have or (is_stock(count) and achievement.at_most < LEVELS):
+            _wish(outlook, player, rules, count, have, achievement.at_most, -pp * w.achievement_limit)
+
+
+@kernel
+def _wish_for_meeting(outlook: Outlook, state: State, rules: Rules) -> None:
+    player, w = state.players[state.seat], outlook.w
+    tokens = max(0.0, 1 + w.goal_tokens * (player.slotted_speech - 2))
+    for place in range(state.table.count):
+        goal = rules.goals[state.table.goals[place]]
+        _wish_for_goal(outlook, player, rules, goal, count_of(player, rules, goal.count), w.table_goal * tokens)
+    best, best_have, best_pp = NONE, 0, 0
+    for card in members(player.goal_hand):
+        goal = rules.goals[card]
+        have = count_of(player, rules, goal.count)
+        _wish_for_goal(outlook, player, rules, goal, have, w.hand_goal * tokens)
+        if goal.pp * min(have, goal.multipliers[0]) > best_pp:
+            best, best_have, best_pp = card, have, goal.pp * min(have, goal.multipliers[0])
+    if best != NONE:
+        _wish_for_goal(outlook, player, rules, rules.goals[best], best_have, w.best_hand_goal)
+
+
+@kernel
+def _wish_for_goal(
+    outlook: Outlook, player: Player, rules: Rules, goal: PerformanceGoal, have: int, share: float
+) -> None:
+    top, calendar = goal.multipliers[0], outlook.calendar
+    if is_stock(goal.count):
+        first, last, pp = 0, top, goal.pp * share * outlook.w.stock_goal * calendar.meeting_soon
+    else:
+        first, last, pp = have, min(top, have + 1), goal.pp * share * calendar.meeting_chance
+    for level in range(first, last):
+        _wish(
+            outlook,
+            player,
+            rules,
+            goal.count,
+            have,
+            level,
+            pp * outlook.w.top_multiplier if 0 < level == top - 1 else pp,
+        )
+
+
+@kernel
+def sandra_marks(state: State, rules: Rules) -> Lanes:
+    """In each department, the step of the least trained rival, or for Nice Sandra the most trained."""
+    least, most = lanes(rules.expert_step), lanes(0)
+    for later in range(1, state.worker_count):
+        seat = state.seat + later
+        steps = lanes(state.players[seat - state.worker_count * (seat >= state.worker_count)].training)
+        least, most = lesser(least, steps), greater(most, steps)
+    return most if rules.sandra.nice else least
+
+
+@kernel
+def exposure(outlook: Outlook, rules: Rules, marks: Lanes, steps: Lanes) -> Lanes:
+    """The chance of being evaluated from these steps."""
+    clear_by = marks - steps if rules.sandra.nice else steps - marks
+    return (clear_by <= 0) + (clear_by == 1) * outlook.w.sandra_near
+
+
+@kernel
+def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> float:
+    """Returns what she adds to a Banked Shift."""
+    player, w, calendar, sandra = state.players[state.seat], outlook.w, outlook.calendar, rules.sandra
+    enough = sandra.nice_at_least if sandra.nice else sandra.at_most + 1
+    with_enough = verdict_pp(rules, enough, player.banked_shifts)
+    without = verdict_pp(rules, enough - 1, player.banked_shifts)
+    later = lanes(DEPARTMENT_NUMBERS) - calendar.sandra_next
+    later = later + DEPARTMENTS * (later < 0)
+    visited = spread(below(DEPARTMENTS)) * (later < int(calendar.days_left + 0.5) + 1 - calendar.sandra_wait)
+    fear = w.sandra * (1 + w.survival * (state.player_count == 1) * 5 / max(5, player.pp))
+    weights = visited * fear / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))
+    exposed = weights * exposure(outlook, rules, sandra_marks(state, rules), lanes(player.training))
+    shift, met = 0.0, 0
+    for department in range(DEPARTMENTS):
+        count, weight = sandra.counts[department], exposed[department]
+        have = count_of(player, rules, count)
+        met |= int(have >= enough) << department
+        if weight != 0 and enough > 0:
+            _wish(outlook, player, rules, count, have, enough - 1, weight * w.sandra_count * (with_enough - without))
+        shift += weight * w.sandra_shifts * sandra.shift_pp * ((have >= enough) == sandra.nice)
+    put(outlook.wishes.sandra_stakes, weights * w.sandra_training * where(spread(met), with_enough, without))
+    return shift

@@ -1,0 +1,321 @@
+"""A rule set as the record that the engine reads."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kanbansim.compiler.records import blank
+from kanbansim.engine import layout
+from kanbansim.rules import limits, ruleset
+from kanbansim.rules.consistency import plates_in_order
+from kanbansim.rules.ruleset import RuleSet, in_box
+from kanbansim.rules.terms import (
+    COUNT_NAMES,
+    DEPARTMENT_NAMES,
+    GAIN_NAMES,
+    MODEL_NAMES,
+    MODELS,
+    NONE,
+    PART_NAMES,
+    Counted,
+)
+
+UNBOUNDED = 1 << 30
+
+
+def pack(source: RuleSet, players: int) -> layout.Rules:
+    rules = blank(layout.Rules)
+    rules.player_count = players
+    _fill(rules.numbered, range(layout.MAX_DECK))
+    for section in (_player, _turn, _training, _designs, _rnd, _assembly, _logistics, _sandra, _goals, _ending):
+        section(rules, source, str(players))
+    if players == 1:
+        _solo(rules, source)
+    return rules
+
+
+def designs(source: RuleSet) -> list[tuple[str, str]]:
+    """Each design's model and part, in the engine's order."""
+    return [(model, part) for model in MODEL_NAMES for part in source.models[model].designs]
+
+
+def garage_tiles(source: RuleSet, seat: int) -> list[ruleset.Gain]:
+    """A seat's free tiles, with blanks for any garage left over, and then its padlock tile."""
+    tiles = source.garages.sets[source.garages.seats[seat]]
+    return [*tiles.tiles, *[ruleset.Gain()] * (source.garages.open - len(tiles.tiles)), tiles.padlock]
+
+
+def _player(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    setup = source.setup
+    rules.setup.pp[:] = setup.pp
+    rules.setup.pp[: len(setup.seat_bonus)] += setup.seat_bonus
+    _copy(rules.setup, setup, "shifts", "books", "vouchers", "speech_tokens", "slotted_speech")
+    rules.setup.goal_hand = setup.performance_goals
+    rules.setup.kanban_hand = setup.kanban_cards
+    rules.setup.recycling_parts = source.recycling.parts
+    _fill(rules.part_supply, (source.parts[part].supply for part in PART_NAMES))
+    rules.book_supply = source.supply.books
+    rules.voucher_supply = source.supply.vouchers
+    rules.generic_supply = source.supply.generic_speech
+    for name in ("desk", "storage", "speech_slots"):
+        _copy(getattr(rules, name), getattr(source.player, name), "uncertified", "certified")
+    rules.bank_limit = source.player.bank
+
+
+def _turn(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    _fill(rules.workstation_shifts, (shifts for name in DEPARTMENT_NAMES for shifts in source.workstations[name]))
+    rules.most_shifts = source.turn.most_shifts
+    rules.recycling_swaps = source.recycling.swaps
+
+
+def _training(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    training = source.training
+    rules.train_shifts, rules.train_books = training.shifts, training.books
+    _copy(rules, training, "certified_step", "expert_step", "award_tokens")
+    for section, spaces in source.certification_track.items():
+        rules.certification_space_counts[int(section)] = len(spaces)
+        _gains(rules.certification_spaces[int(section) * limits.MAX_CERTIFICATION_SPACES :], spaces)
+    rules.award_stack = _for(training.award_stack, players)
+    awards = in_box(source.awards)
+    _gains(rules.award_gains, [award.gain for award in awards.values()])
+    tiles = [name for name, award in awards.items() for _ in range(award.tiles)]
+    rules.award_tile_count = _fill(rules.award_kinds, map(list(awards).index, tiles))
+    _fill(rules.award_identities, _identities(tiles))
+
+
+def _designs(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    tiles = designs(source)
+    rules.design_count = _fill(rules.design_identities, _identities(tiles))
+    for design, (model, part) in enumerate(tiles):
+        rules.design_model[design] = MODEL_NAMES.index(model)
+        rules.model_designs[MODEL_NAMES.index(model)] |= 1 << design
+        rules.design_part[design] = NONE
+        if part in PART_NAMES:
+            rules.design_part[design] = PART_NAMES.index(part)
+            rules.part_designs[PART_NAMES.index(part)] |= 1 << design
+    rules.designs_with_parts = sum(rules.part_designs)
+    rules.select_shifts = source.design.shifts
+    rules.rows = source.design.rows
+    rules.columns = _gains(rules.column_gains, source.design.columns)
+    rules.office_stack = source.design.first_office_stack
+
+
+def _rnd(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    for packed, name in zip(rules.models, MODEL_NAMES, strict=True):
+        model = source.models[name]
+        _copy(packed, model, "value", "cars", "demand_tokens", "assembly_spaces")
+        packed.upgrade_space_count = _gains(packed.upgrade_spaces, model.upgrade_spaces)
+        _fill(packed.upgrade_twins, _twins(model.upgrade_spaces))
+    spaces = [source.models[name].upgrade_spaces for name in MODEL_NAMES]
+    every = [gain for gains in spaces for gain in gains]
+    different = [gain for gain, twins in zip(every, _twins(every), strict=True) if not twins]
+    rules.upgrade_gain_count = _gains(rules.upgrade_gains, different)
+    for number, gain in enumerate(different):
+        _fill(rules.upgrade_gain_spaces[number], (_bits(gains, [gain]) for gains in spaces))
+    upgrades = source.upgrades
+    rules.upgrade_shifts, rules.upgrade_pp = upgrades.shifts, upgrades.pp
+    rules.upgrade_steps, rules.double_steps = upgrades.steps, upgrades.double_steps
+    rules.top_step = _fill(rules.part_values, upgrades.part_values) - 1
+    rules.lap = _for(source.test_track.lap, players)
+    rules.queue_limit = _fill(rules.claim_shifts, source.test_track.claim_shifts)
+    rules.pace_per_claim = source.test_track.pace_per_claim
+    rules.open_garages = source.garages.open
+    _copy(rules, source.garages, "planner", "delayed", "padlock_delayed")
+    for seat, garage_set in enumerate(rules.garage_sets):
+        tiles = garage_tiles(source, seat)
+        garage_set.tile_count = _gains(garage_set.tiles, tiles) - 1
+        _fill(garage_set.twins, _twins(tiles))
+
+
+def _assembly(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    rules.provide_shifts = source.assembly.shifts
+    rules.demand_face_up = source.assembly.demand_tiles
+    plates, exits = plates_in_order(source), in_box(source.conveyor.exits)
+    places = {name: place for place, name in enumerate(plates, MODELS)}
+    places |= {name: place for place, name in enumerate(exits, layout.FIRST_EXIT)} | {"none": NONE}
+    arrows = [(source.models[model].first_plate, "none") for model in MODEL_NAMES]
+    arrows += [(source.conveyor.plates[name].straight, source.conveyor.plates[name].turning) for name in plates]
+    rules.place_count = _fill(rules.straight, (places[straight] for straight, _ in arrows))
+    _fill(rules.turning, (places[turning] for _, turning in arrows))
+    rules.last_plates = sum(1 << place for place, to in enumerate(rules.straight) if to >= layout.FIRST_EXIT)
+    _gains(rules.exit_gains, [way_out.gain for way_out in exits.values()])
+
+
+def _logistics(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    logistics = source.logistics
+    _copy(rules, logistics, "order_shifts", "collect_shifts", "voucher_shifts")
+    _gains([rules.order_gain, rules.voucher_gain], [logistics.order_gain, logistics.voucher_gain])
+    cards = in_box(source.kanban_cards)
+    rules.kanban_card_count = _fill(rules.kanban_identities, _identities(cards))
+    for number, card in enumerate(cards.values()):
+        for row, symbols in enumerate(card.rows):
+            for name in symbols:
+                part = PART_NAMES.index(name)
+                rules.kanban_symbols[number, part] += 1
+                for way in range(layout.KANBAN_WAYS):
+                    pair_up, rows_above = kanban_way(way)
+                    above = (row if pair_up else len(card.rows) - 1 - row) < rows_above
+                    rules.kanban_orders[number, way, part] += above == (source.parts[name].warehouse == "above")
+
+
+def kanban_way(way: int) -> tuple[bool, int]:
+    """Whether the pair is up, and the rows above the line."""
+    return way < 2, way % 2 + 1
+
+
+def _sandra(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    sandra = source.sandra
+    _copy(rules.sandra, sandra, "nice", "at_most", "penalty", "safe_shifts", "shift_pp", "nice_at_least")
+    _copy(rules.sandra, sandra, "nice_counts_step_0", "pace_car", "warehouse_limit")
+    rules.sandra.design_columns = min(_for(sandra.design_columns, players), rules.columns)
+    rules.sandra.bars_department = _for(sandra.bars_department, players)
+    for packed, name in zip(rules.sandra.counts, DEPARTMENT_NAMES, strict=True):
+        _count(packed, sandra.counts[name], source)
+
+
+def _goals(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    groups = in_box(source.factory_goals.groups)
+    rules.factory_group_count = len(groups)
+    rules.factory_counts_vary = any(
+        COUNT_NAMES.index(group.count) > Counted.CERTIFICATIONS for group in groups.values()
+    )
+    rules.factory_dealt = _fill(rules.factory_tokens, _for(source.factory_goals.tokens, players))
+    for packed_group, (name, group) in zip(rules.factory_groups, groups.items(), strict=False):
+        _count(packed_group.count, group, source)
+        packed_group.tile_count = _fill(packed_group.tiles, sorted(group.tiles))
+        _fill(packed_group.identities, _identities((name, number) for number in sorted(group.tiles)))
+
+    _copy(rules, source.meeting, "room", "spoken_token_counts")
+    goals = in_box(source.performance_goals)
+    rules.goal_count = _fill(rules.goal_identities, _identities(goals))
+    rules.pinned_goals = _bits(list(goals), source.deal.performance_goals)
+    for packed_goal, goal in zip(rules.goals, goals.values(), strict=False):
+        _count(packed_goal.count, goal, source)
+        packed_goal.pp = goal.pp
+        packed_goal.multiplier_count = _fill(packed_goal.multipliers, sorted(goal.multipliers, reverse=True))
+
+    tiles = in_box(source.final_goals)
+    rules.final_goal_count = _fill(rules.final_goal_identities, _identities(tiles))
+    rules.pinned_final_goal = list(tiles).index(source.deal.final_goal) if source.deal.final_goal in tiles else NONE
+    rules.pinned_share = source.deal.final_goal_percent
+    for packed_tile, tile in zip(rules.final_goals, tiles.values(), strict=False):
+        packed_tile.achievement_count = len(tile.achievements)
+        for packed, achievement in zip(packed_tile.achievements, tile.achievements, strict=False):
+            _count(packed.count, achievement, source)
+            packed.at_least = achievement.at_least or 0
+            packed.at_most = UNBOUNDED if achievement.at_most is None else achievement.at_most
+            packed.pp = achievement.pp
+
+
+def _ending(rules: layout.Rules, source: RuleSet, players: str) -> None:
+    scoring = source.scoring
+    _copy(rules.scoring, scoring, "floor_at_0", "week_upgrade", "week_tested", "shift", "book", "voucher", "speech")
+    _fill(rules.scoring.training, scoring.training)
+    rules.end_leading, rules.end_trailing = source.end.leading_marker, source.end.trailing_marker
+    rules.last_day = source.end.last_day
+
+
+def plan_cards(source: RuleSet) -> list[tuple[str, list[str]]]:
+    """Each card's department and parts, in the engine's order."""
+    return [(name, parts) for name in DEPARTMENT_NAMES for parts in source.solo.plan_cards[name]]
+
+
+def selection_cards(source: RuleSet) -> list[tuple[str, str]]:
+    """Each card's part, and whether it says top or bottom."""
+    cards = source.solo.selection_cards
+    return [(part, end) for part in PART_NAMES for end in ("top", "bottom") for _ in range(getattr(cards[part], end))]
+
+
+def _solo(rules: layout.Rules, source: RuleSet) -> None:
+    packed, solo, cards = rules.solo, source.solo, source.solo.difficulty
+    rules.setup.pp[0] = solo.pp + source.setup.seat_bonus[0]  # S10
+    rules.setup.goal_hand = solo.performance_goals
+    plain = solo.model_dump(exclude={"pp", "performance_goals"})
+    _copy(packed, solo, *(name for name, value in plain.items() if isinstance(value, int)))
+    packed.starting_steps[:] = [min(step, rules.certified_step - 1) for step in solo.starting_steps]
+    packed.certification_spaces[:] = [[space - 1 for space in spaces] for spaces in solo.certification_spaces]
+    for department, name in enumerate(DEPARTMENT_NAMES):
+        steering = solo.steering[name]
+        packed.models[department], packed.columns[department] = MODEL_NAMES.index(steering.model), steering.column
+        for number, card in enumerate(in_box(source.kanban_cards).values()):
+            pair_up = not card.rows[0] or source.parts[card.rows[0][0]].warehouse == "above"
+            ways = [kanban_way(way) for way in range(layout.KANBAN_WAYS)]
+            packed.kanban_ways[number, department] = ways.index((pair_up, steering.rows_above))
+    packed.plan_card_count = _fill(
+        packed.plan_departments, (DEPARTMENT_NAMES.index(name) for name, _ in plan_cards(source))
+    )
+    _fill(packed.plan_parts, (_bits(PART_NAMES, parts) for _, parts in plan_cards(source)))
+    packed.selection_card_count = _fill(
+        packed.selection_parts, (PART_NAMES.index(part) for part, _ in selection_cards(source))
+    )
+    packed.selection_tops = _bits([end for _, end in selection_cards(source)], ["top"])
+
+    packed.always_extra = 1 in cards
+    packed.token_pp = solo.cards.token_pp if 2 in cards else solo.token_pp
+    packed.scores_certification_spaces = 3 in cards
+    packed.scores_upgrade_spaces = 4 in cards
+    packed.marked_space_pp = solo.cards.marked_space_pp * (5 in cards)
+    packed.week_upgrade_pp = solo.cards.week_upgrade_pp if 6 in cards else solo.week_upgrade_pp
+    packed.takes_shifts = 7 in cards
+    if 8 in cards:
+        packed.week_pp[:] = solo.cards.week_pp[-1]
+        _fill(packed.week_pp, solo.cards.week_pp)
+    packed.fires_at_once = 9 in cards
+
+    ranks = in_box(solo.ranks).values()
+    packed.rank_count = len(ranks)
+    for packed_rank, rank in zip(packed.ranks, ranks, strict=False):
+        _copy(packed_rank, rank, "pp", "tested_pp", "always_below", "collection")
+        packed_rank.need_count = len(rank.needs)
+        for packed_need, need in zip(packed_rank.needs, rank.needs, strict=False):
+            _count(packed_need.count, need, source)
+            packed_need.at_least, packed_need.at_most = need.at_least, UNBOUNDED
+
+
+def _count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:
+    packed.counted = COUNT_NAMES.index(count.count)
+    packed.models = _bits(MODEL_NAMES, count.model)
+    packed.parts = _bits(PART_NAMES, count.part)
+    packed.departments = _bits(DEPARTMENT_NAMES, count.department)
+    packed.garages = _bits(range(1, limits.MAX_GARAGES + 1), count.garage)
+    packed.designs = sum(
+        1 << design
+        for design, (model, part) in enumerate(designs(source))
+        if model in (count.model or MODEL_NAMES) and part in (count.part or PART_NAMES)
+    )
+
+
+def _bits(everything: Sequence[Any], chosen: Sequence[Any] | None) -> int:
+    return sum(1 << number for number, thing in enumerate(everything) if chosen is None or thing in chosen)
+
+
+def _identities(names: Iterable[object]) -> list[int]:
+    """A number for each item that depends on no other item, so that adding a tile leaves the other deals alone."""
+    labels = [str(name) for name in names]
+    copies = [f"{label}#{labels[:place].count(label)}" for place, label in enumerate(labels)]
+    return [int.from_bytes(hashlib.sha256(copy.encode()).digest()[:7]) for copy in copies]
+
+
+def _twins(gains: Sequence[ruleset.Gain]) -> list[int]:
+    return [_bits(gains[:place], [gain]) for place, gain in enumerate(gains)]
+
+
+def _gains(packed: Sequence[layout.Gain], gains: Sequence[ruleset.Gain]) -> int:
+    for target, gain in zip(packed, gains, strict=False):
+        _copy(target, gain, *GAIN_NAMES)
+    return len(gains)
+
+
+def _fill(array: Any, values: Iterable[int]) -> int:
+    numbers = list(values)
+    array[: len(numbers)] = numbers
+    return len(numbers)
+
+
+def _for(by_players: dict[Any, Any], players: str) -> Any:
+    return by_players[players]
+
+
+def _copy(target: object, source: object, *names: str) -> None:
+    for name in names:
+        setattr(target, name, getattr(source, name))

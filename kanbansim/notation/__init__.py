@@ -1,0 +1,1 @@
+"""A game in the words of the rulebook, and as data."""

@@ -1,0 +1,169 @@
+"""A play-by-play in the game's words."""
+
+from collections.abc import Iterator, Sequence
+
+from kanbansim.compiler.bits import members, size
+from kanbansim.engine.actions import Verb
+from kanbansim.engine.counts import tested
+from kanbansim.engine.sandra import sandra_department
+from kanbansim.engine.state import SANDRA, Phase, State
+from kanbansim.notation.actions import Notation, workstation_phrase
+from kanbansim.notation.colleagues import colleague_lines
+from kanbansim.notation.position import position
+from kanbansim.notation.steps import Step
+from kanbansim.rules.confidence import SOLO_SOURCE
+from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
+
+_SPEAKING = (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
+_SANDRAS_TASKS = (
+    "moves the Pace Car",
+    "empties the assembly spaces",
+    "cuts back the warehouses",
+    "clears the oldest designs",
+    "ends the week",
+)
+
+
+def narrate(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
+    yield from setup_lines(steps[0].before, notation, bot_names)
+    for step in steps:
+        yield from lines_of(step, notation)
+    yield from result_lines(steps[-1].after, notation, bot_names)
+
+
+def lines_of(step: Step, notation: Notation) -> Iterator[str]:
+    before, after = step.before, step.after
+    if before.phase == Phase.SANDRA_MOVES:
+        yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}"
+    elif before.phase == Phase.SANDRA_WORKS:
+        yield from _sandra(step)
+    elif Phase.COLLEAGUE_MOVES <= before.phase <= Phase.COLLEAGUE_SPEAKS:
+        yield from colleague_lines(step, notation)
+    elif before.phase == Phase.FINAL_SCORING:
+        yield from _final_scoring(step, notation)
+    elif before.phase < Phase.SANDRA_MOVES and step.taken not in (Verb.PROCEED, Verb.END_TURN):
+        speaker = "  " if Phase.TURN <= before.phase <= Phase.FORK else f"Seat {before.seat + 1}: "
+        events = list(_events(step))
+        yield f"  {speaker}{notation.action(before, step.taken)}{': ' if events else ''}{', '.join(events)}"
+    if step.taken == Verb.END_TURN and before.turn.claims:
+        yield f"    the Pace Car moves {before.turn.claims * notation.rules.pace_per_claim}"
+    if after.meeting_due and not before.meeting_due:
+        yield "    a meeting is due"
+    yield from _headings(step, notation)
+
+
+def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
+    rule_set, board = notation.rule_set, position(state, notation)
+    yield "Players: " + ", ".join(f"seat {seat} {name}" for seat, name in enumerate(bot_names, 1))
+    yield f"Final Goal {board['final_goal']}:"
+    for achievement in rule_set.final_goals[board["final_goal"]].achievements:
+        yield f"  {achievement_phrase(achievement)}, for {achievement.pp} PP"
+    groups = rule_set.factory_goals.groups
+    factory_goals = [f"{tile['number']} {count_phrase(groups[tile['group']])}" for tile in board["factory_goals"]]
+    yield f"Factory Goals: {', '.join(factory_goals) or 'none'}"
+    yield f"Meeting room: {_table(state, notation)}"
+    yield f"Demand: {', '.join(title(tile['model']) for tile in board['assembly']['demand']) or 'none'}"
+    yield f"Recycling: {', '.join(map(title, board['recycling'])) or 'empty'}"
+    yield ""
+    yield "Orientation"
+
+
+def _table(state: State, notation: Notation) -> str:
+    return ", ".join(map(notation.goal_phrase, state.table.goals[: state.table.count])) or "empty"
+
+
+def _headings(step: Step, notation: Notation) -> Iterator[str]:
+    before, after = step.before, step.after
+    if after.day > before.day:
+        scores = ", ".join(str(after.players[seat].pp) for seat in range(after.player_count))
+        yield ""
+        yield (
+            f"Day {after.day} (PP {scores}; {amount(after.weeks, 'week')} and {amount(after.meetings, 'meeting')} done)"
+        )
+    if after.phase in _SPEAKING and before.phase not in _SPEAKING:
+        yield f"  Meeting {after.meetings + 1}, on {_table(after, notation)}"
+    elif after.phase == Phase.TURN and (step.taken == Verb.END_TURN or not Phase.TURN <= before.phase <= Phase.FORK):
+        banked = after.players[after.seat].banked_shifts
+        shifts = f"{amount(after.turn.workstation_shifts, 'shift')}, {banked} banked"
+        yield f"  Seat {after.seat + 1} works in {workstation_phrase(after.workstations[after.seat])} ({shifts})"
+
+
+def _holdings(state: State, seat: int) -> list[int]:
+    player, turn = state.players[seat], state.turn
+    return [
+        player.pp,
+        player.banked_shifts + turn.waiting_shifts,
+        player.books + turn.waiting_books,
+        player.vouchers + turn.waiting_vouchers,
+        player.slotted_speech + player.generic_speech,
+    ]
+
+
+def _events(step: Step) -> Iterator[str]:
+    before, after, seat = step.before, step.after, step.before.seat
+    was, now = before.players[seat], after.players[seat]
+    if now.certified != was.certified:
+        yield "certified"
+    if now.expert != was.expert:
+        yield "Expert"
+    if now.factory_goals != was.factory_goals:
+        yield "a Factory Goal"
+    if now.pp_from[Source.ASSEMBLY] != was.pp_from[Source.ASSEMBLY] or after.queue_length > before.queue_length:
+        yield f"a car rolls out ({title(MODEL_NAMES[after.queue[after.queue_length - 1]])})"
+    for noun, old, new in zip(GAIN_NOUNS.values(), _holdings(before, seat), _holdings(after, seat), strict=True):
+        if new != old and (noun == "PP" or before.phase < Phase.MEETING):
+            yield amount(int(new - old), noun, "+")
+
+
+def _changes(step: Step, source: Source) -> list[str]:
+    changes = [
+        step.after.players[seat].pp_from[source] - step.before.players[seat].pp_from[source]
+        for seat in range(step.before.player_count)
+    ]
+    return [f"seat {seat} {change:+} PP" for seat, change in enumerate(changes, 1) if change]
+
+
+def _sandra(step: Step) -> Iterator[str]:
+    department = sandra_department(step.before)
+    yield (
+        f"  Sandra evaluates {title(DEPARTMENT_NAMES[department])}: "
+        f"{', '.join(_changes(step, Source.SANDRA)) or 'no PP'}"
+    )
+    week = f": {', '.join(_changes(step, Source.WEEKS)) or 'no PP'}" if department == Department.ADMINISTRATION else ""
+    yield f"    she {_SANDRAS_TASKS[department]}{week}"
+    for change in _changes(step, Source.COLLEAGUES):
+        yield f"    the colleagues score their week: {change}"
+
+
+def _final_scoring(step: Step, notation: Notation) -> Iterator[str]:
+    state = step.after
+    achievements = notation.rule_set.final_goals[notation.final_goals[state.final_goal]].achievements
+    yield ""
+    yield f"Final scoring after day {state.day}{' (cut off)' if state.cut_off else ''}"
+    for source in Source:
+        if changes := _changes(step, source):
+            yield f"  {title(SOURCE_NAMES[source])}: {', '.join(changes)}"
+    for seat in range(state.player_count):
+        if scored := [achievements[number] for number in members(state.ledger.seats[seat].achievements_scored)]:
+            yield f"  Seat {seat + 1} scores for {listing(map(achievement_phrase, scored))}"
+
+
+def result_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
+    yield ""
+    yield "Result"
+    if state.player_count == 1:
+        solo = position(state, notation)["solo"]
+        fired = f"Fired on day {state.day} ({solo['fired_after']})".replace("_", " ")
+        yield f"  {fired if solo['fired_after'] else 'A win, as ' + title(solo['rank'] or 'unranked')}. {SOLO_SOURCE}"
+    for seat in sorted(range(state.player_count), key=lambda seat: state.players[seat].rank):
+        player = state.players[seat]
+        holdings = (
+            amount(size(player.parked), "car"),
+            f"{amount(size(player.upgraded), 'upgrade')} ({size(tested(player))} tested)",
+            amount(size(player.certified), "certification"),
+        )
+        yield (
+            f"  {f'{player.rank}. ' * int(state.player_count > 1)}Seat {seat + 1} ({bot_names[seat]}): {player.pp} "
+            f"PP, with {listing(holdings)}"
+        )

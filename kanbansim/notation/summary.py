@@ -1,0 +1,98 @@
+"""A position in a few labelled lines, for people."""
+
+from collections.abc import Iterable
+
+from kanbansim.notation.actions import Notation
+from kanbansim.notation.position import Data
+from kanbansim.rules.phrases import count_phrase, tile_phrase
+from kanbansim.rules.terms import title
+
+
+def _joined(words: Iterable[str], separator: str = ", ") -> str:
+    return separator.join(words) or "none"
+
+
+def _numbers(by_name: dict[str, int]) -> str:
+    return _joined(f"{title(name)} {number}" for name, number in by_name.items() if number)
+
+
+def _design(design: Data | None) -> str:
+    return f"{title(design['model'])} {title(design['part']) if design['part'] else '(no part)'}" if design else "gap"
+
+
+def _place(workstation: str | None) -> str:
+    return " ".join(map(title, (workstation or "none").split("_")))
+
+
+def _goals(names: Iterable[str], notation: Notation) -> str:
+    return _joined(f"{name} ({count_phrase(notation.rule_set.performance_goals[name])})" for name in names)
+
+
+def player_summary(player: Data, notation: Notation) -> dict[str, str]:
+    speech, track = player["speech"], player["certification"]
+    return {
+        "PP": str(player["pp"]),
+        "Workstation": _place(player["workstation"]),
+        "Holds": _numbers({name: player[name] for name in ("banked_shifts", "books", "vouchers")}),
+        "Speech": f"{speech['slotted']} slotted, {speech['generic']} Generic",
+        "Parts": _numbers(player["parts"]),
+        "Desk": _joined(map(_design, player["desk"])),
+        "Upgraded": _joined(map(_design, player["upgraded"])),
+        "Garages": _joined(
+            f"{number}: {title(garage['car'])}" for number, garage in enumerate(player["garages"], 1) if garage["car"]
+        ),
+        "Training": _numbers(player["training"]),
+        "Certification": f"section {track['section']}, space {track['space'] or 'not chosen'}",
+        "Goals in hand": _goals(player["performance_goals"], notation),
+    }
+
+
+def _colleagues(solo: Data | None) -> dict[str, str]:
+    if solo is None:
+        return {}
+    lines = {
+        title(
+            name
+        ): f"{_place(each['workstation'])}; training: {_numbers(each['training'])}; cars: {_numbers(each['cars'])}"
+        for name, each in solo["colleagues"].items()
+    }
+    held = (
+        f"{len(solo['pile'])} designs, {len(solo['upgraded'])} upgraded this week; parts: "
+        f"{_numbers(solo['kept_parts'])}"
+    )
+    return lines | {
+        "They hold": held,
+        "Plan column": _joined(title(card["department"]) for card in solo["plan_column"]),
+    }
+
+
+def board_summary(board: Data, notation: Notation) -> dict[str, str]:
+    rnd, assembly, design = board["rnd"], board["assembly"], board["design"]
+    return _colleagues(board["solo"]) | {
+        "Calendar": f"day {board['day']}; Week {board['weeks']}, Production Cycle {board['meetings']}"
+        + "; a meeting is due" * board["meeting_due"],
+        "Sandra": _place(board["sandra"]),
+        "Final Goal": f"{board['final_goal']}: {tile_phrase(notation.rule_set.final_goals[board['final_goal']])}",
+        "Meeting room": _goals((goal["goal"] for goal in board["meeting"]["table"]), notation),
+        "Factory Goals": _joined(
+            f"{tile['number']} {tile['group']} ({tile['tokens']} left)" for tile in board["factory_goals"]
+        ),
+        "Test track": (
+            f"{_joined(title(car or 'gap') for car in rnd['test_track'])}; the Pace Car is {rnd['pace_car']} of "
+            f"{notation.rules.lap} spaces on"
+        ),
+        "Part values": _numbers(rnd["part_values"]),
+        "Assembly": _joined(
+            (f"{title(model)}: {_joined(map(title, parts))}" for model, parts in assembly["spaces"].items() if parts),
+            "; ",
+        ),
+        "Conveyor": _joined(
+            f"{title(car)} on {place}"
+            for place, car in assembly["conveyor"].items()
+            if car and not place.endswith("_start")
+        ),
+        "Demand": _numbers({tile["model"]: tile["tokens"] for tile in assembly["demand"]}),
+        "Warehouses": _numbers(board["logistics"]["warehouses"]),
+        "Recycling": _joined(map(title, board["recycling"])),
+        **{f"Designs, row {number}": _joined(map(_design, row)) for number, row in enumerate(design["display"], 1)},
+    }

@@ -1,1 +1,0 @@
-"""One game at a time, in the words of the rulebook."""

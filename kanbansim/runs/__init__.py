@@ -1,1 +1,0 @@
-"""What to play, batches of games, and the Parquet store."""

@@ -1,0 +1,147 @@
+"""What to play: a rule set, bots in their seatings, and a seed."""
+
+import itertools
+import math
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from kanbansim.bots.loading import Bot, BotSpecs, load_bots
+from kanbansim.bots.roster import Roster
+from kanbansim.compiler.records import blanks
+from kanbansim.engine.chance import mix
+from kanbansim.engine.layout import Rules
+from kanbansim.engine.packing import pack
+from kanbansim.errors import BadInput
+from kanbansim.rules.confidence import SOLO_SOURCE
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
+from kanbansim.rules.phrases import amount, listing
+from kanbansim.rules.ruleset import RuleSet
+from kanbansim.simulation.outcomes import Outcome, play_games
+
+MIN_PLAYERS = 2  # with rivals
+MOST_GAMES = 10**12
+MOST_BOTS = 16
+_CIRCLES = 120
+MOST_SEED = 2**63 - 1
+
+Outcomes = Any  # a NumPy array of records
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise BadInput(f"{name} should be a whole number from {least:,} to {most:,}, not {value!r:.60}")
+    return int(value)
+
+
+@dataclass(frozen=True)
+class Match:
+    """Game number g plays deal g // games_a_deal, in seating g % len(seatings)."""
+
+    rule_set: RuleSet
+    players: int
+    bots: tuple[Bot, ...]
+    seatings: tuple[tuple[int, ...], ...]  # each gives the number of the bot in every seat
+    games_a_deal: int
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        players: int = 4,
+        bots: BotSpecs = "heuristic",
+        seed: int = 0,
+        rules: Variants = None,
+        settings: Settings = None,
+        fixed_seats: bool = False,
+    ) -> "Match":
+        players = whole_number("--players", players, 1, MAX_PLAYERS)
+        seed = whole_number("--seed", seed, 0, MOST_SEED)
+        rule_set = load_rules(rules, settings)
+        return cls(rule_set, players, (), (), 1, seed).with_bots(bots, fixed_seats)
+
+    def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
+        listed = load_bots(bots, self.players)
+        if self.players == 1 and not fixed_seats:
+            return self.in_circles(listed)  # each bot plays every deal
+        if len(listed) > self.players:
+            raise BadInput(f"--bots names {len(listed)} bots for {self.players} players")
+        distinct = {bot.name: bot for bot in listed}
+        table = tuple(list(distinct).index(listed[seat % len(listed)].name) for seat in range(self.players))
+        seatings = (table,) if fixed_seats else tuple(dict.fromkeys(itertools.permutations(table)))
+        return replace(self, bots=tuple(distinct.values()), seatings=seatings, games_a_deal=len(seatings))
+
+    def in_circles(self, bots: BotSpecs) -> "Match":
+        """Any number of bots. A deal goes once round a circle of them, which puts every bot in every seat."""
+        distinct = tuple({bot.name: bot for bot in load_bots(bots, self.players)}.values())
+        count = len(distinct)
+        if count > MOST_BOTS:
+            raise BadInput(f"--bots names {count} bots, and the most is {MOST_BOTS}")
+        if self.players == 1:
+            circles = [tuple(range(count))]
+        elif math.factorial(count - 1) <= _CIRCLES:
+            circles = [(0, *others) for others in itertools.permutations(range(1, count))]
+        else:
+            circles = [tuple(sorted(range(count), key=partial(mix, circle))) for circle in range(_CIRCLES)]
+        seatings = (
+            tuple(circle[(turn + seat) % count] for seat in range(self.players))
+            for circle in circles
+            for turn in range(count)
+        )
+        return replace(self, bots=distinct, seatings=tuple(seatings), games_a_deal=count)
+
+    def with_settings(self, settings: Settings) -> "Match":
+        return self.with_variants([], settings)
+
+    def with_variants(self, variants: list[Variant], settings: Settings = None) -> "Match":
+        return replace(self, rule_set=load_rules([self.rule_set, *variants], settings))
+
+    @cached_property
+    def rules(self) -> Rules:
+        return pack(self.rule_set, self.players)
+
+    @cached_property
+    def cost(self) -> float:
+        """A game's rough time, as a multiple of one between heuristic bots. It sizes batches and defaults."""
+        costs = [_cost(bot) for bot in self.bots]
+        return max(sum(costs[bot] for bot in seating) for seating in self.seatings) / self.players
+
+    @cached_property
+    def _seating_array(self) -> Any:
+        return np.array(self.seatings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the packed rules: a pickled record loses its type."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def summary(self) -> str:
+        return f"{amount(self.players, 'player')}, {listing(bot.name for bot in self.bots)} bots, seed {self.seed}"
+
+    @property
+    def notes(self) -> list[str]:
+        """To show with any result."""
+        return [SOLO_SOURCE] if self.players == 1 else []
+
+    def dealt(self, games: Outcomes, first: int) -> Outcomes:
+        """Fill in the deal and the bots of consecutive games."""
+        numbers = np.arange(first, first + len(games))
+        games["deal"] = numbers // self.games_a_deal
+        games["bots"][:, : self.players] = self._seating_array[numbers % len(self.seatings)]
+        return games
+
+    def play(self, first: int, count: int) -> Outcomes:
+        outcomes = self.dealt(blanks(Outcome, count), first)
+        roster = Roster(self.bots, self.players)
+        with roster.blaming_guests(lambda: f"game {first + outcomes['finished'].sum()}"):
+            play_games(self.rules, roster.seats, self.seed, outcomes)
+        return outcomes
+
+
+def _cost(bot: Bot) -> float:
+    if bot.function:
+        return 1 if hasattr(bot.function.call, "py_func") else 500
+    return {"random": 0.3, "heuristic": 1, "expert": 40 + 2 * bot.parameters.budget}[bot.parameters.kind]

@@ -1,0 +1,63 @@
+"""Progress on stderr: a bar on a terminal or in a notebook, and an occasional line anywhere else."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cache
+
+from kanbansim.compiler.cache import compile_listeners
+from kanbansim.errors import printable
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+@cache
+def _announce_compiling() -> None:
+    say("Compiling, for up to a minute. Each bot and experiment needs this only once.")
+
+
+compile_listeners.append(_announce_compiling)
+
+
+@contextmanager
+def progress(label: str, total: int, done: int = 0, unit: str = "games") -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with each further amount done."""
+    started = last_line = time.monotonic()
+    already = done
+
+    def status() -> str:
+        rate = (done - already) / max(time.monotonic() - started, 1e-9)
+        left = timedelta(seconds=round((total - done) / rate)) if rate else "?"
+        return f"{done:,}/{total:,} {unit}, {rate:,.{0 if rate >= 10 else 1}f} a second, {left} left"
+
+    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+
+        def print_line(amount: int) -> None:
+            nonlocal done, last_line
+            done += amount
+            if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+                last_line = time.monotonic()
+                say(f"{label}: {status()}")
+
+        yield print_line
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(None), TextColumn("{task.fields[status]}")
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(printable(label)[:24], total=total, completed=done, status="")
+
+        def move_bar(amount: int) -> None:
+            nonlocal done
+            done += amount
+            bar.update(task, completed=done, status=status())
+
+        yield move_bar

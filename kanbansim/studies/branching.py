@@ -1,0 +1,219 @@
+"""Experiments that copy a game at a moment of choice, change one thing in each copy, and play them all out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Annotated, Any
+
+import numpy as np
+import polars as pl
+
+from kanbansim.bots.roster import Roster
+from kanbansim.bots.seats import SEATING, Seat, Seating, ask, play_on, take_seats
+from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.memory import copy_into, local
+from kanbansim.compiler.records import Ints, Long, Record, blank, blanks, duplicate
+from kanbansim.engine import layout
+from kanbansim.engine.actions import CHOICES, Choices, Verb, decode
+from kanbansim.engine.game import legal_actions, record_decision, run_on, step
+from kanbansim.engine.layout import Rules
+from kanbansim.engine.packing import garage_tiles
+from kanbansim.engine.setup import set_up
+from kanbansim.engine.state import STATE, Phase, State
+from kanbansim.rules import limits
+from kanbansim.rules.limits import MAX_AWARD_KINDS, MAX_PLAYERS
+from kanbansim.rules.phrases import gain_phrase
+from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.terms import GAIN_NAMES, WORKSTATION_NAMES
+from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.outcomes import win_share
+from kanbansim.simulation.tables import frame, named
+
+NOTHING = "(nothing)"
+MOST_ARMS = 1 + max(MAX_AWARD_KINDS, 2 * limits.MAX_GARAGES)
+MOST_MOMENTS = 20  # in a game; any later ones go untried
+
+
+class Subject(IntEnum):
+    AWARDS = 0
+    GARAGE_TILES = 1
+    STARTING_SPACES = 2
+    FIRST_WORKSTATIONS = 3
+
+
+class Trial(Record):
+    subject: int
+    gain_count: int
+    gains: Annotated[Sequence[layout.Gain], MOST_ARMS]
+
+
+class Branch(Record):
+    arm: int  # the gain granted, or the space or workstation forced
+    pp: int
+    rivals_pp: int
+    win: float
+
+
+class Moment(Record):
+    seat: int
+    day: int
+    markers: int
+    chosen: int
+    branch_count: int
+    branches: Annotated[Sequence[Branch], MOST_ARMS]
+
+
+class BranchedGame(Record):
+    """The caller fills in `deal` and `bots`."""
+
+    deal: Long
+    bots: Annotated[Ints, MAX_PLAYERS]
+    finished: bool
+    moment_count: int
+    moments: Annotated[Sequence[Moment], MOST_MOMENTS]
+
+
+@entry
+def _branch_games(
+    rules: Rules, altered: Rules, trial: Trial, roster: Sequence[Seat], seed: int, games: Sequence[BranchedGame]
+) -> None:
+    state, choices, seating = local(STATE), local(CHOICES), local(SEATING)
+    seating.playout = 0
+    for number in range(len(games)):
+        game = games[number]
+        take_seats(seating, roster, game.bots, rules.player_count)
+        set_up(state, rules, seed, game.deal)
+        while state.phase != Phase.OVER and (state.day <= 1 or trial.subject < Subject.STARTING_SPACES):
+            legal_actions(state, rules, choices)
+            action = choices.actions[0]
+            if choices.count > 1:
+                action = ask(seating, state, rules, choices)
+                record_decision(state, action)
+            if game.moment_count < MOST_MOMENTS and _is_moment(state, rules, choices, trial.subject, action):
+                _branch(game.moments[game.moment_count], state, rules, altered, choices, trial, seating, action)
+                game.moment_count += 1
+            step(state, rules, action)
+        game.finished = True
+
+
+@kernel
+def _is_moment(state: State, rules: Rules, choices: Choices, subject: int, action: int) -> bool:
+    verb, garage, _, _ = decode(action)
+    if subject == Subject.AWARDS:
+        return verb == Verb.TAKE_AWARD
+    if subject == Subject.GARAGE_TILES:
+        waits = rules.delayed and (garage < rules.open_garages or rules.padlock_delayed)
+        return verb == (Verb.FLIP_TILE if waits else Verb.PARK)
+    if subject == Subject.STARTING_SPACES:
+        return state.phase == Phase.STARTING_SPACE and choices.count > 1
+    return state.phase == Phase.SELECTION and state.day == 1
+
+
+@kernel
+def _branch(
+    moment: Moment,
+    state: State,
+    rules: Rules,
+    altered: Rules,
+    choices: Choices,
+    trial: Trial,
+    seating: Seating,
+    action: int,
+) -> None:
+    """A gain is changed by taking the bot's own action under rules in which that one tile pays something else."""
+    verb, first, second, _ = decode(action)
+    seat, forcing = state.seat, trial.subject >= Subject.STARTING_SPACES
+    moment.seat, moment.day, moment.markers, moment.chosen = seat, state.day, state.weeks + state.meetings, first
+    moment.branch_count = choices.count if forcing else trial.gain_count
+    branch_state, following = local(STATE), local(CHOICES)
+    for number in range(moment.branch_count):
+        branch = moment.branches[number]
+        copy_into(branch_state, state)
+        if forcing:
+            branch.arm = decode(choices.actions[number])[1]
+            step(branch_state, rules, choices.actions[number])
+        else:
+            branch.arm = number
+            if verb == Verb.TAKE_AWARD:
+                copy_into(altered.award_gains[first], trial.gains[number])
+            else:
+                tile = second if verb == Verb.PARK else state.players[seat].garage_tiles[first]
+                copy_into(altered.garage_sets[seat].tiles[tile], trial.gains[number])
+            step(branch_state, altered, action)
+        run_on(branch_state, rules, following)
+        seating.playout += 1
+        play_on(seating, branch_state, rules, following)
+        branch.pp, branch.win = branch_state.players[seat].pp, win_share(branch_state, seat)
+        for rival in range(state.player_count):
+            branch.rivals_pp += branch_state.players[rival].pp * (rival != seat)
+    seating.playout += 1
+
+
+@dataclass(frozen=True)
+class Branching:
+    match: Match
+    subject: Subject
+    only: str | None = None  # one kind of Award to try
+
+    @cached_property
+    def gains(self) -> dict[str, Gain]:
+        rule_set = self.match.rule_set
+        if self.subject == Subject.AWARDS:
+            gains = {
+                name: award.gain
+                for name, award in in_box(rule_set.awards).items()
+                if award.tiles and self.only in (None, name)
+            }
+        elif self.subject == Subject.GARAGE_TILES:
+            tiles = [tile for seat in range(self.match.players) for tile in garage_tiles(rule_set, seat)]
+            gains = dict(list({gain_phrase(tile): tile for tile in tiles if tile != Gain()}.items())[: MOST_ARMS - 1])
+        else:
+            return {}
+        return {NOTHING: Gain(), **gains}
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"gains": list(self.gains)}
+
+    @property
+    def cost(self) -> float:
+        arms = len(self.gains)
+        games_a_player = (0.7 * arms, 0.9 * arms, 2.5, 8.5)[self.subject]
+        return self.match.cost * (1 + games_a_player * self.match.players)
+
+    def play(self, first: int, count: int) -> Outcomes:
+        trial, games = blank(Trial), self.match.dealt(blanks(BranchedGame, count), first)
+        trial.subject, trial.gain_count = self.subject, len(self.gains)
+        for packed, gain in zip(trial.gains, self.gains.values(), strict=False):
+            for name in GAIN_NAMES:
+                setattr(packed, name, getattr(gain, name))
+        roster, rules = Roster(self.match.bots, self.match.players), self.match.rules
+        with roster.blaming_guests(lambda: f"a branch of game {first + games['finished'].sum()}"):
+            _branch_games(rules, duplicate(rules), trial, roster.seats, self.match.seed, games)
+        return games
+
+    def rows(self, first: int, games: Outcomes) -> pl.DataFrame:
+        game, number = np.nonzero(np.arange(MOST_MOMENTS) < games["moment_count"][:, None])
+        moments: Any = games["moments"][game, number]
+        moment, place = np.nonzero(np.arange(MOST_ARMS) < moments["branch_count"][:, None])
+        branches, game, seat = moments["branches"][moment, place], game[moment], moments["seat"][moment]
+        forcing = self.subject >= Subject.STARTING_SPACES
+        spaces = [str(space + 1) for space in range(limits.MAX_CERTIFICATION_SPACES)]
+        arms = WORKSTATION_NAMES if self.subject == Subject.FIRST_WORKSTATIONS else list(self.gains) or spaces
+        return frame(
+            {
+                "game": first + game,
+                "deal": games["deal"][game],
+                "moment": number[moment].astype(np.int32) + 1,
+                "seat": seat + 1,
+                "bot": named([bot.name for bot in self.match.bots], games["bots"][game, seat]),
+                "day": moments["day"][moment],
+                "markers": moments["markers"][moment],
+                "arm": named(arms, branches["arm"]),
+                "reference": branches["arm"] == (moments["chosen"][moment] if forcing else 0),
+                "pp": branches["pp"],
+                "lead": branches["pp"] - branches["rivals_pp"] / max(1, self.match.players - 1),
+                "win": branches["win"],
+            }
+        )

@@ -1,0 +1,97 @@
+"""The experiment on what an achievement is worth: one seat ignores it or chases it hard, on the same deals."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kanbansim.bots.roster import Roster
+from kanbansim.compiler.records import blanks, duplicate
+from kanbansim.rules.limits import MAX_ACHIEVEMENTS
+from kanbansim.rules.ruleset import in_box
+from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.outcomes import Outcome, play_games
+from kanbansim.simulation.tables import frame, named
+
+EFFORTS = {"usual": 1.0, "ignore": 0.0, "chase": 4.0}
+_ARMS = [("usual", 0), *((arm, number) for arm in ("ignore", "chase") for number in range(MAX_ACHIEVEMENTS))]
+_RESULT = np.dtype([("played", bool), ("pp", np.int32), ("lead", float), ("win", float), ("met", np.int8)], align=True)
+
+
+@dataclass(frozen=True)
+class Chasing:
+    """Deals go round the tiles, and then round the seats. Every seat has the match's first bot."""
+
+    match: Match
+    tiles: tuple[str, ...]
+
+    @cached_property
+    def _match(self) -> Match:
+        bot = self.match.bots[0]
+        efforts = (
+            [EFFORTS[arm] if place == number else 1.0 for place in range(MAX_ACHIEVEMENTS)] for arm, number in _ARMS
+        )
+        return replace(
+            self.match,
+            bots=tuple(bot.changed(effort=effort) for effort in efforts),
+            seatings=((0,) * self.match.players,),
+        )
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"tiles": list(self.tiles), "efforts": EFFORTS}
+
+    @property
+    def cost(self) -> float:
+        return 7 * self._match.cost
+
+    def _tiles_and_seats(self, first: int, count: int) -> tuple[Outcomes, Outcomes, Outcomes]:
+        deals = np.arange(first, first + count)
+        return deals, deals % len(self.tiles), deals // len(self.tiles) % self.match.players
+
+    def play(self, first: int, count: int) -> Outcomes:
+        match, results = self._match, np.zeros((count, len(_ARMS)), _RESULT)
+        deals, tiles, seats = self._tiles_and_seats(first, count)
+        roster, rules, in_play = (
+            Roster(match.bots, match.players),
+            duplicate(match.rules),
+            in_box(match.rule_set.final_goals),
+        )
+        rules.pinned_share = 100
+        for place, name in enumerate(self.tiles):
+            rules.pinned_final_goal = tile = list(in_play).index(name)
+            arms = [arm for arm, (_, number) in enumerate(_ARMS) if number < len(in_play[name].achievements)]
+            row, arm = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(tiles == place), arms))
+            outcomes, each = blanks(Outcome, len(row)), np.arange(len(row))
+            outcomes["deal"], outcomes["bots"][each, seats[row]] = deals[row], arm
+            play_games(rules, roster.seats, match.seed, outcomes)
+            own, total = outcomes["seats"][each, seats[row]], outcomes["seats"]["pp"].sum(axis=1)
+            lead = own["pp"] - (total - own["pp"]) / max(1, match.players - 1)
+            for column, values in zip(
+                _RESULT.names or (), (True, own["pp"], lead, own["win"], own["met"][:, tile]), strict=True
+            ):
+                results[column][row, arm] = values
+        return results
+
+    def rows(self, first: int, results: Outcomes) -> pl.DataFrame:
+        """The usual game is repeated for each achievement, so that every one has its three arms."""
+        deals, tiles, seats = self._tiles_and_seats(first, len(results))
+        columns = np.array(
+            [[_ARMS.index((arm, number * (arm != "usual"))) for arm in EFFORTS] for number in range(MAX_ACHIEVEMENTS)]
+        )
+        played = results["played"][:, columns].all(axis=2, keepdims=True).repeat(len(EFFORTS), axis=2)
+        row, number, arm = np.nonzero(played)
+        chosen = results[row, columns[number, arm]]
+        return frame(
+            {
+                "deal": deals[row],
+                "final_goal": named(self.tiles, tiles[row]),
+                "achievement": number.astype(np.int32) + 1,
+                "seat": seats[row].astype(np.int32) + 1,
+                "arm": named(list(EFFORTS), arm),
+                "met": (chosen["met"] >> number & 1).astype(bool),
+                **{name: chosen[name] for name in ("pp", "lead", "win")},
+            }
+        )

@@ -1,0 +1,47 @@
+"""The solo experiment on difficulty cards: each deal with none, with each card, and with each pair."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kanbansim.rules.difficulty import HAND_NAMES, HANDS
+from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.tables import frame, named
+
+_RESULT = np.dtype([("pp", np.int32), ("win", float)], align=True)
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    """The match's first bot plays, and the cards replace any in its rule set."""
+
+    match: Match
+
+    @cached_property
+    def _matches(self) -> list[Match]:
+        alone = replace(self.match, bots=self.match.bots[:1], seatings=((0,),), games_a_deal=1)
+        return [alone.with_settings({"solo.difficulty": list(hand)}) for hand in HANDS]
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"cards": HAND_NAMES}
+
+    @property
+    def cost(self) -> float:
+        return len(HANDS) * self.match.cost / 4  # long batches, since each sets up every hand
+
+    def play(self, first: int, count: int) -> Outcomes:
+        results = np.zeros((count, len(HANDS)), _RESULT)
+        for hand, match in enumerate(self._matches):
+            seats = match.play(first, count)["seats"][:, 0]
+            results["pp"][:, hand], results["win"][:, hand] = seats["pp"], seats["win"]
+        return results
+
+    def rows(self, first: int, results: Outcomes) -> pl.DataFrame:
+        deal, hand = np.indices(results.shape)
+        return frame(
+            {"deal": first + deal, "cards": named(HAND_NAMES, hand), "pp": results["pp"], "win": results["win"]}
+        )

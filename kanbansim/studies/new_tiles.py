@@ -1,0 +1,125 @@
+"""Tiles that a variant adds or changes, put into play on purpose and judged beside the baseline's printed ones."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import Any
+
+from kanbansim.engine.packing import garage_tiles
+from kanbansim.rules.loading import load_rules
+from kanbansim.rules.phrases import count_phrase, gain_phrase, tile_phrase
+from kanbansim.rules.ruleset import Gain, RuleSet, in_box
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
+from kanbansim.stats.estimates import BALANCE, Estimate, Margins
+from kanbansim.stats.experiments import branch_differences
+from kanbansim.stats.final_goals import against_range, payouts
+from kanbansim.stats.table import Row, Table
+from kanbansim.stats.tallies import CORE_TABLES, Tallies
+from kanbansim.studies.branching import Branching, Subject
+from kanbansim.studies.playing import empty_tallies, play_into
+
+TILE_GAMES = 3000  # for each tile put into play
+_RANGE_GAMES = 20_000
+_BRANCHED_GAMES = 2000
+_WITH_GOALS = (*CORE_TABLES, "goals")
+
+
+def _tiles(rule_set: RuleSet, players: int) -> dict[str, dict[str, tuple[Any, str]]]:
+    """By kind and name: what a tile is, and that in words."""
+    garages = [tile for seat in range(players) for tile in garage_tiles(rule_set, seat) if tile != Gain()]
+    return {
+        "final_goals": {name: (tile, tile_phrase(tile)) for name, tile in in_box(rule_set.final_goals).items()},
+        "performance_goals": {
+            name: (card, f"{card.pp} PP for {count_phrase(card)}")
+            for name, card in in_box(rule_set.performance_goals).items()
+        },
+        "awards": {
+            name: (award.gain, gain_phrase(award.gain))
+            for name, award in in_box(rule_set.awards).items()
+            if award.tiles
+        },
+        "garage_tiles": {gain_phrase(tile): (tile, gain_phrase(tile)) for tile in garages},
+    }
+
+
+class TileJudge:
+    def __init__(self, baseline: Match, most_games: int, margins: Margins, workers: Workers) -> None:
+        self.baseline, self.most_games, self.margins, self.workers = baseline, most_games, margins, workers
+        self._range_of: Callable[[str], dict[str, Estimate]] = cache(self._printed_range)
+
+    def table(self, variant: Match, variants: int) -> Table:
+        """`variants` is how many such tables share the error rate."""
+        before, after = (_tiles(match.rule_set, match.players) for match in (self.baseline, variant))
+        new = [(kind, name) for kind in after for name in after[kind] if after[kind][name] != before[kind].get(name)]
+        rows: list[Row] = []
+        for kind in dict.fromkeys(kind for kind, _ in new):
+            printed = list(self._range_of(kind).values())
+            low, high = (round(end(each.value for each in printed), 2) if printed else None for end in (min, max))
+            for name, worth in self._worths(variant, kind, [name for each, name in new if each == kind]):
+                side, gap = against_range(worth, printed, self.margins, len(new) * variants)
+                beyond = gap.value if gap and side == "outside" else 0.0
+                rows.append(
+                    {
+                        "tile": f"{kind}.{name}",
+                        "is": after[kind][name][1],
+                        "pp": worth,
+                        "printed_low": low,
+                        "printed_high": high,
+                    }
+                    | {
+                        "verdict": BALANCE[side],
+                        "pays": "too much" if beyond > 0 else "too little" if beyond < 0 else None,
+                    }
+                )
+        note = (
+            "Each was put into play on purpose. PP is what a Final Goal pays a player, less tokens; what a "
+            "Performance Goal pays the table in a meeting; or what an Award or garage tile adds to its taker's final "
+            "score."
+        )
+        return Table("New and changed tiles", note, rows, tests=max(1, len(new) * variants))
+
+    def _printed_range(self, kind: str) -> dict[str, Estimate]:
+        printed, own = (
+            _tiles(load_rules(), self.baseline.players)[kind],
+            _tiles(self.baseline.rule_set, self.baseline.players)[kind],
+        )
+        names = [name for name in own if own[name] == printed.get(name)]
+        if kind == "final_goals":
+            worths = payouts(self._baseline_tallies)
+        elif kind == "performance_goals":
+            worths = {name: _goal_pp(self._baseline_tallies, name) for name in names}
+        else:
+            worths = dict(self._worths(self.baseline, kind, names))
+        return {name: worths[name] for name in names if name in worths and worths[name].count}
+
+    @cached_property
+    def _baseline_tallies(self) -> Tallies:
+        unpinned = self.baseline.with_settings({"deal.final_goal": "any", "deal.performance_goals": []})
+        return self._play(unpinned, _RANGE_GAMES, "The printed tiles")
+
+    def _worths(self, match: Match, kind: str, names: list[str]) -> Iterator[tuple[str, Estimate]]:
+        if kind in ("awards", "garage_tiles"):
+            job, games = Branching(match, Subject[kind.upper()]), min(_BRANCHED_GAMES, math.ceil(self.most_games / 10))
+            with progress(f"Trying {kind.replace('_', ' ')}", games) as advance:
+                sums = branch_differences([job.rows(0, self.workers.play(job, 0, games, advance))], match.rule_set)
+            yield from ((name, sums.mean("pp", "pp", arm=name)) for name in names)
+            return
+        for name in names:
+            if kind == "final_goals":
+                pinned = match.with_settings({"deal.final_goal": name, "deal.final_goal_percent": 100})
+                yield name, payouts(self._play(pinned, TILE_GAMES, f"Final Goal {name}"))[name]
+            elif match.rule_set.meeting.room:
+                pinned = match.with_settings({"deal.performance_goals": [name]})
+                yield name, _goal_pp(self._play(pinned, TILE_GAMES, f"Performance Goal {name}"), name)
+
+    def _play(self, match: Match, games: int, label: str) -> Tallies:
+        games = min(games, self.most_games)
+        with progress(label, games) as advance:
+            return play_into(empty_tallies(match), match, range(games), self.workers, advance, _WITH_GOALS)
+
+
+def _goal_pp(tallies: Tallies, name: str) -> Estimate:
+    """Only where chance put it in the room: a card played from the hand suits its player."""
+    return tallies.goals.mean("pp", "pp", "meetings", goal=name, dealt_to_room=True)

@@ -1,0 +1,147 @@
+"""What `balance` plays besides its base run. Each size is a share of the base run's games."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from kanbansim.bots.loading import STYLES
+from kanbansim.errors import BadInput, unknown
+from kanbansim.rules.confidence import confidences
+from kanbansim.rules.consistency import value_at
+from kanbansim.rules.files import canonical
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.rules.ruleset import in_box
+from kanbansim.simulation.match import MIN_PLAYERS, Match
+from kanbansim.storage.writing import Experiment
+from kanbansim.studies.branching import Branching, Subject
+from kanbansim.studies.chasing import Chasing
+from kanbansim.studies.difficulty import Difficulty
+
+AWARD_SHARE = 1 / 20
+LEVELLED_SHARE = 1 / 2
+_BRANCH_SHARES = {
+    Subject.AWARDS: AWARD_SHARE,
+    Subject.GARAGE_TILES: 1 / 60,
+    Subject.STARTING_SPACES: 1 / 12,
+    Subject.FIRST_WORKSTATIONS: 1 / 40,
+}
+_CHASE_SHARE = 1 / 8
+_DIFFICULTY_SHARE = 1 / 30
+_RERUN_SHARE = 1 / 3
+_FOCUS_PERCENT = 80  # of the games; the rest give the other tiles to judge it against
+_FOCUS_FACTOR = 3
+
+
+@dataclass(frozen=True)
+class Rerun:
+    name: str
+    description: str
+    match: Match
+    share: float
+    with_awards: bool
+
+
+@dataclass(frozen=True)
+class Study:
+    match: Match
+    experiments: dict[str, tuple[Experiment, float]] = field(default_factory=dict)
+    reruns: list[Rerun] = field(default_factory=list)
+    levels_seats: bool = False
+
+    def cost(self, games: int) -> float:
+        shares = self.match.cost + sum(job.cost * share for job, share in self.experiments.values())
+        for rerun in self.reruns:
+            awards = Branching(rerun.match, Subject.AWARDS).cost * AWARD_SHARE * rerun.with_awards
+            shares += rerun.share * (rerun.match.cost + awards)
+        return games * (shares + self.levels_seats * LEVELLED_SHARE * (MAX_PLAYERS - MIN_PLAYERS + 1) * self.match.cost)
+
+
+def scaled(games: int, share: float) -> int:
+    return math.ceil(games * share)
+
+
+def plan_study(match: Match, thorough: bool, focus: str | None) -> Study:
+    if focus is not None:
+        study = _focused(match, ".".join(map(canonical, focus.split("."))))
+        return (
+            replace(study, reruns=study.reruns + _checks(study.match, "awards" in study.experiments))
+            if thorough
+            else study
+        )
+    solo = match.players == 1
+    experiments: dict[str, tuple[Experiment, float]] = (
+        {"difficulty": (Difficulty(match), _DIFFICULTY_SHARE)} if solo else {}
+    )
+    if not thorough:
+        return Study(match, experiments | _branchings(match, Subject.AWARDS))
+    experiments |= _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
+    return Study(
+        match, experiments, _checks(match, True) + ([] if solo else _player_counts(match)), levels_seats=not solo
+    )
+
+
+def _focused(match: Match, focus: str) -> Study:
+    rule_set = match.rule_set
+    items = [f"final_goals.{name}" for name in in_box(rule_set.final_goals)] + [
+        f"awards.{name}" for name in in_box(rule_set.awards)
+    ]
+    topics = [*["seats"] * (match.players > 1), "final_goals", "awards", "openings", "garages"]
+    if focus not in topics + items:
+        raise BadInput(f"--focus: {unknown('item', focus, topics + items)}")
+    topic, _, item = focus.partition(".")
+    if topic == "seats":
+        return Study(match, reruns=_player_counts(match), levels_seats=True)
+    if topic == "final_goals":
+        if item:
+            match = match.with_settings({"deal.final_goal": item, "deal.final_goal_percent": _FOCUS_PERCENT})
+        return Study(match, _chasing(match, *([item] if item else in_box(rule_set.final_goals))))
+    subjects = {"awards": [Subject.AWARDS], "garages": [Subject.GARAGE_TILES]}.get(
+        topic, [Subject.STARTING_SPACES, Subject.FIRST_WORKSTATIONS]
+    )
+    return Study(match, _branchings(match, *subjects, only=item or None, factor=_FOCUS_FACTOR))
+
+
+def _branchings(
+    match: Match, *subjects: Subject, only: str | None = None, factor: int = 1
+) -> dict[str, tuple[Experiment, float]]:
+    return {
+        subject.name.lower(): (Branching(match, subject, only), factor * _BRANCH_SHARES[subject])
+        for subject in subjects
+    }
+
+
+def _chasing(match: Match, *tiles: str) -> dict[str, tuple[Experiment, float]]:
+    """Only the heuristic can be told to ignore an achievement."""
+    return {"chasing": (Chasing(match, tiles), _CHASE_SHARE)} if match.bots[0].parameters.kind == "heuristic" else {}
+
+
+def _checks(match: Match, with_awards: bool) -> list[Rerun]:
+    """Other bots, and the other reading of each doubtful value."""
+    reruns, played = [], [bot.name for bot in match.bots]
+    for name, description, bots in (
+        ("greedy", "greedy bots", ["greedy"]),
+        ("styles", "mixed styles", list(STYLES)),
+        ("expert", "expert bots", ["expert"]),
+    ):
+        if bots != played and (match.players > 1 or len(bots) == 1):
+            other = match.with_bots(bots[: match.players]) if len(bots) == 1 else match.in_circles(bots)
+            reruns.append(Rerun(name, description, other, min(_RERUN_SHARE, match.cost / other.cost), with_awards))
+    values = match.rule_set.model_dump()
+    for entry in confidences():
+        if entry.other and (not entry.needs or value_at(values, entry.needs)):
+            try:
+                other = match.with_settings(entry.other)
+            except BadInput:
+                continue  # the variant has no such tile
+            if other.rules.tobytes() != match.rules.tobytes():  # type: ignore[attr-defined]
+                name = "reading-" + entry.key.replace(".*", "")
+                reruns.append(Rerun(name, " and ".join(entry.other), other, _RERUN_SHARE, with_awards))
+    return reruns
+
+
+def _player_counts(match: Match) -> list[Rerun]:
+    reruns = []
+    for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+        if players != match.players:
+            other = replace(match, players=players).with_bots(match.bots[0].at(players))
+            reruns.append(Rerun(f"players-{players}", f"{players} players", other, LEVELLED_SHARE, False))
+    return reruns
