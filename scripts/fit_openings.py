@@ -20,8 +20,8 @@ from kanbansim.bots.heuristic.choosing import Scores, score_actions
 from kanbansim.bots.heuristic.outlook import Mind
 from kanbansim.bots.heuristic.saving import bot_file
 from kanbansim.bots.heuristic.weights import OPENING_WEIGHTS
+from kanbansim.bots.kinds import teach
 from kanbansim.bots.loading import Bot, load_bot, presets
-from kanbansim.bots.roster import teach
 from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.game import legal_actions

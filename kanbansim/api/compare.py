@@ -79,7 +79,7 @@ def compare(
             replace(match, rule_set=load_rules([*listed(rules), *each], set))
             for each in ([[one] for one in given] or [bases])
         ]
-        if retune and (untunable := [bot.name for bot in match.bots if bot.parameters.kind != "heuristic"]):
+        if retune and (untunable := [bot.name for bot in match.bots if not bot.kind.can_be_tuned]):
             raise BadInput(f"--retune needs heuristic bots, and {untunable[0]!r} is not one")
         with Workers(workers, scheduler) as pool:
             match.play(0, 0)

@@ -54,7 +54,7 @@ def tune(
         raise BadInput(f"{out.parent}: no such folder")
     match = Match.of(players, "random", seed, rules, set)
     first = load_bot(start, match.players)
-    if first.parameters.kind != "heuristic":
+    if not first.kind.can_be_tuned:
         raise BadInput(f"only a heuristic bot can be tuned, and {first.name!r} is of kind {first.parameters.kind!r}")
     pool = [
         None if spec == SELF else load_bot(spec, match.players)

@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
+from kanbansim.bots.kinds import KINDS, Kind
 from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical, parse_value, read_toml
@@ -23,8 +24,9 @@ from kanbansim.rules.terms import SOURCE_NAMES
 if TYPE_CHECKING:
     WeightName = str
     SourceName = str
+    KindName = str
 else:
-    WeightName, SourceName = Literal[WEIGHT_NAMES], Literal[SOURCE_NAMES]
+    WeightName, SourceName, KindName = Literal[WEIGHT_NAMES], Literal[SOURCE_NAMES], Literal[tuple(KINDS)]
 
 PRESETS = Path(__file__).parent / "presets"
 _OPTIONS = re.compile(r"(:[\w.]+=[^:]+)+$")
@@ -41,12 +43,15 @@ class Parameters(Table):
     """A bot as run.json stores it: resolved for one player count."""
 
     name: Annotated[str, length(1, 200)] = "bot"
-    kind: Literal["random", "heuristic", "expert", "function"] = "heuristic"
+    kind: KindName = "heuristic"
     noise: Annotated[_Number, Field(ge=0)] = 0.0
     effort: Annotated[list[Annotated[_Number, Field(ge=0)]], length(0, MAX_ACHIEVEMENTS)] = Field(default_factory=list)
     budget: Annotated[int, between(0, 10_000_000)] = 0
     favours: dict[SourceName, _Number] = Field(default_factory=dict)
     weights: _Weights = Field(default_factory=dict)
+
+
+_FOR_EVERY_KIND = ("name", "kind", "favours")
 
 
 class _BotFile(Parameters):
@@ -63,6 +68,14 @@ class Bot:
     @property
     def name(self) -> str:
         return self.parameters.name
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.parameters.kind]
+
+    @property
+    def cost(self) -> float:
+        return self.kind.cost(self)
 
     @cached_property
     def weight_array(self) -> Any:
@@ -185,8 +198,7 @@ def _checked(overlay: Overlay, parameters: Parameters) -> Parameters:
     kind = parameters.kind
     if kind == "function":
         raise overlay.error(("kind",), "a function is given as FILE.py:NAME, not in a bot file")
-    unused = {"random": ("noise", "effort", "budget", "weights"), "heuristic": ("budget",), "expert": ("noise",)}
-    for key in unused[kind]:
-        if getattr(parameters, key):
+    for key in parameters.model_dump(exclude_defaults=True):
+        if key not in (*_FOR_EVERY_KIND, *KINDS[kind].settings):
             raise overlay.error((key,), f"does not apply to a bot of kind {kind!r}")
     return parameters

@@ -11,17 +11,13 @@ from kanbansim.errors import BadInput
 
 
 class Roster:
-    """For one thread at a time, since bots write in their minds. Each kind is imported only if it plays."""
+    """For one thread at a time, since bots write in their minds."""
 
     def __init__(self, bots: Sequence[Bot], players: int) -> None:
-        self._players = players
         self.seats = blanks(Seat, len(bots))
-        self._guests: list[Any] = []
-        self._minds = []
-        for seat, bot in zip(self.seats, bots, strict=True):
-            choose, minds = self._prepare(bot)
-            self._minds.append(minds)
-            seat_bot(seat, choose, minds)
+        self._prepared = [bot.kind.prepare(bot, players) for bot in bots]
+        for seat, prepared in zip(self.seats, self._prepared, strict=True):
+            seat_bot(seat, prepared.choose, prepared.minds)
 
     def seating(self, bots_by_seat: Sequence[int]) -> Seating:
         seating = blank(Seating)
@@ -36,37 +32,8 @@ class Roster:
         try:
             yield
         except Exception as error:
-            for guest in self._guests:
-                if cause := guest.failure(error):
-                    raise BadInput(f"{where()}: the bot {guest.function.name!r} {cause}") from guest.error or error
+            for prepared in self._prepared:
+                if failure := prepared.failure(error):
+                    fault, cause = failure
+                    raise BadInput(f"{where()}: {fault}") from cause
             raise
-
-    def _prepare(self, bot: Bot) -> tuple[Any, Any]:
-        if bot.function:
-            from kanbansim.bots.user.guest import Guest, choose_guest
-
-            self._guests.append(Guest(bot.function))
-            return choose_guest, self._guests[-1].minds
-        if bot.parameters.kind == "random":
-            from kanbansim.bots.uniform import NoMind, choose_random
-
-            return choose_random, blanks(NoMind, 1)
-        if bot.parameters.kind == "expert":
-            from kanbansim.bots.expert.search import choose_expert, expert_minds
-
-            minds = expert_minds(bot, self._players)
-            teach(minds[0].heuristic, bot)
-            return choose_expert, minds
-        from kanbansim.bots.heuristic.choosing import choose_heuristic
-        from kanbansim.bots.heuristic.outlook import Mind
-
-        minds = blanks(Mind, 1)
-        teach(minds[0], bot)
-        return choose_heuristic, minds
-
-
-def teach(mind: Any, bot: Bot) -> None:
-    mind.early[:], mind.late[:] = bot.weight_array.T
-    mind.noise = bot.parameters.noise
-    mind.effort[:] = 1
-    mind.effort[: len(bot.parameters.effort)] = bot.parameters.effort

@@ -35,6 +35,6 @@ def code_identity() -> str:
         f"kanbansim.{job}"
         for job in ("simulation.match", "simulation.playouts", "studies.branching", "studies.chasing")
     ]
-    modules += [f"kanbansim.bots.{bot}" for bot in ("uniform", "heuristic.choosing", "expert.search", "user.guest")]
-    network = b"".join(path.read_bytes() for path in sorted(PRESETS.glob("*.npz")))
-    return f"{VERSION}+{hashlib.sha256(repr([*map(source_digest, modules)]).encode() + network).hexdigest()[:12]}"
+    files = sorted(path for path in PRESETS.parent.rglob("*") if path.suffix in (".py", ".npz"))
+    bots = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in files)
+    return f"{VERSION}+{hashlib.sha256(repr([*map(source_digest, modules)]).encode() + bots).hexdigest()[:12]}"

@@ -106,7 +106,7 @@ class Match:
     @cached_property
     def cost(self) -> float:
         """A game's rough time, as a multiple of one between heuristic bots. It sizes batches and defaults."""
-        costs = [_cost(bot) for bot in self.bots]
+        costs = [bot.cost for bot in self.bots]
         return max(sum(costs[bot] for bot in seating) for seating in self.seatings) / self.players
 
     @cached_property
@@ -139,9 +139,3 @@ class Match:
         with roster.blaming_guests(lambda: f"game {first + outcomes['finished'].sum()}"):
             play_games(self.rules, roster.seats, self.seed, outcomes)
         return outcomes
-
-
-def _cost(bot: Bot) -> float:
-    if bot.function:
-        return 1 if hasattr(bot.function.call, "py_func") else 500
-    return {"random": 0.3, "heuristic": 1, "expert": 40 + 2 * bot.parameters.budget}[bot.parameters.kind]

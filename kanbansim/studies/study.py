@@ -110,8 +110,7 @@ def _branchings(
 
 
 def _chasing(match: Match, *tiles: str) -> dict[str, tuple[Experiment, float]]:
-    """Only the heuristic can be told to ignore an achievement."""
-    return {"chasing": (Chasing(match, tiles), _CHASE_SHARE)} if match.bots[0].parameters.kind == "heuristic" else {}
+    return {"chasing": (Chasing(match, tiles), _CHASE_SHARE)} if match.bots[0].kind.can_chase else {}
 
 
 def _checks(match: Match, with_awards: bool) -> list[Rerun]:

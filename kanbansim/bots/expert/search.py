@@ -21,7 +21,6 @@ from kanbansim.bots.expert.network import (
 from kanbansim.bots.heuristic.calendar import is_in_meeting
 from kanbansim.bots.heuristic.choosing import SCORES, choose_heuristic, score_actions
 from kanbansim.bots.heuristic.outlook import Mind
-from kanbansim.bots.loading import Bot
 from kanbansim.compiler.bits import bit, has
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import copy_into, local
@@ -59,11 +58,11 @@ class _Totals(Record):
 _TOTALS = dtype_of(_Totals)
 
 
-def expert_minds(bot: Bot, players: int) -> Any:
+def expert_minds(budget: int, players: int) -> Any:
     minds = blanks(ExpertMind, 1)
     copy_into(minds[0].network, shipped_network(players == 1))
-    minds[0].budget = bot.parameters.budget
-    minds[0].breadth = math.isqrt(bot.parameters.budget) // 3
+    minds[0].budget = budget
+    minds[0].breadth = math.isqrt(budget) // 3
     return minds
 
 

@@ -21,6 +21,10 @@ class UserFunction:
     call: Callable[..., int] = field(repr=False)
     source: bytes | None = field(default=None, repr=False)  # of the file
 
+    @property
+    def is_compiled(self) -> bool:
+        return hasattr(self.call, "py_func")
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A cluster's workers may not have the file, so its text goes to them."""
         if self.file is None or self.source is None:

@@ -94,7 +94,7 @@ class Guest:
             return _FAILED
         return int(answer)
 
-    def failure(self, raised: BaseException) -> str | None:
+    def failure(self, raised: BaseException) -> tuple[str, BaseException] | None:
         """Why the loop stopped, if this bot stopped it."""
         mind, error = self.minds[0], self.error or raised
         if not mind.asked:
@@ -103,8 +103,10 @@ class Guest:
             raise error
         if isinstance(error, IllegalAction):
             answer = error.args[0] if error.args else int(mind.answer)
-            return f"returned {answer!r:.60}, which is not one of the legal actions"
-        return f"raised {type(error).__name__}: {error}"
+            fault = f"returned {answer!r:.60}, which is not one of the legal actions"
+        else:
+            fault = f"raised {type(error).__name__}: {error}"
+        return f"the bot {self.function.name!r} {fault}", error
 
 
 @cache

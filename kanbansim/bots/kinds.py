@@ -1,0 +1,81 @@
+"""The kinds of bot. A new kind is one entry in `KINDS`, and nothing else names it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kanbansim.compiler.records import blanks
+
+if TYPE_CHECKING:
+    from kanbansim.bots.loading import Bot
+
+
+class Prepared(NamedTuple):
+    """A bot that is ready for one thread to play."""
+
+    choose: Callable[..., int]  # an entry, as `seats.py` describes
+    minds: Any  # an array of one record
+    # For a bot that can fail: given the error that stopped play, the bot's fault and its cause, if it was to blame.
+    failure: Callable[[Exception], tuple[str, BaseException] | None] = lambda _: None
+
+
+@dataclass(frozen=True)
+class Kind:
+    settings: tuple[str, ...]  # the fields of `Parameters` that it reads; setting any other is an error
+    cost: Callable[["Bot"], float]  # a game's rough time, as a multiple of one between heuristic bots
+    prepare: Callable[["Bot", int], Prepared]  # for a player count. It imports its code, so only what plays is loaded.
+    can_be_tuned: bool = False
+    can_chase: bool = False  # it ignores or chases an achievement when its `effort` says so
+
+
+def _random(bot: "Bot", players: int) -> Prepared:
+    from kanbansim.bots.uniform import NoMind, choose_random
+
+    return Prepared(choose_random, blanks(NoMind, 1))
+
+
+def _heuristic(bot: "Bot", players: int) -> Prepared:
+    from kanbansim.bots.heuristic.choosing import choose_heuristic
+    from kanbansim.bots.heuristic.outlook import Mind
+
+    minds = blanks(Mind, 1)
+    teach(minds[0], bot)
+    return Prepared(choose_heuristic, minds)
+
+
+def _expert(bot: "Bot", players: int) -> Prepared:
+    from kanbansim.bots.expert.search import choose_expert, expert_minds
+
+    minds = expert_minds(bot.parameters.budget, players)
+    teach(minds[0].heuristic, bot)
+    return Prepared(choose_expert, minds)
+
+
+def _function(bot: "Bot", players: int) -> Prepared:
+    from kanbansim.bots.user.guest import Guest, choose_guest
+
+    assert bot.function
+    guest = Guest(bot.function)
+    return Prepared(choose_guest, guest.minds, guest.failure)
+
+
+def teach(mind: Any, bot: "Bot") -> None:
+    """Give a heuristic's mind the bot's settings."""
+    mind.early[:], mind.late[:] = bot.weight_array.T
+    mind.noise = bot.parameters.noise
+    mind.effort[:] = 1
+    mind.effort[: len(bot.parameters.effort)] = bot.parameters.effort
+
+
+KINDS = {
+    "random": Kind(settings=(), cost=lambda _: 0.3, prepare=_random),
+    "heuristic": Kind(
+        settings=("weights", "noise", "effort"), cost=lambda _: 1, prepare=_heuristic, can_be_tuned=True, can_chase=True
+    ),
+    "expert": Kind(
+        settings=("weights", "effort", "budget"), cost=lambda bot: 40 + 2 * bot.parameters.budget, prepare=_expert
+    ),
+    "function": Kind(
+        settings=(), cost=lambda bot: 1 if bot.function and bot.function.is_compiled else 500, prepare=_function
+    ),
+}
