@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kanbansim import rules
+from kanbansim.compiler import sources as _sources  # noqa: F401 - it notes the source as it stands now
 from kanbansim.errors import BadInput
 from kanbansim.version import VERSION as __version__
 

@@ -1,8 +1,8 @@
-import ast
 import subprocess
 import sys
 
 import kanbansim
+from kanbansim.compiler.sources import imports_in, module_name
 from tests.conftest import ROOT
 
 LAYERS = [
@@ -23,21 +23,55 @@ LAYERS = [
     "api",
     "cli",
 ]
+SOURCES = sorted((ROOT / "kanbansim").rglob("*.py"))
 
 
 def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("kanbansim."):
-            yield node.module.split(".")[1]
+    package = module_name(path.with_name("__init__.py"))
+    return set(imports_in(path.read_bytes(), package, in_functions=True))
+
+
+def layer_of(module):
+    return module.split(".")[1] if module.startswith("kanbansim.") else None
+
+
+def test_every_way_of_writing_an_import_is_seen():
+    text = b"""
+import a.b as c, d
+from . import e
+from ..f import (
+    g,  # (h)
+)
+try:
+    from i import j
+finally:
+    def later():
+        import k
+"""
+    at_import = {"a.b", "d", "top.inner", "top.inner.e", "top.f", "top.f.g", "i", "i.j"}
+    assert set(imports_in(text, "top.inner", in_functions=False)) == at_import
+    assert set(imports_in(text, "top.inner", in_functions=True)) == at_import | {"k"}
 
 
 def test_a_layer_imports_only_from_those_before_it():
     backwards = []
-    for path in (ROOT / "kanbansim").rglob("*.py"):
-        layer = path.relative_to(ROOT / "kanbansim").parts[0].removesuffix(".py")
-        if not layer.startswith("__"):
-            backwards += [(path.name, other) for other in imports_of(path) if LAYERS.index(other) > LAYERS.index(layer)]
+    for path in SOURCES:
+        if (layer := layer_of(module_name(path))) not in (None, "__main__"):
+            allowed = [None, *LAYERS[: LAYERS.index(layer) + 1]]
+            backwards += [(path.name, other) for other in imports_of(path) if layer_of(other) not in allowed]
     assert not backwards
+
+
+def test_only_the_compiler_imports_the_internals_of_numba_and_llvm():
+    public = {"numba", "numba.njit"}
+    found = [
+        (path.name, name)
+        for path in [*SOURCES, *(ROOT / "scripts").glob("*.py")]
+        if path.parent.name != "compiler"
+        for name in imports_of(path) - public
+        if name.partition(".")[0] in ("numba", "llvmlite")
+    ]
+    assert not found
 
 
 def test_help_imports_no_heavy_library():

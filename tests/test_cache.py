@@ -9,14 +9,23 @@ import pytest
 
 from tests.conftest import ROOT
 
+CALLEE = """
+from kanbansim.compiler.jit import kernel
+
+
+@kernel
+def stepped(key: int) -> int:
+    return key + 10
+"""
 ENTRY = """
-from kanbansim.engine.chance import mix
 from kanbansim.compiler.jit import entry
+
+from .callee import stepped
 
 
 @entry
 def probe(key: int) -> int:
-    return mix(key, 0)
+    return stepped(key)
 """
 SCRIPT = """
 from kanbansim.compiler import cache
@@ -26,23 +35,30 @@ compiles = []
 cache.compile_listeners.append(lambda: compiles.append(1))
 print(probe(1), "compiled" if compiles else "cached")
 """
+EDIT = """
+from pathlib import Path
+callee = Path("kanbansim/engine/callee.py")
+callee.write_text(callee.read_text().replace("10", "20"))
+"""
 
 
 @pytest.fixture
 def package(tmp_path):
     shutil.copytree(ROOT / "kanbansim", tmp_path / "kanbansim", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "kanbansim/engine/probe.py").write_text(ENTRY)
+    (tmp_path / "kanbansim/engine/callee.py").write_text(CALLEE)
     return tmp_path
 
 
-def start(package, cache="cache"):
+def start(package, cache="cache", script=SCRIPT, **variables):
     environment = os.environ | {
         "PYTHONPATH": str(package),
         "KANBANSIM_CACHE": str(package / cache),
         "NUMBA_DISABLE_JIT": "0",
+        **variables,
     }
     return subprocess.Popen(
-        [sys.executable, "-B", "-c", SCRIPT], cwd=package, env=environment, stdout=subprocess.PIPE, text=True
+        [sys.executable, "-B", "-c", script], cwd=package, env=environment, stdout=subprocess.PIPE, text=True
     )
 
 
@@ -51,14 +67,35 @@ def probe(package, **options):
 
 
 def test_editing_a_callee_in_another_file_invalidates_the_cache(package):
-    first, how = probe(package)
-    assert how == "compiled"
-    assert probe(package) == [first, "cached"]
-    source = package / "kanbansim/engine/chance.py"
-    source.write_text(source.read_text().replace("np.uint64(31)", "np.uint64(29)"))
-    second, how = probe(package)
-    assert how == "compiled"
-    assert second != first
+    assert probe(package) == ["11", "compiled"]
+    assert probe(package) == ["11", "cached"]
+    (package / "kanbansim/engine/callee.py").write_text(CALLEE.replace("10", "20"))
+    assert probe(package) == ["21", "compiled"]
+
+
+@pytest.mark.parametrize(("imported", "value"), [("kanbansim.engine.callee", "11"), ("kanbansim", "21")])
+def test_an_edit_while_a_process_is_open_misleads_no_later_one(package, imported, value):
+    assert probe(package, script=f"import {imported}{EDIT}{SCRIPT}") == [value, "compiled"]
+    assert not list(package.rglob("*.nbc"))
+
+
+def test_numbas_own_choice_of_cache_is_not_followed(package):
+    assert probe(package, NUMBA_CACHE_LOCATOR_CLASSES="InTreeCacheLocator") == ["11", "compiled"]
+    assert not list(package.rglob("*.nbc"))
+
+
+@pytest.mark.parametrize("hook", ["codegen.CPUCodeLibrary._optimize_final_module", "caching.Cache.load_overload"])
+def test_a_hook_that_numba_has_lost_is_an_error(hook):
+    owner, _, name = hook.rpartition(".")
+    script = f"""
+from numba.core import caching, codegen
+for owner in {owner}.__mro__:
+    if "{name}" in vars(owner):
+        del owner.{name}
+import kanbansim.compiler.jit
+"""
+    error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert f".{name}, which kanbansim relies on" in error
 
 
 def test_an_unwritable_cache_costs_only_a_compile(package):

@@ -30,12 +30,24 @@ def golden(request):
     return compare
 
 
-def test_fingerprints(golden):
+def fingerprints():
     games = {"random": 300, "greedy": 100, "heuristic": 300, **dict.fromkeys(STYLES, 30), "expert": 2}
     found = {"engine": engine_fingerprint()}
     for bot, count in games.items():
         found |= {f"{bot}, {players}": digest_of(Match.of(players, bot).play(0, count)) for players in (1, 2, 3, 4)}
-    golden("fingerprints.json", json.dumps(found, indent=1) + "\n")
+    return json.dumps(found, indent=1) + "\n"
+
+
+def test_fingerprints(golden):
+    golden("fingerprints.json", fingerprints())
+
+
+def test_the_build_that_users_run_plays_the_same_games(monkeypatch):
+    """Without bounds checks, LLVM is given other code to optimise."""
+    monkeypatch.delenv("NUMBA_BOUNDSCHECK")
+    script = "from tests.test_golden import fingerprints; print(fingerprints(), end='')"
+    found = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout
+    assert found == (GOLDEN / "fingerprints.json").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", PLAYTHROUGHS)

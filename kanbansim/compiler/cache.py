@@ -7,20 +7,19 @@ folder is named after a digest of the function's module and of all that it impor
 import contextlib
 import hashlib
 import os
-import re
 import sys
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
 import platformdirs
 from numba.core import caching
 from numba.core.registry import CPUDispatcher
 
-_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(rb"^from (kanbansim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+from kanbansim.compiler.hooks import overriding, require
+from kanbansim.compiler.sources import is_unedited, source_digest
 
 # Called before a function is compiled rather than loaded, so that a command can explain the wait.
 compile_listeners: list[Callable[[], None]] = []
@@ -30,39 +29,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get("KANBANSIM_CACHE") or platformdirs.user_cache_dir("kanbansim", appauthor=False))
 
 
-@cache
-def source_digest(module: str) -> str:
-    digest = hashlib.sha256()
-    pending, seen = [module], set()
-    while pending:
-        name = pending.pop()
-        if name not in seen:
-            seen.add(name)
-            source, imported = _source(name)
-            digest.update(source)
-            pending += imported
-    return digest.hexdigest()
-
-
-@cache
-def _source(module: str) -> tuple[bytes, list[str]]:
-    """A module's text, and the names that it imports which may be modules of this package."""
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    if not path.is_file():
-        return b"", []
-    source = path.read_bytes().replace(b"\r\n", b"\n")
-    imported = []
-    for parent, children in _IMPORT.findall(source):
-        imported.append(parent.decode())
-        if _ROOT.joinpath(*parent.decode().split(".")).is_dir():
-            imported += [f"{parent.decode()}.{child.decode()}" for child in re.findall(rb"\w+", children)]
-    return source, imported
-
-
+@overriding
 class _Locator(caching._CacheLocator):
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         self._py_file = file
-        build = (source_digest(function.__module__), numba.__version__, sys.version, numba.config.BOUNDSCHECK)
+        versions = numba.__version__, llvmlite.__version__, sys.version
+        build = source_digest(function.__module__), versions, bool(numba.config.BOUNDSCHECK)
         self._stamp = hashlib.sha256(repr(build).encode()).hexdigest()[:16]
 
     @classmethod
@@ -81,11 +53,13 @@ class _Locator(caching._CacheLocator):
         return hashlib.sha256(repr(machine).encode()).hexdigest()[:8]
 
 
+@overriding
 class _CacheImpl(caching.CompileResultCacheImpl):
     _locator_classes = (_Locator,)
 
 
-class SourceCache(caching.FunctionCache):
+@overriding
+class _SourceCache(caching.FunctionCache):
     """A cache that is unwritable or damaged costs a compile, and nothing more."""
 
     _impl_class = _CacheImpl
@@ -98,10 +72,25 @@ class SourceCache(caching.FunctionCache):
             with contextlib.suppress(OSError):
                 self.flush()
         if loaded is None:
-            for listener in compile_listeners:
-                listener()
+            _announce_compile()
         return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):
             super().save_overload(signature, compiled)
+
+
+def use_cache(dispatcher: Any) -> None:
+    """Unless its source has been edited since the import: then it is compiled, and for this process alone."""
+    require(dispatcher, "_cache")
+    if is_unedited(dispatcher.py_func.__module__):
+        cache = _SourceCache(dispatcher.py_func)
+        if isinstance(cache._impl.locator, _Locator):  # NUMBA_CACHE_LOCATOR_CLASSES puts others in its place
+            dispatcher._cache = cache
+            return
+    _announce_compile()
+
+
+def _announce_compile() -> None:
+    for listener in compile_listeners:
+        listener()

@@ -21,9 +21,11 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin
 
 from kanbansim.compiler import indexing  # noqa: F401 - it registers itself with numba
-from kanbansim.compiler.cache import SourceCache
+from kanbansim.compiler.cache import use_cache
+from kanbansim.compiler.hooks import require
 from kanbansim.compiler.optimiser import Pipeline, Unassembled
 from kanbansim.compiler.records import dtype_of
+from kanbansim.compiler.sources import remember
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -42,6 +44,7 @@ def kernel(function: F) -> F:
     @functools.cache
     def compiled(arguments: tuple[Any, ...]) -> Any:
         flags = cpu_target.options.parse_as_flags(compiler.Flags(), _OPTIONS | {"no_cpython_wrapper": True})
+        require(flags, "no_compile")
         flags.no_compile = True
         library = Unassembled(cpu_target.target_context.codegen(), function.__qualname__)
         contexts = cpu_target.typing_context, cpu_target.target_context
@@ -61,6 +64,7 @@ def entry(function: F) -> F:
     """Its annotations are its signature: records, sequences of records, int, float and bool."""
     if INTERPRETED:
         return function
+    remember(function.__module__, function.__code__.co_filename)
     unit = _Entry(function)
 
     @functools.wraps(function)
@@ -148,7 +152,7 @@ class _Entry:
         for callee in _entries_called(self.function, set()):
             callee.dispatcher  # noqa: B018 - cached code refers to its symbol
         dispatcher = CPUDispatcher(self.function, targetoptions=_OPTIONS | {"nogil": True}, pipeline_class=Pipeline)
-        dispatcher._cache = SourceCache(self.function)
+        use_cache(dispatcher)
         collecting = gc.isenabled()
         gc.disable()  # the collector's passes over numba's graphs take a fifth of the time
         try:

@@ -9,14 +9,20 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core import codegen, compiler
 
+from kanbansim.compiler.hooks import overriding, require
+
 _INLINING_THRESHOLD = 1000  # four times LLVM's own, since a record's arrays are costly to pass
 
+require(codegen.JITCodeLibrary, "_finalized")
 
+
+@overriding
 class _Library(codegen.JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
 
+@overriding
 class Unassembled(_Library):
     """A kernel's instructions, left for its entry to optimise and assemble."""
 
@@ -29,6 +35,7 @@ class Unassembled(_Library):
         self._finalized = True
 
 
+@overriding
 class _Whole(_Library):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
