@@ -3,6 +3,8 @@
 Numba lets a negative index count from the end, at a cost on every access. In a kernel a negative index is always a
 mistake, such as NONE used as a model, so with bounds checks on it is an error instead. Other numba code in the
 process, which counts references where kernels do not, is left as it was.
+
+Without it, a game between heuristic bots takes 5% longer, and one between random bots 7%.
 """
 
 import operator

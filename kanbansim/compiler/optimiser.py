@@ -1,7 +1,9 @@
 """How LLVM optimises compiled code: each entry once, as a whole program.
 
-Left to itself numba would optimise and assemble every kernel again inside each of its callers, which takes three times
-as long, and with settings meant for long loops over arrays. The loops here make a handful of turns.
+Left to itself numba would optimise and assemble every kernel again inside each of its callers, and with settings meant
+for long loops over arrays. The loops here make a handful of turns.
+
+Without it, compiling takes 50% longer, and a game between heuristic bots 8%.
 """
 
 from typing import Any
