@@ -9,10 +9,11 @@ from kanbansim.compiler.jit import INTERPRETED
 from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices, Verb
 from kanbansim.engine.game import new_game
+from kanbansim.engine.invariants import check_invariants
 from kanbansim.engine.packing import pack
 from kanbansim.engine.state import State
 from kanbansim.rules.loading import load_rules
-from tests.invariants import BUSY, EVEN, check_invariants, play_checked
+from tests.invariants import BUSY, EVEN, play_checked
 
 VARIANTS = ("nice-sandra", "planner", "expert-tuning", "delayed-tuning")
 MIXES = [mix for number in range(len(VARIANTS) + 1) for mix in combinations(VARIANTS, number)]

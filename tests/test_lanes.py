@@ -6,13 +6,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kanbansim.compiler.jit import entry
-from kanbansim.compiler.lanes import LANES, Row, common, greater, greatest, lanes, lesser, look_up, put, spread, where
+from kanbansim.compiler.lanes import (
+    LANES,
+    LaneField,
+    common,
+    greater,
+    greatest,
+    lanes,
+    lesser,
+    look_up,
+    put,
+    spread,
+    where,
+)
 from kanbansim.compiler.records import Bytes, Longs, Reals, Record, blank
 
 
 class Sums(Record):
-    one: Row
-    other: Row
+    one: LaneField
+    other: LaneField
     short: Annotated[Bytes, 5]
     after_short: Annotated[Bytes, 3]
     sets: Annotated[Longs, 6]

@@ -16,16 +16,17 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from kanbansim.compiler.jit import INTERPRETED
+from kanbansim.engine.actions import Verb
 from kanbansim.errors import BadInput
 from kanbansim.rules import limits, ruleset
-from kanbansim.rules.loading import built_in_variants, load_rules, plain
-from kanbansim.rules.terms import COUNTS, FILTERS, MODEL_NAMES, PART_NAMES
+from kanbansim.rules.loading import built_in_variants, load_rules, printed_file
+from kanbansim.rules.terms import COUNTS, FILTERS, GAIN_NAMES, MODEL_NAMES, PART_NAMES
 from tests.invariants import BUSY, EVEN, play_checked
 
 EXAMPLES = 12 if INTERPRETED else 150
 SHORT = ["end.last_day=6"] if INTERPRETED else []
 HARD_TO_FIRE = ["solo.pp=100", "setup.seat_bonus=[100, 0, 0, 0]"]
-PRINTED = plain(load_rules())
+PRINTED = {key: value for key, value in printed_file().items() if key != "confidence"}
 
 # The tables to which a variant can add tiles, and how many each can hold.
 BOXES = {
@@ -38,10 +39,13 @@ BOXES = {
 LABELS = [*PRINTED["conveyor"]["plates"], *PRINTED["conveyor"]["exits"], "none", "any", "1", "basic", "expert"]
 
 
-def unwrapped(hint):
-    """A type without `| None`, and its limits by name."""
+def unwrapped(hint, chance=None):
+    """A type without `| None`, and its limits by name. Of two types it takes the first, or one by chance."""
     limits = {}
     while get_origin(hint) in (Annotated, Union, UnionType):
+        if chance and get_origin(hint) is not Annotated:
+            hint = chance.choice([each for each in get_args(hint) if each is not NoneType])
+            continue
         hint, *notes = get_args(hint)
         for each in notes:
             for limit in each.metadata if isinstance(each, FieldInfo) else [each]:
@@ -77,8 +81,10 @@ def number(chance, low, high):
     return chance.choice([low, high, min(low + 1, high), chance.randint(low, high), chance.randint(low, high)])
 
 
-def within_limits(chance, hint):
-    bare, limits = unwrapped(hint)
+def within_limits(chance, hint, by_players=True):
+    bare, limits = unwrapped(hint, chance)
+    if by_players and (bare in (int, bool) or get_origin(bare) is list) and chance.random() < 0.05:
+        return {players: within_limits(chance, hint, by_players=False) for players in "1234"}
     if bare is bool:
         return chance.random() < 0.5
     if bare is int:
@@ -90,6 +96,10 @@ def within_limits(chance, hint):
     if get_origin(bare) is list:
         length = number(chance, limits["min_length"], limits["max_length"])
         return [within_limits(chance, get_args(bare)[0]) for _ in range(length)]
+    if issubclass(bare, ruleset.Option) and chance.random() < 0.7:
+        return modest_gain(chance, bare)
+    if bare is ruleset.Achievement:
+        return achievement(chance)
     table = {
         name: within_limits(chance, child)
         for name, child in fields(bare).items()
@@ -99,13 +109,29 @@ def within_limits(chance, hint):
         table = {
             name: value for name, value in table.items() if name not in FILTERS or name in COUNTS[table["count"]][1]
         }
-    if bare is ruleset.Achievement:
+    if bare is ruleset.Condition:
         table.pop("at_least", None)
         table.pop("at_most", None)
         table[chance.choice(["at_least", "at_most"])] = chance.choice([0, 1, 2, 3, 100])
-    if bare is ruleset.FactoryGroup:
+    if bare is ruleset.FactoryGroup and isinstance(table["tiles"], list):
         table["tiles"] = [chance.choice([1, 2, 3, tile]) for tile in table["tiles"]]
     return table
+
+
+def modest_gain(chance, kind):
+    """Small costs can be paid, which those drawn from the whole range seldom can."""
+    names = chance.sample(GAIN_NAMES, chance.randint(0, 3))
+    gain = {name: chance.choice([1, 2] if name in ("training", "parts", "designs") else [-1, 1, 2]) for name in names}
+    if kind is ruleset.Gain and chance.random() < 0.4:
+        gain["one_of"] = [modest_gain(chance, ruleset.Option) | {"pp": pp} for pp in range(chance.randint(2, 3))]
+    return gain
+
+
+def achievement(chance):
+    first, second = (within_limits(chance, ruleset.Condition) for _ in range(2))
+    pp = number(chance, 1, 100)
+    forms = [{"pp": pp}, {"pp": pp, "most": True}, {"pp_each": pp}, {"pp_each": pp, "up_to": number(chance, 1, 100)}]
+    return chance.choice([*(first | form for form in forms), {"all_of": [first, second], "pp": pp}])
 
 
 def just_past_limits(chance, hint):
@@ -200,11 +226,13 @@ def test_a_random_rule_set_is_refused_or_plays_to_the_end():
         play_checked(load_rules(rule_set, SHORT), 1, 0, sum(edits), weights)
         play_checked(load_rules(rule_set, [*SHORT, *HARD_TO_FIRE]), 1, 0, sum(edits), weights)
         game = play_checked(load_rules(rule_set, SHORT), players, 0, sum(edits), weights)
+        outcomes.update(game.verbs.keys())
         outcomes["cut off" if game.state.cut_off else "ended"] += 1
 
     check()
     assert outcomes["accepted"] > outcomes["refused"] > outcomes["accepted"] / 10
     assert INTERPRETED or outcomes["ended"] > EXAMPLES / 3
+    assert INTERPRETED or all(outcomes[verb] for verb in Verb if verb != Verb.RESTOCK)
 
 
 @pytest.mark.parametrize("section", SECTIONS)

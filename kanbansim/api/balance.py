@@ -137,8 +137,11 @@ class _StudyPlayer:
         for match, analysis in counts:
             name = f"{LEVELLED}-{match.players}"
             begun = base.reruns.get(name)
-            bonus = begun.run.rule_set.setup.seat_bonus if begun else levelling_bonus(analysis.tallies)
-            levelled = replace(match.with_settings({"setup.seat_bonus": bonus}), seed=(match.seed + 1) % MOST_SEED)
+            bonus = begun.run.rule_set.setup.seat_pp[: match.players] if begun else levelling_bonus(analysis.tallies)
+            levelled = replace(
+                match.with_settings({"setup.seat_bonus": match.rule_set.setup.seat_bonus_with(bonus)}),
+                seed=(match.seed + 1) % MOST_SEED,
+            )
             self.rerun(
                 Rerun(name, f"a seat bonus of {bonus} for {match.players} players", levelled, LEVELLED_SHARE, False)
             )

@@ -18,7 +18,7 @@ from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical, parse_value, read_toml
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.ruleset import ByPlayers, Table, between, length
+from kanbansim.rules.ruleset import ByPlayers, TomlTable, between, length
 from kanbansim.rules.terms import SOURCE_NAMES
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _EarlyAndLate = Annotated[list[_Number], length(2, 2), BeforeValidator(lambda v:
 _Weights = dict[WeightName, _EarlyAndLate]
 
 
-class Parameters(Table):
+class Parameters(TomlTable):
     """A bot as run.json stores it: resolved for one player count."""
 
     name: Annotated[str, length(1, 200)] = "bot"

@@ -1,4 +1,4 @@
-"""Sets of small numbers, one bit each. Each function works the same in Python and inside a kernel."""
+"""Sets of small numbers, one bit each. The functions work the same in Python and inside a kernel."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -11,6 +11,11 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 def bit(number: int) -> int:
     return 1 << int(number)
+
+
+def set_of(*numbers: int) -> int:
+    """For constants: kernels cannot call it."""
+    return sum({bit(number) for number in numbers})
 
 
 def below(number: int) -> int:

@@ -24,7 +24,7 @@ from kanbansim.compiler.records import Reals
 
 LANES = 8
 Lanes = NDArray[Any]
-Row = Annotated[Reals, LANES]  # a field that holds them
+LaneField = Annotated[Reals, LANES]  # a field that holds them
 
 
 def lanes(values: Any) -> Lanes:

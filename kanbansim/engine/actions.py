@@ -46,6 +46,10 @@ class Verb(IntEnum):
     PASS = 24
     NEXT_GOAL = 25  # goal
     RESTOCK = 26  # part leaving Recycling, part entering
+    CHOOSE_GAIN = 27  # its number in rules.gain_options
+    GAIN_STEP = 28  # department
+    GAIN_PART = 29  # part
+    GAIN_DESIGN = 30  # place
 
 
 class Choices(Record):
@@ -62,6 +66,11 @@ CHOICES = dtype_of(Choices)
 def offer(choices: Choices, verb: int, first: int, second: int, third: int) -> None:
     choices.actions[choices.count] = verb | int(first) << 8 | int(second) << 16 | int(third) << 24
     choices.count += 1
+
+
+@kernel
+def verb_of(action: int) -> int:
+    return action & 255
 
 
 @kernel

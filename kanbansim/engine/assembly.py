@@ -105,6 +105,7 @@ def _push_for_player(state: State, rules: Rules, place: int) -> None:
         return
     if place != NONE:
         receive(state, rules, rules.exit_gains[place - FIRST_EXIT], Source.ASSEMBLY)
+        state.players[state.seat].rolled_out[state.turn.car] += 1
         if roll_out(state, rules):
             take_token(state, rules, state.players[state.seat])
     place_new_car(state, state.turn.model, state.turn.model)

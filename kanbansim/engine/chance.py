@@ -1,6 +1,6 @@
 """Random numbers as a function of the deal, and the decks that they order."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from kanbansim.compiler.bits import bit, members
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
 from kanbansim.compiler.records import Longs, Record, dtype_of
-from kanbansim.engine.layout import MAX_DECK
+from kanbansim.engine.layout import MAX_DECK, Identities
 from kanbansim.engine.state import Deck, State
 
 _CARD_BITS = 63
@@ -43,7 +43,7 @@ def luck_of(state: State) -> int:
 
 
 @kernel
-def shuffle_under(deck: Deck, cards: int, key: int, identities: Any) -> None:
+def shuffle_under(deck: Deck, cards: int, key: int, identities: Identities) -> None:
     """Shuffle a set of cards and put them under a deck. Two cards' order depends on no third card."""
     lots = local(_LOTS)
     count = 0

@@ -1,10 +1,25 @@
 """The one vocabulary of counts, for Performance Goals, Final Goals, Factory Goals and Sandra."""
 
-from kanbansim.compiler.bits import has, members, size
+from kanbansim.compiler.bits import has, members, set_of, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.layout import Achievement, Count, Rules
-from kanbansim.engine.state import Player
+from kanbansim.engine.state import Player, State
 from kanbansim.rules.terms import PARTS, Counted
+
+# Each count is in exactly one of these. Ask the kernels below, and never compare counts by their numbers.
+OF_CARS = set_of(Counted.CARS, Counted.DIFFERENT_MODELS, Counted.CARS_OF_ONE_MODEL)
+OF_UPGRADES = set_of(Counted.UPGRADED_DESIGNS, Counted.UPGRADED_DIFFERENT_PARTS, Counted.UPGRADED_OF_ONE_PART)
+OF_TESTED = set_of(Counted.TESTED_DESIGNS, Counted.TESTED_DIFFERENT_PARTS)
+OF_TRAINING = set_of(Counted.CERTIFICATIONS, Counted.EXPERT_DEPARTMENTS, Counted.TRAINING_STEPS)
+OF_STOCKS = set_of(
+    Counted.STORED_PARTS,
+    Counted.DESK_DESIGNS,
+    Counted.BANKED_SHIFTS,
+    Counted.BOOKS,
+    Counted.VOUCHERS,
+    Counted.SPEECH_TOKENS,
+)
+OF_THE_PAST = set_of(Counted.CARS_ROLLED_OUT, Counted.PENALTIES, Counted.SPEECHES, Counted.AWARDS_TAKEN)
 
 
 @kernel
@@ -49,9 +64,52 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
         total = player.books
     elif counted == Counted.VOUCHERS:
         total = player.vouchers
-    else:
+    elif counted == Counted.SPEECH_TOKENS:
         total = player.slotted_speech
+    elif counted == Counted.CARS_ROLLED_OUT:
+        for model in members(count.models):
+            total += int(player.rolled_out[model])
+    elif counted == Counted.PENALTIES:
+        total = player.penalties
+    elif counted == Counted.SPEECHES:
+        total = player.speeches
+    elif counted == Counted.AWARDS_TAKEN:
+        total = player.awards_taken
+    else:
+        raise NotImplementedError("a count that nobody handles")
     return total
+
+
+@kernel
+def counts_cars(count: Count) -> bool:
+    return has(OF_CARS, count.counted)
+
+
+@kernel
+def counts_upgrades(count: Count) -> bool:
+    """Upgraded Designs, whether Tested or not."""
+    return has(OF_UPGRADES, count.counted)
+
+
+@kernel
+def counts_tested(count: Count) -> bool:
+    return has(OF_TESTED, count.counted)
+
+
+@kernel
+def counts_training(count: Count) -> bool:
+    return has(OF_TRAINING, count.counted)
+
+
+@kernel
+def counts_stock(count: Count) -> bool:
+    """Something that gets spent."""
+    return has(OF_STOCKS, count.counted)
+
+
+@kernel
+def counts_past(count: Count) -> bool:
+    return has(OF_THE_PAST, count.counted)
 
 
 @kernel
@@ -68,5 +126,36 @@ def parts_shown(rules: Rules, designs: int) -> int:
 
 
 @kernel
-def meets(player: Player, rules: Rules, achievement: Achievement) -> bool:
-    return achievement.at_least <= count_of(player, rules, achievement.count) <= achievement.at_most
+def best_rival_count(state: State, rules: Rules, seat: int, count: Count) -> int:
+    """The solo game's colleagues are no rivals here (V12)."""
+    best = 0
+    for rival in range(state.player_count):
+        if rival != seat:
+            best = max(best, count_of(state.players[rival], rules, count))
+    return best
+
+
+@kernel
+def meets(state: State, rules: Rules, seat: int, achievement: Achievement) -> bool:
+    player = state.players[seat]
+    have = count_of(player, rules, achievement.count)
+    if not achievement.at_least <= have <= achievement.at_most:
+        return False
+    if achievement.has_second:
+        second = count_of(player, rules, achievement.second_count)
+        return achievement.second_at_least <= second <= achievement.second_at_most
+    return not achievement.most or have >= best_rival_count(state, rules, seat, achievement.count)
+
+
+@kernel
+def pp_at(achievement: Achievement, have: int) -> int:
+    """What it pays when it is met with this count."""
+    return achievement.pp + achievement.pp_each * min(have, achievement.up_to)
+
+
+@kernel
+def achievement_pp(state: State, rules: Rules, seat: int, achievement: Achievement) -> int:
+    """What it would pay this seat now, for a token."""
+    if not meets(state, rules, seat, achievement):
+        return 0
+    return pp_at(achievement, count_of(state.players[seat], rules, achievement.count))

@@ -1,6 +1,6 @@
 """The shape of a day: selection, work from top to bottom, and the evening."""
 
-from kanbansim.compiler.bits import below, bit, members, size
+from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.layout import DESK, STATIONS_EACH, Rules
@@ -27,14 +27,20 @@ def start_day(state: State, rules: Rules) -> None:
 
 @kernel
 def line_up_from_the_top(state: State) -> None:
-    for figure in members(below(state.worker_count) | bit(SANDRA)):
-        state.order[size(state.occupied & below(state.workstations[figure]))] = figure
+    """On day 1 Sandra does nothing, and comes last. Beside a workstation, she comes after whoever is on it."""
+    hers = state.workstations[SANDRA]
+    workers = state.occupied if state.sandra_beside else state.occupied & ~bit(hers)
+    before_her = workers & below(hers + 1) if state.day > 1 else workers
+    state.order[size(before_her)] = SANDRA
+    for seat in range(state.worker_count):
+        workstation = state.workstations[seat]
+        state.order[size(workers & below(workstation)) + (not has(before_her, workstation))] = seat
     state.order_index = 0
 
 
 @kernel
 def figures_today(state: State) -> int:
-    """Sandra does nothing on day 1, and at her desk she is last in the order."""
+    """Sandra does nothing on day 1."""
     return state.worker_count + (state.day > 1)
 
 
@@ -67,8 +73,10 @@ def stations_of(department: int) -> int:
 def move_figure(state: State, rules: Rules, figure: int, workstation: int) -> None:
     if state.workstations[figure] == NONE:
         state.ledger.seats[figure].first_workstation = workstation
-    else:
+    elif figure != SANDRA or not state.sandra_beside:
         state.occupied &= ~bit(state.workstations[figure])
+    if figure == SANDRA:
+        state.sandra_beside = has(state.occupied, workstation)
     state.occupied |= bit(workstation)
     state.workstations[figure] = workstation
     state.order_index += 1

@@ -1,10 +1,14 @@
 """What a player gains and spends: PP, shifts, Books, Vouchers, parts and Speech tokens."""
 
-from kanbansim.compiler.bits import has
+from kanbansim.compiler.bits import has, set_of
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.layout import Capacity, Gain, Rules
 from kanbansim.engine.state import Firing, Player, State
 from kanbansim.rules.terms import Department, Source
+
+_FINAL_SCORING = set_of(
+    Source.FINAL_GOAL, Source.BANKED_SHIFTS, Source.LEFTOVERS, Source.CARS, Source.TRAINING, Source.TESTED
+)
 
 
 @kernel
@@ -16,7 +20,7 @@ def score(player: Player, rules: Rules, source: int, pp: int) -> None:
         pp = max(pp, -player.pp)
     player.pp += pp
     player.pp_from[source] += pp
-    if source < Source.FINAL_GOAL:  # S15
+    if not has(_FINAL_SCORING, source) and source != Source.COLLEAGUES:  # S15
         player.highest_pp = max(player.highest_pp, player.pp)
     if rules.solo.fires_at_once:
         fire_if_broke(player, Firing.AT_ONCE)
@@ -66,15 +70,66 @@ def tokens_from_supply(state: State, wanted: int) -> int:
 
 
 @kernel
+def can_pay(state: State, gain: Gain, task_shifts: int) -> bool:
+    """Whether the acting player holds a gain's cost, once they have spent so many shifts on its task (V5)."""
+    if not gain.has_cost:
+        return True
+    player = state.players[state.seat]
+    banked = player.banked_shifts - max(0, task_shifts - state.turn.workstation_shifts)
+    tokens = player.slotted_speech + player.generic_speech
+    return (
+        min(banked + gain.shifts, player.books + gain.books, player.vouchers + gain.vouchers, tokens + gain.speech) >= 0
+    )
+
+
+@kernel
+def _pay(state: State, gain: Gain) -> None:
+    player = state.players[state.seat]
+    books, vouchers, tokens = max(0, -gain.books), max(0, -gain.vouchers), max(0, -gain.speech)
+    player.banked_shifts -= max(0, -gain.shifts)
+    player.books -= books
+    player.vouchers -= vouchers
+    state.book_supply += books
+    state.voucher_supply += vouchers
+    generic = min(tokens, player.generic_speech)
+    player.generic_speech -= generic
+    state.generic_supply += generic
+    player.slotted_speech -= tokens - generic
+    player.aside_speech += tokens - generic
+
+
+@kernel
+def _owe(state: State, gain: Gain, source: int) -> None:
+    owed = state.turn.owed
+    owed.anything = True
+    owed.training += gain.training
+    owed.parts += gain.parts
+    owed.designs += gain.designs
+    if gain.option_count > 0:
+        choice = owed.choices[owed.choice_count]
+        choice.first_option, choice.option_count, choice.source = gain.first_option, gain.option_count, int(source)
+        owed.choice_count += 1
+
+
+@kernel
 def receive(state: State, rules: Rules, gain: Gain, source: int) -> None:
-    """Give a benefit to the acting player. Shifts, Books and Vouchers wait for the end of the turn."""
+    """Give a gain to the acting player.
+
+    Shifts, Books and Vouchers wait for the end of the turn, and what needs a choice waits for the end of the task.
+    """
+    if gain.has_cost:
+        if not can_pay(state, gain, 0):  # V6
+            return
+        _pay(state, gain)
+    if gain.needs_choices:
+        _owe(state, gain, source)
     player = state.players[state.seat]
     score(player, rules, source, gain.pp)
-    books = min(gain.books, state.book_supply)
-    vouchers = min(gain.vouchers, state.voucher_supply)
+    books = min(max(0, gain.books), state.book_supply)
+    vouchers = min(max(0, gain.vouchers), state.voucher_supply)
     state.book_supply -= books
     state.voucher_supply -= vouchers
-    state.turn.waiting_shifts += gain.shifts
+    state.turn.waiting_shifts += max(0, gain.shifts)
     state.turn.waiting_books += books
     state.turn.waiting_vouchers += vouchers
     for _ in range(gain.speech):

@@ -7,7 +7,7 @@ Modelling decisions:
 - Sandra and the end of a day are steps with one action, PROCEED, so that a replay can show them one by one.
 - Randomness is a function of the seed and the deal's number, kept in the state.
 
-R1 to R20 and S1 to S16 in comments are the rulings of docs/rulings.md and docs/solo-rules.md.
+R1 to R20, V1 to V12 and S1 to S16 in comments are the rulings of docs/rulings.md and docs/solo-rules.md.
 """
 
 from kanbansim.compiler.jit import entry, kernel
@@ -17,10 +17,12 @@ from kanbansim.engine.day import call_to_work, end_day, move_figure, offer_works
 from kanbansim.engine.garages import offer_parking, offer_tiles_to_place
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.meeting import meeting_turn, offer_meeting, offer_next_goals, pick_next_goal
+from kanbansim.engine.owed import offer_owed
+from kanbansim.engine.phases import at_task, in_gain, in_orientation, is_automatic
 from kanbansim.engine.rnd import offer_upgrade_spaces
 from kanbansim.engine.sandra import sandra_destination, sandra_works
 from kanbansim.engine.scoring import final_scoring
-from kanbansim.engine.setup import offer_starting_items, orientation_step, set_up
+from kanbansim.engine.setup import finish_starting_space, offer_starting_items, orientation_step, set_up
 from kanbansim.engine.solo.cards import offer_restocking
 from kanbansim.engine.solo.scoring import end_solo_game
 from kanbansim.engine.solo.steps import solo_step
@@ -65,8 +67,13 @@ def legal_actions(state: State, rules: Rules, choices: Choices) -> None:
         offer_starting_items(state, rules, choices)
     elif phase == Phase.RESTOCKING:
         offer_restocking(state, rules, choices)
-    elif phase != Phase.OVER:
-        offer(choices, Verb.PROCEED, 0, 0, 0)
+    elif is_automatic(state):
+        if phase != Phase.OVER:
+            offer(choices, Verb.PROCEED, 0, 0, 0)
+    elif in_gain(state):
+        offer_owed(state, rules, choices)
+    else:
+        raise NotImplementedError("a phase that nobody handles")
 
 
 @entry
@@ -81,12 +88,12 @@ def step(state: State, rules: Rules, action: int) -> None:
             sandra_works(state, rules)
         state.order_index += 1
         call_to_work(state, rules)
-    elif Phase.TURN <= phase <= Phase.FORK:
+    elif at_task(state):
         do_task(state, rules, verb, first, second, third)
     elif phase == Phase.SELECTION:
         move_figure(state, rules, state.seat, first)
     elif phase == Phase.SANDRA_MOVES:
-        move_figure(state, rules, SANDRA, sandra_destination(state))
+        move_figure(state, rules, SANDRA, sandra_destination(state, rules))
     elif phase == Phase.MEETING:
         meeting_turn(state, rules, verb, first, second)
     elif phase == Phase.NEXT_GOAL:
@@ -95,10 +102,12 @@ def step(state: State, rules: Rules, action: int) -> None:
         end_day(state, rules)
     elif phase == Phase.FINAL_SCORING:
         final_scoring(state, rules)
-    elif phase < Phase.SELECTION:
+    elif in_orientation(state):
         orientation_step(state, rules, verb, first)
     else:
         solo_step(state, rules, verb, first, second)
+    if in_orientation(state) and state.phase == Phase.TURN:
+        finish_starting_space(state, rules)
     if state.player_count == 1 and (state.phase == Phase.OVER or state.players[0].fired):
         end_solo_game(state, rules)
 

@@ -1,12 +1,10 @@
 """What a seat cannot see: rivals' hands and picks, the order of every deck, unseen Awards, and future chance."""
 
-from typing import Any
-
 from kanbansim.compiler.bits import below, bit, has, size
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import clear, local
 from kanbansim.engine.chance import draw, draw_set, mix, shuffle_under
-from kanbansim.engine.layout import MAX_DECK, Rules
+from kanbansim.engine.layout import MAX_DECK, Identities, Rules
 from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
 from kanbansim.rules.terms import DEPARTMENTS, NONE
 
@@ -119,7 +117,7 @@ def _contents(deck: Deck, face_up: int) -> int:
 
 
 @kernel
-def _pool(pool: Deck, cards: int, key: int, identities: Any) -> None:
+def _pool(pool: Deck, cards: int, key: int, identities: Identities) -> None:
     pool.height = 0
     shuffle_under(pool, cards, key, identities)
 

@@ -17,6 +17,7 @@ from kanbansim.rules.limits import (
     MAX_FACTORY_GROUPS,
     MAX_FACTORY_TILES,
     MAX_FINAL_GOALS,
+    MAX_GAIN_OPTIONS,
     MAX_GARAGES,
     MAX_GOALS,
     MAX_KANBAN_CARDS,
@@ -46,13 +47,25 @@ KANBAN_WAYS = 4
 MAX_DECK = 60
 Identities = Annotated[Longs, MAX_DECK]
 
+# As a bound on a count, or as the visits until Sandra reaches a department that she skips.
+UNBOUNDED = 1 << 30
+
 
 class Gain(Record):
+    """Shifts, Books, Vouchers or tokens below 0 are a cost."""
+
     pp: int
     shifts: int
     books: int
     vouchers: int
     speech: int
+    training: int
+    parts: int
+    designs: int
+    option_count: int  # of its choice between gains, which are rules.gain_options from `first_option` on
+    first_option: int
+    has_cost: bool
+    needs_choices: bool  # it has steps, parts, designs or options
 
 
 class Count(Record):
@@ -67,10 +80,19 @@ class Count(Record):
 
 
 class Achievement(Record):
+    """When met it pays `pp`, or else `pp_each` for each of its count, `up_to` so many."""
+
     count: Count
-    at_least: int
+    at_least: int  # 1 or more with `pp_each` or `most`
     at_most: int
     pp: int
+    pp_each: int
+    up_to: int
+    most: bool  # no rival may have more
+    has_second: bool  # a second condition must hold too
+    second_count: Count
+    second_at_least: int
+    second_at_most: int
 
 
 class FinalGoal(Record):
@@ -120,6 +142,7 @@ class SetupRules(Record):
     goal_hand: int
     kanban_hand: int
     recycling_parts: int
+    seat_gains: Annotated[Sequence[Gain], MAX_PLAYERS]  # each comes with the seat's starting space
 
 
 class Capacity(Record):
@@ -140,6 +163,11 @@ class SandraRules(Record):
     warehouse_limit: int
     design_columns: int
     bars_department: bool
+    start: int  # a workstation, or her desk
+    skips_full: bool
+    stops: int  # the departments on her round
+    following: Annotated[Ints, DEPARTMENTS]  # the stop after each department
+    distances: Annotated[Ints, DEPARTMENTS, DEPARTMENTS]  # the moves from one department to another
 
 
 class ScoringRules(Record):
@@ -243,6 +271,7 @@ class Rules(Record):
 
     award_stack: int
     award_tokens: int
+    awards_face_up: bool
     award_gains: Annotated[Sequence[Gain], MAX_AWARD_KINDS]
     award_tile_count: int
     award_kinds: Annotated[Ints, MAX_AWARD_TILES]
@@ -274,6 +303,7 @@ class Rules(Record):
     queue_limit: int
     claim_shifts: Annotated[Ints, MAX_QUEUE]
     pace_per_claim: int
+    claim_gain: Gain
 
     open_garages: int
     planner: bool
@@ -319,3 +349,6 @@ class Rules(Record):
     last_day: int
 
     solo: SoloRules  # all 0 with more than one player
+
+    gains_need_choices: bool  # some gain of this rule set does
+    gain_options: Annotated[Sequence[Gain], MAX_GAIN_OPTIONS]

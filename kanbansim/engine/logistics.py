@@ -4,7 +4,7 @@ from kanbansim.compiler.bits import bit, has, members
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.chance import draw, put_under
-from kanbansim.engine.gains import capacity, receive, spend_shifts, store_parts
+from kanbansim.engine.gains import can_pay, capacity, receive, spend_shifts, store_parts
 from kanbansim.engine.layout import KANBAN_WAYS, Rules
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.terms import PARTS, Department, Source
@@ -18,7 +18,7 @@ def free_storage(player: Player, rules: Rules) -> int:
 @kernel
 def offer_logistics(state: State, rules: Rules, choices: Choices, shifts: int) -> None:
     player = state.players[state.seat]
-    if shifts >= rules.order_shifts and not state.turn.ordered:
+    if shifts >= rules.order_shifts and not state.turn.ordered and can_pay(state, rules.order_gain, rules.order_shifts):
         for card in members(player.kanban_hand):
             for way in range(KANBAN_WAYS):
                 offer(choices, Verb.KANBAN_ORDER, card, way, 0)
@@ -27,7 +27,8 @@ def offer_logistics(state: State, rules: Rules, choices: Choices, shifts: int) -
         for part in range(PARTS):
             for number in range(1, min(room, state.warehouses[part]) + 1):
                 offer(choices, Verb.COLLECT, part, number, 0)
-    if shifts >= rules.voucher_shifts and has(player.certified, Department.LOGISTICS) and not state.turn.took_voucher:
+    may_take = has(player.certified, Department.LOGISTICS) and not state.turn.took_voucher
+    if shifts >= rules.voucher_shifts and may_take and can_pay(state, rules.voucher_gain, rules.voucher_shifts):
         offer(choices, Verb.TAKE_VOUCHER, 0, 0, 0)
 
 

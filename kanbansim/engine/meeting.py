@@ -8,7 +8,7 @@ from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.gains import fire_if_broke, free_slots, score
 from kanbansim.engine.layout import PerformanceGoal, Rules
-from kanbansim.engine.state import DECK, Firing, Phase, Player, State, Stream, Table
+from kanbansim.engine.state import DECK, Firing, MeetingRoom, Phase, Player, State, Stream
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.rules.terms import NONE, Counted, Source
 
@@ -64,6 +64,7 @@ def speak(state: State, rules: Rules, place: int) -> None:
     pp = goal.pp * min(goal.multipliers[size(table.speakers[place])], speaker_count(player, rules, goal))
     score(player, rules, Source.MEETINGS, pp)
     player.slotted_speech -= 1
+    player.speeches += 1
     table.speakers[place] |= bit(state.seat)
     state.ledger.seats[state.seat].speeches += 1
     state.ledger.goal_speeches[card] += 1
@@ -71,7 +72,7 @@ def speak(state: State, rules: Rules, place: int) -> None:
 
 
 @kernel
-def lay_goal(table: Table, goal: int) -> None:
+def lay_goal(table: MeetingRoom, goal: int) -> None:
     table.goals[table.count] = goal
     table.speakers[table.count] = 0
     table.count += 1
@@ -89,6 +90,8 @@ def meeting_turn(state: State, rules: Rules, verb: int, first: int, second: int)
             speak(state, rules, table.count - 1)
     elif verb == Verb.SPEAK:
         speak(state, rules, first)
+    elif verb != Verb.PASS:
+        raise NotImplementedError("a verb that nobody handles")
     end_meeting_turn(state, rules, verb == Verb.PASS)
 
 

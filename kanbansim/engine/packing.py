@@ -2,33 +2,40 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from kanbansim.compiler.records import blank
+from kanbansim.compiler.bits import bit, has
+from kanbansim.compiler.records import Ints, blank
 from kanbansim.engine import layout
+from kanbansim.engine.counts import OF_CARS, OF_TESTED, OF_UPGRADES
+from kanbansim.engine.layout import UNBOUNDED
 from kanbansim.rules import limits, ruleset
 from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import (
     COUNT_NAMES,
     DEPARTMENT_NAMES,
+    DEPARTMENTS,
     GAIN_NAMES,
     MODEL_NAMES,
     MODELS,
     NONE,
     PART_NAMES,
     Counted,
+    Department,
 )
 
-UNBOUNDED = 1 << 30
+# What only a car, an upgrade or a certification can change.
+_STEADY_COUNTS = OF_CARS | OF_UPGRADES | OF_TESTED | bit(Counted.CERTIFICATIONS)
 
 
 def pack(source: RuleSet, players: int) -> layout.Rules:
-    rules = blank(layout.Rules)
+    source, rules = source.at(players), blank(layout.Rules)
     rules.player_count = players
     _fill(rules.numbered, range(layout.MAX_DECK))
+    pack_gains(rules.gain_options, gain_options(source), source)
     for section in (_player, _turn, _training, _designs, _rnd, _assembly, _logistics, _sandra, _goals, _ending):
-        section(rules, source, str(players))
+        section(rules, source)
+    rules.gains_need_choices = any(gain.needs_choices for gain in source.gains())
     if players == 1:
         _solo(rules, source)
     return rules
@@ -45,10 +52,11 @@ def garage_tiles(source: RuleSet, seat: int) -> list[ruleset.Gain]:
     return [*tiles.tiles, *[ruleset.Gain()] * (source.garages.open - len(tiles.tiles)), tiles.padlock]
 
 
-def _player(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _player(rules: layout.Rules, source: RuleSet) -> None:
     setup = source.setup
-    rules.setup.pp[:] = setup.pp
-    rules.setup.pp[: len(setup.seat_bonus)] += setup.seat_bonus
+    _fill(rules.setup.pp, (setup.pp + bonus for bonus in setup.starting_pp))
+    gains = [bonus if isinstance(bonus, ruleset.Gain) else ruleset.Gain() for bonus in setup.seat_bonus]
+    pack_gains(rules.setup.seat_gains, gains, source)
     _copy(rules.setup, setup, "shifts", "books", "vouchers", "speech_tokens", "slotted_speech")
     rules.setup.goal_hand = setup.performance_goals
     rules.setup.kanban_hand = setup.kanban_cards
@@ -62,28 +70,28 @@ def _player(rules: layout.Rules, source: RuleSet, players: str) -> None:
     rules.bank_limit = source.player.bank
 
 
-def _turn(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _turn(rules: layout.Rules, source: RuleSet) -> None:
     _fill(rules.workstation_shifts, (shifts for name in DEPARTMENT_NAMES for shifts in source.workstations[name]))
     rules.most_shifts = source.turn.most_shifts
     rules.recycling_swaps = source.recycling.swaps
 
 
-def _training(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _training(rules: layout.Rules, source: RuleSet) -> None:
     training = source.training
     rules.train_shifts, rules.train_books = training.shifts, training.books
-    _copy(rules, training, "certified_step", "expert_step", "award_tokens")
+    _copy(rules, training, "certified_step", "expert_step", "award_tokens", "awards_face_up")
     for section, spaces in source.certification_track.items():
         rules.certification_space_counts[int(section)] = len(spaces)
-        _gains(rules.certification_spaces[int(section) * limits.MAX_CERTIFICATION_SPACES :], spaces)
-    rules.award_stack = _for(training.award_stack, players)
+        pack_gains(rules.certification_spaces[int(section) * limits.MAX_CERTIFICATION_SPACES :], spaces, source)
+    rules.award_stack = training.award_stack
     awards = in_box(source.awards)
-    _gains(rules.award_gains, [award.gain for award in awards.values()])
+    pack_gains(rules.award_gains, [award.gain for award in awards.values()], source)
     tiles = [name for name, award in awards.items() for _ in range(award.tiles)]
     rules.award_tile_count = _fill(rules.award_kinds, map(list(awards).index, tiles))
     _fill(rules.award_identities, _identities(tiles))
 
 
-def _designs(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _designs(rules: layout.Rules, source: RuleSet) -> None:
     tiles = designs(source)
     rules.design_count = _fill(rules.design_identities, _identities(tiles))
     for design, (model, part) in enumerate(tiles):
@@ -96,38 +104,39 @@ def _designs(rules: layout.Rules, source: RuleSet, players: str) -> None:
     rules.designs_with_parts = sum(rules.part_designs)
     rules.select_shifts = source.design.shifts
     rules.rows = source.design.rows
-    rules.columns = _gains(rules.column_gains, source.design.columns)
+    rules.columns = pack_gains(rules.column_gains, source.design.columns, source)
     rules.office_stack = source.design.first_office_stack
 
 
-def _rnd(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _rnd(rules: layout.Rules, source: RuleSet) -> None:
     for packed, name in zip(rules.models, MODEL_NAMES, strict=True):
         model = source.models[name]
         _copy(packed, model, "value", "cars", "demand_tokens", "assembly_spaces")
-        packed.upgrade_space_count = _gains(packed.upgrade_spaces, model.upgrade_spaces)
+        packed.upgrade_space_count = pack_gains(packed.upgrade_spaces, model.upgrade_spaces, source)
         _fill(packed.upgrade_twins, _twins(model.upgrade_spaces))
     spaces = [source.models[name].upgrade_spaces for name in MODEL_NAMES]
     every = [gain for gains in spaces for gain in gains]
     different = [gain for gain, twins in zip(every, _twins(every), strict=True) if not twins]
-    rules.upgrade_gain_count = _gains(rules.upgrade_gains, different)
+    rules.upgrade_gain_count = pack_gains(rules.upgrade_gains, different, source)
     for number, gain in enumerate(different):
         _fill(rules.upgrade_gain_spaces[number], (_bits(gains, [gain]) for gains in spaces))
     upgrades = source.upgrades
     rules.upgrade_shifts, rules.upgrade_pp = upgrades.shifts, upgrades.pp
     rules.upgrade_steps, rules.double_steps = upgrades.steps, upgrades.double_steps
     rules.top_step = _fill(rules.part_values, upgrades.part_values) - 1
-    rules.lap = _for(source.test_track.lap, players)
+    rules.lap = source.test_track.lap
     rules.queue_limit = _fill(rules.claim_shifts, source.test_track.claim_shifts)
     rules.pace_per_claim = source.test_track.pace_per_claim
+    pack_gains([rules.claim_gain], [source.test_track.claim_gain], source)
     rules.open_garages = source.garages.open
     _copy(rules, source.garages, "planner", "delayed", "padlock_delayed")
     for seat, garage_set in enumerate(rules.garage_sets):
         tiles = garage_tiles(source, seat)
-        garage_set.tile_count = _gains(garage_set.tiles, tiles) - 1
+        garage_set.tile_count = pack_gains(garage_set.tiles, tiles, source) - 1
         _fill(garage_set.twins, _twins(tiles))
 
 
-def _assembly(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _assembly(rules: layout.Rules, source: RuleSet) -> None:
     rules.provide_shifts = source.assembly.shifts
     rules.demand_face_up = source.assembly.demand_tiles
     plates, exits = plates_in_order(source), in_box(source.conveyor.exits)
@@ -138,13 +147,13 @@ def _assembly(rules: layout.Rules, source: RuleSet, players: str) -> None:
     rules.place_count = _fill(rules.straight, (places[straight] for straight, _ in arrows))
     _fill(rules.turning, (places[turning] for _, turning in arrows))
     rules.last_plates = sum(1 << place for place, to in enumerate(rules.straight) if to >= layout.FIRST_EXIT)
-    _gains(rules.exit_gains, [way_out.gain for way_out in exits.values()])
+    pack_gains(rules.exit_gains, [way_out.gain for way_out in exits.values()], source)
 
 
-def _logistics(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _logistics(rules: layout.Rules, source: RuleSet) -> None:
     logistics = source.logistics
     _copy(rules, logistics, "order_shifts", "collect_shifts", "voucher_shifts")
-    _gains([rules.order_gain, rules.voucher_gain], [logistics.order_gain, logistics.voucher_gain])
+    pack_gains([rules.order_gain, rules.voucher_gain], [logistics.order_gain, logistics.voucher_gain], source)
     cards = in_box(source.kanban_cards)
     rules.kanban_card_count = _fill(rules.kanban_identities, _identities(cards))
     for number, card in enumerate(cards.values()):
@@ -163,23 +172,40 @@ def kanban_way(way: int) -> tuple[bool, int]:
     return way < 2, way % 2 + 1
 
 
-def _sandra(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _sandra(rules: layout.Rules, source: RuleSet) -> None:
     sandra = source.sandra
     _copy(rules.sandra, sandra, "nice", "at_most", "penalty", "safe_shifts", "shift_pp", "nice_at_least")
     _copy(rules.sandra, sandra, "nice_counts_step_0", "pace_car", "warehouse_limit")
-    rules.sandra.design_columns = min(_for(sandra.design_columns, players), rules.columns)
-    rules.sandra.bars_department = _for(sandra.bars_department, players)
+    rules.sandra.design_columns = min(sandra.design_columns, rules.columns)
+    rules.sandra.bars_department = sandra.bars_department
     for packed, name in zip(rules.sandra.counts, DEPARTMENT_NAMES, strict=True):
         _count(packed, sandra.counts[name], source)
+    _sandras_round(rules.sandra, sandra)
 
 
-def _goals(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _sandras_round(packed: layout.SandraRules, sandra: ruleset.Sandra) -> None:
+    start = DEPARTMENT_NAMES.index(sandra.start)
+    packed.start = layout.DESK if start == Department.ADMINISTRATION else start * layout.STATIONS_EACH
+    packed.skips_full = sandra.skips_full
+    stops = [department for department, name in enumerate(DEPARTMENT_NAMES) if name not in sandra.skips]
+    packed.stops = len(stops)
+    packed.distances[:] = UNBOUNDED
+    way = 1 if sandra.direction == "down" else -1
+    for here in range(DEPARTMENTS):
+        onwards = [(here + way * moves) % DEPARTMENTS for moves in range(1, DEPARTMENTS + 1)]
+        visited = [department for department in onwards if department in stops]
+        packed.following[here] = visited[0]
+        for moves, department in enumerate(visited, 1):
+            packed.distances[here, department] = 0 if department == here else moves
+
+
+def _goals(rules: layout.Rules, source: RuleSet) -> None:
     groups = in_box(source.factory_goals.groups)
     rules.factory_group_count = len(groups)
     rules.factory_counts_vary = any(
-        COUNT_NAMES.index(group.count) > Counted.CERTIFICATIONS for group in groups.values()
+        not has(_STEADY_COUNTS, COUNT_NAMES.index(group.count)) for group in groups.values()
     )
-    rules.factory_dealt = _fill(rules.factory_tokens, _for(source.factory_goals.tokens, players))
+    rules.factory_dealt = _fill(rules.factory_tokens, source.factory_goals.tokens)
     for packed_group, (name, group) in zip(rules.factory_groups, groups.items(), strict=False):
         _count(packed_group.count, group, source)
         packed_group.tile_count = _fill(packed_group.tiles, sorted(group.tiles))
@@ -201,13 +227,28 @@ def _goals(rules: layout.Rules, source: RuleSet, players: str) -> None:
     for packed_tile, tile in zip(rules.final_goals, tiles.values(), strict=False):
         packed_tile.achievement_count = len(tile.achievements)
         for packed, achievement in zip(packed_tile.achievements, tile.achievements, strict=False):
-            _count(packed.count, achievement, source)
-            packed.at_least = achievement.at_least or 0
-            packed.at_most = UNBOUNDED if achievement.at_most is None else achievement.at_most
-            packed.pp = achievement.pp
+            _achievement(packed, achievement, source)
 
 
-def _ending(rules: layout.Rules, source: RuleSet, players: str) -> None:
+def _achievement(packed: layout.Achievement, achievement: ruleset.Achievement, source: RuleSet) -> None:
+    first, *others = achievement.conditions
+    _count(packed.count, first, source)
+    packed.at_least, packed.at_most = _bounds(first)
+    if achievement.most or achievement.pp_each:
+        packed.at_least = max(1, packed.at_least)
+    packed.most, packed.has_second = achievement.most, bool(others)
+    for second in others:
+        _count(packed.second_count, second, source)
+        packed.second_at_least, packed.second_at_most = _bounds(second)
+    packed.pp, packed.pp_each = achievement.pp or 0, achievement.pp_each or 0
+    packed.up_to = achievement.up_to or UNBOUNDED
+
+
+def _bounds(count: ruleset.BoundedCount) -> tuple[int, int]:
+    return count.at_least or 0, UNBOUNDED if count.at_most is None else count.at_most
+
+
+def _ending(rules: layout.Rules, source: RuleSet) -> None:
     scoring = source.scoring
     _copy(rules.scoring, scoring, "floor_at_0", "week_upgrade", "week_tested", "shift", "book", "voucher", "speech")
     _fill(rules.scoring.training, scoring.training)
@@ -228,7 +269,7 @@ def selection_cards(source: RuleSet) -> list[tuple[str, str]]:
 
 def _solo(rules: layout.Rules, source: RuleSet) -> None:
     packed, solo, cards = rules.solo, source.solo, source.solo.difficulty
-    rules.setup.pp[0] = solo.pp + source.setup.seat_bonus[0]  # S10
+    rules.setup.pp[0] = solo.pp + source.setup.starting_pp[0]  # S10
     rules.setup.goal_hand = solo.performance_goals
     plain = solo.model_dump(exclude={"pp", "performance_goals"})
     _copy(packed, solo, *(name for name, value in plain.items() if isinstance(value, int)))
@@ -285,7 +326,7 @@ def _count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:
     )
 
 
-def _bits(everything: Sequence[Any], chosen: Sequence[Any] | None) -> int:
+def _bits(everything: Sequence[object], chosen: Sequence[object] | None) -> int:
     return sum(1 << number for number, thing in enumerate(everything) if chosen is None or thing in chosen)
 
 
@@ -300,20 +341,26 @@ def _twins(gains: Sequence[ruleset.Gain]) -> list[int]:
     return [_bits(gains[:place], [gain]) for place, gain in enumerate(gains)]
 
 
-def _gains(packed: Sequence[layout.Gain], gains: Sequence[ruleset.Gain]) -> int:
+def gain_options(source: RuleSet) -> list[ruleset.Option]:
+    """The options of every choice between gains, in the engine's order."""
+    return [option for choice in source.choices() for option in choice]
+
+
+def pack_gains(packed: Sequence[layout.Gain], gains: Sequence[ruleset.Option], source: RuleSet) -> int:
+    """Any choice among them must be one that the rule set has. Returns their number."""
     for target, gain in zip(packed, gains, strict=False):
-        _copy(target, gain, *GAIN_NAMES)
+        _copy(target, gain, *GAIN_NAMES, "has_cost", "needs_choices")
+        if isinstance(gain, ruleset.Gain) and gain.one_of:
+            choices = source.choices()
+            target.first_option = sum(map(len, choices[: choices.index(gain.one_of)]))
+            target.option_count = len(gain.one_of)
     return len(gains)
 
 
-def _fill(array: Any, values: Iterable[int]) -> int:
+def _fill(array: Ints, values: Iterable[int]) -> int:
     numbers = list(values)
     array[: len(numbers)] = numbers
     return len(numbers)
-
-
-def _for(by_players: dict[Any, Any], players: str) -> Any:
-    return by_players[players]
 
 
 def _copy(target: object, source: object, *names: str) -> None:

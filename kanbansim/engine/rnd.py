@@ -4,7 +4,7 @@ from kanbansim.compiler.bits import below, bit, has, members
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.chance import put_under
-from kanbansim.engine.gains import receive, score, spend_part, spend_shifts
+from kanbansim.engine.gains import can_pay, receive, score, spend_part, spend_shifts
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import CENTRAL, Phase, Player, State
@@ -16,7 +16,8 @@ def offer_rnd(state: State, rules: Rules, choices: Choices, shifts: int) -> None
     player = state.players[state.seat]
     if usable_garages(player, rules):
         for place in range(state.queue_length):
-            if state.queue[place] != NONE and shifts >= rules.claim_shifts[place]:
+            needed = rules.claim_shifts[place]
+            if state.queue[place] != NONE and shifts >= needed and can_pay(state, rules.claim_gain, needed):
                 for design in members(player.desk & rules.model_designs[state.queue[place]]):
                     offer(choices, Verb.CLAIM, place, design, 0)
     if shifts < rules.upgrade_shifts:
@@ -39,6 +40,7 @@ def claim(state: State, rules: Rules, place: int, design: int) -> None:
     state.turn.car = state.queue[place]
     state.turn.claims += 1
     state.queue[place] = NONE
+    receive(state, rules, rules.claim_gain, Source.BONUSES)
     state.phase = Phase.PARKING
 
 

@@ -11,7 +11,7 @@ from kanbansim.engine.rnd import advance_pace_car
 from kanbansim.engine.scoring import end_week
 from kanbansim.engine.solo.scoring import end_solo_week
 from kanbansim.engine.state import SANDRA, State
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, Department, Source
+from kanbansim.rules.terms import MODELS, PARTS, Department, Source
 
 
 @kernel
@@ -20,12 +20,29 @@ def sandra_department(state: State) -> int:
 
 
 @kernel
-def sandra_destination(state: State) -> int:
-    """The topmost empty workstation from the next department down; in Administration, her desk."""
-    first = (sandra_department(state) + 1) % DEPARTMENTS * STATIONS_EACH
-    for workstation in range(first, DESK - STATIONS_EACH):
-        if not has(state.occupied, workstation):
-            return workstation
+def department_after(rules: Rules, department: int) -> int:
+    """On her round."""
+    return int(rules.sandra.following[department])
+
+
+@kernel
+def sandra_next_department(state: State, rules: Rules) -> int:
+    """Where her next move goes, unless she finds it full."""
+    return department_after(rules, sandra_department(state))
+
+
+@kernel
+def sandra_destination(state: State, rules: Rules) -> int:
+    """The topmost empty workstation of the next department that has one; in Administration, her desk."""
+    department = sandra_next_department(state, rules)
+    while department != Department.ADMINISTRATION:
+        top = department * STATIONS_EACH
+        for workstation in range(top, top + STATIONS_EACH):
+            if not has(state.occupied, workstation):
+                return workstation
+        if not rules.sandra.skips_full:  # V10
+            return top + STATIONS_EACH - 1
+        department = department_after(rules, department)
     return DESK
 
 
@@ -56,6 +73,7 @@ def evaluate(state: State, rules: Rules, department: int) -> None:
         if is_evaluated(state, rules, seat, department, player.training[department]):
             pp = verdict_pp(rules, count_of(player, rules, rules.sandra.counts[department]), player.banked_shifts)
             score(player, rules, Source.SANDRA, pp)  # R10
+            player.penalties += pp < 0
             state.ledger.seats[seat].penalties += pp < 0
 
 

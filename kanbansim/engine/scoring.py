@@ -1,8 +1,8 @@
 """The end of a week, final scoring, and the ranking."""
 
-from kanbansim.compiler.bits import bit, has, members, size
+from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.counts import meets, tested
+from kanbansim.engine.counts import achievement_pp, meets, tested
 from kanbansim.engine.gains import score
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import Phase, Player, State
@@ -32,28 +32,34 @@ def end_week(state: State, rules: Rules) -> None:
 
 
 @kernel
-def achievements_met(player: Player, rules: Rules, final_goal: int) -> int:
+def achievements_met(state: State, rules: Rules, seat: int, final_goal: int) -> int:
     tile = rules.final_goals[final_goal]
     met = 0
     for number in range(tile.achievement_count):
-        met |= int(meets(player, rules, tile.achievements[number])) << number
+        met |= int(meets(state, rules, seat, tile.achievements[number])) << number
     return met
 
 
 @kernel
-def achievements_to_score(state: State, rules: Rules, player: Player) -> int:
-    """The most valuable of those met, a token each, where that beats keeping the token (R13)."""
-    tile = rules.final_goals[state.final_goal]
-    met = achievements_met(player, rules, state.final_goal)
-    scored = 0
-    for _ in range(min(size(met), player.slotted_speech + player.generic_speech)):
+def score_final_goal(state: State, rules: Rules, seat: int) -> None:
+    """The most valuable achievements, a token each, where that beats keeping the token (R13)."""
+    player, ledger, tile = state.players[seat], state.ledger.seats[seat], rules.final_goals[state.final_goal]
+    pay, scored = ledger.achievement_pp, 0
+    for number in range(tile.achievement_count):
+        pay[number] = achievement_pp(state, rules, seat, tile.achievements[number])
+    for _ in range(min(tile.achievement_count, player.slotted_speech + player.generic_speech)):
         best, best_pp = NONE, rules.scoring.speech
-        for number in members(met & ~scored):
-            if tile.achievements[number].pp > best_pp:
-                best, best_pp = number, tile.achievements[number].pp
+        for number in members(below(tile.achievement_count) & ~scored):
+            if pay[number] > best_pp:
+                best, best_pp = number, pay[number]
         if best != NONE:
             scored |= bit(best)
-    return scored
+    ledger.achievements_scored = scored
+    for number in range(tile.achievement_count):
+        if has(scored, number):
+            score(player, rules, Source.FINAL_GOAL, pay[number])
+        else:
+            pay[number] = 0
 
 
 @kernel
@@ -95,14 +101,10 @@ def leftovers_pp(player: Player, rules: Rules, tokens_spent: int) -> int:
 @kernel
 def final_scoring(state: State, rules: Rules) -> None:
     """Spent tokens stay where they are, so that every achievement can still be judged afterwards."""
-    tile = rules.final_goals[state.final_goal]
     for seat in range(state.player_count):
         player = state.players[seat]
-        scored = achievements_to_score(state, rules, player)
-        state.ledger.seats[seat].achievements_scored = scored
-        for number in range(tile.achievement_count):
-            if has(scored, number):
-                score(player, rules, Source.FINAL_GOAL, tile.achievements[number].pp)
+        score_final_goal(state, rules, seat)
+        scored = state.ledger.seats[seat].achievements_scored
         score(player, rules, Source.BANKED_SHIFTS, player.banked_shifts * rules.scoring.shift)
         score(player, rules, Source.LEFTOVERS, leftovers_pp(player, rules, size(scored)))
         score(player, rules, Source.CARS, cars_pp(player, rules))

@@ -9,11 +9,12 @@ from kanbansim.engine.chance import draw, draw_set, mix, next_key, put_under, sh
 from kanbansim.engine.day import start_day
 from kanbansim.engine.design import deal_designs, offer_designs, refill_display, take_design
 from kanbansim.engine.factory_goals import deal_factory_goals
-from kanbansim.engine.gains import release_gains, score
+from kanbansim.engine.gains import receive, release_gains, score
 from kanbansim.engine.garages import deal_garage_tiles, place_tile, tiles_placed
-from kanbansim.engine.layout import DESK, FIRST_EXIT, Rules
+from kanbansim.engine.layout import FIRST_EXIT, Rules
 from kanbansim.engine.logistics import stock, take_parts
 from kanbansim.engine.meeting import fill_room_and_hands, lay_goal
+from kanbansim.engine.owed import ask_for_owed
 from kanbansim.engine.recycling import deal_recycling
 from kanbansim.engine.solo.colleagues import take_colleagues_space
 from kanbansim.engine.solo.setup import set_up_solo
@@ -32,8 +33,8 @@ def set_up(state: State, rules: Rules, seed: int, deal: int) -> None:
     state.generic_supply = rules.generic_supply
     for part in range(PARTS):
         state.part_supply[part] = rules.part_supply[part]
-    state.workstations[SANDRA] = DESK
-    state.occupied = bit(DESK)
+    state.workstations[SANDRA] = rules.sandra.start
+    state.occupied = bit(rules.sandra.start)
 
     deal_recycling(state, rules)
     deal_factory_goals(state, rules)
@@ -133,21 +134,15 @@ def orientation_step(state: State, rules: Rules, verb: int, first: int) -> None:
                 state.phase = Phase.STARTING_SPACE
     elif state.phase == Phase.STARTING_SPACE:
         take_certification_space(state, rules, first)
-        release_gains(state, rules)
+        receive(state, rules, rules.setup.seat_gains[state.seat], Source.START)  # V7
         state.ledger.seats[state.seat].starting_space = first
-        state.seat += 1
-        if state.player_count == 1:  # there is no draft
-            for colleague in range(LACERDA, state.worker_count):
-                take_colleagues_space(state, rules, colleague)
-            start_day(state, rules)
-        elif state.seat == state.player_count:
-            line_up_by_certification(state)
-            state.phase = Phase.STARTING_PART
+        state.phase = Phase.TURN  # as after a task
+        ask_for_owed(state, rules)
     elif state.phase == Phase.STARTING_PART:
         if verb == Verb.STARTING_PART:
             take_parts(state, first, 1)
         state.phase = Phase.STARTING_DESIGN
-    else:
+    elif state.phase == Phase.STARTING_DESIGN:
         if verb == Verb.STARTING_DESIGN:
             take_design(state, first)
         state.order_index += 1
@@ -157,3 +152,20 @@ def orientation_step(state: State, rules: Rules, verb: int, first: int) -> None:
         else:
             refill_display(state, rules)
             start_day(state, rules)
+    else:
+        raise NotImplementedError("a phase that nobody handles")
+
+
+@kernel
+def finish_starting_space(state: State, rules: Rules) -> None:
+    """Once the player has made every choice that their starting gains need."""
+    release_gains(state, rules)
+    state.seat += 1
+    state.phase = Phase.STARTING_SPACE
+    if state.player_count == 1:  # there is no draft
+        for colleague in range(LACERDA, state.worker_count):
+            take_colleagues_space(state, rules, colleague)
+        start_day(state, rules)
+    elif state.seat == state.player_count:
+        line_up_by_certification(state)
+        state.phase = Phase.STARTING_PART

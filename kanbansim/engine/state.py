@@ -8,6 +8,7 @@ from kanbansim.compiler.records import Bits, Bytes, Ints, Long, Longs, Record, S
 from kanbansim.engine.layout import FIRST_EXIT, MAX_DECK
 from kanbansim.rules.limits import (
     COLLEAGUES,
+    MAX_ACHIEVEMENTS,
     MAX_COLUMNS,
     MAX_FACTORY_DEALT,
     MAX_FACTORY_GROUPS,
@@ -25,10 +26,11 @@ SANDRA = MAX_PLAYERS  # her number among the figures
 LACERDA, TURCZI = 1, 2  # their seats in the solo game
 CENTRAL = MAX_ROWS  # its number among the design stacks, after each row's First Office
 MAX_TABLE = MAX_ROOM + MAX_PLAYERS
+MAX_OWED_CHOICES = 2  # a claim's and its garage tile's, or a starting space's and the seat's
 
 
 class Phase(IntEnum):
-    """What the game is waiting for."""
+    """What the game is waiting for. Users' bots know these numbers; their order means nothing (see phases.py)."""
 
     GARAGE_PLANNING = 0
     STARTING_SPACE = 1
@@ -55,6 +57,11 @@ class Phase(IntEnum):
     END_OF_DAY = 20
     FINAL_SCORING = 21
     OVER = 22
+    # The choices that a gain needs, in a turn or after the starting space.
+    GAIN_CHOICE = 23
+    GAIN_TRAINING = 24
+    GAIN_PART = 25
+    GAIN_DESIGN = 26
 
 
 class Firing(IntEnum):
@@ -130,6 +137,27 @@ class Player(Record):
     rank: int
     highest_pp: int  # before final scoring
     fired: int
+    rolled_out: Annotated[Shorts, MODELS]
+    penalties: int
+    speeches: int
+    awards_taken: int
+
+
+class OwedChoice(Record):
+    first_option: int
+    option_count: int
+    source: int  # of any PP
+
+
+class Owed(Record):
+    """What gains have yet to give, because the player must choose."""
+
+    anything: bool
+    training: int
+    parts: int
+    designs: int
+    choice_count: int
+    choices: Annotated[Sequence[OwedChoice], MAX_OWED_CHOICES]  # the last comes first
 
 
 class Turn(Record):
@@ -149,9 +177,10 @@ class Turn(Record):
     model: int
     car: int
     car_place: int
+    owed: Owed
 
 
-class Table(Record):
+class MeetingRoom(Record):
     """The Performance Goals in the meeting room."""
 
     count: int
@@ -187,6 +216,7 @@ class SeatLedger(Record):
     speeches: int
     pp_at_first_meeting: int
     achievements_scored: Bits
+    achievement_pp: Annotated[Ints, MAX_ACHIEVEMENTS]  # what each one that was scored paid
     award_taken: Annotated[Bytes, DEPARTMENTS]
     award_day: Annotated[Shorts, DEPARTMENTS]
     awards_offered: Annotated[Shorts, DEPARTMENTS]  # as a set of kinds
@@ -226,6 +256,7 @@ class State(Record):
     order_index: int
     workstations: Annotated[Bytes, MAX_PLAYERS + 1]  # by figure
     occupied: Bits
+    sandra_beside: bool  # she found her department full, and stands beside its bottom workstation without holding it
     arrivals: int
     turn: Turn
     players: Annotated[Sequence[Player], MAX_PLAYERS]
@@ -263,7 +294,7 @@ class State(Record):
 
     factory_numbers: Annotated[Ints, MAX_FACTORY_GROUPS, MAX_FACTORY_DEALT]
     factory_tokens: Annotated[Ints, MAX_FACTORY_GROUPS, MAX_FACTORY_DEALT]
-    table: Table
+    table: MeetingRoom
     goal_deck: Deck
     goal_discards: Bits
     final_goal: int

@@ -24,12 +24,17 @@ def offer_training(state: State, rules: Rules, choices: Choices, shifts: int) ->
 
 @kernel
 def train(state: State, rules: Rules, department: int, with_book: int) -> None:
-    player = state.players[state.seat]
     if with_book:
-        player.books -= rules.train_books
+        state.players[state.seat].books -= rules.train_books
         state.book_supply += rules.train_books
     else:
         spend_shifts(state, rules.train_shifts)
+    take_step(state, rules, department)
+
+
+@kernel
+def take_step(state: State, rules: Rules, department: int) -> None:
+    player = state.players[state.seat]
     step_up(state, player, department)
     if rules.solo.player_scores_firsts:  # S4
         score(player, rules, Source.CERTIFICATION, first_there_pp(state, rules, department))
@@ -127,6 +132,8 @@ def deal_awards(state: State, rules: Rules) -> None:
     state.award_box = draw_set(deck, deck.height)
     for department in range(DEPARTMENTS):
         state.award_tokens[department] = tokens_from_supply(state, rules.award_tokens)
+    for seat in range(state.player_count):
+        state.players[seat].awards_seen = below(DEPARTMENTS) if rules.awards_face_up else 0
 
 
 @kernel
@@ -152,6 +159,7 @@ def remove_award(state: State, rules: Rules, kind: int) -> None:
     ledger.awards_offered[department] = award_kinds(state, rules, department)
     ledger.award_taken[department] = kind
     ledger.award_day[department] = state.day
+    state.players[state.seat].awards_taken += 1
     stack = state.award_stacks[department]
     for place in range(stack.height):
         if rules.award_kinds[stack.cards[place]] == kind:

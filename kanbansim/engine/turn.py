@@ -11,6 +11,7 @@ from kanbansim.engine.gains import receive, release_gains, shifts_available, spe
 from kanbansim.engine.garages import flip_tile, park
 from kanbansim.engine.layout import STATIONS_EACH, Rules
 from kanbansim.engine.logistics import kanban_order, offer_logistics, take_parts, take_voucher
+from kanbansim.engine.owed import ask_for_owed, choose_gain, gain_design, gain_part, gain_step
 from kanbansim.engine.recycling import offer_recycling, recycle
 from kanbansim.engine.rnd import advance_pace_car, claim, close_queue, cover_upgrade_space, offer_rnd, upgrade
 from kanbansim.engine.state import Phase, State
@@ -92,10 +93,22 @@ def do_task(state: State, rules: Rules, verb: int, first: int, second: int, thir
         take_parts(state, first, second)
     elif verb == Verb.TAKE_VOUCHER:
         take_voucher(state, rules)
-    else:
+    elif verb == Verb.SELECT_DESIGN:
         select_design(state, rules, first)
+    elif verb == Verb.CHOOSE_GAIN:
+        choose_gain(state, rules, first)
+    elif verb == Verb.GAIN_STEP:
+        gain_step(state, rules, first)
+    elif verb == Verb.GAIN_PART:
+        gain_part(state, first)
+    elif verb == Verb.GAIN_DESIGN:
+        gain_design(state, rules, first)
+    else:
+        raise NotImplementedError("a verb that nobody handles")
     if verb == Verb.PARK or verb == Verb.UPGRADE or state.phase == Phase.CERTIFICATION or rules.factory_counts_vary:
         earn_factory_goals(state, rules)
+    if state.turn.owed.anything and state.phase == Phase.TURN:
+        ask_for_owed(state, rules)
 
 
 @kernel

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, assert_never
 
 from kanbansim.compiler.bits import size
 from kanbansim.engine.actions import FIRST_STACK, Verb, decode
 from kanbansim.engine.design import design_at
 from kanbansim.engine.layout import FIRST_EXIT, STATIONS_EACH, Rules
-from kanbansim.engine.packing import designs, garage_tiles, kanban_way
+from kanbansim.engine.packing import designs, gain_options, garage_tiles, kanban_way
 from kanbansim.engine.state import CENTRAL, State
 from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.phrases import amount, count_phrase, gain_phrase
-from kanbansim.rules.ruleset import Gain, RuleSet, in_box
+from kanbansim.rules.ruleset import Gain, Option, RuleSet, in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, WORKSTATION_NAMES, title
 
 
@@ -40,7 +40,9 @@ class Notation:
     """The names that a rule set gives to the engine's numbers."""
 
     def __init__(self, rule_set: RuleSet, rules: Rules) -> None:
-        self.rule_set, self.rules = rule_set, rules
+        self.rule_set = rule_set = rule_set.at(int(rules.player_count))
+        self.rules = rules
+        self.gain_options = gain_options(rule_set)
         self.designs = designs(rule_set)
         self.awards = list(in_box(rule_set.awards))
         self.goals = list(in_box(rule_set.performance_goals))
@@ -85,9 +87,9 @@ class Notation:
                 tracks: dict[Any, list[Gain]] = rule_set.certification_track
                 phrase = f"take space {first + 1} of section {section} ({gain_phrase(tracks[str(section)][first])})"
                 return phrase, {"section": section, "space": first + 1}
-            case Verb.STARTING_PART:
+            case Verb.STARTING_PART | Verb.GAIN_PART:
                 return f"take 1 {title(PART_NAMES[first])}", {"part": PART_NAMES[first]}
-            case Verb.STARTING_DESIGN | Verb.SELECT_DESIGN:
+            case Verb.STARTING_DESIGN | Verb.SELECT_DESIGN | Verb.GAIN_DESIGN:
                 where, details = _design_place(first)
                 design = design_at(state, first)
                 return f"take the {self.design_phrase(design)} from {where}", {"design": self.design(design), **details}
@@ -150,10 +152,22 @@ class Notation:
                 return f"speak on {self.goal_phrase(goal)}", {"goal": self.goals[goal]}
             case Verb.NEXT_GOAL:
                 return f"pick {self.goal_phrase(first)} for the next meeting", {"goal": self.goals[first]}
-        return {Verb.END_TURN: "end the turn", Verb.TAKE_VOUCHER: "take a Voucher"}.get(verb, verb.name.lower()), {}
+            case Verb.CHOOSE_GAIN:
+                option = self.gain_options[first]
+                return f"choose {gain_phrase(option)}", {"gain": gains(option)}
+            case Verb.GAIN_STEP:
+                department = DEPARTMENT_NAMES[first]
+                return f"gain step {player.training[first] + 1} in {title(department)}", {"department": department}
+            case Verb.END_TURN:
+                return "end the turn", {}
+            case Verb.TAKE_VOUCHER:
+                return "take a Voucher", {}
+            case Verb.PASS | Verb.PROCEED:
+                return verb.name.lower(), {}
+        assert_never(verb)
 
 
-def gains(gain: Gain) -> dict[str, int]:
+def gains(gain: Option) -> dict[str, Any]:
     return gain.model_dump(exclude_defaults=True)
 
 

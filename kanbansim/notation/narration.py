@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from kanbansim.compiler.bits import members, size
 from kanbansim.engine.actions import Verb
 from kanbansim.engine.counts import tested
+from kanbansim.engine.phases import after_work, colleague_acts, in_turn, is_automatic
 from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.notation.actions import Notation, workstation_phrase
@@ -12,7 +13,7 @@ from kanbansim.notation.colleagues import colleague_lines
 from kanbansim.notation.position import position
 from kanbansim.notation.steps import Step
 from kanbansim.rules.confidence import SOLO_SOURCE
-from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing
+from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing, pay_phrase
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
 
 _SPEAKING = (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
@@ -38,12 +39,12 @@ def lines_of(step: Step, notation: Notation) -> Iterator[str]:
         yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}"
     elif before.phase == Phase.SANDRA_WORKS:
         yield from _sandra(step)
-    elif Phase.COLLEAGUE_MOVES <= before.phase <= Phase.COLLEAGUE_SPEAKS:
+    elif colleague_acts(before):
         yield from colleague_lines(step, notation)
     elif before.phase == Phase.FINAL_SCORING:
         yield from _final_scoring(step, notation)
-    elif before.phase < Phase.SANDRA_MOVES and step.taken not in (Verb.PROCEED, Verb.END_TURN):
-        speaker = "  " if Phase.TURN <= before.phase <= Phase.FORK else f"Seat {before.seat + 1}: "
+    elif not is_automatic(before) and step.taken not in (Verb.PROCEED, Verb.END_TURN):
+        speaker = "  " if in_turn(before) else f"Seat {before.seat + 1}: "
         events = list(_events(step))
         yield f"  {speaker}{notation.action(before, step.taken)}{': ' if events else ''}{', '.join(events)}"
     if step.taken == Verb.END_TURN and before.turn.claims:
@@ -58,7 +59,7 @@ def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> I
     yield "Players: " + ", ".join(f"seat {seat} {name}" for seat, name in enumerate(bot_names, 1))
     yield f"Final Goal {board['final_goal']}:"
     for achievement in rule_set.final_goals[board["final_goal"]].achievements:
-        yield f"  {achievement_phrase(achievement)}, for {achievement.pp} PP"
+        yield f"  {achievement_phrase(achievement)}, for {pay_phrase(achievement)}"
     groups = rule_set.factory_goals.groups
     factory_goals = [f"{tile['number']} {count_phrase(groups[tile['group']])}" for tile in board["factory_goals"]]
     yield f"Factory Goals: {', '.join(factory_goals) or 'none'}"
@@ -83,21 +84,21 @@ def _headings(step: Step, notation: Notation) -> Iterator[str]:
         )
     if after.phase in _SPEAKING and before.phase not in _SPEAKING:
         yield f"  Meeting {after.meetings + 1}, on {_table(after, notation)}"
-    elif after.phase == Phase.TURN and (step.taken == Verb.END_TURN or not Phase.TURN <= before.phase <= Phase.FORK):
+    elif after.phase == Phase.TURN and (step.taken == Verb.END_TURN or not in_turn(before)):
         banked = after.players[after.seat].banked_shifts
         shifts = f"{amount(after.turn.workstation_shifts, 'shift')}, {banked} banked"
         yield f"  Seat {after.seat + 1} works in {workstation_phrase(after.workstations[after.seat])} ({shifts})"
 
 
-def _holdings(state: State, seat: int) -> list[int]:
+def _holdings(state: State, seat: int) -> dict[str, int]:
     player, turn = state.players[seat], state.turn
-    return [
-        player.pp,
-        player.banked_shifts + turn.waiting_shifts,
-        player.books + turn.waiting_books,
-        player.vouchers + turn.waiting_vouchers,
-        player.slotted_speech + player.generic_speech,
-    ]
+    return {
+        "pp": player.pp,
+        "shifts": player.banked_shifts + turn.waiting_shifts,
+        "books": player.books + turn.waiting_books,
+        "vouchers": player.vouchers + turn.waiting_vouchers,
+        "speech": player.slotted_speech + player.generic_speech,
+    }
 
 
 def _events(step: Step) -> Iterator[str]:
@@ -109,11 +110,12 @@ def _events(step: Step) -> Iterator[str]:
         yield "Expert"
     if now.factory_goals != was.factory_goals:
         yield "a Factory Goal"
-    if now.pp_from[Source.ASSEMBLY] != was.pp_from[Source.ASSEMBLY] or after.queue_length > before.queue_length:
+    if now.rolled_out.sum() > was.rolled_out.sum():
         yield f"a car rolls out ({title(MODEL_NAMES[after.queue[after.queue_length - 1]])})"
-    for noun, old, new in zip(GAIN_NOUNS.values(), _holdings(before, seat), _holdings(after, seat), strict=True):
-        if new != old and (noun == "PP" or before.phase < Phase.MEETING):
-            yield amount(int(new - old), noun, "+")
+    held = _holdings(before, seat)
+    for name, new in _holdings(after, seat).items():
+        if new != held[name] and (name == "pp" or not after_work(before)):
+            yield amount(int(new - held[name]), GAIN_NOUNS[name], "+")
 
 
 def _changes(step: Step, source: Source) -> list[str]:

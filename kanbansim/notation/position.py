@@ -6,6 +6,7 @@ from typing import Any
 from kanbansim.compiler.bits import has, members, size
 from kanbansim.engine.layout import FIRST_EXIT
 from kanbansim.engine.packing import garage_tiles, plan_cards, selection_cards
+from kanbansim.engine.phases import day_is_over, in_orientation, in_turn, is_automatic
 from kanbansim.engine.state import CENTRAL, LACERDA, SANDRA, Deck, Phase, Player, State
 from kanbansim.notation.actions import Notation, gains
 from kanbansim.rules.limits import MAX_FACTORY_DEALT
@@ -29,7 +30,7 @@ def position(state: State, notation: Notation) -> Data:
     phase = Phase(state.phase)
     return {
         "phase": phase.name.lower(),
-        "seat": int(state.seat) + 1 if phase < Phase.SANDRA_MOVES else None,
+        "seat": int(state.seat) + 1 if not is_automatic(state) else None,
         "day": int(state.day),
         "weeks": int(state.weeks),
         "meetings": int(state.meetings),
@@ -38,7 +39,8 @@ def position(state: State, notation: Notation) -> Data:
         "final_goal": notation.final_goals[state.final_goal],
         "sandra": _name((*WORKSTATION_NAMES, "desk"), state.workstations[SANDRA]),
         "order": _order(state),
-        "turn": _turn(state, notation) if Phase.TURN <= phase <= Phase.FORK else None,
+        "turn": _turn(state, notation) if in_turn(state) else None,
+        "owed": _owed(state, notation) if state.turn.owed.anything else None,
         "players": [_player(state, notation, seat) for seat in range(state.player_count)],
         "supply": {
             "parts": _by(PART_NAMES, state.part_supply),
@@ -89,10 +91,11 @@ def _figure(state: State, figure: int) -> int | str:
 
 
 def _order(state: State) -> list[int | str]:
-    if state.phase < Phase.STARTING_PART or state.phase == Phase.NEXT_GOAL:
+    drafting = state.phase in (Phase.STARTING_PART, Phase.STARTING_DESIGN)
+    if (in_orientation(state) and not drafting) or state.phase == Phase.NEXT_GOAL:
         return list(range(1, state.player_count + 1))
     with_sandra = state.day > 1 and state.phase not in (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
-    figures: Any = state.order[: state.worker_count + with_sandra] if state.phase < Phase.END_OF_DAY else []
+    figures = [] if day_is_over(state) else state.order[: state.worker_count + with_sandra].tolist()
     return [_figure(state, figure) for figure in figures]
 
 
@@ -114,6 +117,18 @@ def _turn(state: State, notation: Notation) -> Data:
         "model": MODEL_NAMES[turn.model] if phase in (Phase.UPGRADE_SPACE, Phase.FORK) else None,
         "car": MODEL_NAMES[turn.car] if phase in (Phase.PARKING, Phase.FORK) else None,
         "car_at": notation.conveyor_places[turn.car_place] if phase == Phase.FORK else None,
+    }
+
+
+def _owed(state: State, notation: Notation) -> Data:
+    owed = state.turn.owed
+    choices = [
+        [gains(option) for option in notation.gain_options[choice.first_option :][: choice.option_count]]
+        for choice in owed.choices[: owed.choice_count]
+    ]
+    return {
+        "choices": choices[::-1],
+        **_by(("training", "parts", "designs"), (owed.training, owed.parts, owed.designs)),
     }
 
 
@@ -152,6 +167,10 @@ def _player(state: State, notation: Notation, seat: int) -> Data:
         "played_goal": bool(player.played_goal),
         "next_goal": _name(notation.goals, player.next_goal),
         "kanban_cards": _set(notation.kanban_cards, player.kanban_hand),
+        "cars_rolled_out": _by(MODEL_NAMES, player.rolled_out),
+        "penalties": int(player.penalties),
+        "speeches": int(player.speeches),
+        "awards_taken": int(player.awards_taken),
     }
 
 

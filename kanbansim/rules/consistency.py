@@ -1,4 +1,4 @@
-"""What must hold between the values of a rule set for a game to be playable at every player count."""
+"""What must hold between the values of a rule set for a game to be playable."""
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
@@ -16,7 +16,8 @@ def problems(rules: RuleSet) -> Iterator[Problem]:
     yield from _orderings(rules)
     yield from _references(rules)
     yield from _conveyor(rules)
-    yield from _solo(rules)
+    if rules.players == 1:
+        yield from _solo(rules)
 
 
 def plates_in_order(rules: RuleSet) -> list[str]:
@@ -29,7 +30,7 @@ def plates_in_order(rules: RuleSet) -> list[str]:
 
 
 def _capacities(rules: RuleSet) -> Iterator[Problem]:
-    players = limits.MAX_PLAYERS
+    players = rules.players
     awards = in_box(rules.awards)
     goals_needed = players * rules.setup.performance_goals + max(rules.meeting.room, players)
     cards_needed = max(1, players * rules.setup.kanban_cards)
@@ -42,12 +43,13 @@ def _capacities(rules: RuleSet) -> Iterator[Problem]:
         ("factory_goals.groups", "groups", len(in_box(rules.factory_goals.groups)), 0, limits.MAX_FACTORY_GROUPS),
         ("conveyor.plates", "plates", len(in_box(rules.conveyor.plates)), 1, limits.MAX_PLATES),
         ("conveyor.exits", "exits", len(in_box(rules.conveyor.exits)), 1, limits.MAX_EXITS),
+        ("one_of", "options in all", sum(map(len, rules.choices())), 0, limits.MAX_GAIN_OPTIONS),
     ):
         if held > most:
             yield key, f"has {held} {what}, and the engine holds at most {most}"
         if held < least:
             yield key, f"has {held} {what}, and a game needs at least {least}"
-    dealt = max(map(len, rules.factory_goals.tokens.values()))
+    dealt = len(rules.factory_goals.tokens)
     for name, group in in_box(rules.factory_goals.groups).items():
         if len(group.tiles) < dealt:
             yield f"factory_goals.groups.{name}.tiles", f"needs {dealt} tiles, one for each of factory_goals.tokens"
@@ -93,6 +95,8 @@ def _references(rules: RuleSet) -> Iterator[Problem]:
     for name in rules.garages.seats:
         if name not in rules.garages.sets:
             yield "garages.seats", unknown("set of garage tiles", name, rules.garages.sets)
+    if "administration" in rules.sandra.skips:
+        yield "sandra.skips", "cannot hold administration, where she ends the week"
     for key, count in _counts(rules):
         if max(count.garage or [0]) > rules.garages.open + 1:
             yield f"{key}.garage", f"names a garage past the last, which is {rules.garages.open + 1}"
@@ -105,6 +109,8 @@ def _counts(rules: RuleSet) -> Iterator[tuple[str, Count]]:
     for name, tile in in_box(rules.final_goals).items():
         for number, achievement in enumerate(tile.achievements, 1):
             yield f"final_goals.{name}.achievements.{number}", achievement
+            for place, condition in enumerate(achievement.all_of or [], 1):
+                yield f"final_goals.{name}.achievements.{number}.all_of.{place}", condition
     for name, rank in in_box(rules.solo.ranks).items():
         for number, need in enumerate(rank.needs, 1):
             yield f"solo.ranks.{name}.needs.{number}", need
@@ -114,7 +120,7 @@ def _solo(rules: RuleSet) -> Iterator[Problem]:
     solo = rules.solo
     if len(set(solo.difficulty)) < len(solo.difficulty):
         yield "solo.difficulty", "names a card twice"
-    if 9 in solo.difficulty and solo.pp + rules.setup.seat_bonus[0] <= 0:
+    if 9 in solo.difficulty and solo.pp + rules.setup.starting_pp[0] <= 0:
         yield "solo.pp", "is 0 or less with setup.seat_bonus, so card 9 would fire the player before day 1"
     if solo.goals_picked >= solo.performance_goals:
         yield "solo.goals_picked", "must be fewer than solo.performance_goals, one of which is played"

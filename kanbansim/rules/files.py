@@ -4,6 +4,7 @@ import codecs
 import re
 import tomllib
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(1024)
 def canonical(name: str) -> str:
     """A name in the one spelling that kanbansim compares: `R&D` is `rnd`, `Sports Car` is `sports`."""
     plain = re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().lower())

@@ -6,11 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from kanbansim.errors import BadInput, unknown
+from kanbansim.rules.by_players import NoValue, as_written, players_phrase
 from kanbansim.rules.consistency import problems
 from kanbansim.rules.files import canonical, parse_value, read_toml
-from kanbansim.rules.overlay import Overlay
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.rules.overlay import Overlay, first_fault
 from kanbansim.rules.ruleset import RuleSet
+from kanbansim.rules.storing import as_plain_data, tidied
 
 PRINTED = "printed"
 _HERE = Path(__file__).parent
@@ -31,13 +36,28 @@ def printed_file() -> dict[str, Any]:
     return read_toml(_HERE / "printed.toml")
 
 
+@cache
+def printed_source() -> dict[str, Any]:
+    overlay = Overlay(RuleSet, {}, by_players=True)
+    overlay.merge({key: value for key, value in printed_file().items() if key != "confidence"}, PRINTED)
+    return tidied(overlay.data, RuleSet)
+
+
+@cache
+def _printed(players: int) -> RuleSet:
+    return RuleSet.of(printed_source(), players)
+
+
 def built_in_variants() -> dict[str, Path]:
     return {path.stem: path for path in sorted((_HERE / "variants").glob("*.toml"))}
 
 
 def load_rules(variants: Variants = None, settings: Settings = None) -> RuleSet:
-    """Apply the variants to the printed game in order, and then the settings."""
-    overlay = Overlay(RuleSet, {key: value for key, value in printed_file().items() if key != "confidence"})
+    """Apply the variants to the printed game in order, and then the settings.
+
+    The result is for the most players that it has values for, and `RuleSet.at` gives it for another count.
+    """
+    overlay = Overlay(RuleSet, dict(printed_source()), by_players=True)
     names: list[str] = []
 
     def assign(settings: Settings) -> None:
@@ -48,16 +68,41 @@ def load_rules(variants: Variants = None, settings: Settings = None) -> RuleSet:
     for variant in listed(variants):
         if isinstance(variant, Setting):
             assign(variant)
+        elif isinstance(variant, RuleSet) and not names:  # merging it would give the same, slowly
+            overlay.data = variant.source
+            names.append(variant.name)
         else:
             changes, origin, overlay.data["name"] = _read(variant)
             overlay.merge(changes, origin)
             names.append(overlay.data["name"])
     assign(settings)
-    rules = overlay.validated(RuleSet)
-    for key, cause in problems(rules):
-        raise overlay.error(tuple(key.split(".")), cause)
+    players = _checked_counts(overlay)[0]
     changes_named = [name for name in names if name != printed_file()["name"]]
-    return rules.model_copy(update={"name": " + ".join(changes_named)[:400] or printed_file()["name"]})
+    name = " + ".join(changes_named)[:400] or printed_file()["name"]
+    return RuleSet.of(tidied(overlay.data, RuleSet, printed_source()) | {"name": name}, players, _printed(players))
+
+
+def _checked_counts(overlay: Overlay) -> list[int]:
+    """The player counts that the data has values for, greatest first. It must be playable at each of them."""
+    playable: list[int] = []
+    gaps: list[NoValue] = []
+    for players in range(MAX_PLAYERS, 0, -1):
+        try:
+            rule_set = RuleSet.of(overlay.data, players, _printed(players))
+            faults = [(tuple(key.split(".")), cause) for key, cause in problems(rule_set)]
+        except ValidationError as errors:
+            faults = [first_fault(errors)]
+        except NoValue as gap:
+            gaps.append(gap)
+            continue
+        for path, cause in faults:
+            written = as_written(path, overlay.data, players)
+            count_matters = playable and written == path and path[0] != "solo"
+            raise overlay.error(written, f"{cause}, with {players_phrase(players)}" if count_matters else cause)
+        playable.append(players)
+    if not playable:
+        raise overlay.error(gaps[0].path, f"{gaps[0].cause}, and no other player count has all its values either")
+    return playable
 
 
 def listed(variants: Variants) -> list[Variant]:
@@ -70,14 +115,7 @@ def listed(variants: Variants) -> list[Variant]:
 
 def plain(rules: RuleSet) -> dict[str, Any]:
     """A rule set as the data of a variant that gives it back."""
-    data = rules.model_dump(exclude_defaults=True)
-    # A value that is back at its default must be written too, or the printed one would show through.
-    for name, plate in rules.conveyor.plates.items():
-        data["conveyor"]["plates"][name]["turning"] = plate.turning
-    for name, printed in printed_file()["solo"]["ranks"].items():
-        whole = rules.solo.ranks[name].model_dump()
-        data["solo"]["ranks"][name] = {key: whole[key] for key in printed} | data["solo"]["ranks"][name]
-    return data
+    return as_plain_data(rules.source)
 
 
 def _built_in_name(written: str) -> str:

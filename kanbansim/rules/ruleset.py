@@ -1,10 +1,13 @@
 """The shape of a rule set, and the limits of each value. printed.toml says what the values mean."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Self, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, PrivateAttr, Tag, model_validator
 
+from kanbansim.errors import BadInput
 from kanbansim.rules import limits, terms
+from kanbansim.rules.by_players import NoValue, resolved
 
 T = TypeVar("T")
 
@@ -31,31 +34,75 @@ def length(low: int, high: int) -> Any:
 
 
 PP = Annotated[int, between(0, 100)]
+SignedPP = Annotated[int, between(-100, 100)]
 Amount = Annotated[int, between(0, 20)]
-Stock = Annotated[int, between(0, 100)]
+AmountOrCost = Annotated[int, between(-20, 20)]
+Quantity = Annotated[int, between(0, 100)]
 Shifts = Annotated[int, between(1, 10)]
 Label = Annotated[str, length(1, 40)]
 ByPlayers = dict[Literal["1", "2", "3", "4"], T]
-OneOrMore = Annotated[list[T], length(1, 8), BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+_LISTED = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+OneOrMore = Annotated[list[T], length(1, 8), _LISTED]
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
+    # A change that gives one of these keys drops the old values of the keys listed with it.
+    displaces: ClassVar[dict[str, tuple[str, ...]]] = {}
+    # Keys that are stored even at their defaults.
+    always_stored: ClassVar[tuple[str, ...]] = ()
 
-class Tile(Table):
+
+class Tile(TomlTable):
     removed: bool = False
 
 
-class Gain(Table):
-    pp: Annotated[int, between(-100, 100)] = 0
-    shifts: Amount = 0
-    books: Amount = 0
-    vouchers: Amount = 0
-    speech: Amount = 0
+class Option(TomlTable):
+    """A gain that holds no choice between gains. Shifts, Books, Vouchers or tokens below 0 are a cost."""
+
+    pp: SignedPP = 0
+    shifts: AmountOrCost = 0
+    books: AmountOrCost = 0
+    vouchers: AmountOrCost = 0
+    speech: AmountOrCost = 0
+    training: Annotated[int, between(0, limits.MAX_TRAINING)] = 0
+    parts: Annotated[int, between(0, limits.MAX_STORAGE)] = 0
+    designs: Annotated[int, between(0, limits.MAX_DESK)] = 0
+
+    @property
+    def has_cost(self) -> bool:
+        return min(self.shifts, self.books, self.vouchers, self.speech) < 0
+
+    @property
+    def needs_choices(self) -> bool:
+        return any((self.training, self.parts, self.designs))
 
 
-class Count(Table):
+class Gain(Option):
+    one_of: Annotated[list[Option], length(2, limits.MAX_OPTIONS)] | None = None
+
+    @property
+    def needs_choices(self) -> bool:
+        return super().needs_choices or self.one_of is not None
+
+    @model_validator(mode="after")
+    def _options_differ(self) -> Self:
+        if self.one_of and len(set(self.one_of)) < len(self.one_of):
+            raise ValueError("one_of lists the same gain twice")
+        return self
+
+
+# The tags are in brackets, like the steps that pydantic itself adds to the place of an error.
+SeatBonus = Annotated[
+    Annotated[SignedPP, Tag("[pp]")] | Annotated[Gain, Tag("[gain]")],
+    Discriminator(lambda bonus: "[gain]" if isinstance(bonus, dict | Gain) else "[pp]"),
+]
+
+
+class Count(TomlTable):
+    displaces = {"count": terms.FILTERS}
+
     count: CountName
     model: OneOrMore[ModelName] | None = None
     part: OneOrMore[PartName] | None = None
@@ -64,7 +111,7 @@ class Count(Table):
 
     @model_validator(mode="after")
     def _filters_apply(self) -> Self:
-        allowed = terms.COUNTS[self.count].filters
+        allowed = terms.COUNTS[self.count].filters if self.count else terms.FILTERS
         for name in terms.FILTERS:
             if getattr(self, name) is not None and name not in allowed:
                 takes = " and ".join(allowed) or "no filter"
@@ -72,17 +119,68 @@ class Count(Table):
         return self
 
 
-class Achievement(Count):
-    at_least: Stock | None = None
-    at_most: Stock | None = None
-    pp: PP
+class BoundedCount(Count):
+    at_least: Quantity | None = None
+    at_most: Quantity | None = None
+
+    @property
+    def has_bound(self) -> bool:
+        return self.at_least is not None or self.at_most is not None
 
     @model_validator(mode="after")
-    def _has_a_bound(self) -> Self:
-        if self.at_least is None and self.at_most is None:
-            raise ValueError("an achievement needs at_least or at_most")
+    def _bounds_are_in_order(self) -> Self:
         if self.at_most is not None and (self.at_least or 0) > self.at_most:
             raise ValueError("at_least is above at_most")
+        return self
+
+
+class Condition(BoundedCount):
+    @model_validator(mode="after")
+    def _has_a_bound(self) -> Self:
+        if not self.has_bound:
+            raise ValueError("a condition needs at_least or at_most")
+        return self
+
+
+_OF_ONE_COUNT = (*BoundedCount.model_fields, "most", "pp_each", "up_to")
+
+
+class Achievement(BoundedCount):
+    """It asks for one count or for `all_of` two, and pays `pp` or `pp_each`."""
+
+    displaces = {
+        "count": (*terms.FILTERS, "all_of"),
+        "all_of": _OF_ONE_COUNT,
+        "pp": ("pp_each", "up_to"),
+        "pp_each": ("pp",),
+    }
+
+    count: CountName | None = None  # type: ignore[assignment]
+    most: bool = False
+    all_of: Annotated[list[Condition], length(2, 2)] | None = None
+    pp: PP | None = None
+    pp_each: Annotated[int, between(1, 100)] | None = None
+    up_to: Annotated[int, between(1, 100)] | None = None
+
+    @property
+    def conditions(self) -> Sequence[BoundedCount]:
+        return self.all_of or [self]
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        given = self.model_dump(exclude_defaults=True)
+        if self.all_of and (stray := [key for key in _OF_ONE_COUNT if key in given]):
+            raise ValueError(f"{stray[0]} cannot stand beside all_of, which takes two conditions and pays pp")
+        if not (self.all_of or self.count):
+            raise ValueError("an achievement needs count or all_of")
+        if ("pp" in given) == ("pp_each" in given):
+            raise ValueError("an achievement needs either pp or pp_each")
+        if self.up_to and not self.pp_each:
+            raise ValueError("up_to needs pp_each")
+        if not (self.has_bound or self.most or self.pp_each or self.all_of):
+            raise ValueError("an achievement needs at_least or at_most, or else most or pp_each")
+        if self.at_most == 0 and (self.most or self.pp_each):
+            raise ValueError("most and pp_each need a count of at least 1, and at_most is 0")
         return self
 
 
@@ -109,6 +207,8 @@ class KanbanCard(Tile):
 
 
 class Plate(Tile):
+    always_stored = ("turning",)
+
     straight: Label
     turning: Label = "none"
 
@@ -117,9 +217,9 @@ class Exit(Tile):
     gain: Gain
 
 
-class Setup(Table):
+class Setup(TomlTable):
     pp: PP
-    seat_bonus: Annotated[list[Annotated[int, between(-100, 100)]], length(1, limits.MAX_PLAYERS)]
+    seat_bonus: Annotated[list[SeatBonus], length(1, limits.MAX_PLAYERS)]
     shifts: Amount
     books: Amount
     vouchers: Amount
@@ -128,57 +228,80 @@ class Setup(Table):
     performance_goals: Annotated[int, between(2, limits.MAX_GOAL_HAND)]
     kanban_cards: Annotated[int, between(0, limits.MAX_KANBAN_HAND)]
 
+    @property
+    def seat_pp(self) -> list[int]:
+        """The PP in the bonus of each of the four seats."""
+        return [bonus.pp if isinstance(bonus, Gain) else bonus for bonus in self.bonuses]
 
-class Deal(Table):
+    @property
+    def starting_pp(self) -> list[int]:
+        """The bonuses that are PP alone. The others are gains, which come with the starting space."""
+        return [0 if isinstance(bonus, Gain) else bonus for bonus in self.bonuses]
+
+    @property
+    def bonuses(self) -> list[int | Gain]:
+        return [*self.seat_bonus, *[0] * (limits.MAX_PLAYERS - len(self.seat_bonus))]
+
+    def seat_bonus_with(self, seat_pp: Sequence[int]) -> list[int | dict[str, Any]]:
+        """A value for `seat_bonus` that has these PP, and whatever else each seat gains now."""
+        others = [
+            bonus.model_dump(exclude_defaults=True, exclude={"pp"}) if isinstance(bonus, Gain) else {}
+            for bonus in self.bonuses
+        ]
+        return [({"pp": pp} if pp else {}) | other if other else pp for pp, other in zip(seat_pp, others, strict=False)]
+
+
+class Deal(TomlTable):
     final_goal: Label
     performance_goals: Annotated[list[Label], length(0, limits.MAX_ROOM)]
     final_goal_percent: Annotated[int, between(1, 100)]
 
 
-class Supply(Table):
-    books: Stock
-    vouchers: Stock
-    generic_speech: Stock
+class Supply(TomlTable):
+    books: Quantity
+    vouchers: Quantity
+    generic_speech: Quantity
 
 
-class Capacity(Table, Generic[T]):
+class Capacity(TomlTable, Generic[T]):
     uncertified: T
     certified: T
 
 
-class Player(Table):
+class Player(TomlTable):
     desk: Capacity[Annotated[int, between(1, limits.MAX_DESK)]]
     storage: Capacity[Annotated[int, between(1, limits.MAX_STORAGE)]]
     speech_slots: Capacity[Amount]
     bank: Amount
 
 
-class Turn(Table):
+class Turn(TomlTable):
     most_shifts: Shifts
 
 
-class Recycling(Table):
+class Recycling(TomlTable):
     parts: Annotated[int, between(0, terms.PARTS)]
     swaps: Amount
 
 
-class Training(Table):
+class Training(TomlTable):
     shifts: Shifts
     books: Shifts
     certified_step: Annotated[int, between(1, limits.MAX_TRAINING)]
     expert_step: Annotated[int, between(2, limits.MAX_TRAINING)]
-    award_stack: ByPlayers[Annotated[int, between(0, limits.MAX_AWARD_TILES // terms.DEPARTMENTS)]]
+    award_stack: Annotated[int, between(0, limits.MAX_AWARD_TILES // terms.DEPARTMENTS)]
     award_tokens: Annotated[int, between(0, 4)]
+    awards_face_up: bool = False
 
 
-class Part(Table):
-    supply: Stock
+class Part(TomlTable):
+    supply: Quantity
     warehouse: Literal["above", "below"]
 
 
-class Model(Table):
+class Model(TomlTable):
     value: PP
-    cars: Stock
+    cars: Quantity
     demand_tokens: Amount
     assembly_spaces: Annotated[int, between(1, terms.PARTS)]
     upgrade_spaces: Annotated[list[Gain], length(0, limits.MAX_UPGRADE_SPACES)]
@@ -186,13 +309,14 @@ class Model(Table):
     first_plate: Label
 
 
-class TestTrack(Table):
-    lap: ByPlayers[Annotated[int, between(1, 50)]]
+class TestTrack(TomlTable):
+    lap: Annotated[int, between(1, 50)]
     claim_shifts: Annotated[list[Shifts], length(1, limits.MAX_QUEUE)]
     pace_per_claim: Amount
+    claim_gain: Gain = Field(default_factory=Gain)
 
 
-class Upgrades(Table):
+class Upgrades(TomlTable):
     shifts: Shifts
     pp: PP
     steps: Amount
@@ -200,12 +324,12 @@ class Upgrades(Table):
     part_values: Annotated[list[PP], length(1, limits.MAX_VALUE_STEPS)]
 
 
-class GarageSet(Table):
+class GarageSet(TomlTable):
     tiles: Annotated[list[Gain], length(0, limits.MAX_GARAGES - 1)]
     padlock: Gain
 
 
-class Garages(Table):
+class Garages(TomlTable):
     open: Annotated[int, between(1, limits.MAX_GARAGES - 1)]
     planner: bool
     delayed: bool
@@ -214,17 +338,17 @@ class Garages(Table):
     sets: dict[Label, GarageSet]
 
 
-class Assembly(Table):
+class Assembly(TomlTable):
     shifts: Shifts
     demand_tiles: Annotated[int, between(0, terms.MODELS)]
 
 
-class Conveyor(Table):
+class Conveyor(TomlTable):
     plates: dict[Label, Plate]
     exits: dict[Label, Exit]
 
 
-class Logistics(Table):
+class Logistics(TomlTable):
     order_shifts: Shifts
     order_gain: Gain
     collect_shifts: Shifts
@@ -232,39 +356,43 @@ class Logistics(Table):
     voucher_gain: Gain
 
 
-class Design(Table):
+class Design(TomlTable):
     shifts: Shifts
     rows: Annotated[int, between(1, limits.MAX_ROWS)]
     columns: Annotated[list[Gain], length(1, limits.MAX_COLUMNS)]
     first_office_stack: Annotated[int, between(0, limits.MAX_DESIGNS)]
 
 
-class Sandra(Table):
+class Sandra(TomlTable):
     nice: bool
     at_most: Annotated[int, between(-1, 100)]
     penalty: PP
     safe_shifts: Amount
     shift_pp: Amount
-    nice_at_least: Stock
+    nice_at_least: Quantity
     nice_counts_step_0: bool
     pace_car: Amount
-    warehouse_limit: Stock
-    design_columns: ByPlayers[Annotated[int, between(0, limits.MAX_COLUMNS)]]
-    bars_department: ByPlayers[bool]
+    warehouse_limit: Quantity
+    design_columns: Annotated[int, between(0, limits.MAX_COLUMNS)]
+    bars_department: bool
+    direction: Literal["down", "up"] = "down"
+    start: DepartmentName = "administration"
+    skips_full: bool = True
+    skips: Annotated[list[DepartmentName], length(0, terms.DEPARTMENTS - 1), _LISTED] = Field(default_factory=list)
     counts: dict[DepartmentName, Count]
 
 
-class FactoryGoals(Table):
-    tokens: ByPlayers[Annotated[list[Amount], length(0, limits.MAX_FACTORY_DEALT)]]
+class FactoryGoals(TomlTable):
+    tokens: Annotated[list[Amount], length(0, limits.MAX_FACTORY_DEALT)]
     groups: dict[Label, FactoryGroup]
 
 
-class Meeting(Table):
+class Meeting(TomlTable):
     room: Annotated[int, between(0, limits.MAX_ROOM)]
     spoken_token_counts: bool
 
 
-class Scoring(Table):
+class Scoring(TomlTable):
     floor_at_0: bool
     week_upgrade: Amount
     week_tested: Amount
@@ -275,24 +403,24 @@ class Scoring(Table):
     training: Annotated[list[PP], length(0, limits.MAX_PLAYERS)]
 
 
-class End(Table):
+class End(TomlTable):
     leading_marker: Annotated[int, between(1, 20)]
     trailing_marker: Amount
     last_day: Annotated[int, between(1, 200)]
 
 
-class Steering(Table):
+class Steering(TomlTable):
     model: ModelName
     column: Annotated[int, between(0, limits.MAX_COLUMNS)]
     rows_above: Annotated[int, between(1, 2)]
 
 
-class SelectionCards(Table):
+class SelectionCards(TomlTable):
     top: Annotated[int, between(0, 5)]
     bottom: Annotated[int, between(0, 5)]
 
 
-class DifficultyCards(Table):
+class DifficultyCards(TomlTable):
     token_pp: Amount
     marked_space_pp: Amount
     week_upgrade_pp: Amount
@@ -300,7 +428,7 @@ class DifficultyCards(Table):
 
 
 class Need(Count):
-    at_least: Stock
+    at_least: Quantity
 
 
 class Rank(Tile):
@@ -314,7 +442,7 @@ class Rank(Tile):
 _Space = Annotated[int, between(1, limits.MAX_PLAYERS)]
 
 
-class Solo(Table):
+class Solo(TomlTable):
     difficulty: Annotated[list[Annotated[int, between(1, limits.DIFFICULTY_CARDS)]], length(0, limits.DIFFICULTY_CARDS)]
     pp: Annotated[int, between(1, 100)]
     performance_goals: Annotated[int, between(2, limits.MAX_GOAL_HAND)]
@@ -345,7 +473,12 @@ class Solo(Table):
     ranks: dict[Label, Rank]
 
 
-class RuleSet(Table):
+class RuleSet(TomlTable):
+    """The rules for one player count, in which every number is a plain one. `at` gives those for another count."""
+
+    _players: int = PrivateAttr(limits.MAX_PLAYERS)
+    _source: dict[str, Any] = PrivateAttr(default_factory=dict)
+
     name: Annotated[str, length(1, 400)]
     setup: Setup
     deal: Deal
@@ -378,6 +511,46 @@ class RuleSet(Table):
     scoring: Scoring
     end: End
     solo: Solo
+
+    @classmethod
+    def of(cls, source: dict[str, Any], players: int, like: "RuleSet | None" = None) -> "RuleSet":
+        """To save time, it takes from `like`, which is for as many players, each section whose data they share."""
+        shared = {key: getattr(like, key) for key in source if like and source[key] is like._source[key]}
+        own = {key: value for key, value in source.items() if key not in shared}
+        rule_set = cls.model_validate(shared | resolved(own, players))
+        rule_set._players, rule_set._source = players, source
+        return rule_set
+
+    @property
+    def players(self) -> int:
+        return self._players
+
+    @property
+    def source(self) -> dict[str, Any]:
+        """The data for every player count."""
+        return self._source | {"name": self.name}
+
+    def at(self, players: int) -> "RuleSet":
+        try:
+            return self if players == self.players else RuleSet.of(self.source, players)
+        except NoValue as gap:
+            raise BadInput(f"{self.name}: {'.'.join(gap.path)}: {gap.cause}") from None
+
+    def gains(self) -> Iterator[Gain]:
+        """Every gain that a game can give."""
+        yield from (bonus for bonus in self.setup.seat_bonus if isinstance(bonus, Gain))
+        yield from (gain for section in self.certification_track.values() for gain in section)
+        yield from (award.gain for award in in_box(self.awards).values())
+        yield from (gain for model in self.models.values() for gain in model.upgrade_spaces)
+        yield from (gain for tiles in self.garages.sets.values() for gain in (*tiles.tiles, tiles.padlock))
+        yield from (way_out.gain for way_out in in_box(self.conveyor.exits).values())
+        yield from (self.test_track.claim_gain, self.logistics.order_gain, self.logistics.voucher_gain)
+        yield from self.design.columns
+
+    def choices(self) -> list[list[Option]]:
+        """The different `one_of` lists. The engine numbers their options in this order."""
+        different = {tuple(gain.one_of): gain.one_of for gain in self.gains() if gain.one_of}
+        return list(different.values())
 
 
 AnyTile = TypeVar("AnyTile", bound=Tile)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kanbansim.rules.confidence import confidence_of
-from kanbansim.rules.loading import load_rules, plain
+from kanbansim.rules.loading import load_rules, plain, printed_file
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.terms import FILTERS, GAIN_NAMES
 
@@ -31,7 +31,7 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     changed = {}
     for key, value in new.items():
         if value != old.get(key):
-            merges = isinstance(value, dict) and key in old and not _is_gain(key)
+            merges = isinstance(value, dict) and isinstance(old.get(key), dict) and not _is_gain(key)
             changed[key] = _changes(old[key], value) if merges else value
     if any(old.get(key) != new.get(key) for key in ("count", *FILTERS)) and "count" in new:
         changed |= {key: new[key] for key in ("count", *FILTERS) if key in new}  # a count brings its filters along
@@ -44,25 +44,29 @@ def _is_gain(key: str) -> bool:
 
 def as_toml(rule_set: RuleSet, only_changes: bool = False) -> str:
     """A printed value carries its confidence as a comment."""
-    data, printed = changes(rule_set) if only_changes else plain(rule_set), plain(load_rules())
-    return "\n".join(_table(data, printed, ())).lstrip() + "\n"
+    data = changes(rule_set) if only_changes else _with_every_option(plain(rule_set))
+    return "\n".join(_table(data, _with_every_option(plain(load_rules())), ())).lstrip() + "\n"
+
+
+def _with_every_option(data: dict[str, Any]) -> dict[str, Any]:
+    """Stored data leaves out an option that is at its default, and a reader wants to see it."""
+    return {name: printed_file()[name] | each if isinstance(each, dict) else each for name, each in data.items()}
 
 
 def _table(data: dict[str, Any], printed: Any, path: tuple[str, ...]) -> Iterator[str]:
+    printed = printed if isinstance(printed, dict) else {}
     nested = {key: value for key, value in data.items() if _is_section(key, value, path)}
     if path and len(nested) < len(data):
         yield f"\n[{'.'.join(map(_key, path))}]"
     for key, value in data.items():
         if key not in nested:
-            yield (
-                f"{_key(key)} = {toml_value(value, wrap=True)}{_remark(value, (printed or {}).get(key), (*path, key))}"
-            )
+            yield (f"{_key(key)} = {toml_value(value, wrap=True)}{_remark(value, printed.get(key), (*path, key))}")
     for key, value in nested.items():
-        yield from _table(value, (printed or {}).get(key), (*path, key))
+        yield from _table(value, printed.get(key), (*path, key))
 
 
 def _is_section(key: str, value: Any, path: tuple[str, ...]) -> bool:
-    if not isinstance(value, dict) or not value or (_is_gain(key) and set(value) <= set(GAIN_NAMES)):
+    if not isinstance(value, dict) or not value or (_is_gain(key) and set(value) <= {*GAIN_NAMES, "one_of"}):
         return False
     in_doubt = len({_level((*path, key, inner)) for inner in value}) > 1
     return not path or in_doubt or len(toml_value(value)) > _LINE - 20

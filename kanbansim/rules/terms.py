@@ -34,6 +34,10 @@ class Counted(IntEnum):
     BOOKS = 14
     VOUCHERS = 15
     SPEECH_TOKENS = 16
+    CARS_ROLLED_OUT = 17
+    PENALTIES = 18
+    SPEECHES = 19
+    AWARDS_TAKEN = 20
 
 
 class Source(IntEnum):
@@ -44,7 +48,7 @@ class Source(IntEnum):
     AWARDS = 2
     UPGRADES = 3
     ASSEMBLY = 4
-    BONUSES = 5  # garage tiles, design columns and Kanban orders: none pays PP in the printed game
+    BONUSES = 5  # garage tiles, design columns, claims and Kanban orders: none pays PP in the printed game
     SANDRA = 6
     WEEKS = 7
     MEETINGS = 8
@@ -67,7 +71,7 @@ DEPARTMENT_NAMES = names(Department)
 WORKSTATION_NAMES = tuple(f"{name}_{place}" for name in DEPARTMENT_NAMES for place in ("top", "bottom"))
 COUNT_NAMES = names(Counted)
 SOURCE_NAMES = names(Source)
-GAIN_NAMES = ("pp", "shifts", "books", "vouchers", "speech")
+GAIN_NAMES = ("pp", "shifts", "books", "vouchers", "speech", "training", "parts", "designs")
 
 MODELS = len(MODEL_NAMES)
 PARTS = len(PART_NAMES)
@@ -101,6 +105,10 @@ COUNTS = {
     "books": Meaning("Books"),
     "vouchers": Meaning("Vouchers"),
     "speech_tokens": Meaning("slotted Speech tokens"),
+    "cars_rolled_out": Meaning("cars rolled out", ("model",)),
+    "penalties": Meaning("penalties from Sandra"),
+    "speeches": Meaning("speeches"),
+    "awards_taken": Meaning("Awards taken"),
 }
 FILTERS = ("model", "part", "department", "garage")
 

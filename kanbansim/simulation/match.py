@@ -48,6 +48,9 @@ class Match:
     games_a_deal: int
     seed: int
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rule_set", self.rule_set.at(self.players))
+
     @classmethod
     def of(
         cls,

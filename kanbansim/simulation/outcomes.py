@@ -94,7 +94,7 @@ def record_outcome(outcome: Outcome, state: State, rules: Rules) -> None:
         result.certifications, result.expert_departments = size(player.certified), size(player.expert)
         result.factory_goals = player.factory_goals
         for tile in range(rules.final_goal_count):
-            result.met[tile] = achievements_met(player, rules, tile)
+            result.met[tile] = achievements_met(state, rules, seat, tile)
     outcome.finished = True
 
 

@@ -129,10 +129,13 @@ class _Rows:
         met = np.ascontiguousarray(self.seats["met"][:, : len(tiles)].T)
         scored = self.seat_ledgers["achievements_scored"]
         most = max(len(tile.achievements) for tile in tiles.values())
+        pay_varies = any(achievement.pp_each for tile in tiles.values() for achievement in tile.achievements)
+        paid = self.seat_ledgers["achievement_pp"]
         return frame(
             {
                 **self.seat_keys,
                 **{f"scored_{number + 1}": _has(scored, number) for number in range(most)},
+                **{f"pp_{number + 1}": paid[:, number] for number in range(most if pay_varies else 0)},
                 **{
                     f"met_{name}_{number + 1}": _has(met[place], number)
                     for place, (name, tile) in enumerate(tiles.items())

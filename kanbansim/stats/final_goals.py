@@ -89,13 +89,14 @@ def achievements(tallies: Tallies, margins: Margins, chased: dict[tuple[str, int
                 "final_goal": name,
                 "achievement": number,
                 "asks": achievement_phrase(achievement),
-                "printed_pp": achievement.pp,
+                "printed_pp": achievement.pp_each or achievement.pp,
             }
             row["met"], row["label"] = ratio("rate", met, seats), None
             row["met_otherwise"] = sums.mean("rate", column, final_goal=others)
             row["effort"] = row["met"] - row["met_otherwise"]
             row["scored"], row["unscored"] = ratio("rate", scored, seats), ratio("rate", met - scored, seats)
-            row["pp"] = ratio("pp", scored * (achievement.pp - tallies.rule_set.scoring.speech), seats)
+            paid = sums.totals(f"pp_{number}", final_goal=name) if achievement.pp is None else scored * achievement.pp
+            row["pp"] = ratio("pp", paid - scored * tallies.rule_set.scoring.speech, seats)
             row["label"] = label_of(row["met"], row["met_otherwise"], (chased or {}).get((name, number)), tests)
             rows.append(row)
     note = (

@@ -84,7 +84,7 @@ def levelling(analysis: "Analysis") -> Table:
     rows, tests = [], sum(counts)
     for players, each in counts.items():
         check = analysis.reruns.get(f"{LEVELLED}-{players}")
-        bonus = check.run.rule_set.setup.seat_bonus if check else seats.levelling_bonus(each.tallies)
+        bonus = check.run.rule_set.setup.seat_pp if check else seats.levelling_bonus(each.tallies)
         for seat, gap in enumerate(seats.levelling_pp(each.tallies)):
             row: Row = {"players": players, "seat": seat + 1, "pp_to_par": gap, "seat_bonus": bonus[seat]}
             if check:

@@ -97,7 +97,7 @@ def levelling_pp(tallies: Tallies) -> list[Estimate]:
 
 def levelling_bonus(tallies: Tallies) -> list[int]:
     """As a value for setup.seat_bonus: whole PP, the least of them 0. No change unless a seat is measurably off par."""
-    wanted = np.array([*tallies.rule_set.setup.seat_bonus, 0, 0, 0][: tallies.player_count], float)
+    wanted = np.array(tallies.rule_set.setup.seat_pp[: tallies.player_count], float)
     gaps = levelling_pp(tallies)
     if any(side_of(gap, 0, 0, len(gaps)) == "outside" for gap in gaps):
         wanted += [gap.value for gap in gaps]

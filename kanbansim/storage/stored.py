@@ -61,7 +61,7 @@ class StoredRun:
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        return load_rules(self.manifest.rules)
+        return load_rules(self.manifest.rules).at(self.manifest.players)
 
     @property
     def bot_names(self) -> list[str]:

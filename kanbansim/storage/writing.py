@@ -153,4 +153,4 @@ def _identity(manifest: Manifest) -> dict[str, Any]:
     identity["bots"] = {"names": [bot["name"] for bot in identity["bots"]]} | {
         bot["name"]: bot for bot in identity["bots"]
     }
-    return {"players": manifest.players, "rules": load_rules(manifest.rules).model_dump(exclude={"name"})} | identity
+    return {"players": manifest.players, "rules": plain(load_rules(manifest.rules)) | {"name": ""}} | identity

@@ -18,14 +18,14 @@ from kanbansim.engine import layout
 from kanbansim.engine.actions import CHOICES, Choices, Verb, decode
 from kanbansim.engine.game import legal_actions, record_decision, run_on, step
 from kanbansim.engine.layout import Rules
-from kanbansim.engine.packing import garage_tiles
+from kanbansim.engine.packing import garage_tiles, pack_gains
 from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import STATE, Phase, State
 from kanbansim.rules import limits
 from kanbansim.rules.limits import MAX_AWARD_KINDS, MAX_PLAYERS
 from kanbansim.rules.phrases import gain_phrase
 from kanbansim.rules.ruleset import Gain, in_box
-from kanbansim.rules.terms import GAIN_NAMES, WORKSTATION_NAMES
+from kanbansim.rules.terms import WORKSTATION_NAMES
 from kanbansim.simulation.match import Match, Outcomes
 from kanbansim.simulation.outcomes import win_share
 from kanbansim.simulation.tables import frame, named
@@ -84,7 +84,7 @@ def _branch_games(
         game = games[number]
         take_seats(seating, roster, game.bots, rules.player_count)
         set_up(state, rules, seed, game.deal)
-        while state.phase != Phase.OVER and (state.day <= 1 or trial.subject < Subject.STARTING_SPACES):
+        while state.phase != Phase.OVER and (state.day <= 1 or not _is_forced(trial.subject)):
             legal_actions(state, rules, choices)
             action = choices.actions[0]
             if choices.count > 1:
@@ -95,6 +95,12 @@ def _branch_games(
                 game.moment_count += 1
             step(state, rules, action)
         game.finished = True
+
+
+@kernel
+def _is_forced(subject: int) -> bool:
+    """Whether the arms are the legal actions, and not gains."""
+    return subject == Subject.STARTING_SPACES or subject == Subject.FIRST_WORKSTATIONS
 
 
 @kernel
@@ -123,7 +129,7 @@ def _branch(
 ) -> None:
     """A gain is changed by taking the bot's own action under rules in which that one tile pays something else."""
     verb, first, second, _ = decode(action)
-    seat, forcing = state.seat, trial.subject >= Subject.STARTING_SPACES
+    seat, forcing = state.seat, _is_forced(trial.subject)
     moment.seat, moment.day, moment.markers, moment.chosen = seat, state.day, state.weeks + state.meetings, first
     moment.branch_count = choices.count if forcing else trial.gain_count
     branch_state, following = local(STATE), local(CHOICES)
@@ -185,9 +191,7 @@ class Branching:
     def play(self, first: int, count: int) -> Outcomes:
         trial, games = blank(Trial), self.match.dealt(blanks(BranchedGame, count), first)
         trial.subject, trial.gain_count = self.subject, len(self.gains)
-        for packed, gain in zip(trial.gains, self.gains.values(), strict=False):
-            for name in GAIN_NAMES:
-                setattr(packed, name, getattr(gain, name))
+        pack_gains(trial.gains, list(self.gains.values()), self.match.rule_set)
         roster, rules = Roster(self.match.bots, self.match.players), self.match.rules
         with roster.blaming_guests(lambda: f"a branch of game {first + games['finished'].sum()}"):
             _branch_games(rules, duplicate(rules), trial, roster.seats, self.match.seed, games)
@@ -198,7 +202,7 @@ class Branching:
         moments: Any = games["moments"][game, number]
         moment, place = np.nonzero(np.arange(MOST_ARMS) < moments["branch_count"][:, None])
         branches, game, seat = moments["branches"][moment, place], game[moment], moments["seat"][moment]
-        forcing = self.subject >= Subject.STARTING_SPACES
+        forcing = _is_forced(self.subject)
         spaces = [str(space + 1) for space in range(limits.MAX_CERTIFICATION_SPACES)]
         arms = WORKSTATION_NAMES if self.subject == Subject.FIRST_WORKSTATIONS else list(self.gains) or spaces
         return frame(

@@ -13,7 +13,7 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.files import canonical, read_toml
 from kanbansim.rules.loading import is_built_in
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.ruleset import Table, between, length
+from kanbansim.rules.ruleset import TomlTable, between, length
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED
 from kanbansim.stats.estimates import Estimate
 from kanbansim.storage.store import write_file
@@ -33,7 +33,7 @@ def _texts(value: Any) -> list[str]:
 _Texts = Annotated[Any, BeforeValidator(_texts)]
 
 
-class Check(Table):
+class Check(TomlTable):
     metric: _Texts
     at_least: Any = None
     at_most: Any = None
@@ -46,7 +46,7 @@ class Check(Table):
         return self
 
 
-class _Play(Table):
+class _Play(TomlTable):
     games: Annotated[int, between(1, MOST_GAMES)] | None = None
     players: Annotated[int, between(1, 4)] | None = None
     bots: _Texts = None
@@ -92,7 +92,7 @@ def load_suite(path: Path) -> Suite:
     return suite.model_copy(update={"cases": cases, "baselines": baselines})
 
 
-class _Figure(Table):
+class _Figure(TomlTable):
     value: float
     standard_error: float | None
     count: int
@@ -100,12 +100,12 @@ class _Figure(Table):
     blocks: int
 
 
-class _CaseBaseline(Table):
+class _CaseBaseline(TomlTable):
     digest: str  # of its games: the same digest means no drift at all
     metrics: dict[str, _Figure]
 
 
-class _Baselines(Table):
+class _Baselines(TomlTable):
     format_version: int
     cases: dict[str, _CaseBaseline]
 

@@ -6,11 +6,12 @@ from kanbansim.compiler.jit import INTERPRETED
 from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices, Verb
 from kanbansim.engine.game import new_game
+from kanbansim.engine.invariants import check_invariants
 from kanbansim.engine.packing import pack
 from kanbansim.engine.state import Firing, State
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import load_rules
-from tests.invariants import check_invariants, play_checked
+from tests.invariants import play_checked
 from tests.solo.scenario import card
 from tests.test_invariants import MIXES
 

@@ -5,18 +5,28 @@ Values come from the rule set wherever there is one to read, so that the network
 
 from typing import Annotated
 
-from kanbansim.bots.heuristic.calendar import Calendar, is_in_meeting
-from kanbansim.bots.heuristic.wishes import is_stock
+from kanbansim.bots.heuristic.calendar import Calendar
+from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import clear
 from kanbansim.compiler.records import Record, Single, Singles, dtype_of
-from kanbansim.engine.counts import count_of, tested
+from kanbansim.engine.counts import (
+    count_of,
+    counts_cars,
+    counts_past,
+    counts_stock,
+    counts_tested,
+    counts_training,
+    counts_upgrades,
+    tested,
+)
 from kanbansim.engine.factory_goals import open_to
 from kanbansim.engine.garages import usable_garages
-from kanbansim.engine.layout import DESK, FIRST_EXIT, Count, Rules
+from kanbansim.engine.layout import DESK, FIRST_EXIT, UNBOUNDED, Count, Rules
 from kanbansim.engine.meeting import speaker_count
-from kanbansim.engine.sandra import is_evaluated, verdict_pp
+from kanbansim.engine.phases import OTHERS_WORK, in_meeting
+from kanbansim.engine.sandra import department_after, is_evaluated, verdict_pp
 from kanbansim.engine.scoring import cars_pp, leftovers_pp, tested_pp, track_pp, week_pp, week_pp_per_car
 from kanbansim.engine.solo.scoring import colleagues_final_pp
 from kanbansim.engine.state import LACERDA, Phase, Player, State
@@ -191,7 +201,7 @@ def _keep_greatest(row: Singles, worth: float) -> None:
 
 @kernel
 def _is_yet_to_work(state: State, seat: int) -> bool:
-    if Phase.SANDRA_WORKS <= state.phase <= Phase.COLLEAGUE_WORKS or state.phase == Phase.TURN:
+    if has(OTHERS_WORK, state.phase) or state.phase == Phase.TURN:
         return state.workstations[seat] >= state.workstations[state.order[state.order_index]]
     return False
 
@@ -202,7 +212,7 @@ def _time(f: Features, state: State, rules: Rules, calendar: Calendar, seat: int
     _more_than(f.weeks_to_go, rules.end_leading - state.weeks)
     _more_than(f.meetings_to_go, rules.end_leading - state.meetings)
     _more_than(f.stripe_distance, rules.lap - state.pace_car - 1)
-    f.meeting_due = state.meeting_due or is_in_meeting(state)
+    f.meeting_due = state.meeting_due or in_meeting(state)
     f.days_left, f.future, f.weeks_left = (
         min(calendar.days_left, 20) / 10,
         calendar.future,
@@ -240,9 +250,10 @@ def _holdings(f: Features, state: State, rules: Rules, seat: int) -> None:
         tiles |= 0 if player.garage_tiles[garage] == NONE else bit(player.garage_tiles[garage])
     for tile in members(tiles):
         gain = rules.garage_sets[seat].tiles[tile]
+        chosen = gain.training + gain.parts + gain.designs + (gain.option_count > 0)
         f.garage_gains[0] += gain.speech
         f.garage_gains[1] += (gain.shifts + gain.pp) / 2
-        f.garage_gains[2] += (gain.books + gain.vouchers) / 4
+        f.garage_gains[2] += (gain.books + gain.vouchers + chosen) / 4
 
 
 @kernel
@@ -260,13 +271,14 @@ def _training(f: Features, state: State, rules: Rules, calendar: Calendar, seat:
         nearness = max(0, step - rules.expert_step + 3) * (step < rules.expert_step) / 2
         f.tokens_in_reach += nearness * (state.award_tokens[department] > 0)
         f.awards_in_reach += nearness * (state.award_stacks[department].height > 0)
+    department = calendar.sandra_next
     for later in range(len(f.sandra_verdicts)):
-        department = (calendar.sandra_next + later) % DEPARTMENTS
         if is_evaluated(state, rules, seat, department, player.training[department]):
             have = count_of(player, rules, sandra.counts[department])
             f.sandra_exposed[later] = -1 if sandra.nice else 1
             f.sandra_verdicts[later] = verdict_pp(rules, have, player.banked_shifts) / 5
             f.sandra_one_short[later // 2] += have == (sandra.nice_at_least - 1 if sandra.nice else sandra.at_most)
+        department = department_after(rules, department)
 
 
 @kernel
@@ -355,10 +367,10 @@ def _upgrades_in_reach(f: Features, state: State, rules: Rules, player: Player) 
 @kernel
 def _helpful_designs(player: Player, rules: Rules, count: Count) -> int:
     """How many desk designs could raise a count."""
-    if count.counted > Counted.TESTED_DIFFERENT_PARTS:
-        return 0
-    if count.counted > Counted.CARS_OF_ONE_MODEL:
+    if counts_upgrades(count) or counts_tested(count):
         return size(player.desk & count.designs)
+    if not counts_cars(count):
+        return 0
     designs = 0
     for model in members(count.models):
         owned = player.cars[model] > 0
@@ -400,7 +412,7 @@ def _meeting(f: Features, state: State, rules: Rules, calendar: Calendar, player
         else:
             _keep_greatest(f.table_pp, pp)
             f.second_speaker_pp += goal.pp * min(have, top - 1) / 12
-        if not is_stock(goal.count):
+        if not counts_stock(goal.count):
             f.lasting_pp += share * pp / 2
             if have < top:
                 f.room_to_grow += share * goal.pp * (top - have) / 24
@@ -424,27 +436,24 @@ def _final_goal(f: Features, state: State, rules: Rules, seat: int) -> None:
     tokens = player.slotted_speech + player.generic_speech
     for number in range(tile.achievement_count):
         achievement = tile.achievements[number]
-        count, pp = achievement.count, max(0, achievement.pp - rules.scoring.speech) / 6
-        have = count_of(player, rules, count)
-        missing = max(0, achievement.at_least - have)
-        if have > achievement.at_most:
+        count, have = achievement.count, count_of(player, rules, achievement.count)
+        missing = shortfall(have, least_needed(state, rules, seat, achievement), achievement.at_most)
+        second_missing = second_shortfall(state, rules, seat, achievement)
+        if missing + second_missing >= UNBOUNDED:
             continue
-        if achievement.at_most - have < len(f.limit_margins):
-            f.limit_margins[achievement.at_most - have] += pp
-        kind = (count.counted > Counted.CARS_OF_ONE_MODEL) + (count.counted > Counted.UPGRADED_OF_ONE_PART)
-        kind += (count.counted > Counted.TESTED_DIFFERENT_PARTS) + is_stock(count)
-        if missing < 4:
-            f.achievements[kind, missing] += pp
-        if missing == 0:
+        pp, margin = net_pp(rules, achievement, have) / 6, achievement.at_most - have
+        if achievement.has_second:
+            margin = min(margin, achievement.second_at_most - count_of(player, rules, achievement.second_count))
+        if margin < len(f.limit_margins):
+            f.limit_margins[margin] += pp
+        further = achievement.second_count if second_missing > missing else count
+        _achievement(f, player, rules, further, missing + second_missing, pp)
+        if missing + second_missing == 0:
             f.achieved_pp += pp * (tokens > 0) / 2
             f.tokens_short += pp * (tokens <= 0)
             tokens -= 1
-        elif _is_training(count):
-            steps = _steps_short(player, rules, count, missing)
-            for place in range(len(f.achievement_steps)):
-                f.achievement_steps[place] += pp * max(0.0, 1 - steps / (3 << place))
-        else:
-            f.achievement_designs += pp * min(missing, _helpful_designs(player, rules, count)) / missing / missing
+            if achievement.pp_each and margin > 0:  # the network knows no such form, so the next unit stands as one
+                _achievement(f, player, rules, count, 1, net_pp(rules, achievement, have + 1) / 6 - pp)
     for group in range(rules.factory_group_count):
         have = count_of(player, rules, rules.factory_groups[group].count)
         for place in range(rules.factory_dealt):
@@ -454,12 +463,41 @@ def _final_goal(f: Features, state: State, rules: Rules, seat: int) -> None:
 
 
 @kernel
+def _achievement(f: Features, player: Player, rules: Rules, count: Count, missing: int, pp: float) -> None:
+    if missing < 4:
+        f.achievements[_kind(count), missing] += pp
+    if missing > 0 and _is_training(count):
+        steps = _steps_short(player, rules, count, missing)
+        for place in range(len(f.achievement_steps)):  # within 3, 6 and 12 steps
+            f.achievement_steps[place] += pp * max(0.0, 1 - steps / (3 << place))
+    elif missing > 0:
+        f.achievement_designs += pp * min(missing, _helpful_designs(player, rules, count)) / missing / missing
+
+
+@kernel
+def _kind(count: Count) -> int:
+    """A count of the past stands with training, which also never falls and needs no design."""
+    if counts_cars(count):
+        return 0
+    if counts_upgrades(count):
+        return 1
+    if counts_tested(count):
+        return 2
+    if counts_training(count) or counts_past(count):
+        return 3
+    if counts_stock(count):
+        return 4
+    raise NotImplementedError("a count that nobody handles")
+
+
+@kernel
 def _rivals(f: Features, state: State, rules: Rules, calendar: Calendar, seat: int) -> float:
     each = 1 / (state.player_count - 1)
     lead = float(banked_pp(state, rules, seat))
     queued = 0
     for place in range(state.queue_length):
-        queued |= rules.model_designs[state.queue[place]]
+        if state.queue[place] != NONE:
+            queued |= rules.model_designs[state.queue[place]]
     for number in members(below(state.player_count) & ~bit(seat)):
         rival = state.players[number]
         lead -= each * banked_pp(state, rules, number)

@@ -8,7 +8,7 @@ A node is one position judged by the network.
 """
 
 import math
-from typing import Annotated, Any
+from typing import Any
 
 from kanbansim.bots.expert.network import (
     CALENDAR,
@@ -18,19 +18,19 @@ from kanbansim.bots.expert.network import (
     network_calendar,
     shipped_network,
 )
-from kanbansim.bots.heuristic.calendar import is_in_meeting
-from kanbansim.bots.heuristic.choosing import SCORES, choose_heuristic, score_actions
+from kanbansim.bots.heuristic.choosing import SCORES, Scores, choose_heuristic, score_actions
 from kanbansim.bots.heuristic.outlook import Mind
-from kanbansim.compiler.bits import bit, has
+from kanbansim.compiler.bits import bit, has, size
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import copy_into, local
-from kanbansim.compiler.records import Long, Reals, Record, blanks, dtype_of
-from kanbansim.engine.actions import CHOICES, MAX_ACTIONS, Choices, Verb
+from kanbansim.compiler.records import Long, Record, blanks
+from kanbansim.engine.actions import CHOICES, Choices, Verb, verb_of
 from kanbansim.engine.chance import mix
 from kanbansim.engine.day import ends_game
 from kanbansim.engine.game import legal_actions, step
 from kanbansim.engine.hidden import reshuffle
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.phases import in_meeting, in_turn, in_work
 from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import STATE, Phase, State
 from kanbansim.rules.terms import Department
@@ -51,13 +51,6 @@ class ExpertMind(Record):
     luck: Long
 
 
-class _Totals(Record):
-    worths: Annotated[Reals, MAX_ACTIONS]
-
-
-_TOTALS = dtype_of(_Totals)
-
-
 def expert_minds(budget: int, players: int) -> Any:
     minds = blanks(ExpertMind, 1)
     copy_into(minds[0].network, shipped_network(players == 1))
@@ -69,12 +62,12 @@ def expert_minds(budget: int, players: int) -> Any:
 @entry
 def choose_expert(state: State, rules: Rules, choices: Choices, mind: ExpertMind, luck: int, playout: int) -> int:
     mind.nodes, mind.luck = 0, luck
-    sample, line, tried, totals = local(STATE), local(STATE), local(CHOICES), local(_TOTALS)
+    sample, line, tried, totals = local(STATE), local(STATE), local(CHOICES), local(SCORES)
     copy_into(sample, state)
     reshuffle(sample, rules, state.seat, luck)
-    in_turn = _in_turn(state)
+    working = in_turn(state)
     mind.lines += 1
-    _shortlist(tried, sample, rules, choices, mind, 4 + mind.breadth if in_turn else 12)
+    _shortlist(tried, sample, rules, choices, mind, 4 + mind.breadth if working else 12)
     for number in range(tried.count):
         totals.worths[number] = -_TRUST * min(number, 1)
     rounds = 0
@@ -82,24 +75,19 @@ def choose_expert(state: State, rules: Rules, choices: Choices, mind: ExpertMind
         for number in range(tried.count):
             copy_into(line, sample)
             mind.luck = mix(luck, rounds)
-            totals.worths[number] += _follow(line, rules, mind, tried.actions[number], in_turn)
+            totals.worths[number] += _follow(line, rules, mind, tried.actions[number], working)
         rounds += 1
         _sort(tried, totals)
-        if mind.nodes >= mind.budget or (in_turn and rounds == _TURN_ROUNDS):
+        if mind.nodes >= mind.budget or (working and rounds == _TURN_ROUNDS):
             break
-        if in_turn or mind.nodes * (1 + tried.count) >= 2 * mind.budget:
+        if working or mind.nodes * (1 + tried.count) >= 2 * mind.budget:
             tried.count = max(2, (tried.count + 1) // 2)
         reshuffle(sample, rules, state.seat, mix(luck, rounds))
     return tried.actions[0]
 
 
 @kernel
-def _in_turn(state: State) -> bool:
-    return Phase.TURN <= state.phase <= Phase.FORK
-
-
-@kernel
-def _sort(choices: Choices, totals: Any) -> None:
+def _sort(choices: Choices, totals: Scores) -> None:
     """Best first."""
     for last in range(1, choices.count):
         place = last
@@ -118,17 +106,15 @@ def _shortlist(tried: Choices, state: State, rules: Rules, choices: Choices, min
     for number in range(choices.count):
         tried.actions[number] = choices.actions[number]
         scores.worths[number] += (mix(mind.luck, number) & 1023) * 1e-9  # ties fall at random
-        every |= bit(choices.actions[number] & 255)
+        every |= bit(verb_of(choices.actions[number]))
     tried.count = choices.count
     _sort(tried, scores)
-    tried.count, seen, spare = 0, 0, most
-    for verb in range(64):
-        spare -= has(every, verb)
+    tried.count, seen, spare = 0, 0, most - size(every)
     for number in range(choices.count):
         action = tried.actions[number]
-        if not has(seen, action & 255) or spare > 0:
-            spare -= has(seen, action & 255)
-            seen |= bit(action & 255)
+        if not has(seen, verb_of(action)) or spare > 0:
+            spare -= has(seen, verb_of(action))
+            seen |= bit(verb_of(action))
             tried.actions[tried.count] = action
             tried.count += 1
 
@@ -140,7 +126,7 @@ def _follow(state: State, rules: Rules, mind: ExpertMind, action: int, to_end_of
     mind.lines += 1
     step(state, rules, action)
     while state.phase != Phase.OVER and state.day <= day:
-        own_turn = _in_turn(state) and state.seat == seat
+        own_turn = in_turn(state) and state.seat == seat
         if to_end_of_turn and not own_turn and not _ends_today(state, rules):
             break
         legal_actions(state, rules, choices)
@@ -160,9 +146,8 @@ def _by_heuristic(state: State, rules: Rules, choices: Choices, mind: ExpertMind
 
 @kernel
 def _ends_today(state: State, rules: Rules) -> bool:
-    sandra_to_work = Phase.SANDRA_WORKS <= state.phase <= Phase.COLLEAGUE_WORKS or _in_turn(state)
-    weeks = state.weeks + (sandra_to_work and state.day > 1 and sandra_department(state) == Department.ADMINISTRATION)
-    return ends_game(rules, weeks, state.meetings + (state.meeting_due or is_in_meeting(state)))
+    weeks = state.weeks + (in_work(state) and state.day > 1 and sandra_department(state) == Department.ADMINISTRATION)
+    return ends_game(rules, weeks, state.meetings + (state.meeting_due or in_meeting(state)))
 
 
 @kernel

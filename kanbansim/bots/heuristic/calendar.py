@@ -5,13 +5,14 @@ from kanbansim.compiler.bits import has
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.records import Record
 from kanbansim.engine.day import ends_game
-from kanbansim.engine.layout import Rules
-from kanbansim.engine.sandra import sandra_department
+from kanbansim.engine.layout import UNBOUNDED, Rules
+from kanbansim.engine.phases import after_work, in_meeting, in_selection
+from kanbansim.engine.sandra import sandra_department, sandra_next_department
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.rules.terms import DEPARTMENTS, Department
 
 NEVER = 1000.0
-_WEEK = 4.6  # five days, less the departments that Sandra skips
+_WEEK = 4.6  # five days, less the departments that Sandra finds full
 
 
 class Calendar(Record):
@@ -29,7 +30,7 @@ class Calendar(Record):
 @kernel
 def figures_moved(state: State) -> int:
     """Those that stand where they will work today."""
-    if state.phase != Phase.SELECTION and not Phase.SANDRA_MOVES <= state.phase <= Phase.COLLEAGUE_MOVES:
+    if not in_selection(state):
         return -1
     moved = 0
     for place in range(SANDRA + 1):
@@ -38,16 +39,10 @@ def figures_moved(state: State) -> int:
 
 
 @kernel
-def is_in_meeting(state: State) -> bool:
-    return Phase.MEETING <= state.phase <= Phase.NEXT_GOAL or state.phase == Phase.COLLEAGUE_SPEAKS
-
-
-@kernel
 def read_calendar(calendar: Calendar, state: State, rules: Rules, w: Weights) -> None:
     here = sandra_department(state)
-    calendar.sandra_next, calendar.sandra_wait = (here + 1) % DEPARTMENTS, 1
-    in_meeting = is_in_meeting(state)
-    if state.day > 1 and not in_meeting and state.phase < Phase.SOLO_EVENING and state.phase != Phase.RESTOCKING:
+    calendar.sandra_next, calendar.sandra_wait = sandra_next_department(state, rules), 1
+    if state.day > 1 and not after_work(state):
         if not has(figures_moved(state), SANDRA):
             calendar.sandra_wait = 0
         elif (
@@ -55,15 +50,22 @@ def read_calendar(calendar: Calendar, state: State, rules: Rules, w: Weights) ->
             or state.workstations[SANDRA] >= state.workstations[state.order[state.order_index]]
         ):
             calendar.sandra_next, calendar.sandra_wait = here, 0
-    week_end = calendar.sandra_wait + (Department.ADMINISTRATION - calendar.sandra_next) * _WEEK / DEPARTMENTS
+    whole_round = _WEEK if rules.sandra.skips_full else float(DEPARTMENTS)
+    week = whole_round * (rules.sandra.stops / DEPARTMENTS)
+    to_desk = rules.sandra.distances[calendar.sandra_next, Department.ADMINISTRATION.value]
+    week_end = calendar.sandra_wait + to_desk * whole_round / DEPARTMENTS
+    visits_rnd = rules.sandra.distances[Department.ADMINISTRATION.value, Department.RND.value] != UNBOUNDED
 
-    pace = state.worker_count * max(w.claim_rate, 0.05) / 4 * rules.pace_per_claim + rules.sandra.pace_car / _WEEK
+    pace = (
+        state.worker_count * max(w.claim_rate, 0.05) / 4 * rules.pace_per_claim
+        + visits_rnd * rules.sandra.pace_car / week
+    )
     pace = max(pace, 1 / NEVER)
     spaces = rules.lap - state.pace_car - state.turn.claims * rules.pace_per_claim
     if calendar.sandra_next == Department.RND and calendar.sandra_wait == 0:
         spaces -= rules.sandra.pace_car
     to_stripe = max(0.25, (spaces - w.queue_pace * state.queue_length) / pace) if spaces > 0 else 0.0
-    meetings = state.meetings + in_meeting
+    meetings = state.meetings + in_meeting(state)
     due = state.meeting_due
     meeting = 0.0 if due else to_stripe
     second_meeting = to_stripe if due else to_stripe + rules.lap / pace
@@ -73,12 +75,12 @@ def read_calendar(calendar: Calendar, state: State, rules: Rules, w: Weights) ->
         (rules.end_leading, rules.end_trailing),
         (rules.end_trailing, rules.end_leading),
     ):
-        by_weeks = _day_of(weeks_needed - state.weeks, week_end, week_end + _WEEK, _WEEK)
+        by_weeks = _day_of(weeks_needed - state.weeks, week_end, week_end + week, week)
         by_meetings = _day_of(meetings_needed - meetings, meeting, second_meeting, rules.lap / pace)
         days_left = min(days_left, max(by_weeks, by_meetings))
     calendar.days_left = days_left = min(days_left, float(rules.last_day - state.day))
     calendar.future = days_left / (days_left + max(w.patience, 0.01))
-    calendar.weeks_left = _expected_by(days_left, week_end) + max(0.0, (days_left - week_end) / _WEEK - 0.25)
+    calendar.weeks_left = _expected_by(days_left, week_end) + max(0.0, (days_left - week_end) / week - 0.25)
     needed = not ends_game(rules, rules.end_leading, meetings)
     calendar.meeting_chance = 1.0 if needed else _expected_by(days_left, meeting)
     calendar.meeting_soon = calendar.meeting_chance / (1 + max(w.meeting_fade, 0.0) * meeting)

@@ -2,11 +2,20 @@
 
 from typing import Annotated
 
-from kanbansim.bots.heuristic.outlook import Mind, Outlook, Stock, gain_worth, price, price_of, set_weights
+from kanbansim.bots.heuristic.gains import gain_worth
+from kanbansim.bots.heuristic.outlook import Mind, Outlook, Stock, price, price_of, set_weights
 from kanbansim.bots.heuristic.plans import PLANS, make_plans
 from kanbansim.bots.heuristic.pushes import PUSH_WORTH, appraise_pushes, arrow_worth
-from kanbansim.bots.heuristic.speaking import meeting_score, token_worth
-from kanbansim.bots.heuristic.tasks import claim_task, order_adds, part_costs, select_task, upgrade_task
+from kanbansim.bots.heuristic.speaking import meeting_score, speech_worth, token_worth
+from kanbansim.bots.heuristic.tasks import (
+    appraise_open_gains,
+    claim_task,
+    order_adds,
+    part_costs,
+    select_task,
+    step_worth,
+    upgrade_task,
+)
 from kanbansim.bots.heuristic.wishes import make_wishes
 from kanbansim.bots.heuristic.worth import (
     appraise,
@@ -14,18 +23,21 @@ from kanbansim.bots.heuristic.worth import (
     appraise_steps,
     appraise_track,
     collection_worths,
+    design_worth,
     parking_worth,
     part_worths,
     upgrade_worth,
 )
 from kanbansim.compiler.bits import bit, has, size
 from kanbansim.compiler.jit import entry, kernel
-from kanbansim.compiler.lanes import Row, lanes, put
-from kanbansim.compiler.memory import local
+from kanbansim.compiler.lanes import LaneField, lanes, put
+from kanbansim.compiler.memory import clear, local
 from kanbansim.compiler.records import Reals, Record, dtype_of
 from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode
+from kanbansim.engine.design import design_at
 from kanbansim.engine.gains import shifts_available
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.phases import after_work, in_meeting, in_turn
 from kanbansim.engine.state import Phase, State
 from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES
 from kanbansim.rules.terms import Department
@@ -42,9 +54,9 @@ class Scores(Record):
 class _Parts(Record):
     """What one of each type is worth to gain and to lose, and what it costs to spend."""
 
-    gained: Row
-    lost: Row
-    spent: Row
+    gained: LaneField
+    lost: LaneField
+    spent: LaneField
 
 
 SCORES, _PARTS = dtype_of(Scores), dtype_of(_Parts)
@@ -54,12 +66,12 @@ SCORES, _PARTS = dtype_of(Scores), dtype_of(_Parts)
 def choose_heuristic(state: State, rules: Rules, choices: Choices, mind: Mind, luck: int, playout: int) -> int:
     scores = local(SCORES)
     score_actions(scores, state, rules, choices, mind, playout)
-    spread = (mind.noise + _TIE_BREAK) / (1 << 31)
+    spread = (mind.noise + _TIE_BREAK) / (1 << 31)  # `draw` has 31 bits
     best, best_score, draw = 0, -1e18, int(luck) >> 32
     for number in range(choices.count):
         score = scores.worths[number] + spread * draw
         best, best_score = number if score > best_score else best, max(score, best_score)
-        draw = draw * 1103515245 + 12345 & 0x7FFFFFFF
+        draw = draw * 1103515245 + 12345 & 0x7FFFFFFF  # the C standard's sample rand()
     return choices.actions[best]
 
 
@@ -67,8 +79,8 @@ def choose_heuristic(state: State, rules: Rules, choices: Choices, mind: Mind, l
 def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, mind: Mind, playout: int) -> None:
     outlook = mind.outlooks[state.seat]
     _look_ahead(mind, state, rules, playout)
-    if state.phase >= Phase.MEETING:
-        token = token_worth(mind, state, rules)
+    if after_work(state):
+        token = token_worth(mind, state, rules) - speech_worth(mind, state, rules)
         for number in range(choices.count):
             scores.worths[number] = meeting_score(mind, state, rules, choices.actions[number], token)
     elif state.phase == Phase.SELECTION or _is_naming(state):
@@ -83,6 +95,8 @@ def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, 
     elif state.phase == Phase.TURN or state.phase == Phase.STARTING_PART:
         _score_tasks(scores, outlook, state, rules, choices)
     else:
+        if rules.gains_need_choices:
+            appraise_open_gains(outlook, state, rules)
         for number in range(choices.count):
             scores.worths[number] = _score_detail(outlook, state, rules, choices.actions[number])
 
@@ -93,26 +107,34 @@ def _is_naming(state: State) -> bool:
 
 
 @kernel
+def _stretch(state: State) -> int:
+    """The phase that starts the stretch of the day for which one outlook serves."""
+    if in_turn(state):
+        return Phase.SELECTION.value
+    return Phase.MEETING.value if in_meeting(state) else int(state.phase)
+
+
+@kernel
 def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
     """Think afresh each day, when a meeting falls due, and after a car, an upgrade or a certification.
 
     At the start of its turn it looks again only at what rivals have changed that matters there.
     """
     outlook, player, phase = mind.outlooks[state.seat], state.players[state.seat], state.phase
-    in_turn = Phase.TURN <= phase <= Phase.FORK
-    period = (state.day * 2 + state.meeting_due) * 32 + (
-        Phase.SELECTION.value if in_turn else min(phase, Phase.MEETING.value) + (phase == Phase.RESTOCKING)
-    )
-    moment = period << 8 | size(player.parked) + size(player.upgraded) + size(player.certified)
-    shifts = shifts_available(state, rules) if in_turn else 0
-    stage = state.turn.departments * in_turn
-    stale = outlook.playout != playout or outlook.moment >> 8 != period
-    if stale or (outlook.moment != moment and phase == Phase.TURN and shifts > 0):
-        outlook.playout, outlook.moment, outlook.stage = playout, moment, stage
+    stretch, progress = _stretch(state), size(player.parked) + size(player.upgraded) + size(player.certified)
+    shifts = shifts_available(state, rules) if in_turn(state) else 0
+    stage = state.turn.departments * in_turn(state)
+    same_day = outlook.playout == playout and outlook.day == state.day
+    current = same_day and outlook.meeting_due == state.meeting_due and outlook.stretch == stretch
+    if not current or (outlook.progress != progress and phase == Phase.TURN and shifts > 0):
+        outlook.playout, outlook.day, outlook.meeting_due = playout, state.day, state.meeting_due
+        outlook.stretch, outlook.progress, outlook.stage = stretch, progress, stage
         set_weights(mind, state, rules)
-        if phase >= Phase.MEETING:
+        if after_work(state):
             return
         make_wishes(mind, state, rules)
+        if rules.gains_need_choices:
+            _foresee_open_gains(outlook, state, rules)
         appraise(outlook, state, rules)
     elif outlook.stage != stage:
         outlook.stage = stage
@@ -129,6 +151,16 @@ def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
     appraise_parts(outlook, state, rules, stage if shifts else 0)
     if stage:
         appraise_steps(outlook, state, rules)
+
+
+@kernel
+def _foresee_open_gains(outlook: Outlook, state: State, rules: Rules) -> None:
+    """Steps lead to gains, and gains to steps. A first pass that counts no open gain breaks the circle."""
+    clear(outlook.open_gains)
+    appraise(outlook, state, rules)
+    appraise_parts(outlook, state, rules, 0)
+    appraise_steps(outlook, state, rules)
+    appraise_open_gains(outlook, state, rules)
 
 
 @kernel
@@ -162,7 +194,7 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
         elif verb == Verb.COLLECT:
             cost, worth = rules.collect_shifts, collection_worths(outlook, player, lanes(second))[first]
         elif verb == Verb.KANBAN_ORDER:
-            cost, worth = rules.order_shifts, w.order + gain_worth(outlook, state, rules.order_gain)
+            cost, worth = rules.order_shifts, w.order + gain_worth(outlook, state, rules, rules.order_gain)
             if shifts > cost:
                 worth += w.order_parts * order_adds(outlook, state, rules, first, second)
         elif verb == Verb.UPGRADE:
@@ -170,11 +202,13 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
         elif verb == Verb.CLAIM:
             cost, worth = rules.claim_shifts[first], claim_task(outlook, state, rules, second)
         elif verb == Verb.TAKE_VOUCHER:
-            cost, worth = rules.voucher_shifts, gain_worth(outlook, state, rules.voucher_gain)
+            cost, worth = rules.voucher_shifts, gain_worth(outlook, state, rules, rules.voucher_gain)
         elif verb == Verb.FLIP_TILE:
-            worth = gain_worth(outlook, state, rules.garage_sets[state.seat].tiles[player.garage_tiles[first]])
+            worth = gain_worth(outlook, state, rules, rules.garage_sets[state.seat].tiles[player.garage_tiles[first]])
         elif verb == Verb.STARTING_PART:
             worth = part_worths(outlook, lanes(0))[first] + _best_design_showing(outlook, state, rules, first)
+        elif verb != Verb.END_TURN and verb != Verb.PROCEED:
+            raise NotImplementedError("a verb that nobody handles")
         if cost > 0:
             if cost != charged:  # nearly all tasks cost the same
                 charged, banked = cost, max(0, cost - state.turn.workstation_shifts)
@@ -186,13 +220,9 @@ def _score_tasks(scores: Scores, outlook: Outlook, state: State, rules: Rules, c
 
 @kernel
 def _training_task(outlook: Outlook, state: State, rules: Rules, department: int, with_book: int, shifts: int) -> float:
-    """A step is worth the best average over the steps within reach, since it may be the way to a certification."""
     player = state.players[state.seat]
-    now, steps = player.training[department], outlook.steps[:, department]
     reach = shifts // rules.train_shifts + player.books // rules.train_books
-    worth = steps[now + 1] - steps[now]
-    for taken in range(2, min(reach, rules.expert_step - now) + 1):
-        worth = max(worth, (steps[now + taken] - steps[now]) / taken)
+    worth = step_worth(outlook, state, rules, department, reach)
     if not with_book:
         return worth
     worth -= price_of(outlook, Stock.BOOKS, player.books - rules.train_books, rules.train_books)
@@ -216,7 +246,7 @@ def _best_design_showing(outlook: Outlook, state: State, rules: Rules, part: int
 
 @kernel
 def _score_detail(outlook: Outlook, state: State, rules: Rules, action: int) -> float:
-    """The choices of setup, and those that finish a task."""
+    """The choices of setup, and those that finish a task or a gain."""
     verb, first, second, _ = decode(action)
     if verb == Verb.FORK:
         pushes, turn = local(PUSH_WORTH), state.turn
@@ -234,13 +264,25 @@ def _score_detail(outlook: Outlook, state: State, rules: Rules, action: int) -> 
         gain = rules.certification_spaces[section * MAX_CERTIFICATION_SPACES + first]
         w = outlook.w
         opening = w.first_shift * gain.shifts + w.first_book * gain.books + w.first_voucher * gain.vouchers
-        return gain_worth(outlook, state, gain) + (
+        return gain_worth(outlook, state, rules, gain) + (
             w.track_order * first if section else opening + w.first_order * first
         )
+    if verb == Verb.GAIN_STEP:
+        return step_worth(outlook, state, rules, first, state.turn.owed.training)
+    if verb == Verb.GAIN_PART:
+        return part_worths(outlook, lanes(state.players[state.seat].parts))[first]
+    if verb == Verb.GAIN_DESIGN:
+        return design_worth(outlook, state, rules, design_at(state, first))
+    if verb == Verb.PROCEED:
+        return 0.0
     if verb == Verb.UPGRADE_SPACE:
         gain = rules.models[state.turn.model].upgrade_spaces[first]
     elif verb == Verb.TAKE_AWARD:
         gain = rules.award_gains[first]
-    else:
+    elif verb == Verb.CHOOSE_GAIN:
+        gain = rules.gain_options[first]
+    elif verb == Verb.PLACE_TILE:
         gain = rules.garage_sets[state.seat].tiles[first]
-    return gain_worth(outlook, state, gain)
+    else:
+        raise NotImplementedError("a verb that nobody handles")
+    return gain_worth(outlook, state, rules, gain)

@@ -7,10 +7,10 @@ from typing import Annotated
 from kanbansim.bots.heuristic.calendar import Calendar, read_calendar
 from kanbansim.bots.heuristic.weights import CALENDAR_WEIGHTS, WEIGHT_COUNT, WEIGHT_LIST, Weights
 from kanbansim.compiler.jit import kernel
-from kanbansim.compiler.lanes import LANES, Row, lanes, put
+from kanbansim.compiler.lanes import LANES, LaneField, lanes, put
 from kanbansim.compiler.memory import seen_as
 from kanbansim.compiler.records import Bits, Long, Reals, Record
-from kanbansim.engine.layout import Gain, Rules
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import State
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS, MAX_DESIGNS, MAX_PLAYERS, MAX_TRAINING
 
@@ -20,7 +20,7 @@ _FULL_GAME = 12.0  # days left at which the early weights apply in full
 
 
 class Stock(IntEnum):
-    """Things that are held and spent, in the order of their counts in `Counted`."""
+    """Things that are held and spent."""
 
     PARTS = 0
     DESIGNS = 1
@@ -33,13 +33,16 @@ class Stock(IntEnum):
 class Wishes(Record):
     """The PP that goals and Sandra add to one more of each thing."""
 
-    cars: Row
-    garages: Row
-    parts: Row
-    certifications: Row
-    expertise: Row
-    steps: Row
-    sandra_stakes: Row  # the PP that hang on being evaluated
+    cars: LaneField
+    garages: LaneField
+    parts: LaneField
+    certifications: LaneField
+    expertise: LaneField
+    steps: LaneField
+    sandra_stakes: LaneField  # the PP that hang on being evaluated
+    roll_outs: LaneField
+    award: float
+    penalty: float
     stocks: Annotated[Reals, LEVELS, LANES]  # by how many are held
     upgrades: Annotated[Reals, DESIGN_ROWS * LANES]  # by design
     tests: Annotated[Reals, DESIGN_ROWS * LANES]
@@ -48,10 +51,18 @@ class Wishes(Record):
 class PartWorth(Record):
     """Above the price of any part."""
 
-    spare: Row
-    needed: Row  # added for as many as desk designs show
-    needs: Row
+    spare: LaneField
+    needed: LaneField  # added for as many as desk designs show
+    needs: LaneField
     desk: Bits  # that it was worked out for
+
+
+class OpenGains(Record):
+    """What the best training step, part and design on offer are worth. The last two are above the price of any."""
+
+    step: float
+    part: float
+    design: float
 
 
 class Outlook(Record):
@@ -60,20 +71,24 @@ class Outlook(Record):
     wishes: Wishes
     prices: Annotated[Reals, LEVELS, LANES]  # of one more, by how many are held
     holdings: Annotated[Reals, LEVELS, LANES]  # the running totals of those
-    cars: Row
-    car_chances: Row
-    upgrades_by_model: Row
-    upgrades_by_part: Row
-    tests_by_model: Row
-    tests_by_part: Row
+    cars: LaneField
+    car_chances: LaneField
+    upgrades_by_model: LaneField
+    upgrades_by_part: LaneField
+    tests_by_model: LaneField
+    tests_by_part: LaneField
     test_chances: Annotated[Reals, 2, LANES]  # without and with another desk design of the model
     steps: Annotated[Reals, MAX_TRAINING + 1, LANES]  # of standing on each step
     parts: PartWorth
+    open_gains: OpenGains
     next_section: float
     w: Weights
     calendar: Calendar
     playout: Long  # it holds for this playout,
-    moment: Long  # for this moment of it,
+    day: int  # for this day of it,
+    meeting_due: bool
+    stretch: int  # for the stretch of the day that starts with this Phase,
+    progress: int  # for so many cars, upgrades and certifications,
     stage: Bits  # and for work in these departments
 
 
@@ -120,18 +135,3 @@ def price_of(outlook: Outlook, stock: int, held: int, number: int) -> float:
 def speech_price(outlook: Outlook, state: State) -> float:
     player = state.players[state.seat]
     return price(outlook, Stock.SPEECH, player.slotted_speech + player.generic_speech)
-
-
-@kernel
-def gain_worth(outlook: Outlook, state: State, gain: Gain) -> float:
-    player, turn, worth = state.players[state.seat], state.turn, float(gain.pp)
-    if gain.shifts:
-        worth += price_of(outlook, Stock.SHIFTS, player.banked_shifts + turn.waiting_shifts, gain.shifts)
-    if gain.books:
-        worth += price_of(outlook, Stock.BOOKS, player.books + turn.waiting_books, min(gain.books, state.book_supply))
-    if gain.vouchers:
-        held = player.vouchers + turn.waiting_vouchers
-        worth += price_of(outlook, Stock.VOUCHERS, held, min(gain.vouchers, state.voucher_supply))
-    if gain.speech:
-        worth += price_of(outlook, Stock.SPEECH, player.slotted_speech + player.generic_speech, gain.speech)
-    return worth

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from kanbansim.bots.heuristic.calendar import figures_moved
-from kanbansim.bots.heuristic.outlook import Outlook, Stock, gain_worth, price, price_of
+from kanbansim.bots.heuristic.gains import gain_worth
+from kanbansim.bots.heuristic.outlook import Outlook, Stock, price, price_of
 from kanbansim.bots.heuristic.pushes import PUSH_WORTH, appraise_pushes
 from kanbansim.bots.heuristic.tasks import claim_task, part_costs, select_task, upgrade_task
 from kanbansim.bots.heuristic.weights import Weights
@@ -11,13 +12,26 @@ from kanbansim.bots.heuristic.wishes import DEPARTMENT_NUMBERS, exposure, sandra
 from kanbansim.bots.heuristic.worth import appraise_steps, collection_worths, double_worth
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
-from kanbansim.compiler.lanes import LANES, Lanes, Row, greater, greatest, lanes, lesser, look_up, put, spread, where
+from kanbansim.compiler.lanes import (
+    LANES,
+    LaneField,
+    Lanes,
+    greater,
+    greatest,
+    lanes,
+    lesser,
+    look_up,
+    put,
+    spread,
+    where,
+)
 from kanbansim.compiler.memory import clear, local
 from kanbansim.compiler.records import Ints, Reals, Record, dtype_of
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.assembly import is_full, parts_accepted
 from kanbansim.engine.day import figures_today
 from kanbansim.engine.design import free_desk
+from kanbansim.engine.gains import can_pay
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.layout import DESK, FIRST_EXIT, STATIONS_EACH, Rules
 from kanbansim.engine.logistics import free_storage
@@ -42,7 +56,7 @@ class Plans(Record):
     workstations: Annotated[Reals, DESK]
     best_claim: float
     rival_assembles: bool
-    named: Row  # from the player's own workstation in Administration
+    named: LaneField  # from the player's own workstation in Administration
 
 
 class _Best(Record):
@@ -128,7 +142,7 @@ def _plan_rnd(plans: Plans, outlook: Outlook, state: State, rules: Rules) -> Non
     for place in range(state.queue_length):
         designs = rules.model_designs[state.queue[place]]
         best, best_worth = NONE, 0.0
-        if garages > 0 and rules.claim_shifts[place] <= HORIZON:
+        if garages > 0 and rules.claim_shifts[place] <= HORIZON and can_pay(state, rules.claim_gain, 0):
             for design in members(desk & designs):
                 worth = claim_task(outlook, state, rules, design)
                 if worth > best_worth:
@@ -256,10 +270,16 @@ def _plan_logistics(plans: Plans, outlook: Outlook, state: State, rules: Rules) 
     player, w = state.players[state.seat], outlook.w
     room = free_storage(player, rules)
     if player.kanban_hand:
-        order = gain_worth(outlook, state, rules.order_gain) + w.order + w.fresh_parts * room * outlook.calendar.future
+        order = (
+            gain_worth(outlook, state, rules, rules.order_gain)
+            + w.order
+            + w.fresh_parts * room * outlook.calendar.future
+        )
         _add_task(plans, Department.LOGISTICS, rules.order_shifts, order)
     if has(player.certified, Department.LOGISTICS):
-        _add_task(plans, Department.LOGISTICS, rules.voucher_shifts, gain_worth(outlook, state, rules.voucher_gain))
+        _add_task(
+            plans, Department.LOGISTICS, rules.voucher_shifts, gain_worth(outlook, state, rules, rules.voucher_gain)
+        )
     best = local(_BEST)
     clear(best)
     collections = collection_worths(outlook, player, lesser(room, lanes(state.warehouses)))

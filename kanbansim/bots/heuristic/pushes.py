@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from kanbansim.bots.heuristic.calendar import figures_moved
-from kanbansim.bots.heuristic.outlook import Outlook, gain_worth, speech_price
+from kanbansim.bots.heuristic.gains import gain_worth
+from kanbansim.bots.heuristic.outlook import Outlook, speech_price
 from kanbansim.compiler.bits import has
 from kanbansim.compiler.jit import kernel
-from kanbansim.compiler.lanes import Row, common, greater, lanes, lesser, put, where
+from kanbansim.compiler.lanes import LaneField, common, greater, lanes, lesser, put, where
 from kanbansim.compiler.records import Reals, Record, dtype_of
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.layout import DESK, FIRST_EXIT, STATIONS_EACH, Rules
@@ -16,7 +17,7 @@ from kanbansim.rules.terms import NONE
 
 
 class PushWorth(Record):
-    out: Row  # of rolling out each model, less the exit's gain
+    out: LaneField  # of rolling out each model, less the exit's gain
     onward: Annotated[Reals, FIRST_EXIT]  # of pushing on the car at each place
     advance: float  # the share of that for moving it next to an exit
 
@@ -44,7 +45,7 @@ def appraise_pushes(
 @kernel
 def arrow_worth(pushes: PushWorth, outlook: Outlook, state: State, rules: Rules, car: int, to: int) -> float:
     if to >= FIRST_EXIT:
-        return pushes.out[car] + gain_worth(outlook, state, rules.exit_gains[to - FIRST_EXIT])
+        return pushes.out[car] + gain_worth(outlook, state, rules, rules.exit_gains[to - FIRST_EXIT])
     return pushes.onward[to] + pushes.advance * pushes.out[car] * (rules.straight[to] >= FIRST_EXIT)
 
 
@@ -73,4 +74,5 @@ def _appraise_cars_out(pushes: PushWorth, outlook: Outlook, state: State, rules:
     own = where(wanted, w.own_car_out, w.other_car_out) * lanes(outlook.cars) * reach * (1 - risk)
     unwanted = where(wanted, 0, common(designs, anyone) > 0)
     given = w.rival_car_out * risk + w.spare_car_out * (1 - risk) * in_time * unwanted
-    put(pushes.out, own - given * (1 + common(designs, untested) / 4) + token * (lanes(state.demand_tokens) > 0))
+    out = own - given * (1 + common(designs, untested) / 4) + token * (lanes(state.demand_tokens) > 0)
+    put(pushes.out, out + lanes(outlook.wishes.roll_outs))

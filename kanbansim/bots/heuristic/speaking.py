@@ -1,14 +1,15 @@
 """The heuristic in a meeting."""
 
 from kanbansim.bots.heuristic.outlook import Mind
-from kanbansim.bots.heuristic.wishes import is_stock
+from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
 from kanbansim.compiler.bits import below, bit, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Verb, decode
-from kanbansim.engine.counts import count_of
+from kanbansim.engine.counts import count_of, counts_stock
 from kanbansim.engine.layout import PerformanceGoal, Rules
 from kanbansim.engine.meeting import speaker_count
 from kanbansim.engine.state import State
+from kanbansim.rules.terms import Counted
 
 _NEVER = -1e6
 _ANY_COUNT = 100
@@ -24,15 +25,39 @@ def token_worth(mind: Mind, state: State, rules: Rules) -> float:
     for number in range(tile.achievement_count):
         achievement = tile.achievements[number]
         have = count_of(player, rules, achievement.count)
-        if achievement.at_least - (calendar.days_left > 0) <= have <= achievement.at_most:
+        needed = least_needed(state, rules, state.seat, achievement)
+        missing = shortfall(have, needed, achievement.at_most) + second_shortfall(state, rules, state.seat, achievement)
+        if missing <= (calendar.days_left > 0):
             in_reach += 1
-            pp = max(0, achievement.pp - rules.scoring.speech) * min(1.0, mind.effort[number])
-            least = min(least, pp if have >= achievement.at_least else pp * calendar.future / 2)
+            pp = net_pp(rules, achievement, have) * min(1.0, mind.effort[number])
+            least = min(least, pp if missing == 0 else pp * calendar.future / 2)
     for_goal = least if tokens <= in_reach else 0.0
     if calendar.days_left == 0:
         return rules.scoring.speech + for_goal * (w.keep_for_goal != 0)
     later = calendar.meeting_chance * (w.keep_token - w.keep_glut * (tokens - 1))
     return rules.scoring.speech + max(0.0, later, w.keep_for_goal * for_goal)
+
+
+@kernel
+def speech_worth(mind: Mind, state: State, rules: Rules) -> float:
+    """What one more speech adds, on any goal, to the achievements that count speeches."""
+    tile, have, worth = rules.final_goals[state.final_goal], state.players[state.seat].speeches, 0.0
+    for number in range(tile.achievement_count):
+        achievement, gained = tile.achievements[number], 0.0
+        pp = net_pp(rules, achievement, have)
+        if achievement.count.counted == Counted.SPEECHES:
+            gained += _share_gained(have, least_needed(state, rules, state.seat, achievement), achievement.at_most) * pp
+            gained += (net_pp(rules, achievement, have + 1) - pp) * (have < achievement.at_most)
+        if achievement.has_second and achievement.second_count.counted == Counted.SPEECHES:
+            gained += _share_gained(have, achievement.second_at_least, achievement.second_at_most) * pp
+        worth += gained * min(1.0, mind.effort[number])
+    return worth
+
+
+@kernel
+def _share_gained(have: int, at_least: int, at_most: int) -> float:
+    """Of an achievement, by one more of its count."""
+    return 1 / (at_least - have) if have < at_least else -1.0 if have == at_most else 0.0
 
 
 @kernel
@@ -54,6 +79,7 @@ def _best_rival_count(state: State, rules: Rules, goal: PerformanceGoal, silent:
 
 @kernel
 def meeting_score(mind: Mind, state: State, rules: Rules, action: int, token: float) -> float:
+    """`token` is the net cost of speaking."""
     verb, first, second, _ = decode(action)
     w, seat = mind.outlooks[state.seat].w, state.seat
     if verb == Verb.PASS or verb == Verb.RESTOCK:
@@ -63,13 +89,15 @@ def meeting_score(mind: Mind, state: State, rules: Rules, action: int, token: fl
         rivals = goal.pp * goal.multipliers[0] * (state.player_count == 1)
         for rival in members(below(state.player_count) & ~bit(seat)):
             rivals += _pp(state, rules, rival, goal, 0)
-        own = w.pick_own * _pp(state, rules, seat, goal, 0) + w.pick_lasting * (not is_stock(goal.count))
+        own = w.pick_own * _pp(state, rules, seat, goal, 0) + w.pick_lasting * (not counts_stock(goal.count))
         return own - w.pick_rivals * rivals / max(1, state.player_count - 1)
+    if verb != Verb.SPEAK and verb != Verb.PLAY_GOAL:
+        raise NotImplementedError("a verb that nobody handles")
 
     speakers = int(state.table.speakers[first]) if verb == Verb.SPEAK else 0
     spoken = size(speakers)
     pp = _pp(state, rules, seat, goal, spoken)
-    if verb == Verb.SPEAK and pp == 0:
+    if verb == Verb.SPEAK and pp == 0 and token >= 0:
         return _NEVER
     rival = _best_rival_count(state, rules, goal, speakers)
     top = goal.multipliers[spoken]

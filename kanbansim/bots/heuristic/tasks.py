@@ -1,6 +1,7 @@
 """The net worth of each task, before the shifts that it takes."""
 
-from kanbansim.bots.heuristic.outlook import Outlook, Stock, gain_worth, price
+from kanbansim.bots.heuristic.gains import gain_worth
+from kanbansim.bots.heuristic.outlook import Outlook, Stock, price
 from kanbansim.bots.heuristic.worth import (
     collection_worths,
     design_worth,
@@ -9,13 +10,14 @@ from kanbansim.bots.heuristic.worth import (
     rivals_with_designs,
     upgrade_worth,
 )
-from kanbansim.compiler.bits import size
+from kanbansim.compiler.bits import members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.lanes import Lanes, greatest, lanes, lesser
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.design import design_at
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.logistics import free_storage
+from kanbansim.engine.owed import open_design_places, open_tracks
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.limits import MAX_COLUMNS
 
@@ -64,8 +66,30 @@ def select_task(outlook: Outlook, state: State, rules: Rules, place: int) -> flo
     """Above the price of any design."""
     worth = design_worth(outlook, state, rules, design_at(state, place))
     if place < FIRST_STACK and state.day > 0:
-        worth += gain_worth(outlook, state, rules.column_gains[place % MAX_COLUMNS])
+        worth += gain_worth(outlook, state, rules, rules.column_gains[place % MAX_COLUMNS])
     return worth
+
+
+@kernel
+def step_worth(outlook: Outlook, state: State, rules: Rules, department: int, reach: int) -> float:
+    """The best average over the steps within reach, since a step may be the way to a certification."""
+    now, steps = state.players[state.seat].training[department], outlook.steps[:, department]
+    worth = steps[now + 1] - steps[now]
+    for taken in range(2, min(reach, rules.expert_step - now) + 1):
+        worth = max(worth, (steps[now + taken] - steps[now]) / taken)
+    return worth
+
+
+@kernel
+def appraise_open_gains(outlook: Outlook, state: State, rules: Rules) -> None:
+    """Once steps, parts and designs have been appraised."""
+    best = outlook.open_gains
+    best.step = best.design = 0.0
+    for department in members(open_tracks(state)):
+        best.step = max(best.step, step_worth(outlook, state, rules, department, 1))
+    best.part = greatest(part_worths(outlook, lanes(state.players[state.seat].parts)) * (lanes(state.part_supply) > 0))
+    for place in members(open_design_places(state, rules)):
+        best.design = max(best.design, design_worth(outlook, state, rules, design_at(state, place)))
 
 
 @kernel

@@ -1,20 +1,30 @@
 """Turning the goals on the table and in hand, the Final Goal, Factory Goals and Sandra into wishes for things."""
 
 from kanbansim.bots.heuristic.outlook import LEVELS, Mind, Outlook, Stock
+from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.lanes import LANES, Lanes, greater, lanes, lesser, put, spread, where
 from kanbansim.compiler.memory import clear
 from kanbansim.compiler.records import Reals
-from kanbansim.engine.counts import count_of, tested
+from kanbansim.engine.counts import count_of, counts_cars, counts_stock, counts_tested, counts_upgrades, tested
 from kanbansim.engine.factory_goals import open_to
-from kanbansim.engine.layout import Count, PerformanceGoal, Rules
+from kanbansim.engine.layout import UNBOUNDED, Achievement, Count, PerformanceGoal, Rules
 from kanbansim.engine.sandra import verdict_pp
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.limits import MAX_GARAGES
-from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Counted
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Counted
 
 DEPARTMENT_NUMBERS = tuple(range(DEPARTMENTS))
+_CLAIM_SHARE = 0.5
+_STOCK_COUNTS = (  # in the order of Stock
+    Counted.STORED_PARTS.value,
+    Counted.DESK_DESIGNS.value,
+    Counted.BANKED_SHIFTS.value,
+    Counted.BOOKS.value,
+    Counted.VOUCHERS.value,
+    Counted.SPEECH_TOKENS.value,
+)
 
 
 @kernel
@@ -24,6 +34,8 @@ def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
     _wish_for_final_goal(mind, state, rules)
     if outlook.calendar.meeting_chance > 0:
         _wish_for_meeting(outlook, state, rules)
+    if rules.claim_gain.has_cost:
+        _wish_for_claims(outlook, rules)
     shift = _wish_for_sandra(outlook, state, rules)
     token = _prices(outlook, rules, min(player.slotted_speech + player.generic_speech, LEVELS - 1))[Stock.SPEECH.value]
     for group in range(rules.factory_group_count):
@@ -71,19 +83,21 @@ def _add(row: Reals, values: Lanes) -> None:
 
 
 @kernel
-def is_stock(count: Count) -> bool:
-    """Whether it counts something that gets spent."""
-    return count.counted >= Counted.STORED_PARTS
+def _stock_of(count: Count) -> int:
+    for stock in range(len(_STOCK_COUNTS)):
+        if _STOCK_COUNTS[stock] == count.counted:
+            return stock
+    raise NotImplementedError("a count that nobody handles")
 
 
 @kernel
 def _wish(outlook: Outlook, player: Player, rules: Rules, count: Count, have: int, level: int, pp: float) -> None:
     """Credit `pp` to raising a count from `level` by one. For a lasting count only the next unit is in reach."""
     wishes, counted = outlook.wishes, count.counted
-    if is_stock(count):
+    if counts_stock(count):
         if counted != Counted.STORED_PARTS or count.parts == below(PARTS):
             if level < LEVELS:
-                wishes.stocks[level, counted - Counted.STORED_PARTS] += pp
+                wishes.stocks[level, _stock_of(count)] += pp
         elif level == have or level == have - 1:  # half for gaining one, and half for not losing one
             _add(wishes.parts, (pp / 2 if have else pp) * spread(count.parts))
     elif level != have or pp == 0:
@@ -93,23 +107,34 @@ def _wish(outlook: Outlook, player: Player, rules: Rules, count: Count, have: in
             _add(wishes.garages, pp * spread(count.garages))
         else:
             _add(wishes.cars, pp * spread(count.models))
-    elif counted <= Counted.CARS_OF_ONE_MODEL:
+    elif counts_cars(count):
         fitting = lanes(player.cars) == (0 if counted == Counted.DIFFERENT_MODELS else have)
         _add(wishes.cars, pp * spread(count.models) * fitting)
-    elif counted <= Counted.TESTED_DIFFERENT_PARTS:
+    elif counts_upgrades(count) or counts_tested(count):
         _wish_for_designs(outlook, player, rules, count, have, pp)
     elif counted == Counted.CERTIFICATIONS:
         _add(wishes.certifications, pp * spread(count.departments))
+    elif counted == Counted.EXPERT_DEPARTMENTS:
+        _add(wishes.expertise, pp * spread(count.departments))
+    elif counted == Counted.TRAINING_STEPS:
+        _add(wishes.steps, pp * spread(count.departments))
+    elif counted == Counted.CARS_ROLLED_OUT:
+        _add(wishes.roll_outs, pp * spread(count.models))
+    elif counted == Counted.PENALTIES:
+        wishes.penalty += pp
+    elif counted == Counted.AWARDS_TAKEN:
+        wishes.award += pp
+    elif counted == Counted.SPEECHES:  # each one takes a token
+        held = min(player.slotted_speech + player.generic_speech, LEVELS - 1)
+        wishes.stocks[held, Stock.SPEECH.value] += max(0.0, pp) * outlook.calendar.meeting_chance
     else:
-        _add(
-            wishes.expertise if counted == Counted.EXPERT_DEPARTMENTS else wishes.steps, pp * spread(count.departments)
-        )
+        raise NotImplementedError("a count that nobody handles")
 
 
 @kernel
 def _wish_for_designs(outlook: Outlook, player: Player, rules: Rules, count: Count, have: int, pp: float) -> None:
     wishes, counted, designs = outlook.wishes, count.counted, count.designs
-    for_tested = counted >= Counted.TESTED_DESIGNS
+    for_tested = counts_tested(count)
     if counted != Counted.UPGRADED_DESIGNS and counted != Counted.TESTED_DESIGNS:
         owned = designs & (tested(player) if for_tested else player.upgraded)
         for part in range(PARTS):
@@ -127,24 +152,73 @@ def _wish_for_final_goal(mind: Mind, state: State, rules: Rules) -> None:
     tokens_needed = 0
     for number in range(tile.achievement_count):
         achievement = tile.achievements[number]
-        count, have = achievement.count, count_of(player, rules, achievement.count)
-        pp = max(0, achievement.pp - rules.scoring.speech) * mind.effort[number]
-        if achievement.at_least - 1 <= have <= achievement.at_most:
+        have, needed = count_of(player, rules, achievement.count), least_needed(state, rules, state.seat, achievement)
+        pp = net_pp(rules, achievement, have) * mind.effort[number]
+        missing = shortfall(have, needed, achievement.at_most)
+        second_missing = second_shortfall(state, rules, state.seat, achievement)
+        if missing + second_missing <= 1:
             outlook.wishes.stocks[tokens_needed, Stock.SPEECH.value] += (
-                pp * w.speech_for_goal * (1 if have >= achievement.at_least else future / 2)
+                pp * w.speech_for_goal * (1 if missing + second_missing == 0 else future / 2)
             )
             tokens_needed += 1
-        if is_stock(count):
-            pp *= w.stock_achievement
-        first, last = (
-            (0, min(achievement.at_least, LEVELS)) if is_stock(count) else (have, min(achievement.at_least, have + 1))
-        )
-        for level in range(first, last):
-            missing = achievement.at_least - level
-            share = w.achievement_1 if missing == 1 else future * (w.achievement_2 if missing == 2 else w.achievement_3)
-            _wish(outlook, player, rules, count, have, level, pp * share)
-        if achievement.at_most == have or (is_stock(count) and achievement.at_most < LEVELS):
-            _wish(outlook, player, rules, count, have, achievement.at_most, -pp * w.achievement_limit)
+        if achievement.has_second:
+            count, share = achievement.second_count, _chance_of(outlook, achievement.count, missing)
+            least, most = achievement.second_at_least, achievement.second_at_most
+            _wish_for_bounds(outlook, player, rules, count, count_of(player, rules, count), least, most, pp * share)
+            pp *= _chance_of(outlook, count, second_missing)
+        if achievement.pp_each:
+            _wish_for_each(outlook, player, rules, achievement, have, achievement.pp_each * mind.effort[number])
+            pp = net_pp(rules, achievement, needed) * mind.effort[number]
+        if achievement.most and state.player_count > 1 and outlook.calendar.days_left > 1:
+            needed = min(needed + 1, achievement.at_most)  # rivals will not stand still
+        _wish_for_bounds(outlook, player, rules, achievement.count, have, needed, achievement.at_most, pp)
+
+
+@kernel
+def _chance_of(outlook: Outlook, count: Count, missing: int) -> float:
+    """That a condition will hold in the end. Only a stock can come back from having gone too far."""
+    if missing == UNBOUNDED:
+        return outlook.calendar.future * counts_stock(count)
+    return 1.0 if missing == 0 else max(outlook.calendar.future, 0.5 / missing)
+
+
+@kernel
+def _wish_for_bounds(
+    outlook: Outlook, player: Player, rules: Rules, count: Count, have: int, at_least: int, at_most: int, pp: float
+) -> None:
+    w, future = outlook.w, outlook.calendar.future
+    if counts_stock(count):
+        pp *= w.stock_achievement
+    first, last = (0, min(at_least, LEVELS)) if counts_stock(count) else (have, min(at_least, have + 1))
+    for level in range(first, last):
+        missing = at_least - level
+        share = w.achievement_1 if missing == 1 else future * (w.achievement_2 if missing == 2 else w.achievement_3)
+        _wish(outlook, player, rules, count, have, level, pp * share)
+    if at_most == have or (counts_stock(count) and at_most < LEVELS):
+        _wish(outlook, player, rules, count, have, at_most, -pp * w.achievement_limit)
+
+
+@kernel
+def _wish_for_each(
+    outlook: Outlook, player: Player, rules: Rules, achievement: Achievement, have: int, pp: float
+) -> None:
+    """For every unit past those that meet it. A stock pays only if it is still held at the end."""
+    count, first, last = achievement.count, have, have + 1
+    if counts_stock(count):
+        first, last, pp = 0, LEVELS, pp * (1 - outlook.calendar.future / 2)
+    for level in range(max(first, achievement.at_least), min(last, achievement.up_to, achievement.at_most)):
+        _wish(outlook, player, rules, count, have, level, pp)
+
+
+@kernel
+def _wish_for_claims(outlook: Outlook, rules: Rules) -> None:
+    """To hold what a claim costs is worth a share of a car."""
+    cost, pp = rules.claim_gain, 0.0
+    for model in range(MODELS):
+        pp += rules.models[model].value * _CLAIM_SHARE * outlook.calendar.future / MODELS
+    needs = lanes((0, 0, -cost.shifts, -cost.books, -cost.vouchers, -cost.speech))
+    for level in range(LEVELS):
+        _add(outlook.wishes.stocks[level], pp * (needs > level) / greater(1.0, needs))
 
 
 @kernel
@@ -170,7 +244,7 @@ def _wish_for_goal(
     outlook: Outlook, player: Player, rules: Rules, goal: PerformanceGoal, have: int, share: float
 ) -> None:
     top, calendar = goal.multipliers[0], outlook.calendar
-    if is_stock(goal.count):
+    if counts_stock(goal.count):
         first, last, pp = 0, top, goal.pp * share * outlook.w.stock_goal * calendar.meeting_soon
     else:
         first, last, pp = have, min(top, have + 1), goal.pp * share * calendar.meeting_chance
@@ -210,9 +284,9 @@ def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> float:
     player, w, calendar, sandra = state.players[state.seat], outlook.w, outlook.calendar, rules.sandra
     enough = sandra.nice_at_least if sandra.nice else sandra.at_most + 1
     with_enough = verdict_pp(rules, enough, player.banked_shifts)
-    without = verdict_pp(rules, enough - 1, player.banked_shifts)
-    later = lanes(DEPARTMENT_NUMBERS) - calendar.sandra_next
-    later = later + DEPARTMENTS * (later < 0)
+    without = float(verdict_pp(rules, enough - 1, player.banked_shifts))
+    without += outlook.wishes.penalty * (without < 0)
+    later = lanes(sandra.distances[calendar.sandra_next])
     visited = spread(below(DEPARTMENTS)) * (later < int(calendar.days_left + 0.5) + 1 - calendar.sandra_wait)
     fear = w.sandra * (1 + w.survival * (state.player_count == 1) * 5 / max(5, player.pp))
     weights = visited * fear / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))

@@ -1,6 +1,7 @@
 """What cars, upgrades, designs, parts and training are worth to the acting player, in PP."""
 
-from kanbansim.bots.heuristic.outlook import Outlook, Stock, gain_worth, price, speech_price
+from kanbansim.bots.heuristic.gains import bargain_worth, gain_worth
+from kanbansim.bots.heuristic.outlook import Outlook, Stock, price, speech_price
 from kanbansim.bots.heuristic.wishes import exposure, sandra_marks
 from kanbansim.compiler.bits import bit, has, members, size
 from kanbansim.compiler.jit import kernel
@@ -12,7 +13,7 @@ from kanbansim.engine.layout import Rules
 from kanbansim.engine.rnd import raised_step
 from kanbansim.engine.scoring import place_pp
 from kanbansim.engine.state import Player, State
-from kanbansim.engine.training import free_certification_spaces
+from kanbansim.engine.training import award_kinds, free_certification_spaces
 from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES, MAX_PLAYERS
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, Department
 
@@ -35,14 +36,19 @@ def appraise(outlook: Outlook, state: State, rules: Rules) -> None:
             player.spare_tiles if player.garage_tiles[garage] == NONE else bit(player.garage_tiles[garage])
         ):
             parking = max(parking, parking_worth(outlook, state, rules, garage, tile))
-    put(outlook.cars, _car_worths(outlook, state, rules, _expected_pp(outlook, rules, now)) + w.garage_tile * parking)
+    cars = _car_worths(outlook, state, rules, _expected_pp(outlook, rules, now)) + w.garage_tile * parking
+    claim = rules.claim_gain  # a cost counts even while it cannot be paid, since no car comes without it
+    claiming = (
+        bargain_worth(outlook, state, rules, claim) if claim.has_cost else gain_worth(outlook, state, rules, claim)
+    )
+    put(outlook.cars, cars + claiming)
     _appraise_upgrades(outlook, state, rules, garages != 0, appraise_track(outlook, state, rules))
 
     best, section = 0.0, size(player.certified) + 1
     if section <= DEPARTMENTS:
         for space in members(free_certification_spaces(state, rules, section)):
             gain = rules.certification_spaces[section * MAX_CERTIFICATION_SPACES + space]
-            best = max(best, gain_worth(outlook, state, gain))
+            best = max(best, gain_worth(outlook, state, rules, gain))
     outlook.next_section = best
 
 
@@ -101,7 +107,7 @@ def _expected_pp(outlook: Outlook, rules: Rules, values: Lanes) -> Lanes:
 
 @kernel
 def parking_worth(outlook: Outlook, state: State, rules: Rules, garage: int, tile: int) -> float:
-    return gain_worth(outlook, state, rules.garage_sets[state.seat].tiles[tile]) + outlook.wishes.garages[garage]
+    return gain_worth(outlook, state, rules, rules.garage_sets[state.seat].tiles[tile]) + outlook.wishes.garages[garage]
 
 
 @kernel
@@ -131,6 +137,8 @@ def _appraise_upgrades(outlook: Outlook, state: State, rules: Rules, has_garage:
     for number in range(rules.upgrade_gain_count):
         gain, spaces = rules.upgrade_gains[number], rules.upgrade_gain_spaces[number]
         worth = gain.pp + gain.shifts * shift + gain.books * book + gain.vouchers * voucher + gain.speech * speech
+        if gain.has_cost or gain.needs_choices:
+            worth = gain_worth(outlook, state, rules, gain)
         best_space = greater(best_space, worth * (common(spaces, state.covered_spaces) < common(spaces, _EVERY)))
     cars, rivals_cars = lanes(player.cars), lanes(0)
     for later in range(1, MAX_PLAYERS):
@@ -242,7 +250,8 @@ def appraise_steps(outlook: Outlook, state: State, rules: Rules) -> None:
     stocked = 0
     for department in range(DEPARTMENTS):
         stocked |= int(state.award_stacks[department].height > 0) << department
-    expertise = w.expert + lanes(wishes.expertise) + w.award * spread(stocked)
+    awards = _face_up_awards(outlook, state, rules) if rules.awards_face_up else lanes(w.award)
+    expertise = w.expert + lanes(wishes.expertise) + (awards + wishes.award) * spread(stocked)
     expertise = expertise + speech_price(outlook, state) * (lanes(state.award_tokens) > 0)
     expertise = expertise + w.first_there * rules.solo.first_expert_pp * (best_rival < rules.expert_step)
 
@@ -257,6 +266,17 @@ def appraise_steps(outlook: Outlook, state: State, rules: Rules) -> None:
         worths = worths + certification * progress[max(0, min(3, rules.certified_step - step))]
         worths = worths + expertise * progress[min(3, rules.expert_step - step)]
         put(outlook.steps[step], worths + stakes * exposure(outlook, rules, marks, lanes(step)))
+
+
+@kernel
+def _face_up_awards(outlook: Outlook, state: State, rules: Rules) -> Lanes:
+    """The worth of the best tile in each department's stack."""
+    worths = lanes(0)
+    for department in range(DEPARTMENTS):
+        for kind in members(award_kinds(state, rules, department)):
+            worth = gain_worth(outlook, state, rules, rules.award_gains[kind])
+            worths = greater(worths, worth * spread(bit(department)))
+    return worths
 
 
 @kernel

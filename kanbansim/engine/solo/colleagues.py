@@ -56,7 +56,7 @@ def _train(state: State, rules: Rules, department: int) -> None:
         take_colleagues_space(state, rules, state.seat)
         if rules.solo.scores_certification_spaces:
             gain = rules.certification_spaces[track_position(colleague)]
-            colleagues_score(state, rules, gain.pp + gain.speech * rules.solo.token_pp)
+            colleagues_score(state, rules, gain.pp + max(0, gain.speech) * rules.solo.token_pp)  # V12
     elif colleague.training[department] == rules.expert_step:
         colleague.expert |= bit(department)
         if state.award_tokens[department] > 0:
@@ -104,7 +104,7 @@ def _upgrade(state: State, rules: Rules) -> None:
     state.covered_spaces[model] |= bit(best)
     state.upgraded_parts[model] |= bit(part)
     state.part_steps[part] = raised_step(state, rules, part, 0)
-    marked = spaces[best].shifts + spaces[best].books > 0
+    marked = spaces[best].shifts > 0 or spaces[best].books > 0
     pp = rules.solo.scores_upgrade_spaces * spaces[best].pp + marked * rules.solo.marked_space_pp
     colleagues_score(state, rules, rules.part_values[state.part_steps[part]] + pp)
 

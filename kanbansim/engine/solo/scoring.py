@@ -58,7 +58,7 @@ def end_solo_game(state: State, rules: Rules) -> None:
 def qualifies(state: State, rules: Rules, player: Player, rank: Rank) -> bool:
     """On every condition but the final PP."""
     for number in range(rank.need_count):
-        if not meets(player, rules, rank.needs[number]):
+        if not meets(state, rules, 0, rank.needs[number]):
             return False
     one_model, models = False, 0
     for model in range(MODELS):

@@ -25,8 +25,10 @@ def solo_step(state: State, rules: Rules, verb: int, first: int, second: int) ->
     elif state.phase == Phase.SOLO_EVENING:
         draw_evening_part(state, rules)
         state.seat, state.phase = 0, Phase.RESTOCKING
-    else:
+    elif state.phase == Phase.RESTOCKING:
         if verb == Verb.RESTOCK:
             restock(state, first, second)
         discard_cards_of_the_day(state)
         hold_any_meeting(state)
+    else:
+        raise NotImplementedError("a phase that nobody handles")
