@@ -15,10 +15,12 @@ from kanbansim.bots.loading import STYLES, load_bot
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.measures import measures, median_days
-from kanbansim.stats.table import phrase
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.measures.catalogue import catalogue
+from kanbansim.stats.measures.games import MEDIAN_DAYS, ending
+from kanbansim.stats.table import estimate_in, phrase
 from kanbansim.stats.tallies import Tallies
-from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.studies.playing import PlayedEvidence
 
 SEED = 2026
 PARTS: dict[str, Callable[[], None]] = {}
@@ -29,14 +31,19 @@ def part(measure: Callable[[], None]) -> Callable[[], None]:
     return measure
 
 
-def played(bots: Any, games: int, players: int = 4, settings: Any = None) -> Tallies:
-    match = Match.of(players, bots, SEED, settings=settings)
+def played(bots: Any, games: int, players: int = 4, settings: Any = None) -> PlayedEvidence:
+    evidence = PlayedEvidence(Match.of(players, bots, SEED, settings=settings))
     with Workers() as workers:
-        return play_into(empty_tallies(match), match, range(games), workers, lambda _: None)
+        evidence.play_up_to(games, workers, lambda _: None)
+    return evidence
+
+
+def measures(evidence: PlayedEvidence) -> dict[str, Estimate]:
+    return {name: catalogue(evidence)[name].of(evidence) for name in ("win_share.seat_1", "pp.mean", "days.mean")}
 
 
 def one_against(bot: str, rival: str, games: int, players: int = 4) -> Tallies:
-    tallies = played([bot, *[rival] * (players - 1)], games, players)
+    tallies = played([bot, *[rival] * (players - 1)], games, players).tallies
     share = tallies.players.mean("win_share", "win", bot=tallies.bots[0])
     click.echo(f"{bot} against {players - 1} {rival}: {phrase(share)} of {games:,} games")
     return tallies
@@ -50,10 +57,9 @@ def ladder() -> None:
         one_against("heuristic", "greedy", 3000, players)
     for noise in (1, 4):
         one_against(f"heuristic:noise={noise}", "heuristic", 4000)
-    tallies = played("heuristic", 20_000)
-    click.echo(
-        f"four heuristic: {phrase(tallies.players.mean('pp', 'pp'))}, a median of {phrase(median_days(tallies))}"
-    )
+    evidence = played("heuristic", 20_000)
+    tallies, median = evidence.tallies, ending(evidence)[MEDIAN_DAYS]
+    click.echo(f"four heuristic: {phrase(tallies.players.mean('pp', 'pp'))}, a median of {phrase(median)}")
     click.echo(f"cut off: {tallies.games.totals('cut_off').sum():.0f} of {tallies.game_count:,}")
 
 
@@ -66,7 +72,7 @@ def styles() -> None:
         )
         for count in (3, 2):
             one_against(style, "heuristic", 3000, count)
-    players = played("heuristic", 4000).players
+    players = played("heuristic", 4000).tallies.players
     click.echo("heuristic: " + "; ".join(f"{source} {phrase(players.mean('pp', f'pp_{source}'))}" for source in STYLES))
 
 
@@ -74,7 +80,9 @@ def styles() -> None:
 def responses() -> None:
     for bot, games in (("heuristic", 10_000), ("expert:budget=1", 600)):
         for value in (5, 20):
-            cars = played(bot, games, settings={"models.sports.value": value}).players.mean("count", "cars_sports")
+            cars = played(bot, games, settings={"models.sports.value": value}).tallies.players.mean(
+                "count", "cars_sports"
+            )
             click.echo(
                 f"{bot}, Sports worth {value}: {cars.value:.3f} claimed ({'{:.3f} to {:.3f}'.format(*cars.interval())})"
             )
@@ -99,9 +107,8 @@ def exploit() -> None:
     for target in ({"name": "heuristic"}, {"name": "detuned", "weights": halved}):
         with tempfile.TemporaryDirectory() as folder:
             result = kanbansim.tune(Path(folder) / "exploiter.toml", target, target, seed=SEED)
-        click.echo(
-            f"tuned against three {target['name']}: {phrase(result.tables['gain'].rows[0]['after'])}; {result.summary}"
-        )
+        after = estimate_in(result.tables["gain"].rows[0], "after")
+        click.echo(f"tuned against three {target['name']}: {phrase(after)}; {result.summary}")
 
 
 @part
@@ -117,7 +124,7 @@ def pairing() -> None:
         variant = measures(played("heuristic", 10_000, settings=setting))
         ratios = {
             name: variant[name].minus_unpaired(baseline[name]).variance / (variant[name] - baseline[name]).variance
-            for name in ("win_share.seat_1", "pp.mean", "days.mean")
+            for name in baseline
         }
         click.echo(f"{setting}: " + "; ".join(f"{name} {ratio:.1f}" for name, ratio in ratios.items()))
 
@@ -125,7 +132,7 @@ def pairing() -> None:
 @part
 def solo() -> None:
     for bot, games in (("random", 10_000), ("greedy", 10_000), ("heuristic", 20_000), ("expert", 1000)):
-        tallies = played(bot, games, 1)
+        tallies = played(bot, games, 1).tallies
         click.echo(f"{bot} wins {phrase(tallies.players.mean('win_share', 'win'))} of {games:,} games")
         ranks = list(in_box(tallies.rule_set.solo.ranks))
         click.echo(

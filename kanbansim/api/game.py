@@ -21,9 +21,10 @@ from kanbansim.notation.actions import Action, Notation
 from kanbansim.notation.position import position
 from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match, whole_number
+from kanbansim.rules.numbers import whole_number
+from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.estimates import block_of, ratio
+from kanbansim.stats.estimates import Kind, block_of, ratio
 from kanbansim.stats.table import Table
 from kanbansim.storage.stored import StoredRun
 
@@ -139,7 +140,7 @@ class Game:
         blocks = block_of(np.arange(games))
         counts = np.bincount(blocks).astype(float)
 
-        def mean(kind: str, values: Any) -> Any:
+        def mean(kind: Kind, values: Any) -> Any:
             return ratio(kind, np.bincount(blocks, values).astype(float), counts)
 
         rows: list[dict[str, Any]] = [

@@ -12,8 +12,8 @@ from kanbansim.notation.narration import narrate
 from kanbansim.notation.position import position
 from kanbansim.notation.steps import Step, steps_of
 from kanbansim.rules.loading import plain
+from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.fingerprint import engine_fingerprint
-from kanbansim.simulation.match import whole_number
 from kanbansim.storage.store import write_file
 from kanbansim.storage.stored import StoredRun
 

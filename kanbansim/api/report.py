@@ -6,7 +6,7 @@ from kanbansim.api.run import Run
 from kanbansim.errors import BadInput
 from kanbansim.reports.balance_page import balance_page, left_out
 from kanbansim.reports.pages import check_page_path
-from kanbansim.stats.estimates import Sizes
+from kanbansim.studies.sizes import Sizes
 
 REPORT = "report.html"
 

@@ -2,20 +2,21 @@
 
 import json
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kanbansim.errors import BadInput, unknown
+from kanbansim.reports.figures import Charts
 from kanbansim.stats.table import Table
 from kanbansim.storage import store
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from kanbansim.reports.figures import Chart
+    from kanbansim.reports.pages import Page
 
+T = TypeVar("T")
 Location = str | os.PathLike[str]
 
 
@@ -32,7 +33,7 @@ class Result:
     tables: dict[str, Table]
     path: Path | None = None  # the page or file written
     notes: list[str] = field(default_factory=list)
-    charts: dict[str, Callable[[], "Chart"]] = field(default_factory=dict)
+    charts: Charts = field(default_factory=dict)
 
     def table(self, name: str | None = None, pandas: bool = False) -> Any:
         """A polars frame, or a pandas one. The first table is the default."""
@@ -50,7 +51,7 @@ class Result:
         return for_notebook(" ".join([f"{self.summary}.", *self.notes]), list(self.tables.values()))
 
 
-def _named(what: str, things: dict[str, Any], name: str | None) -> Any:
+def _named(what: str, things: dict[str, T], name: str | None) -> T:
     if not things or (name is not None and name not in things):
         raise BadInput(unknown(what, name, things))
     return things[name or next(iter(things))]
@@ -69,7 +70,7 @@ class PageOutput:
             if not self._is_file and self._out.exists() and any(self._out.iterdir()):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 
-    def write(self, page: Any, document: dict[str, Any]) -> Path:
+    def write(self, page: "Page", document: dict[str, Any]) -> Path:
         out = self._out or store.fresh_folder()
         path = out if self._is_file else out / f"{self._name}.html"
         page.write(path)

@@ -4,10 +4,9 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from kanbansim.api.results import Location, as_frame
-from kanbansim.errors import BadInput, unknown
-from kanbansim.stats.analysis import Analysis
-from kanbansim.stats.estimates import Margins, Sizes
+from kanbansim.reports.analysis import Analysis
 from kanbansim.storage.stored import StoredRun
+from kanbansim.studies.sizes import Sizes, margins_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,11 +19,15 @@ class Run(StoredRun):
 
     def __init__(self, folder: Location, margin: Sizes = None) -> None:
         super().__init__(folder)
-        self.analysis = Analysis(self, Margins.of(margin))
+        self.analysis = Analysis(self, margins_of(margin))
 
     @property
     def table_names(self) -> list[str]:
         return self.analysis.names
+
+    @property
+    def cautions(self) -> list[str]:
+        return super().cautions + self.analysis.evidence.cautions
 
     @property
     def document(self) -> dict[str, Any]:
@@ -45,15 +48,7 @@ class Run(StoredRun):
 
     def figure(self, name: str, ax: "Axes | None" = None) -> "Axes":
         """Draw the figure of one table."""
-        from kanbansim.reports.balance_page import chart
-        from kanbansim.reports.figures import CHARTED
-
-        if name not in CHARTED:
-            raise BadInput(unknown("figure", name, CHARTED))
-        drawing = chart(self.analysis, name)
-        if drawing is None:
-            raise BadInput(f"{self.path}: has no rows for the figure {name!r}")
-        return drawing.on(ax)
+        return self.analysis.chart(name).on(ax)
 
     def game(self, number: int, decision: int | None = None, bots: Any = None) -> "Game":
         """A stored game just before one of its decisions, which count from 0; by default, at its end."""

@@ -4,7 +4,8 @@ from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.rules.numbers import whole_number
+from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.writing import games_asked_for, open_run
 

@@ -1,18 +1,17 @@
 import math
-from functools import partial
 from typing import Any
 
 from kanbansim.api.results import Location, Result
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.reports import figures
-from kanbansim.reports.pages import Exhibit, Page, Section
+from kanbansim.reports.tournament_page import tournament_charts, tournament_page, tournament_tables
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.rules.numbers import whole_number
+from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.ratings import head_to_head, ratings
-from kanbansim.stats.table import Table
+from kanbansim.stats.evidence import RunEvidence
+from kanbansim.stats.tallies import PAIRS
 from kanbansim.storage.writing import games_asked_for, open_run
 
 DEFAULT_GAMES = 20_000  # of heuristic bots; slower bots play fewer
@@ -46,61 +45,8 @@ def tournament(
     with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
         writer.play(games)
     run = Run(writer.folder)
-    tables = _tables(run)
-    standings = tables["bots"]
-    charts = {
-        "win_share": partial(
-            figures.dots,
-            standings,
-            lambda row: row["bot"],
-            {"": ("win_share", standings.rows)},
-            "Win share for each seat played",
-            1 / players,
-        ),
-        "rating": partial(
-            figures.dots, standings, lambda row: row["bot"], {"": ("rating", standings.rows)}, "Rating", 0
-        ),
-    }
-    sections = [
-        Section("bots", standings.title, [Exhibit(standings, [chart() for chart in charts.values()])]),
-        Section("pairs", tables["head_to_head"].title, [Exhibit(tables["head_to_head"])]),
-    ]
-    path = run.path / "tournament.html"
-    Page(
-        f"Tournament: {run.rule_set.name}",
-        run.summary,
-        sections,
-        {"Games": run.summary, "Engine": run.manifest.engine_fingerprint},
-    ).write(path)
+    evidence = RunEvidence(run, ("games", "players", PAIRS))
+    tables, path = tournament_tables(evidence), run.path / "tournament.html"
+    tournament_page(evidence, tables, run.cautions).write(path)
     document = run.document | {"report": str(path)} | {name: table.records for name, table in tables.items()}
-    return Result(run.summary, document, tables, path, charts=dict(charts))
-
-
-def _tables(run: Run) -> dict[str, Table]:
-    players, pairs = run.analysis.tallies.players, head_to_head(run)
-    rated = ratings(pairs, run.bot_names)
-    ranked = sorted(run.bot_names, key=lambda bot: -rated[bot].value)
-    standings = [
-        {
-            "bot": bot,
-            "win_share": players.mean("win_share", "win", bot=bot),
-            "rating": rated[bot],
-            "pp": players.mean("pp", "pp", bot=bot),
-        }
-        for bot in ranked
-    ]
-    meetings = [
-        {"bot": bot, "rival": rival, "ahead": pairs.mean("rate", "ahead", bot=bot, rival=rival)}
-        for place, bot in enumerate(ranked)
-        for rival in ranked[place + 1 :]
-    ]
-    note = (
-        f"Win share is for each seat played; par is {1 / run.player_count:.1%}. Ratings are on the Elo scale, with a "
-        "mean of 0."
-    )
-    return {
-        "bots": Table("Standings", note, standings),
-        "head_to_head": Table(
-            "Head to head", "How often the bot finishes ahead of the rival at the same table.", meetings
-        ),
-    }
+    return Result(run.summary, document, tables, path, run.cautions, tournament_charts(tables["bots"]))

@@ -9,13 +9,15 @@ from kanbansim.bots.heuristic.saving import bot_file
 from kanbansim.bots.loading import STYLES, Bot, BotSpec, BotSpecs, load_bot, split_specs
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import Settings, Variants, plain
+from kanbansim.rules.numbers import real_number, whole_number
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.showing import differences
 from kanbansim.simulation.fingerprint import engine_fingerprint
-from kanbansim.simulation.match import MOST_GAMES, Match, whole_number
+from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.table import Table
+from kanbansim.stats.estimates import Kind
+from kanbansim.stats.table import Row, Table
 from kanbansim.storage.store import write_file
 from kanbansim.studies.playing import empty_tallies, play_into
 from kanbansim.training.tuning import Budget, Tuner
@@ -88,7 +90,8 @@ def tune(
 
 def _budget(generations: int, population: int, games: int, step: float) -> Budget:
     population = whole_number("--population", population, 4, 1000)
-    if isinstance(step, bool) or not isinstance(step, int | float) or not 0 < step <= 5:
+    step = real_number("--step", step)
+    if not 0 < step <= 5:
         raise BadInput(f"--step should be a number above 0 and at most 5, not {step!r}")
     return Budget(
         whole_number("--generations", generations, 1, 100_000),
@@ -153,8 +156,9 @@ def _gain(match: Match, first: Bot, tuned: Bot, pool: list[Bot | None], games: i
         for bot in (first, tuned):
             trial = replace(match, bots=(bot.changed(name="tried"), *rivals), seatings=seatings, games_a_deal=count)
             results.append(play_into(empty_tallies(trial), trial, range(games), workers, advance).players)
-    rows = []
-    for metric, kind, column in (("win_share", "win_share", "win"), ("pp", "pp", "pp")):
+    rows: list[Row] = []
+    columns: dict[Kind, str] = {"win_share": "win", "pp": "pp"}
+    for kind, column in columns.items():
         before, after = (sums.mean(kind, column, bot="tried") for sums in results)
-        rows.append({"metric": metric, "gain": after - before, "before": before, "after": after})
+        rows.append({"metric": kind, "gain": after - before, "before": before, "after": after})
     return Table("The gain on fresh deals", "One seat against the pool's bots.", rows, signed=("gain",))

@@ -28,11 +28,13 @@ def tournament(as_json: bool, **chosen: Any) -> None:
 @options.bots(
     "The pool of opponents; `self` is a fellow candidate. Default: two thirds self, then heuristic and the styles."
 )
-@click.option("--generations", type=int, metavar="N", help="Default: 60.")
-@click.option("--population", type=int, metavar="N", help="Candidates in a generation. Default: 64.")
+@click.option("--generations", type=options.COUNT, metavar="N", help="Default: 60.")
+@click.option("--population", type=options.COUNT, metavar="N", help="Candidates in a generation. Default: 64.")
 @options.games("For each generation. Default: 4,000.")
-@click.option("--step", type=float, metavar="SIZE", help="How far the first candidates stray. Default: 0.2.")
-@click.option("--test-games", type=int, metavar="N", help="To measure the gain on fresh deals. Default: 20,000.")
+@click.option("--step", metavar="SIZE", help="How far the first candidates stray. Default: 0.2.")
+@click.option(
+    "--test-games", type=options.COUNT, metavar="N", help="To measure the gain on fresh deals. Default: 20,000."
+)
 @options.together(options.playing, options.resume, options.as_json)
 def tune(as_json: bool, **chosen: Any) -> None:
     """Fit a heuristic bot's weights to a rule set."""

@@ -1,5 +1,6 @@
 """The `kanbansim` command, and its exit statuses. Each command imports its work only when it runs."""
 
+import codecs
 import contextlib
 import errno
 import io
@@ -11,10 +12,12 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from kanbansim.cli import bots, rules, runs, variants
+from kanbansim.cli.printing import in_ascii
 from kanbansim.errors import BadInput, printable
 from kanbansim.version import VERSION
 
 BAD_INPUT, MACHINE_FAILED, BUG, INTERRUPTED = 2, 4, 70, 130
+_IN_ASCII = "kanbansim-ascii"
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -54,7 +57,8 @@ def _prepared(stream: TextIO) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     if stream.isatty():
-        stream.reconfigure(errors="backslashreplace")
+        codecs.register_error(_IN_ASCII, in_ascii)
+        stream.reconfigure(errors=_IN_ASCII)
         return stream
     piped = io.BufferedWriter(_Piped(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(piped, "utf-8", "backslashreplace", line_buffering=stream.line_buffering)
@@ -63,6 +67,7 @@ def _prepared(stream: TextIO) -> TextIO:
 def main() -> NoReturn:
     # Small matrices gain nothing from BLAS threads, which would only compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.pop("MPLBACKEND", None)  # no command opens a window, and an unknown one would be an error
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     status = run(sys.argv[1:])
     with contextlib.suppress(OSError):
@@ -86,13 +91,23 @@ def run(arguments: list[str]) -> int:
     except BadInput as error:
         return _fail(str(error), BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
-        return _fail("interrupted. Stored games are kept, and --resume continues them.", INTERRUPTED)
+        return _fail(f"interrupted.{resuming_advice(arguments)}", INTERRUPTED)
     except (OSError, MemoryError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         return _fail(cause or "out of memory", MACHINE_FAILED)
     except Exception:
         traceback.print_exc()
         return _fail("this is a bug in kanbansim. Please report it, with the lines above.", BUG)
+
+
+def resuming_advice(arguments: list[str]) -> str:
+    """Nothing, for a command that cannot resume."""
+    command = kanbansim.commands.get(arguments[0]) if arguments else None
+    if not command or "resume" not in (option.name for option in command.params):
+        return ""
+    has_out = any(word.partition("=")[0] == "--out" for word in arguments)
+    folder = "" if has_out else ", and its folder under runs/ as --out"
+    return f" What was stored is kept. To continue, run the same command with --resume{folder}."
 
 
 def _fail(message: str, status: int) -> int:

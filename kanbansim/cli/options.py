@@ -8,7 +8,24 @@ from typing import Any
 
 import click
 
+from kanbansim.rules.numbers import count_in
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class _Count(click.ParamType):
+    """A whole number as people type it: 1000000, 1,000,000, 1e6 or 1M. The Python call checks its range."""
+
+    name = "count"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        try:
+            return count_in(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+COUNT = _Count()
 
 
 class InOrder(click.Command):
@@ -40,7 +57,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def games(meaning: str) -> Decorator:
-    return click.option("--games", type=int, metavar="N", help=meaning)
+    return click.option("--games", type=COUNT, metavar="N", help=meaning)
 
 
 def out(meaning: str = "Default: a fresh folder under runs/.") -> Decorator:
@@ -54,15 +71,20 @@ def bots(
     return click.option("--bots", metavar="A,B,...", required=required, help=meaning)
 
 
+def metrics(meaning: str) -> Decorator:
+    help = f"{meaning}; repeatable, and * matches any text."
+    return click.option("--metric", "metrics", multiple=True, metavar="NAME", help=help)
+
+
 rule_set = together(
     click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply; repeatable."),
     click.option("--set", multiple=True, metavar="KEY=VALUE", help="A value to change; repeatable."),
 )
 playing = together(
-    click.option("--players", type=int, metavar="N", help="Default: 4."),
-    click.option("--seed", type=int, metavar="S", help="Default: 0."),
+    click.option("--players", type=COUNT, metavar="N", help="Default: 4."),
+    click.option("--seed", type=COUNT, metavar="S", help="Default: 0."),
     rule_set,
-    click.option("--workers", type=int, metavar="N", help="Default: the usable cores."),
+    click.option("--workers", type=COUNT, metavar="N", help="Default: the usable cores."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
 )
 fixed_seats = click.option("--fixed-seats", is_flag=True, help="Seat the bots as listed, not in every seating.")

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import textwrap
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,6 +16,20 @@ if TYPE_CHECKING:
 
 _NAME = re.compile(r"\S{0,36}")
 _STYLES = {"bad": "bold red", "good": "green", "": ""}
+# Whatever reads our output may not know UTF-8, and a figure must not lose its sign to that.
+_SIGNS = str.maketrans({"−": "-", "–": "-", "±": "+/-"})
+_PUNCTUATION = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "×": "x"})
+
+
+def _plain(text: str) -> str:
+    return printable(text).translate(_SIGNS)
+
+
+def in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """An error handler for a console that lacks some characters: the nearest in ASCII, or else their codes."""
+    assert isinstance(error, UnicodeEncodeError)
+    nearest = error.object[error.start : error.end].translate(_SIGNS).translate(_PUNCTUATION)
+    return nearest.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def print_json(document: Any) -> None:
@@ -24,7 +39,7 @@ def print_json(document: Any) -> None:
 def print_text(text: str, indent: str = "") -> None:
     width = min(shutil.get_terminal_size().columns, 100)
     click.echo(
-        textwrap.fill(printable(text), width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+        textwrap.fill(_plain(text), width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
     )
 
 
@@ -54,8 +69,8 @@ def print_table(table: "Table", *only: str) -> None:
         grid.add_row(
             *(
                 Text.assemble(
-                    (printable(value), _STYLES[tone(value) * (name == "verdict")]),
-                    (f" ({interval})" * bool(interval), "dim"),
+                    (_plain(value), _STYLES[tone(value) * (name == "verdict")]),
+                    (f" ({_plain(interval)})" * bool(interval), "dim"),
                 )
                 for name, value, interval in cells
             )
@@ -65,7 +80,7 @@ def print_table(table: "Table", *only: str) -> None:
     Console().print(grid)
 
 
-def print_findings(findings: list["Row"]) -> None:
+def print_findings(findings: Sequence["Row"]) -> None:
     click.echo("\nFindings")
     for number, finding in enumerate(findings, 1):
         print_text(f"{number:2}. [{finding['verdict']}] {finding['text']} {finding['holds']}".rstrip(), "    ")

@@ -45,7 +45,7 @@ def balance(as_json: bool, **chosen: Any) -> None:
 @options.together(options.fixed_seats, options.resume, options.as_json)
 def simulate(as_json: bool, **chosen: Any) -> None:
     """Play games into a folder of Parquet tables."""
-    from kanbansim.stats.analysis import Analysis
+    from kanbansim.reports.analysis import Analysis
     from kanbansim.stats.estimates import Margins
 
     run = kanbansim.simulate(**options.given(chosen))
@@ -94,7 +94,7 @@ def _print_report(run: "Run", path: Path, as_json: bool) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR")
-@click.argument("game", type=int)
+@click.argument("game", type=options.COUNT)
 @click.option("--format", type=click.Choice(["text", "jsonl", "html"]), default="text", show_default=True)
 @options.out("Write to this file, not to stdout.")
 def replay(folder: str, game: int, format: str, out: str | None) -> None:

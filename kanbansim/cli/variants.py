@@ -1,13 +1,16 @@
 """compare, sweep and check."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import kanbansim
 from kanbansim.cli import options
 from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+
+if TYPE_CHECKING:
+    from kanbansim.stats.table import Row
 
 _STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
 _PAGE = "A folder, or an .html file. Default: a fresh folder under runs/."
@@ -20,6 +23,7 @@ _ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
     "--baseline", multiple=True, metavar="RULES", help="A name, a file or a run's folder. Default: the printed game."
 )
 @options.games("The most for each arm. Default: 100,000.")
+@options.metrics("A measure to compare, in place of the main ones")
 @click.option("--retune", is_flag=True, help="First let the bots adapt to each rule set.")
 @options.out(_PAGE)
 @options.bots()
@@ -40,7 +44,7 @@ def compare(as_json: bool, **chosen: Any) -> None:
     metrics, tiles = result.tables["metrics"], result.tables["tiles"]
     for variant in result.document["variants"]:
         rows = [row for row in metrics.rows if row["name"] == variant["name"]]
-        shown = [row for row in rows if row["verdict"] == "changed" or row["metric"].startswith(_ALWAYS_SHOWN)]
+        shown = [row for row in rows if chosen["metrics"] or _stands_out(row)]
         print_table(
             replace(metrics, title=f"{variant['name']}, from {variant['games']:,} games", rows=shown),
             "metric",
@@ -48,13 +52,18 @@ def compare(as_json: bool, **chosen: Any) -> None:
             "verdict",
         )
         rest = [row["verdict"] for row in rows if not any(row is each for each in shown)]
-        print_text(
-            f"Of the other measures, {rest.count('equivalent')} are equivalent and {rest.count('inconclusive')} "
-            "inconclusive."
-        )
+        if rest:
+            print_text(
+                f"Of the other measures, {rest.count('equivalent')} are equivalent and {rest.count('inconclusive')} "
+                "inconclusive."
+            )
         own = [row for row in tiles.rows if row["name"] == variant["name"]]
         print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "pays")
     print_path("\nReport", result.path)
+
+
+def _stands_out(row: "Row") -> bool:
+    return row["verdict"] == "changed" or str(row["metric"]).startswith(_ALWAYS_SHOWN)
 
 
 @click.command(
@@ -65,9 +74,7 @@ def compare(as_json: bool, **chosen: Any) -> None:
 @click.option(
     "--target", metavar="METRIC=VALUE", help="Estimate the value that gives this, such as win_share.seat_4=0.25."
 )
-@click.option(
-    "--metric", "metrics", multiple=True, metavar="NAME", help="A measure to show; repeatable, and * matches any text."
-)
+@options.metrics("A measure to show")
 @options.games("For each value. Default: 20,000.")
 @options.out(_PAGE)
 @options.bots()

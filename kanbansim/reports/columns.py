@@ -38,14 +38,19 @@ class Column:
         if self.name == _COUNT:
             return f"{next(cell.count for cell in row.values() if isinstance(cell, Estimate)):,}", ""
         if self.name in _TITLED:
-            return title(row[self.name]), ""
-        if self.name == "workstation" and row[self.name].startswith(DEPARTMENT_NAMES):
-            return ", ".join(map(title, row[self.name].split("_"))), ""
+            return title(str(row[self.name])), ""
+        if self.name == "workstation" and str(row[self.name]).startswith(DEPARTMENT_NAMES):
+            return ", ".join(map(title, str(row[self.name]).split("_"))), ""
         return self.table.shown(row, self.name)
+
+    def measure(self, row: Row) -> str:
+        """The name of a cell's measure, if it has one."""
+        cell = row.get(self.name)
+        return cell.name if isinstance(cell, Estimate) else ""
 
 
 def columns(table: Table, only: tuple[str, ...] = ()) -> list[Column]:
-    first = table.rows[0] if table.rows else {}
+    first: Row = table.rows[0] if table.rows else {}
     found = [Column(table, name, isinstance(cell, Estimate | int | float)) for name, cell in first.items()]
     if any(isinstance(cell, Estimate) for cell in first.values()):
         found.append(Column(table, _COUNT, True))

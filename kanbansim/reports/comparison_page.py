@@ -2,83 +2,88 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from kanbansim.reports.balance_page import margins_phrase
-from kanbansim.reports.figures import Chart, dots
-from kanbansim.reports.pages import Exhibit, Page, Section
+from kanbansim.reports.figures import Chart, Charts, Series, dots
+from kanbansim.reports.pages import Chapter, Exhibit, Page
+from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import as_toml
-from kanbansim.stats.estimates import Margins
-from kanbansim.stats.table import Row, Table, phrase
+from kanbansim.stats.estimates import Kind, Margins
+from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.studies.comparing import Arm, Comparison
 
-_AXES = {
+_AXES: dict[Kind, str] = {
     "win_share": "Change in win share, points",
     "pp": "Change in PP",
     "rate": "Change in rate, points",
     "days": "Change in days",
+    "count": "Change in count",
+    "rating": "Change in rating",
 }
 _MOST_FINDINGS = 6
 
 
-def difference_chart(metrics: Table, kind: str, margins: Margins) -> Chart:
-    series: dict[str, tuple[str, Sequence[Row]]] = {}
-    for name in dict.fromkeys(row.get("name", "") for row in metrics.rows):
-        series[name] = (
-            "difference",
-            [row for row in metrics.rows if row.get("name", "") == name and row["difference"].kind == kind],
-        )
-    return dots(
-        metrics, lambda row: row["metric"].replace(".achievements", ""), series, _AXES[kind], 0, getattr(margins, kind)
-    )
+def _of_kind(rows: Sequence[Row], kind: Kind) -> list[Row]:
+    return [row for row in rows if estimate_in(row, "difference").kind == kind]
 
 
-def comparison_page(
-    summary: str, baseline: RuleSet, arms: list[tuple[RuleSet, int, Table, Table]], notes: list[str], margins: Margins
-) -> Page:
-    sections, findings = [], []
-    for number, (rule_set, games, metrics, tiles) in enumerate(arms, 1):
-        charts = [difference_chart(metrics, kind, margins) for kind in ("win_share", "pp", "rate")]
-        exhibits = [Exhibit(tiles)] * bool(tiles.rows) + [
-            Exhibit(replace(metrics, title=f"Differences, from {games:,} games each"), charts)
-        ]
-        sections.append(Section(f"variant-{number}", rule_set.name, exhibits))
-        findings += _findings(rule_set.name, metrics, tiles, margins)
+def difference_charts(metrics: Table, margins: Margins) -> Charts:
+    """One for each kind of measure in the table."""
+    return {kind: partial(_chart, metrics, kind, margins) for kind in _AXES if _of_kind(metrics.rows, kind)}
+
+
+def _chart(metrics: Table, kind: Kind, margins: Margins) -> Chart:
+    rows = _of_kind(metrics.rows, kind)
+    series: Series = {
+        str(name): ("difference", [row for row in rows if row.get("name", "") == name])
+        for name in dict.fromkeys(row.get("name", "") for row in rows)
+    }
+    band = 0, getattr(margins, kind)
+    return dots(metrics, lambda row: str(row["metric"]).replace(".achievements", ""), series, _AXES[kind], band)
+
+
+def comparison_page(comparison: Comparison, margins: Margins) -> Page:
+    chapters, findings = [], []
+    listings = {f"Baseline: {comparison.baseline.name}": _changes(comparison.baseline)}
+    for number, arm in enumerate(comparison.arms, 1):
+        charts = [chart() for chart in difference_charts(arm.metrics, margins).values()]
+        differences = Exhibit(replace(arm.metrics, title=f"Differences, from {arm.games:,} games each"), charts)
+        exhibits = [Exhibit(arm.tiles), differences] if arm.tiles.rows else [differences]
+        chapters.append(Chapter(f"variant-{number}", arm.name, exhibits))
+        findings += _findings(arm, margins)
+        listings[f"Variant {number}: {arm.name}"] = _changes(arm.rule_set)
     method = {
         "Margins": margins_phrase(margins),
         "Stopping": "Every look at the results shares the error rate, so stopping early costs no validity.",
     }
-    listings = {f"Baseline: {baseline.name}": as_toml(baseline, only_changes=True).strip() or "The printed game."}
-    listings |= {
-        f"Variant {number}: {arm[0].name}": as_toml(arm[0], only_changes=True).strip() or "The printed game."
-        for number, arm in enumerate(arms, 1)
-    }
-    return Page("Comparison of rule sets", summary, sections, method, findings, notes, listings)
+    return Page("Comparison of rule sets", comparison.summary, chapters, method, findings, comparison.notes, listings)
 
 
-def _findings(name: str, metrics: Table, tiles: Table, margins: Margins) -> list[Row]:
+def _changes(rule_set: RuleSet) -> str:
+    return as_toml(rule_set, only_changes=True).strip() or "The printed game."
+
+
+def _findings(arm: Arm, margins: Margins) -> list[Row]:
     texts = [
         (
             tile["verdict"],
             (
-                f"{name}: {tile['tile']} pays {tile['pays']}, {phrase(tile['pp'], tiles.tests)}, where the printed "
-                f"tiles pay {tile['printed_low']:.1f} to {tile['printed_high']:.1f}."
+                f"{tile['tile']} pays {tile['pays']}, {phrase(estimate_in(tile, 'pp'), arm.tiles.tests)}, where the "
+                f"printed tiles pay {tile['printed_low']:.1f} to {tile['printed_high']:.1f}."
             ),
         )
-        for tile in tiles.rows
+        for tile in arm.tiles.rows
         if tile["pays"]
     ]
-    changed = sorted(
-        (row for row in metrics.rows if row["verdict"] == "changed"),
-        key=lambda row: -margins.multiples(row["difference"]),
-    )
+    changed = {row["metric"]: estimate_in(row, "difference") for row in arm.metrics.rows if row["verdict"] == "changed"}
     texts += [
-        ("changed", f"{name}: {row['metric']} moves by {phrase(row['difference'], metrics.tests, signed=True)}.")
-        for row in changed[:_MOST_FINDINGS]
+        ("changed", f"{metric} moves by {phrase(changed[metric], arm.metrics.tests, signed=True)}.")
+        for metric in sorted(changed, key=lambda metric: -margins.multiples(changed[metric]))[:_MOST_FINDINGS]
     ]
-    verdicts = [row["verdict"] for row in metrics.rows]
+    verdicts = [row["verdict"] for row in arm.metrics.rows]
     overall = next(verdict for verdict in ("changed", "inconclusive", "equivalent") if verdict in verdicts)
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("changed", "equivalent", "inconclusive"))
-    return [
-        {"verdict": verdict, "text": text, "holds": ""}
-        for verdict, text in [*texts, (overall, f"{name}: of {len(verdicts)} measures, {counts}.")]
-    ]
+    texts.append((overall, f"of {amount(len(verdicts), 'measure')}, {counts}."))
+    return [{"verdict": verdict, "text": f"{arm.name}: {text}", "holds": ""} for verdict, text in texts]

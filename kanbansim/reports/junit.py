@@ -1,5 +1,7 @@
 """A suite's results as JUnit XML, which CI services show as tests."""
 
+import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -17,27 +19,22 @@ def check_junit_path(path: Path) -> None:
         raise BadInput(f"{path}: already exists, and is not a JUnit report")
 
 
-def write_junit(path: Path, suite: str, checks: list[Row]) -> None:
+def write_junit(path: Path, suite: str, checks: Sequence[Row]) -> None:
     root = ElementTree.Element("testsuites", _totals(suite, checks))
-    for case in dict.fromkeys(check["case"] for check in checks):
-        own = [check for check in checks if check["case"] == case]
-        parent = ElementTree.SubElement(root, "testsuite", _totals(case, own))
+    for case, group in itertools.groupby(checks, lambda check: str(check["case"])):
+        own = list(group)
+        # The schema counts what was skipped here, and not on the root.
+        skipped = sum(check["verdict"] == "inconclusive" for check in own)
+        parent = ElementTree.SubElement(root, "testsuite", _totals(case, own), skipped=str(skipped))
         for check in own:
-            test = ElementTree.SubElement(
-                parent, "testcase", classname=printable(case), name=printable(f"{check['metric']}: {check['must']}")
-            )
-            if check["verdict"] in _ELEMENTS:
-                ElementTree.SubElement(test, _ELEMENTS[check["verdict"]], message=printable(check["message"]))
+            name = printable(f"{check['metric']}: {check['must']}")
+            test = ElementTree.SubElement(parent, "testcase", classname=printable(case), name=name)
+            if element := _ELEMENTS.get(str(check["verdict"])):
+                ElementTree.SubElement(test, element, message=printable(str(check["message"])))
     ElementTree.indent(root)
     write_file(path, ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
 
 
-def _totals(name: str, checks: list[Row]) -> dict[str, str]:
-    verdicts = [check["verdict"] for check in checks]
-    counts = {
-        "tests": len(checks),
-        "failures": verdicts.count("failed"),
-        "skipped": verdicts.count("inconclusive"),
-        "errors": 0,
-    }
-    return {"name": printable(name)} | {key: str(count) for key, count in counts.items()}
+def _totals(name: str, checks: Sequence[Row]) -> dict[str, str]:
+    failures = sum(check["verdict"] == "failed" for check in checks)
+    return {"name": printable(name), "tests": str(len(checks)), "failures": str(failures), "errors": "0"}

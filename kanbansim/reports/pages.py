@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import jinja2
 
 from kanbansim.errors import BadInput
 from kanbansim.reports.columns import columns, tone
+from kanbansim.reports.figures import Chart
 from kanbansim.stats.table import Row, Table
 from kanbansim.storage.store import write_file
-
-if TYPE_CHECKING:
-    from kanbansim.reports.figures import Chart
 
 _OURS = b"Made by kanbansim, an unofficial project."
 
@@ -22,12 +19,12 @@ _OURS = b"Made by kanbansim, an unofficial project."
 @dataclass(frozen=True)
 class Exhibit:
     table: Table
-    charts: Sequence["Chart"] = ()
+    charts: Sequence[Chart] = ()
     folded: bool = False
 
 
 @dataclass(frozen=True)
-class Section:
+class Chapter:
     anchor: str
     heading: str
     exhibits: list[Exhibit]
@@ -37,9 +34,9 @@ class Section:
 class Page:
     title: str
     summary: str
-    sections: list[Section]
+    chapters: list[Chapter]
     method: dict[str, str]
-    findings: list[Row] = field(default_factory=list)
+    findings: Sequence[Row] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     listings: dict[str, str] = field(default_factory=dict)
     caveat: str = "These are findings about bots, which are not people."
@@ -68,7 +65,7 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(**values)
 
 

@@ -1,40 +1,38 @@
 """The page of a sweep."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from kanbansim.reports.figures import Chart, curves
-from kanbansim.reports.pages import Exhibit, Page, Section
-from kanbansim.stats.table import Table
-
-Charts = dict[str, Callable[[], Chart]]
+from kanbansim.reports.figures import Chart, Charts, curves
+from kanbansim.reports.pages import Chapter, Exhibit, Page
+from kanbansim.stats.table import Cell, Row, Table
+from kanbansim.studies.sweeping import Swept
 
 
-def response_charts(key: str, response: Table, targets: dict[str, float]) -> Charts:
+def response_charts(key: str, swept: Swept) -> Charts:
     """Win shares share one figure, and achievements another. Any other measure has its own."""
+    response, targets = swept.response, {swept.crossing.metric: swept.crossing.target} if swept.crossing else {}
     families: dict[str, list[str]] = {}
-    for name in dict.fromkeys(row["metric"] for row in response.rows):
-        family = "win_share" if name.startswith("win_share") else "met" if name.endswith(".met") else name
+    for name in dict.fromkeys(str(row["metric"]) for row in response.rows):
+        family = "win_share" if name.startswith("win_share.") else "met" if name.endswith(".met") else name
         families.setdefault(family, []).append(name)
     return {family: partial(_chart, response, (key, family), names, targets) for family, names in families.items()}
 
 
 def _chart(table: Table, axes: tuple[str, str], names: list[str], targets: dict[str, float]) -> Chart:
-    lines: dict[str, Any] = {}
+    lines: dict[str, tuple[Sequence[Cell], Table, Sequence[Row]]] = {}
     for name in names:
         rows = [row for row in table.rows if row["metric"] == name]
-        rows = rows if isinstance(rows[0]["value"], str) else sorted(rows, key=lambda row: row["value"])
+        rows = rows if isinstance(rows[0]["value"], str) else sorted(rows, key=lambda row: float(str(row["value"])))
         legend = name.removeprefix("win_share.").replace(".achievements", "")
         lines[legend] = [row["value"] for row in rows], table, rows
     return curves(lines, "estimate", axes, next((targets[name] for name in names if name in targets), None))
 
 
-def sweep_page(
-    key: str, summary: str, rules: str, response: Table, everything: Table, charts: Charts, notes: list[str]
-) -> Page:
-    sections = [
-        Section("response", response.title, [Exhibit(response, [chart() for chart in charts.values()])]),
-        Section("all", everything.title, [Exhibit(everything, folded=True)]),
+def sweep_page(key: str, summary: str, rules: str, swept: Swept) -> Page:
+    charts = [chart() for chart in response_charts(key, swept).values()]
+    chapters = [
+        Chapter("response", swept.response.title, [Exhibit(swept.response, charts)]),
+        Chapter("all", swept.everything.title, [Exhibit(swept.everything, folded=True)]),
     ]
-    return Page(f"Sweep of {key}", summary, sections, {"Rules": rules, "Games": summary}, warnings=notes)
+    return Page(f"Sweep of {key}", summary, chapters, {"Rules": rules, "Games": summary}, warnings=swept.notes)

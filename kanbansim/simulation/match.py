@@ -18,6 +18,7 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
+from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.outcomes import Outcome, play_games
@@ -29,12 +30,6 @@ _CIRCLES = 120
 MOST_SEED = 2**63 - 1
 
 Outcomes = Any  # a NumPy array of records
-
-
-def whole_number(name: str, value: Any, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise BadInput(f"{name} should be a whole number from {least:,} to {most:,}, not {value!r:.60}")
-    return int(value)
 
 
 @dataclass(frozen=True)
@@ -105,6 +100,10 @@ class Match:
     @cached_property
     def rules(self) -> Rules:
         return pack(self.rule_set, self.players)
+
+    def plays_like(self, other: "Match") -> bool:
+        """Whether the engine is given the very same rules."""
+        return self.rules.tobytes() == other.rules.tobytes()  # type: ignore[attr-defined]
 
     @cached_property
     def cost(self) -> float:

@@ -9,8 +9,9 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from kanbansim.errors import BadInput
+from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.cluster import Cluster, unpacked
-from kanbansim.simulation.match import Outcomes, whole_number
+from kanbansim.simulation.match import Outcomes
 
 MOST_WORKERS = 1024
 _BATCH_COST = 500  # about a tenth of a second, so that Ctrl-C is answered at once

@@ -1,11 +1,10 @@
 """Paired differences between two arms, and looking at them repeatedly as games come in."""
 
 import math
+from collections.abc import Mapping
 
-from kanbansim.stats.estimates import CHANGE, Margins
-from kanbansim.stats.measures import measures
-from kanbansim.stats.table import Table
-from kanbansim.stats.tallies import Tallies
+from kanbansim.stats.estimates import CHANGE, Estimate, Margins
+from kanbansim.stats.table import Row, Table
 
 FIRST_LOOK = 2000  # games; with fewer, a rare effect could hide
 _GROWTH = 1.6
@@ -20,15 +19,17 @@ def looks(most_games: int, games_a_deal: int) -> list[int]:
 
 
 def compared(
-    name: str, baseline: Tallies, variant: Tallies, margins: Margins, chances: int = 1, paired: bool = True
+    name: str,
+    before: Mapping[str, Estimate],
+    after: Mapping[str, Estimate],
+    margins: Margins,
+    chances: int = 1,
+    paired: bool = True,
 ) -> Table:
-    """`chances` is the looks times the variants, all of which share the error rate."""
-    before, after = measures(baseline), measures(variant)
-    names = [
-        metric for metric in before if metric in after and _can_occur(metric, baseline) and _can_occur(metric, variant)
-    ]
-    tests, rows = len(names) * chances, []
-    for metric in names:
+    """Of the same measures in both arms. `chances` is the looks times the variants, which share the error rate."""
+    tests = len(before) * chances
+    rows: list[Row] = []
+    for metric in before:
         difference = after[metric] - before[metric] if paired else after[metric].minus_unpaired(before[metric])
         rows.append(
             {
@@ -39,19 +40,8 @@ def compared(
                 "variant": after[metric],
             }
         )
-    return Table(
-        name,
-        f"The variant less the baseline, on {'the same' if paired else 'different'} deals.",
-        rows,
-        tests,
-        ("difference",),
-    )
-
-
-def _can_occur(metric: str, tallies: Tallies) -> bool:
-    deal = tallies.rule_set.deal
-    always_another = deal.final_goal not in ("any", metric.split(".")[1]) and deal.final_goal_percent == 100
-    return not (metric.startswith("final_goals.") and always_another)
+    note = f"The variant less the baseline, on {'the same' if paired else 'different'} deals."
+    return Table(name, note, rows, tests, ("difference",))
 
 
 def is_settled(table: Table) -> bool:

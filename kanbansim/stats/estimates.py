@@ -1,30 +1,31 @@
 """Estimates with the deal as their unit, their intervals, and verdicts. docs/statistics.md gives the methods."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
-
-from kanbansim.errors import BadInput, unknown
 
 ALPHA = 0.05
 LEAST_DEALS = 30  # below this no verdict is given
 _OCTAVE = 512  # blocks for each doubling of the number of deals
 SINGLE_DEALS = 2 * _OCTAVE
 
+Kind = Literal["win_share", "rate", "pp", "days", "count", "rating"]
+Side = Literal["inside", "outside", "across"]
+
 # By kind of measure: how far one deal in which something rare happens might move it.
-_SWING = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0, "rating": 0.0}
+_SWING: dict[Kind, float] = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0, "rating": 0.0}
 MOST_IN_A_DEAL = 96  # assumed where no block is a single deal: 24 seatings of four seats
 SHARES = ("win_share", "rate")
 
 Vector = NDArray[np.float64]
 
 
-def block_of(deals: NDArray[Any]) -> NDArray[np.int64]:
+def block_of(deals: NDArray[np.integer]) -> NDArray[np.int64]:
     """Deals are independent, so blocks of them are too, and a run of any size has few enough to keep.
 
     The blocks depend on the deal's number alone, which lets any two runs of one seed be paired block by block.
@@ -35,7 +36,7 @@ def block_of(deals: NDArray[Any]) -> NDArray[np.int64]:
 
 @dataclass(frozen=True)
 class Estimate:
-    kind: str
+    kind: Kind
     value: float  # NaN if there was nothing to measure
     errors: Vector  # each block's share of the error, which is what lets paired estimates be combined
     count: int  # of the things averaged
@@ -43,10 +44,16 @@ class Estimate:
     blocks: int
     is_proportion: bool = False
     is_exact: bool = False
+    name: str = ""  # of the measure that it estimates; arithmetic gives a figure that has none
 
     @property
     def variance(self) -> float:
-        return float(self.errors @ self.errors) * self.blocks / (self.blocks - 1) if self.blocks > 1 else math.inf
+        squares = float(np.square(self.errors).sum())  # not a dot product, whose last digit depends on BLAS's threads
+        return squares * self.blocks / (self.blocks - 1) if self.blocks > 1 else math.inf
+
+    @property
+    def standard_error(self) -> float:
+        return math.sqrt(self.variance)
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
         """At 95%, for all of `tests` such intervals at once."""
@@ -76,7 +83,7 @@ class Estimate:
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
         if not isinstance(other, Estimate):
-            return replace(self, value=self.value + other, is_proportion=False)
+            return replace(self, value=self.value + other, is_proportion=False, name="")
         errors = np.zeros(max(len(self.errors), len(other.errors)))
         errors[: len(self.errors)] += self.errors
         errors[: len(other.errors)] += other.errors
@@ -87,18 +94,21 @@ class Estimate:
         return self + other * -1.0
 
     def __mul__(self, factor: float) -> "Estimate":
-        return replace(self, value=self.value * factor, errors=self.errors * factor, is_proportion=False)
+        return replace(self, value=self.value * factor, errors=self.errors * factor, is_proportion=False, name="")
+
+    def named(self, name: str) -> "Estimate":
+        return replace(self, name=name)
 
     def minus_unpaired(self, other: "Estimate") -> "Estimate":
         return self - replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
 
 
-def unmeasured(kind: str) -> Estimate:
-    return Estimate(kind, math.nan, np.zeros(0), 0, 0, 0)
+def unmeasured(kind: Kind) -> Estimate:
+    return Estimate(kind, math.nan, np.zeros(0), 0, 0, 0, kind in SHARES)
 
 
 def ratio(
-    kind: str, totals: Vector, counts: Vector, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL
+    kind: Kind, totals: Vector, counts: Vector, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL
 ) -> Estimate:
     """The mean of something, from its total and its count in each block.
 
@@ -117,7 +127,7 @@ def mean_of(estimates: Iterable[Estimate]) -> Estimate:
     return sum(others, first) * (1 / (1 + len(others)))
 
 
-def side_of(estimate: Estimate, least: float, most: float, tests: int) -> str:
+def side_of(estimate: Estimate, least: float, most: float, tests: int) -> Side:
     """Whether the interval lies `inside` a range, `outside` it, or `across` its edge."""
     low, high = estimate.interval(tests)
     if estimate.deals < LEAST_DEALS and not estimate.is_exact:
@@ -130,8 +140,6 @@ def side_of(estimate: Estimate, least: float, most: float, tests: int) -> str:
 BALANCE = {"outside": "unbalanced", "inside": "balanced", "across": "inconclusive"}
 CHANGE = {"outside": "changed", "inside": "equivalent", "across": "inconclusive"}
 
-Sizes = str | float | Iterable[str] | Mapping[str, float] | None
-
 
 @dataclass(frozen=True)
 class Margins:
@@ -142,36 +150,11 @@ class Margins:
     rate: float = 0.02
     days: float = 0.25
     count: float = 0.1
+    rating: float = 10.0
 
-    @classmethod
-    def of(cls, margin: Sizes) -> "Margins":
-        return cls(**sizes_by_kind("--margin", margin))
-
-    def side(self, estimate: Estimate, par: float, tests: int) -> str:
+    def side(self, estimate: Estimate, par: float, tests: int) -> Side:
         margin = getattr(self, estimate.kind)
         return side_of(estimate, par - margin, par + margin, tests)
 
     def multiples(self, estimate: Estimate, par: float = 0.0) -> float:
         return abs(estimate.value - par) / getattr(self, estimate.kind) if estimate.count else 0.0
-
-
-def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:
-    """Shares are given in points and returned as fractions. A bare number is for both win share and PP."""
-    if isinstance(sizes, Mapping):
-        sizes = [f"{kind}={size}" for kind, size in sizes.items()]
-    elif isinstance(sizes, str | int | float):
-        sizes = [str(sizes)]
-    by_kind = {}
-    for written in (piece for each in sizes or () for piece in each.split(",")):
-        kind, _, number = (part.strip() for part in written.rpartition("="))
-        if kind and kind not in vars(Margins()):
-            raise BadInput(f"{option} {written}: {unknown('kind of measure', kind, vars(Margins()))}")
-        try:
-            size = float(number.removesuffix("%"))
-        except ValueError:
-            size = math.nan
-        if not 0 < size <= 100:
-            raise BadInput(f"{option} {written}: should be a number above 0 and at most 100, or such as pp=0.5")
-        for each in [kind] if kind else ["win_share", "pp"]:
-            by_kind[each] = size / 100 if each in SHARES else size
-    return by_kind

@@ -1,37 +1,25 @@
-"""Ratings and head-to-head records from games between several bots."""
+"""Ratings from games between several bots."""
 
-import itertools
 import math
 
 import numpy as np
-import polars as pl
 from scipy import special
 
-from kanbansim.stats.estimates import SINGLE_DEALS, Estimate, Vector, block_of
+from kanbansim.stats.estimates import SINGLE_DEALS, Estimate, Vector, unmeasured
 from kanbansim.stats.sums import Sums
-from kanbansim.storage.stored import StoredRun
 
 ELO = 400 / math.log(10)
 _NEWTON_STEPS = 100
 
 
-def head_to_head(run: StoredRun) -> Sums:
-    """For every two seats of a game, whether the first finished ahead of the second. A shared place is half."""
-    sums, count = Sums("bot", "rival"), run.player_count
-    for games, players in run.parts("games", "players"):
-        blocks, seats = block_of(games["deal"].to_numpy()), [players.gather_every(count, seat) for seat in range(count)]
-        for one, other in itertools.permutations(seats, 2):
-            ahead = ((other["rank"] - one["rank"]).sign() + 1) / 2
-            pairs = pl.DataFrame({"block": blocks, "bot": one["bot"], "rival": other["bot"], "ahead": ahead})
-            sums.add(pairs.filter(pl.col("bot") != pl.col("rival")), ["ahead"])
-    return sums
-
-
 def ratings(sums: Sums, bots: list[str]) -> dict[str, Estimate]:
+    """From the totals of who finished ahead of whom."""
     won, met = (
         np.array([[sums.totals(name, bot=bot, rival=rival) for rival in bots] for bot in bots])
         for name in ("ahead", "rows")
     )
+    if not met.any():
+        return dict.fromkeys(bots, unmeasured("rating"))
     return dict(zip(bots, fit_ratings(won, met), strict=True))
 
 

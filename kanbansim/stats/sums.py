@@ -2,29 +2,38 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Vector, ratio
+from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Kind, Vector, ratio
 
-_LONG = 100_000
+Key = str | int
+Keys = Key | list[str]  # one value of a key, or any of several
+
+_LONG = 100_000  # rows, from which streaming is three times as fast
+# Polars adds in any order, which would change a float's last digits. So fractions are added as whole numbers of these.
+_PARTS_OF_ONE = 2.0**64
 
 
 class Sums:
     def __init__(self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL) -> None:
         self.keys, self.singles, self.most_in_a_deal = keys, singles, most_in_a_deal
         self._pieces: list[pl.DataFrame] = []
-        self._rows: dict[Any, Any] = {}
+        self._rows: dict[str, pl.DataFrame] = {}
 
     def add(self, rows: pl.DataFrame, columns: Sequence[str]) -> None:
         """`rows` has a `block` column, the keys, and the columns to total."""
-        query = rows.lazy().group_by("block", *self.keys).agg(pl.col(columns).sum(), rows=pl.len())
-        # Streaming is three times as fast on long tables, but adds in any order, which only whole numbers can bear.
-        streams = len(rows) > _LONG and not any(rows.schema[name].is_float() for name in columns)
-        totals = query.collect(engine="streaming" if streams else "in-memory")
-        self._extend([totals.with_columns(pl.col(*columns, "rows").cast(pl.Float64))])
+        fractions = [name for name in columns if rows.schema[name].is_float()]
+        whole = [name for name in columns if name not in fractions]
+        query = (
+            rows.lazy()
+            .with_columns((pl.col(fractions) * _PARTS_OF_ONE).cast(pl.Int128))
+            .group_by("block", *self.keys)
+            .agg(pl.col(columns).sum(), rows=pl.len())
+            .with_columns(pl.col(*whole, "rows").cast(pl.Int64))
+        )
+        self._extend([query.collect(engine="streaming" if len(rows) > _LONG else "in-memory")])
 
     def absorb(self, other: "Sums") -> None:
         self._extend(other._pieces)
@@ -36,17 +45,24 @@ class Sums:
 
     @cached_property
     def _frame(self) -> pl.DataFrame:
-        # Sorted, so that the order of the floating-point additions, and so every digit, is the same each time.
+        # Sorted, so that `totals` adds the rows of a block in the same order each time.
         totals = pl.concat(self._pieces).group_by("block", *self.keys).sum().sort("block", *self.keys)
         self._pieces = [totals]
-        return totals
+        return totals.with_columns(pl.col(pl.Int128).cast(pl.Float64) / _PARTS_OF_ONE)
 
-    def values(self, key: str, **where: Any) -> list[Any]:
-        """Those that a key takes."""
-        return self._where(where)[key].unique().sort().to_list() if self._pieces else []
+    def names(self, key: str, **where: Keys) -> list[str]:
+        """The values that a key of words takes, in order."""
+        return self._values(key, where).to_list()
 
-    def totals(self, column: str, **where: Any) -> Vector:
-        """By block. A key is matched against a value or a list of values."""
+    def numbers(self, key: str, **where: Keys) -> list[int]:
+        """The values that a key of numbers takes, in order."""
+        return self._values(key, where).to_list()
+
+    def _values(self, key: str, where: dict[str, Keys]) -> pl.Series:
+        return self._where(where)[key].unique().sort() if self._pieces else pl.Series()
+
+    def totals(self, column: str, **where: Keys) -> Vector:
+        """By block."""
         if not self._pieces:
             return np.zeros(0)
         rows, blocks = self._where(where), self._frame["block"]
@@ -54,14 +70,17 @@ class Sums:
             rows["block"].to_numpy(), rows[column].to_numpy(), blocks[-1] + 1 if len(blocks) else 0
         ).astype(float)
 
-    def mean(self, kind: str, column: str, per: str = "rows", /, **where: Any) -> Estimate:
-        return ratio(kind, self.totals(column, **where), self.totals(per, **where), self.singles, self.most_in_a_deal)
+    def ratio(self, kind: Kind, totals: Vector, counts: Vector) -> Estimate:
+        return ratio(kind, totals, counts, self.singles, self.most_in_a_deal)
 
-    def share(self, **where: Any) -> Estimate:
+    def mean(self, kind: Kind, column: str, per: str = "rows", /, **where: Keys) -> Estimate:
+        return self.ratio(kind, self.totals(column, **where), self.totals(per, **where))
+
+    def share(self, **where: Keys) -> Estimate:
         """Of all rows, those with these keys."""
-        return ratio("rate", self.totals("rows", **where), self.totals("rows"), self.singles, self.most_in_a_deal)
+        return self.ratio("rate", self.totals("rows", **where), self.totals("rows"))
 
-    def _where(self, where: dict[str, Any]) -> pl.DataFrame:
+    def _where(self, where: dict[str, Keys]) -> pl.DataFrame:
         name = repr(where)
         if name not in self._rows:
             if len(self._rows) > 8:

@@ -1,15 +1,24 @@
 """A table of estimates: a polars frame, with what is needed to show it."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
 from kanbansim.stats.estimates import SHARES, Estimate
 
-Row = dict[str, Any]
+Plain = str | int | float | None
+Cell = Estimate | Plain
+Row = Mapping[str, Cell]
+
+
+def estimate_in(row: Row, column: str) -> Estimate:
+    cell = row[column]
+    if not isinstance(cell, Estimate):
+        raise TypeError(f"the column {column!r} holds {cell!r}, not an estimate")
+    return cell
 
 
 @dataclass(frozen=True)
@@ -18,18 +27,19 @@ class Table:
 
     title: str
     note: str
-    rows: list[Row]
+    rows: Sequence[Row]
     tests: int = 1  # the first estimate's intervals hold for this many at once
     signed: tuple[str, ...] = ()  # the columns that are differences
     headings: dict[str, str] = field(default_factory=dict)
     judged: str = ""  # another estimate that a verdict rests on, whose intervals are as wide as the verdict's
+    band: tuple[float, float] | None = None  # par and its margin, where verdicts are against one
 
     @cached_property
-    def records(self) -> list[Row]:
+    def records(self) -> list[dict[str, Plain]]:
         """As plain data, with None for what could not be measured."""
         records = []
         for row in self.rows:
-            record: Row = {}
+            record: dict[str, Plain] = {}
             for name, cell in row.items():
                 if isinstance(cell, Estimate):
                     prefix = f"{name}_" if "n" in record else ""
@@ -44,7 +54,7 @@ class Table:
 
     @property
     def frame(self) -> pl.DataFrame:
-        measured = [name for name, cell in (self.rows or [{}])[0].items() if isinstance(cell, Estimate)]
+        measured = [name for row in self.rows[:1] for name, cell in row.items() if isinstance(cell, Estimate)]
         reals = [
             *measured,
             *(["low", "high"] if measured else []),
@@ -54,7 +64,7 @@ class Table:
 
     def interval(self, row: Row, name: str) -> tuple[float, float]:
         first = next(key for key, cell in row.items() if isinstance(cell, Estimate))
-        return row[name].interval(self.tests if name in (first, self.judged) else 1)
+        return estimate_in(row, name).interval(self.tests if name in (first, self.judged) else 1)
 
     def shown(self, row: Row, name: str) -> tuple[str, str]:
         """A cell as its value and, for an estimate, its interval."""
@@ -62,6 +72,9 @@ class Table:
         if not isinstance(cell, Estimate):
             return ("" if cell is None else f"{cell:,}" if type(cell) is int and name != "game" else str(cell)), ""
         return shown(cell, self.interval(row, name), name in self.signed)
+
+
+NO_TABLE = Table("", "", [])
 
 
 def shown(estimate: Estimate, interval: tuple[float, float], signed: bool = False) -> tuple[str, str]:

@@ -1,11 +1,13 @@
 """One pass over a run's rows, keeping only the totals that the tables need."""
 
+import itertools
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, block_of
@@ -21,6 +23,7 @@ _SOLO_EXTREMES = ("highest score", "longest game", "shortest game")
 _LEAST = ("lowest winning score", "shortest game")
 _PARTS_AT_ONCE = 2  # each takes about 100 MB
 CORE_TABLES = ("games", "players", "achievements")
+PAIRS = "pairs"  # no stored table, but asked for like one: who finishes ahead of whom
 _NOT_TOTALLED = ("game", "seat", "bot", "block", "final_goal", "starting_space", "first_workstation")
 
 
@@ -34,10 +37,13 @@ class Tallies:
         rule_set: RuleSet,
         players: int,
         bots: list[str],
+        tables: Collection[str] = CORE_TABLES,
         singles: int = SINGLE_DEALS,
         most_in_a_deal: int = MOST_IN_A_DEAL,
     ) -> None:
         self.rule_set, self.player_count, self.bots = rule_set, players, bots
+        self.tables = [name for name in TABLES if name in tables]  # those that `add` is to be given
+        self._with_pairs = PAIRS in tables
         self.tiles = in_box(rule_set.final_goals)
         self.game_count = 0
         self.digest = 0  # of every game's moves and scores
@@ -53,20 +59,21 @@ class Tallies:
         self.awards = sums("department")
         self.goals = sums("goal", "dealt_to_room")
         self.factory_goals = sums("group", "number")
+        self.pairs = sums("bot", "rival")
         self.extremes: dict[str, tuple[int, int]] = {}  # each as its value and its game
 
     @classmethod
-    def of(cls, run: StoredRun, tables: tuple[str, ...] = TABLES, games: int | None = None) -> "Tallies":
+    def of(cls, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> "Tallies":
         """Of the whole run, or of its first `games`."""
         rule_set = run.rule_set
-        tallies = cls(rule_set, run.player_count, run.bot_names)
+        tallies = cls(rule_set, run.player_count, run.bot_names, tables)
         last = run.manifest.games if games is None else games
 
         def of_part(part: Part) -> Tallies:
-            rows = {table: run.read(part, table) for table in tables}
+            rows = {table: run.read(part, table) for table in tallies.tables}
             if part.first + part.games > last:
                 rows = {table: each.filter(pl.col("game") < last) for table, each in rows.items()}
-            own = cls(rule_set, run.player_count, run.bot_names)
+            own = cls(rule_set, run.player_count, run.bot_names, tables)
             own.add(rows)
             return own
 
@@ -104,6 +111,8 @@ class Tallies:
         if self.player_count == 1:
             players = self._add_solo(players)
         self._add_outcomes(games, players)
+        if self._with_pairs:
+            self._add_pairs(players)
         if "achievements" in tables:
             self._add_achievements(tables["achievements"].hstack(by_game), players)
         if "awards" in tables:
@@ -113,7 +122,7 @@ class Tallies:
             goals = tables["goals"].with_columns(block=blocks[tables["goals"]["game"].to_numpy() - games["game"][0]])
             self.goals.add(goals, ["meetings", "plays", "speeches", "pp"])
 
-    def _by_seat(self, column: pl.Series) -> Any:
+    def _by_seat(self, column: pl.Series) -> NDArray[np.number]:
         """A row for each seat, and a column for each game."""
         return np.ascontiguousarray(column.to_numpy().reshape(-1, self.player_count).T)
 
@@ -169,6 +178,14 @@ class Tallies:
                 continue
             row = int(np.argmax(_sign(name) * values))
             self._note_extreme(name, int(values[row]), games["game"][row])
+
+    def _add_pairs(self, players: pl.DataFrame) -> None:
+        """For every two seats of a game, whether the first finished ahead of the second. A shared place is half."""
+        seats = [players.gather_every(self.player_count, seat) for seat in range(self.player_count)]
+        for one, other in itertools.permutations(seats, 2):
+            ahead = ((other["rank"] - one["rank"]).sign() + 1) / 2
+            pairs = one.select("block", "bot", rival=other["bot"], ahead=ahead)
+            self.pairs.add(pairs.filter(pl.col("bot") != pl.col("rival")), ["ahead"])
 
     def _add_achievements(self, rows: pl.DataFrame, players: pl.DataFrame) -> None:
         tokens = pl.sum_horizontal(pl.col("^scored_.*$"))

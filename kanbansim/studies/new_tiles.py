@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from typing import Any
 
 from kanbansim.engine.packing import garage_tiles
 from kanbansim.rules.loading import load_rules
@@ -13,20 +12,21 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins
-from kanbansim.stats.experiments import branch_differences
-from kanbansim.stats.final_goals import against_range, payouts
+from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.experiments import branches
+from kanbansim.stats.measures.final_goals import payouts
+from kanbansim.stats.sums import Sums
 from kanbansim.stats.table import Row, Table
-from kanbansim.stats.tallies import CORE_TABLES, Tallies
+from kanbansim.stats.tiles import against_range
 from kanbansim.studies.branching import Branching, Subject
-from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.studies.playing import PlayedEvidence
 
 TILE_GAMES = 3000  # for each tile put into play
 _RANGE_GAMES = 20_000
 _BRANCHED_GAMES = 2000
-_WITH_GOALS = (*CORE_TABLES, "goals")
 
 
-def _tiles(rule_set: RuleSet, players: int) -> dict[str, dict[str, tuple[Any, str]]]:
+def _tiles(rule_set: RuleSet, players: int) -> dict[str, dict[str, tuple[object, str]]]:
     """By kind and name: what a tile is, and that in words."""
     garages = [tile for seat in range(players) for tile in garage_tiles(rule_set, seat) if tile != Gain()]
     return {
@@ -67,8 +67,6 @@ class TileJudge:
                         "pp": worth,
                         "printed_low": low,
                         "printed_high": high,
-                    }
-                    | {
                         "verdict": BALANCE[side],
                         "pays": "too much" if beyond > 0 else "too little" if beyond < 0 else None,
                     }
@@ -87,15 +85,15 @@ class TileJudge:
         )
         names = [name for name in own if own[name] == printed.get(name)]
         if kind == "final_goals":
-            worths = payouts(self._baseline_tallies)
+            worths = payouts(self._baseline_evidence)
         elif kind == "performance_goals":
-            worths = {name: _goal_pp(self._baseline_tallies, name) for name in names}
+            worths = {name: _goal_pp(self._baseline_evidence, name) for name in names}
         else:
             worths = dict(self._worths(self.baseline, kind, names))
         return {name: worths[name] for name in names if name in worths and worths[name].count}
 
     @cached_property
-    def _baseline_tallies(self) -> Tallies:
+    def _baseline_evidence(self) -> Evidence:
         unpinned = self.baseline.with_settings({"deal.final_goal": "any", "deal.performance_goals": []})
         return self._play(unpinned, _RANGE_GAMES, "The printed tiles")
 
@@ -103,7 +101,10 @@ class TileJudge:
         if kind in ("awards", "garage_tiles"):
             job, games = Branching(match, Subject[kind.upper()]), min(_BRANCHED_GAMES, math.ceil(self.most_games / 10))
             with progress(f"Trying {kind.replace('_', ' ')}", games) as advance:
-                sums = branch_differences([job.rows(0, self.workers.play(job, 0, games, advance))], match.rule_set)
+                played = job.rows(0, self.workers.play(job, 0, games, advance))
+            totals = branches(kind)
+            sums = Sums(*totals.keys)
+            totals.add(sums, played, match.rule_set)
             yield from ((name, sums.mean("pp", "pp", arm=name)) for name in names)
             return
         for name in names:
@@ -114,12 +115,13 @@ class TileJudge:
                 pinned = match.with_settings({"deal.performance_goals": [name]})
                 yield name, _goal_pp(self._play(pinned, TILE_GAMES, f"Performance Goal {name}"), name)
 
-    def _play(self, match: Match, games: int, label: str) -> Tallies:
-        games = min(games, self.most_games)
+    def _play(self, match: Match, games: int, label: str) -> Evidence:
+        evidence, games = PlayedEvidence(match, ["goals"]), min(games, self.most_games)
         with progress(label, games) as advance:
-            return play_into(empty_tallies(match), match, range(games), self.workers, advance, _WITH_GOALS)
+            evidence.play_up_to(games, self.workers, advance)
+        return evidence
 
 
-def _goal_pp(tallies: Tallies, name: str) -> Estimate:
+def _goal_pp(evidence: Evidence, name: str) -> Estimate:
     """Only where chance put it in the room: a card played from the hand suits its player."""
-    return tallies.goals.mean("pp", "pp", "meetings", goal=name, dealt_to_room=True)
+    return evidence.tallies.goals.mean("pp", "pp", "meetings", goal=name, dealt_to_room=True)

@@ -1,29 +1,75 @@
 """Playing games straight into totals, for the commands that store none."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from kanbansim.simulation.match import Match
+from kanbansim.simulation.match import Match, Outcomes
 from kanbansim.simulation.tables import tables_of
-from kanbansim.simulation.workers import Workers, cut
+from kanbansim.simulation.workers import Job, Workers, cut
+from kanbansim.stats.estimates import SINGLE_DEALS
+from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.experiments import Totals
+from kanbansim.stats.measures.family import Need
+from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
 from kanbansim.storage.writing import part_games
+from kanbansim.studies.study import experiment_of, scaled
+
+Advance = Callable[[int], None]
 
 
-def empty_tallies(match: Match, **options: int) -> Tallies:
+def blank_evidence(match: Match) -> Evidence:
+    return Evidence(match.rule_set, match.players, [bot.name for bot in match.bots])
+
+
+def empty_tallies(match: Match, tables: Collection[str] = CORE_TABLES, singles: int = SINGLE_DEALS) -> Tallies:
     bots = [bot.name for bot in match.bots]
-    return Tallies(match.rule_set, match.players, bots, most_in_a_deal=match.games_a_deal * match.players, **options)
+    return Tallies(match.rule_set, match.players, bots, tables, singles, match.games_a_deal * match.players)
+
+
+def in_parts(job: Job, games: range, workers: Workers, advance: Advance) -> Iterator[tuple[int, Outcomes]]:
+    """The number of each part's first game, and its outcomes."""
+    parts, to_play = itertools.tee(cut(games, part_games(job)))
+    return zip((part.start for part in parts), workers.play_ranges(job, to_play, advance), strict=False)
 
 
 def play_into(
-    tallies: Tallies,
-    match: Match,
-    games: range,
-    workers: Workers,
-    advance: Callable[[int], None],
-    tables: tuple[str, ...] = CORE_TABLES,
-    block: int | None = None,
+    tallies: Tallies, match: Match, games: range, workers: Workers, advance: Advance, block: int | None = None
 ) -> Tallies:
-    ranges = list(cut(games, part_games(match)))
-    for played, outcomes in zip(ranges, workers.play_ranges(match, ranges, advance), strict=False):
-        tallies.add(tables_of(match, played.start, outcomes, tables), block)
+    for first, outcomes in in_parts(match, games, workers, advance):
+        tallies.add(tables_of(match, first, outcomes, tallies.tables), block)
     return tallies
+
+
+class PlayedEvidence(Evidence):
+    """It grows as it plays, and plays only the experiments that are needed, each at the size that `balance` would."""
+
+    def __init__(self, match: Match, needs: Iterable[Need | None] = (), singles: int = SINGLE_DEALS) -> None:
+        super().__init__(match.rule_set, match.players, [bot.name for bot in match.bots])
+        needs = list(needs)
+        self.match = match
+        self.tallies = empty_tallies(match, [*CORE_TABLES, *(need for need in needs if isinstance(need, str))], singles)
+        self._sums = {need: Sums(*need.keys, singles=singles) for need in needs if isinstance(need, Totals)}
+        self._shares = {need.experiment: experiment_of(need.experiment, match)[1] for need in self._sums}
+
+    def sums(self, totals: Totals) -> Sums:
+        return self._sums[totals]
+
+    def work(self, games: int) -> int:
+        """All that it plays for so many games, with its experiments."""
+        return games + sum(scaled(games, share) for share in self._shares.values())
+
+    def play_up_to(
+        self, games: int, workers: Workers, advance: Advance, match: Match | None = None, block: int | None = None
+    ) -> None:
+        """`match` stands in for its own, with bots of the same names. `block` is as for `Tallies.add`."""
+        match, played = match or self.match, self.tallies.game_count
+        self.worked_out.clear()
+        play_into(self.tallies, match, range(played, games), workers, advance, block)
+        for name, share in self._shares.items():
+            job, more = experiment_of(name, match)[0], range(scaled(played, share), scaled(games, share))
+            for first, outcomes in in_parts(job, more, workers, advance):
+                rows = job.rows(first, outcomes)
+                for totals, sums in self._sums.items():
+                    if totals.experiment == name:
+                        totals.add(sums, rows, self.rule_set, block)

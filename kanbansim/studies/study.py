@@ -11,6 +11,7 @@ from kanbansim.rules.files import canonical
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import MIN_PLAYERS, Match
+from kanbansim.stats.experiments import SUBJECTS
 from kanbansim.storage.writing import Experiment
 from kanbansim.studies.branching import Branching, Subject
 from kanbansim.studies.chasing import Chasing
@@ -68,15 +69,27 @@ def plan_study(match: Match, thorough: bool, focus: str | None) -> Study:
             else study
         )
     solo = match.players == 1
-    experiments: dict[str, tuple[Experiment, float]] = (
-        {"difficulty": (Difficulty(match), _DIFFICULTY_SHARE)} if solo else {}
-    )
+    experiments = _difficulty(match)
     if not thorough:
         return Study(match, experiments | _branchings(match, Subject.AWARDS))
     experiments |= _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
     return Study(
         match, experiments, _checks(match, True) + ([] if solo else _player_counts(match)), levels_seats=not solo
     )
+
+
+def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
+    """One experiment as `balance --thorough` plays it, and its share of the games."""
+    experiments = (
+        _difficulty(match) | _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
+    )
+    if name not in experiments:
+        raise BadInput(f"the experiment on {SUBJECTS[name]} cannot be played by {match.bots[0].name!r}; use heuristic")
+    return experiments[name]
+
+
+def _difficulty(match: Match) -> dict[str, tuple[Experiment, float]]:
+    return {"difficulty": (Difficulty(match), _DIFFICULTY_SHARE)} if match.players == 1 else {}
 
 
 def _focused(match: Match, focus: str) -> Study:
@@ -131,7 +144,7 @@ def _checks(match: Match, with_awards: bool) -> list[Rerun]:
                 other = match.with_settings(entry.other)
             except BadInput:
                 continue  # the variant has no such tile
-            if other.rules.tobytes() != match.rules.tobytes():  # type: ignore[attr-defined]
+            if not other.plays_like(match):
                 name = "reading-" + entry.key.replace(".*", "")
                 reruns.append(Rerun(name, " and ".join(entry.other), other, _RERUN_SHARE, with_awards))
     return reruns

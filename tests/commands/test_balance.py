@@ -6,11 +6,12 @@ import matplotlib.pyplot
 import pytest
 
 import kanbansim
-from kanbansim.reports.figures import CHARTED
+from kanbansim.reports.analysis import sections_by_name
+from kanbansim.reports.sections import solo
 from kanbansim.simulation.match import Match
-from kanbansim.stats.analysis import SOLO_TABLES
 from kanbansim.studies import study
 
+SOLO_TABLES = [section.name for section in solo.TOPIC.sections]
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"
 
 
@@ -38,7 +39,7 @@ def test_report_gives_every_table_as_json_and_plays_no_games(cli, small_run, mon
 
 def test_every_table_and_figure_is_a_call(small_run):
     assert list(small_run.table("seats", pandas=True)["seat"]) == [1, 2, 3, 4]
-    drawn = [name for name in CHARTED if small_run.table(name).height]
+    drawn = [name for name, section in sections_by_name().items() if section.chart and small_run.table(name).height]
     assert {"seats", "achievements", "awards", "award_values", "pp_sources", "game_length"} <= set(drawn)
     for name in drawn:
         figure, ax = matplotlib.pyplot.subplots()

@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 from scipy import special, stats
 
+from kanbansim.stats.bounded import median
 from kanbansim.stats.estimates import SINGLE_DEALS, block_of, ratio
-from kanbansim.stats.measures import median
+from kanbansim.stats.levelling import pp_to_par
 from kanbansim.stats.ratings import ELO, fit_ratings
 from kanbansim.stats.response import crossing
-from kanbansim.stats.seats import pp_to_par
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import NUDGE
 from tests.stats.synthetic import (

@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 import kanbansim
-from kanbansim.stats.advice import NO_DIFFERENCE
+from kanbansim.reports.sections.crib import NO_DIFFERENCE
+from kanbansim.stats.measures.openings import FIRST_WORKSTATIONS
 
 SLACK = 3.3  # standard errors: a sound figure is further out once in a thousand times
 PLANTED = {
@@ -183,9 +184,9 @@ def test_openings_are_compared_where_both_were_open(tmp_path):
     run = kanbansim.balance(600, 2, out=tmp_path / "run", focus="openings", workers=1)
     rows = run.scan("experiments/first_workstations").filter(seat=1).collect()
     arms = rows.pivot("arm", index="game", values="lead").drop("game")
-    duel = run.analysis.experiments.duels("first_workstations")
     for one, other in itertools.permutations(arms.columns, 2):
         gaps = (arms[one] - arms[other]).drop_nulls()
-        assert duel(1, one, other).count == len(gaps)
-        assert duel(1, one, other).value == pytest.approx(gaps.mean() if len(gaps) else math.nan, nan_ok=True)
+        duel = FIRST_WORKSTATIONS.duel(run.analysis.evidence, 1, one, other)["lead"]
+        assert duel.count == len(gaps)
+        assert duel.value == pytest.approx(gaps.mean() if len(gaps) else math.nan, nan_ok=True)
     assert len(run.table("crib").filter(topic="Day-1 workstation")) == 2

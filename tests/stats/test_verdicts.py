@@ -5,12 +5,12 @@ import itertools
 import numpy as np
 import pytest
 
-from kanbansim.stats.advice import NO_DIFFERENCE, best_of
+from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
 from kanbansim.stats.comparison import FIRST_LOOK, looks
 from kanbansim.stats.estimates import Margins, ratio, side_of, unmeasured
-from kanbansim.stats.final_goals import GIFT, RARE, against_range, label_of
 from kanbansim.stats.table import Table
-from kanbansim.studies.suite import read_baselines, write_baselines
+from kanbansim.stats.tiles import GIFT, RARE, against_range, label_of
+from kanbansim.studies.baselines import read_baselines, write_baselines
 from tests.stats.synthetic import (
     assert_calibrated,
     assert_found,

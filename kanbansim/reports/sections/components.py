@@ -1,0 +1,61 @@
+"""How the game's other components get used."""
+
+from kanbansim.reports.figures import Chart, dots, one
+from kanbansim.reports.section import Shown, Topic
+from kanbansim.rules.phrases import count_phrase
+from kanbansim.rules.ruleset import in_box
+from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES
+from kanbansim.stats.estimates import Margins, side_of
+from kanbansim.stats.evidence import RunEvidence
+from kanbansim.stats.measures import components as measured
+from kanbansim.stats.table import Row, Table
+
+TOPIC = Topic("components", "Goals, models and parts", place=60)
+DEAD_PP = 2.0
+_LIFE = {"inside": "dead", "outside": "live", "across": "inconclusive"}
+
+
+def _goal_chart(table: Table) -> Chart:
+    return dots(table, "{goal}: {counts}".format_map, one(table, "pp"), "PP paid in a meeting")
+
+
+@TOPIC.section(_goal_chart, shown=Shown.FOLDED)
+def performance_goals(evidence: RunEvidence, margins: Margins) -> Table:
+    cards = in_box(evidence.rule_set.performance_goals)
+    rows: list[Row] = []
+    for name, card in cards.items():
+        figures = measured.performance_goal(evidence, name)
+        label = _LIFE[side_of(figures["pp"], float("-inf"), DEAD_PP, len(cards))]
+        rows.append({"goal": name, "counts": count_phrase(card), "pp": figures["pp"], "label": label, **figures})
+    note = (
+        "A correlation, since players choose which cards reach the table. PP and speeches are for all players "
+        f"together, in a meeting with the card on the table. A dead card pays under {DEAD_PP:g} PP. Plays are from the "
+        "hand, in a game."
+    )
+    return Table("Performance Goals", note, rows, tests=len(cards))
+
+
+@TOPIC.section()
+def factory_goals(evidence: RunEvidence, margins: Margins) -> Table:
+    rows: list[Row] = [
+        {"group": name, "asks": f"{number} {count_phrase(group)}", **measured.factory_goal(evidence, name, number)}
+        for name, group in in_box(evidence.rule_set.factory_goals.groups).items()
+        for number in evidence.tallies.factory_goals.numbers("number", group=name)
+    ]
+    note = "Of the games with the tile: those in which anyone earns it, and the tokens taken."
+    return Table("Factory Goals", note, rows)
+
+
+@TOPIC.section()
+def models(evidence: RunEvidence, margins: Margins) -> Table:
+    rows: list[Row] = [
+        {"model": name, "value": evidence.rule_set.models[name].value, **measured.of_model(evidence, name)}
+        for name in MODEL_NAMES
+    ]
+    return Table("Models", "Cars that a player claims in a game.", rows)
+
+
+@TOPIC.section()
+def parts(evidence: RunEvidence, margins: Margins) -> Table:
+    rows: list[Row] = [{"part": name, **measured.of_part(evidence, name)} for name in PART_NAMES]
+    return Table("Parts", "Upgrades that a player makes in a game, and the part's value at the end.", rows)

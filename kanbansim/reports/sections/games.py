@@ -1,0 +1,84 @@
+"""How games go: where PP come from, how long games last, and how they end."""
+
+from kanbansim.reports.figures import Chart, bars, by_bot, dots
+from kanbansim.reports.section import Shown, Topic
+from kanbansim.rules.terms import title
+from kanbansim.stats.estimates import Margins
+from kanbansim.stats.evidence import RunEvidence
+from kanbansim.stats.measures import games as measured
+from kanbansim.stats.measures import seats
+from kanbansim.stats.measures.family import with_rivals
+from kanbansim.stats.table import Row, Table
+from kanbansim.stats.tallies import CLOSE_MARGIN, MOST_MARGIN
+
+TOPIC = Topic("games", "How games go", place=70)
+_ENDINGS = {
+    "days.mean": "Mean days",
+    "days.median": "Median days",
+    "weeks.mean": "Weeks scored",
+    "meetings.mean": "Meetings held",
+    "ending.weeks": "Ends with only the Week marker on its last space",
+    "ending.meetings": "Ends with only the Production Cycle marker there",
+    "ending.both": "Ends with both there",
+    "cut_off.rate": "Cut off at the last day allowed",
+    "pp.winner": "Winning score",
+    "pp.margin": "Winning margin",
+    "close.rate": f"Won by {CLOSE_MARGIN} PP or fewer",
+    "tie_break.rate": "Won on a tie-break",
+    "shared.rate": "The win is shared",
+    "comeback.rate": "The winner was not leading after the first meeting",
+    "from_last.rate": "The winner was last after the first meeting",
+}
+
+
+def _source_chart(table: Table) -> Chart:
+    return dots(table, lambda row: title(str(row["source"])), by_bot(table, "pp"), "PP a player", (0, 0))
+
+
+@TOPIC.section(_source_chart, shown=Shown.FOLDED)
+def pp_sources(evidence: RunEvidence, margins: Margins) -> Table:
+    rows: list[Row] = [
+        {"bot": bot, "source": source, **seats.bot_from_source(evidence, bot, source)}
+        for bot in evidence.bots
+        for source in seats.sources(evidence)
+    ]
+    return Table("PP by source", "For one player in one game. They add up to the final score.", rows)
+
+
+@TOPIC.section()
+def habits(evidence: RunEvidence, margins: Margins) -> Table:
+    rows: list[Row] = [{"bot": bot, **seats.habits(evidence, bot)} for bot in evidence.bots]
+    return Table("A player's game, and Sandra's penalties", "The mean for one player.", rows)
+
+
+@TOPIC.section(lambda table: bars(table, "days", "Days"), shown=Shown.FOLDED)
+def game_length(evidence: RunEvidence, margins: Margins) -> Table:
+    lengths = evidence.tallies.lengths.numbers("days")
+    return Table("Game length", "", [{"days": days, **measured.of_length(evidence, days)} for days in lengths])
+
+
+@TOPIC.section(lambda table: bars(table, "margin", "PP over second place"), with_rivals, Shown.FOLDED)
+def winning_margins(evidence: RunEvidence, margins: Margins) -> Table:
+    leads = evidence.tallies.margins.numbers("margin")
+    rows: list[Row] = [{"margin": pp, **measured.of_margin(evidence, pp)} for pp in leads]
+    return Table("Winning margins", f"PP over second place; {MOST_MARGIN} stands for that or more.", rows)
+
+
+@TOPIC.section()
+def endings(evidence: RunEvidence, margins: Margins) -> Table:
+    figures = measured.ending(evidence) | (measured.finish(evidence) if with_rivals(evidence) else {})
+    rows: list[Row] = [
+        {"metric": name, "measure": text, "value": figures[name]} for name, text in _ENDINGS.items() if name in figures
+    ]
+    return Table("How games end", "", rows)
+
+
+@TOPIC.section()
+def extreme_games(evidence: RunEvidence, margins: Margins) -> Table:
+    folder = str(evidence.run.path)
+    folder = folder if all(char.isalnum() or char in "_-./\\:" for char in folder) else f'"{folder}"'
+    rows: list[Row] = [
+        {"extreme": name, "value": value, "game": game, "command": f"kanbansim replay {folder} {game}"}
+        for name, (value, game) in evidence.tallies.extremes.items()
+    ]
+    return Table("Extreme games", "In PP or days. A comeback is the winner's deficit after the first meeting.", rows)

@@ -1,0 +1,110 @@
+"""Estimates that are no mean, such as a median or the widest of several gaps. Each has its own kind of interval."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import special
+
+from kanbansim.stats.estimates import ALPHA, SINGLE_DEALS, Estimate, Kind, Vector, ratio, unmeasured
+
+
+@dataclass(frozen=True)
+class Bounded(Estimate):
+    """It has no errors by block to pair. A sum's interval is the sum of its terms', which share the error rate."""
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        raise NotImplementedError
+
+    @property
+    def standard_error(self) -> float:
+        """One that gives an interval at least as wide on both sides."""
+        return max(abs(end - self.value) for end in self.interval()) / -float(special.ndtri(ALPHA / 2))
+
+    def __add__(self, other: Estimate | float) -> Estimate:
+        if not isinstance(other, Estimate):
+            return _combined(_terms(self), self.value + other)
+        return _combined((*_terms(self), *_terms(other)), self.value + other.value)
+
+    __radd__ = __add__
+
+    def __mul__(self, factor: float) -> Estimate:
+        return _combined(tuple((weight * factor, term) for weight, term in _terms(self)), self.value * factor)
+
+
+_Terms = tuple[tuple[float, Estimate], ...]
+
+
+@dataclass(frozen=True)
+class _Combined(Bounded):
+    terms: _Terms = ()
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        if self.is_exact or math.isnan(self.value):
+            return self.value, self.value
+        reaches = [
+            sorted(weight * (end - term.value) for end in term.interval(tests * len(self.terms)))
+            for weight, term in self.terms
+            if weight
+        ]
+        return self.value + sum(down for down, _ in reaches), self.value + sum(up for _, up in reaches)
+
+
+def _terms(estimate: Estimate) -> _Terms:
+    return estimate.terms if isinstance(estimate, _Combined) else ((1.0, estimate),)
+
+
+def _combined(terms: _Terms, value: float) -> Estimate:
+    parts = [term for _, term in terms]
+    return _Combined(parts[0].kind, value, np.zeros(0), *_least(parts), terms=terms)
+
+
+def _least(parts: Sequence[Estimate]) -> tuple[int, float, int]:
+    return min(part.count for part in parts), min(part.deals for part in parts), min(part.blocks for part in parts)
+
+
+@dataclass(frozen=True)
+class _Median(Bounded):
+    """Its interval is the lengths that might have half the games on either side (Woodruff's)."""
+
+    up_to: tuple[tuple[int, Estimate], ...] = ()
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        bounds = [(days, *share.interval(tests)) for days, share in self.up_to]
+        high = next((days for days, least, _ in bounds if least >= 0.5), None)
+        if high is None:  # so few games that the median may lie beyond them all, on either side
+            return -math.inf, math.inf
+        return next(days for days, _, most in bounds if most >= 0.5), high
+
+
+def median(games: dict[int, Vector], singles: int = SINGLE_DEALS) -> Estimate:
+    """From the games of each length, by block."""
+    if not games:
+        return unmeasured("days")
+    lengths = sorted(games)
+    running = np.cumsum([games[days] for days in lengths], axis=0)
+    up_to = [(days, ratio("rate", some, running[-1], singles)) for days, some in zip(lengths, running, strict=True)]
+    days, share = next((days, share) for days, share in up_to if share.value >= 0.5)
+    return _Median(**vars(replace(share, kind="days", value=float(days), is_proportion=False)), up_to=tuple(up_to))
+
+
+@dataclass(frozen=True)
+class _Spread(Bounded):
+    """Any two may truly be the furthest apart, so its interval rests on those of all the gaps at once."""
+
+    parts: tuple[Estimate, ...] = ()
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        pairs = list(itertools.combinations(self.parts, 2))
+        ends = [(one - other).interval(tests * len(pairs)) for one, other in pairs]
+        return max(max(0.0, low, -high) for low, high in ends), max(max(high, -low) for low, high in ends)
+
+
+def spread(kind: Kind, parts: Sequence[Estimate]) -> Estimate:
+    """The greatest less the least."""
+    if len(parts) < 2 or not all(part.count for part in parts):
+        return unmeasured(kind)
+    values = [part.value for part in parts]
+    return _Spread(kind, max(values) - min(values), np.zeros(0), *_least(parts), parts=tuple(parts))

@@ -1,0 +1,92 @@
+"""What is known of one rule set: the totals of its games and its experiments, from which every measure follows."""
+
+from collections.abc import Collection, Hashable
+from functools import cached_property
+
+import polars as pl
+
+from kanbansim.rules.phrases import amount
+from kanbansim.rules.ruleset import RuleSet
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.experiments import Totals
+from kanbansim.stats.sums import Sums
+from kanbansim.stats.tallies import CORE_TABLES, Tallies
+from kanbansim.storage.store import MANIFEST
+from kanbansim.storage.stored import TABLES, StoredRun
+
+RERUNS = "reruns"
+STYLES, LEVELLED, PLAYERS = "styles", "levelled", "players"  # how the names of some reruns begin
+_FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than the default margin
+
+
+class Evidence:
+    """Of no games. Its subclasses hold some."""
+
+    def __init__(self, rule_set: RuleSet, players: int, bots: list[str]) -> None:
+        self.rule_set, self.players, self.bots = rule_set, players, bots
+        self.worked_out: dict[Hashable, dict[str, Estimate]] = {}  # so that no measure is worked out twice
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies(self.rule_set, self.players, self.bots)
+
+    def sums(self, totals: Totals) -> Sums:
+        return Sums(*totals.keys)
+
+    @property
+    def games_cut_off(self) -> tuple[int, int]:
+        """How many, and of how many."""
+        return round(self.tallies.games.totals("cut_off").sum()), self.tallies.game_count
+
+    @property
+    def is_mostly_cut_off(self) -> bool:
+        cut_off, games = self.games_cut_off
+        return 2 * cut_off > games
+
+    @property
+    def cautions(self) -> list[str]:
+        """What the games themselves say against trusting their figures."""
+        cut_off, games = self.games_cut_off
+        if cut_off <= _FEW_CUT_OFF * games:
+            return []
+        return [
+            f"{cut_off:,} of {amount(games, 'game')} did not end by day {self.rule_set.end.last_day} (end.last_day) "
+            "and had to be cut off, so the figures are not those of finished games."
+        ]
+
+
+class RunEvidence(Evidence):
+    """Of a stored run, or of its first `games`. Each total is read when it is first needed."""
+
+    def __init__(self, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> None:
+        super().__init__(run.rule_set, run.player_count, run.bot_names)
+        self.run, self._tables, self._games = run, tables, games
+        self._sums: dict[Totals, Sums] = {}
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies.of(self.run, self._tables, self._games)
+
+    def sums(self, totals: Totals) -> Sums:
+        if totals not in self._sums:
+            sums = Sums(*totals.keys)
+            if totals.experiment in self.run.manifest.experiments:
+                for (rows,) in self.run.parts(f"experiments/{totals.experiment}"):
+                    totals.add(sums, rows, self.rule_set)
+            self._sums[totals] = sums
+        return self._sums[totals]
+
+    @cached_property
+    def games_cut_off(self) -> tuple[int, int]:
+        """From one column, which is much quicker than the tallies."""
+        return self.run.games.select(pl.col("cut_off").cast(pl.Int64).sum()).collect().item(), self.run.game_count
+
+    @cached_property
+    def reruns(self) -> dict[str, "RunEvidence"]:
+        """The runs that `balance --thorough` made beside this one, by what they change."""
+        folders = {name: self.run.path / RERUNS / name for name in self.run.manifest.reruns}
+        return {
+            name: RunEvidence(StoredRun(folder), CORE_TABLES)
+            for name, folder in folders.items()
+            if (folder / MANIFEST).exists()
+        }

@@ -1,0 +1,48 @@
+"""The starting PP that would bring every seat to par."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from kanbansim.stats.estimates import Estimate, mean_of, side_of, unmeasured
+from kanbansim.stats.tallies import NUDGE, Tallies
+
+_FORMULA_ERROR = 0.05  # of the levelling PP, as a standard error: scores follow its formula only roughly
+
+
+def pp_to_par(shares: list[Estimate], nudged: Estimate) -> list[Estimate]:
+    """The PP that would bring each seat to par, if each PP multiplies a seat's odds by the same factor. They sum to 0.
+
+    `nudged` is the win share between a seat with NUDGE PP more and with NUDGE PP less.
+    """
+    if not all(each.value > 0 for each in (*shares, nudged)):
+        return [unmeasured("pp")] * len(shares)
+    # A share of w then rises by w (1 - w) / scale for each PP.
+    spread = mean_of(share * (1 - 2 * share.value) + share.value**2 for share in shares)
+    log_scale = _log(spread) - _log(nudged * (1 / (2 * NUDGE)))
+    scale, logs = math.exp(log_scale.value), [_log(share) for share in shares]
+    gaps = [(mean_of(logs) - log) * scale for log in logs]
+    scale_error = replace(log_scale, value=0.0, errors=np.append(log_scale.errors, _FORMULA_ERROR))
+    return [replace(gap + scale_error * gap.value, kind="pp") for gap in gaps]
+
+
+def _log(estimate: Estimate) -> Estimate:
+    """With its errors to first order."""
+    return replace(estimate * (1 / estimate.value), value=math.log(estimate.value))
+
+
+def levelling_pp(tallies: Tallies) -> list[Estimate]:
+    shares = [tallies.seats.mean("win_share", "win", seat=seat) for seat in range(1, tallies.player_count + 1)]
+    return pp_to_par(shares, tallies.seats.mean("win_share", "nudged"))
+
+
+def levelling_bonus(tallies: Tallies) -> list[int]:
+    """As a value for setup.seat_bonus: whole PP, the least of them 0. No change unless a seat is measurably off par."""
+    wanted = np.array(tallies.rule_set.setup.seat_pp[: tallies.player_count], float)
+    gaps = levelling_pp(tallies)
+    if any(side_of(gap, 0, 0, len(gaps)) == "outside" for gap in gaps):
+        wanted += [gap.value for gap in gaps]
+    roundings = [np.round(wanted + shift) for shift in np.linspace(0, 1, 20, endpoint=False)]
+    best = min(roundings, key=lambda bonus: float(np.var(bonus - wanted)))
+    return np.minimum(best - best.min(), 100).astype(int).tolist()

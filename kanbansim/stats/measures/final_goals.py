@@ -1,0 +1,114 @@
+"""Final Goals. Every player shares the tile, so it has no win rate: its balance is in what it pays and asks."""
+
+from collections.abc import Iterator
+
+from kanbansim.rules.ruleset import in_box
+from kanbansim.stats.bounded import spread
+from kanbansim.stats.estimates import Estimate, Kind, mean_of, unmeasured
+from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.experiments import CHASES
+from kanbansim.stats.measures.family import Figures, each, measures, pairs, with_rivals
+from kanbansim.stats.measures.seats import bots, seats
+from kanbansim.stats.sums import Keys
+
+
+def tiles(evidence: Evidence) -> list[str]:
+    return list(in_box(evidence.rule_set.final_goals))
+
+
+def achievements(evidence: Evidence) -> Iterator[tuple[str, int]]:
+    for name, tile in in_box(evidence.rule_set.final_goals).items():
+        yield from ((name, number) for number, _ in enumerate(tile.achievements, 1))
+
+
+def dealt(evidence: Evidence, but: str | None = None) -> list[str]:
+    """The tiles that came into play."""
+    seen = evidence.tallies.games.names("final_goal")
+    return [name for name in tiles(evidence) if name in seen and name != but]
+
+
+def payouts(evidence: Evidence) -> dict[str, Estimate]:
+    return {name: payout(evidence, name)["pp"] for name in dealt(evidence)}
+
+
+@measures("final_goals.{tile}.{figure}", each(tiles))
+def payout(evidence: Evidence, tile: str) -> Figures:
+    """To a player, less the tokens spent."""
+    return {"pp": evidence.tallies.achievements.mean("pp", "net_pp", final_goal=tile)}
+
+
+@measures("final_goals.{figure}")
+def as_a_set(evidence: Evidence) -> Figures:
+    paid = list(payouts(evidence).values())
+    return {"mean_pp": mean_of(paid) if paid else unmeasured("pp"), "spread": spread("pp", paid)}
+
+
+@measures("final_goals.{tile}.{figure}", each(tiles))
+def above_mean(evidence: Evidence, tile: str) -> Figures:
+    return {"above_mean": payout(evidence, tile)["pp"] - as_a_set(evidence)["mean_pp"]}
+
+
+@measures("final_goals.{tile}.above_tile_{other}", pairs(tiles))
+def above_tile(evidence: Evidence, tile: str, other: str) -> Figures:
+    return {"gap": payout(evidence, tile)["pp"] - payout(evidence, other)["pp"]}
+
+
+@measures("final_goals.{tile}.{figure}", each(tiles))
+def effects(evidence: Evidence, tile: str) -> Figures:
+    games = evidence.tallies.games
+    return {
+        "changes_winner": games.mean("rate", "decided_by_tile", final_goal=tile),
+        "extra_days": games.mean("days", "days", final_goal=tile)
+        - games.mean("days", "days", final_goal=dealt(evidence, but=tile)),
+    }
+
+
+def extra_win_share(evidence: Evidence, tile: str, **whose: Keys) -> Estimate:
+    """With this tile, less that with the others."""
+    sums = evidence.tallies.seats
+    return sums.mean("win_share", "win", final_goal=tile, **whose) - sums.mean(
+        "win_share", "win", final_goal=dealt(evidence, but=tile), **whose
+    )
+
+
+@measures("final_goals.{tile}.{figure}.seat_{seat}", each(tiles, seats), applies=with_rivals)
+def favours_seat(evidence: Evidence, tile: str, seat: int) -> Figures:
+    return {"extra_win_share": extra_win_share(evidence, tile, seat=seat)}
+
+
+@measures("final_goals.{tile}.{figure}.bot_{bot}", each(tiles, bots), applies=with_rivals)
+def favours_bot(evidence: Evidence, tile: str, bot: str) -> Figures:
+    return {"extra_win_share": extra_win_share(evidence, tile, bot=bot)}
+
+
+@measures("final_goals.{tile}.achievements.{number}.{figure}", achievements)
+def met(evidence: Evidence, tile: str, number: int) -> Figures:
+    return {"met": evidence.tallies.achievements.mean("rate", f"met_{tile}_{number}", final_goal=tile)}
+
+
+@measures("final_goals.{tile}.achievements.{number}.{figure}", achievements)
+def earning(evidence: Evidence, tile: str, number: int) -> Figures:
+    sums, rule_set, column = evidence.tallies.achievements, evidence.rule_set, f"met_{tile}_{number}"
+    players, meeting, scoring = (sums.totals(name, final_goal=tile) for name in ("rows", column, f"scored_{number}"))
+    otherwise = sums.mean("rate", column, final_goal=dealt(evidence, but=tile))
+    price = rule_set.final_goals[tile].achievements[number - 1].pp
+    paid = sums.totals(f"pp_{number}", final_goal=tile) if price is None else scoring * price
+    return {
+        "met_otherwise": otherwise,
+        "effort": met(evidence, tile, number)["met"] - otherwise,
+        "scored": sums.ratio("rate", scoring, players),
+        "unscored": sums.ratio("rate", meeting - scoring, players),
+        "pp": sums.ratio("pp", paid - scoring * rule_set.scoring.speech, players),
+    }
+
+
+@measures("final_goals.{tile}.achievements.{number}.{figure}", achievements, CHASES)
+def chasing(evidence: Evidence, tile: str, number: int) -> Figures:
+    def mean(kind: Kind, column: str, arm: str) -> Estimate:
+        return evidence.sums(CHASES).mean(kind, column, final_goal=tile, achievement=number, arm=arm)
+
+    return {
+        "value_pp": mean("pp", "pp", "usual") - mean("pp", "pp", "ignore"),
+        "win_share": mean("win_share", "win", "usual") - mean("win_share", "win", "ignore"),
+        **{f"met_{arm}": mean("rate", "met", arm) for arm in ("ignore", "usual", "chase")},
+    }

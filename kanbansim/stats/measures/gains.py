@@ -1,0 +1,85 @@
+"""Awards and garage tiles: what each is worth by experiment, and how Awards get taken."""
+
+from kanbansim.rules.phrases import gain_phrase
+from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.terms import DEPARTMENT_NAMES
+from kanbansim.stats.estimates import mean_of, unmeasured
+from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.experiments import AWARDS, GARAGE_TILES
+from kanbansim.stats.measures.family import Figures, each, measures, pairs
+from kanbansim.stats.sums import Keys, Sums
+from kanbansim.stats.tallies import WIN_PARTS
+
+
+def awards(evidence: Evidence) -> list[str]:
+    return list(in_box(evidence.rule_set.awards))
+
+
+def awards_tried(evidence: Evidence) -> list[str]:
+    arms = evidence.sums(AWARDS).names("arm")
+    return [kind for kind in awards(evidence) if kind in arms]
+
+
+def garage_tiles(evidence: Evidence) -> list[str]:
+    from kanbansim.engine import packing  # the engine is slow to import, and a report does without it
+
+    tiles = (tile for seat in range(evidence.players) for tile in packing.garage_tiles(evidence.rule_set, seat))
+    return list(dict.fromkeys(gain_phrase(tile) for tile in tiles if tile != Gain()))
+
+
+def worth(branches: Sums, **where: Keys) -> Figures:
+    """Against the reference branch."""
+    return {
+        "value_pp": branches.mean("pp", "pp", **where),
+        "lead": branches.mean("pp", "lead", **where),
+        "win_share": branches.mean("win_share", "win", **where) + 0.0,  # a difference, and no share of anything
+    }
+
+
+def _worth_over_time(branches: Sums, arm: str) -> Figures:
+    return worth(branches, arm=arm) | {
+        "early_pp": branches.mean("pp", "pp", arm=arm, early=True),
+        "late_pp": branches.mean("pp", "pp", arm=arm, early=False),
+    }
+
+
+@measures("awards.{award}.{figure}", each(awards), AWARDS)
+def award_worth(evidence: Evidence, award: str) -> Figures:
+    return _worth_over_time(evidence.sums(AWARDS), award)
+
+
+@measures("awards.{award}.{figure}", each(awards), AWARDS)
+def above_others(evidence: Evidence, award: str) -> Figures:
+    others = [award_worth(evidence, kind)["value_pp"] for kind in awards_tried(evidence) if kind != award]
+    return {"above_others": award_worth(evidence, award)["value_pp"] - mean_of(others) if others else unmeasured("pp")}
+
+
+@measures("awards.{award}.above_{other}.{figure}", pairs(awards), AWARDS)
+def above_award(evidence: Evidence, award: str, other: str) -> Figures:
+    ours, theirs = award_worth(evidence, award), award_worth(evidence, other)
+    return {figure: ours[figure] - theirs[figure] for figure in ("value_pp", "early_pp", "late_pp")}
+
+
+@measures("garage_tiles.{gain}.{figure}", each(garage_tiles), GARAGE_TILES)
+def garage_worth(evidence: Evidence, gain: str) -> Figures:
+    return _worth_over_time(evidence.sums(GARAGE_TILES), gain)
+
+
+def _taking(sums: Sums, award: str, **where: Keys) -> Figures:
+    wins, takers = (sums.totals(f"{column}.{award}", **where) for column in ("wins", "taken"))
+    return {
+        "chosen": sums.mean("rate", f"chosen.{award}", f"choices.{award}", **where),
+        "offered": sums.mean("rate", f"offers.{award}", **where),
+        "taken": sums.mean("rate", f"taken.{award}", **where),
+        "takers_win_share": sums.ratio("win_share", wins / WIN_PARTS, takers),
+    }
+
+
+@measures("awards.{award}.{figure}", each(awards), "awards")
+def taking(evidence: Evidence, award: str) -> Figures:
+    return _taking(evidence.tallies.awards, award)
+
+
+@measures("awards.{award}.{department}.{figure}", each(awards, lambda _: DEPARTMENT_NAMES), "awards")
+def taking_in_department(evidence: Evidence, award: str, department: str) -> Figures:
+    return _taking(evidence.tallies.awards, award, department=department)

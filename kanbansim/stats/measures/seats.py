@@ -1,0 +1,74 @@
+"""Seats and bots: who wins, and with what."""
+
+from kanbansim.rules.terms import sources_of
+from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.levelling import levelling_pp
+from kanbansim.stats.measures.family import Figures, each, measures, pairs, with_rivals
+from kanbansim.stats.ratings import ratings
+from kanbansim.stats.sums import Keys, Sums
+from kanbansim.stats.tallies import PAIRS
+
+
+def seats(evidence: Evidence) -> range:
+    return range(1, evidence.players + 1)
+
+
+def bots(evidence: Evidence) -> list[str]:
+    return evidence.bots
+
+
+def sources(evidence: Evidence) -> tuple[str, ...]:
+    return sources_of(evidence.players)
+
+
+def _results(sums: Sums, **where: Keys) -> Figures:
+    return {"win_share": sums.mean("win_share", "win", **where), "pp": sums.mean("pp", "pp", **where)}
+
+
+@measures("{figure}.seat_{seat}", each(seats))
+def of_seat(evidence: Evidence, seat: int) -> Figures:
+    return _results(evidence.tallies.seats, seat=seat)
+
+
+@measures("{figure}.seat_{seat}", each(seats), applies=with_rivals)
+def to_par(evidence: Evidence, seat: int) -> Figures:
+    return {"pp_to_par": levelling_pp(evidence.tallies)[seat - 1]}
+
+
+@measures("{figure}.bot_{bot}", each(bots))
+def of_bot(evidence: Evidence, bot: str) -> Figures:
+    return _results(evidence.tallies.players, bot=bot)
+
+
+@measures("bots.{bot}.seat_{seat}.{figure}", each(bots, seats))
+def of_bot_in_seat(evidence: Evidence, bot: str, seat: int) -> Figures:
+    return _results(evidence.tallies.seats, seat=seat, bot=bot)
+
+
+@measures("{figure}.bot_{bot}", each(bots), PAIRS, lambda evidence: with_rivals(evidence) and len(evidence.bots) > 1)
+def rating(evidence: Evidence, bot: str) -> Figures:
+    return {"rating": ratings(evidence.tallies.pairs, evidence.bots)[bot]}
+
+
+@measures("bots.{bot}.ahead_of.{rival}", pairs(bots), PAIRS, with_rivals)
+def head_to_head(evidence: Evidence, bot: str, rival: str) -> Figures:
+    return {"ahead": evidence.tallies.pairs.mean("rate", "ahead", bot=bot, rival=rival)}
+
+
+@measures("pp.{source}", each(sources))
+def from_source(evidence: Evidence, source: str) -> Figures:
+    return {"pp": evidence.tallies.players.mean("pp", f"pp_{source}")}
+
+
+@measures("bots.{bot}.pp.{source}", each(bots, sources))
+def bot_from_source(evidence: Evidence, bot: str, source: str) -> Figures:
+    return {"pp": evidence.tallies.players.mean("pp", f"pp_{source}", bot=bot)}
+
+
+@measures("bots.{bot}.{figure}", each(bots))
+def habits(evidence: Evidence, bot: str) -> Figures:
+    players = evidence.tallies.players
+    counted = ("cars", "upgrades", "tested", "certifications", "awards", "speeches", "penalties")
+    return {name: players.mean("count", name, bot=bot) for name in counted} | {
+        "sandra_pp": players.mean("pp", "pp_sandra", bot=bot)
+    }

@@ -1,0 +1,130 @@
+"""Playing what `balance` planned into its run's folder: the games, the experiments and the reruns."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+from kanbansim.errors import BadInput
+from kanbansim.rules.phrases import listing
+from kanbansim.simulation.match import MOST_SEED
+from kanbansim.simulation.progress import say
+from kanbansim.simulation.workers import Workers
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.evidence import LEVELLED, PLAYERS, RERUNS, Evidence, RunEvidence
+from kanbansim.stats.levelling import levelling_bonus
+from kanbansim.stats.measures import final_goals, gains, seats
+from kanbansim.stats.measures.games import ending
+from kanbansim.stats.tallies import CORE_TABLES
+from kanbansim.storage import store
+from kanbansim.storage.stored import StoredRun
+from kanbansim.storage.writing import RunWriter, games_asked_for, open_run
+from kanbansim.studies.branching import Branching, Subject
+from kanbansim.studies.sizes import Sizes, sizes_by_kind
+from kanbansim.studies.study import AWARD_SHARE, LEVELLED_SHARE, Rerun, Study, scaled
+
+_MOST_GROWTH = 16  # in one round towards a precision, since a small run's widths are rough
+
+# By kind of measure: the figures that --precision narrows, which are one table of the report.
+_Narrowed = dict[str, Callable[[Evidence], list[Estimate]]]
+_OF_GAMES: _Narrowed = {
+    "win_share": lambda evidence: [seats.of_seat(evidence, seat)["win_share"] for seat in seats.seats(evidence)],
+    "pp": lambda evidence: list(final_goals.payouts(evidence).values()),
+    "rate": lambda evidence: [final_goals.met(evidence, *each)["met"] for each in final_goals.achievements(evidence)],
+    "days": lambda evidence: [ending(evidence)["days.mean"]],
+}
+_OF_AWARDS: _Narrowed = {
+    "pp": lambda evidence: [gains.award_worth(evidence, kind)["value_pp"] for kind in gains.awards_tried(evidence)]
+}
+
+
+@dataclass(frozen=True)
+class Precision:
+    widths: dict[str, float]  # by kind of measure: how far an interval may reach to either side
+    most_games: int
+
+    def reach(self, narrowed: _Narrowed, writer: RunWriter, series: store.Series, play: Callable[[int], None]) -> None:
+        """Play more of a series until its intervals are narrow enough."""
+        kinds = [kind for kind in self.widths if kind in narrowed]
+        while kinds:
+            evidence = _evidence(writer)
+            excess = max(_widest(narrowed[kind](evidence)) / self.widths[kind] for kind in kinds)
+            if excess <= 1:
+                return
+            if series.games >= self.most_games:
+                say(
+                    f"Stopped at --games {self.most_games:,}, with intervals up to {excess:.1f} times as wide as "
+                    "--precision asks."
+                )
+                return
+            play(min(self.most_games, math.ceil(series.games * min(_MOST_GROWTH, 1.05 * excess * excess))))
+
+
+def widths_of(precision: Sizes) -> dict[str, float]:
+    widths = sizes_by_kind("--precision", precision)
+    if not set(widths) <= set(_OF_GAMES):
+        raise BadInput(f"--precision applies to {listing(_OF_GAMES)}")
+    return widths
+
+
+def _widest(estimates: list[Estimate]) -> float:
+    """The greatest half-width of their intervals, when those hold all at once."""
+    measured = [estimate for estimate in estimates if estimate.count]
+    return max(((high - low) / 2 for low, high in (each.interval(len(measured)) for each in measured)), default=0.0)
+
+
+def _evidence(writer: RunWriter) -> RunEvidence:
+    return RunEvidence(StoredRun(writer.folder), CORE_TABLES)
+
+
+def play_study(study: Study, writer: RunWriter, games: int, precision: Precision) -> None:
+    writer.play(games)
+    precision.reach(_OF_GAMES, writer, writer.manifest, writer.play)
+    for name, (experiment, share) in study.experiments.items():
+        writer.experiment(name, experiment, scaled(writer.manifest.games, share))
+    if "awards" in study.experiments:
+        more_awards = partial(writer.experiment, "awards", study.experiments["awards"][0])
+        precision.reach(_OF_AWARDS, writer, writer.manifest.experiments["awards"], more_awards)
+    for rerun in study.reruns:
+        _play_rerun(rerun, writer)
+    if study.levels_seats:
+        _level_seats(study, writer)
+
+
+def _play_rerun(rerun: Rerun, writer: RunWriter) -> None:
+    games = scaled(writer.manifest.games, rerun.share)
+    writer.manifest.reruns[rerun.name] = rerun.description
+    store.write_manifest(writer.folder, writer.manifest)
+    folder = writer.folder / RERUNS / rerun.name
+    games = max(games, games_asked_for(None, folder, True, games))
+    with open_run(rerun.match, games, folder, True, writer.workers) as inner:
+        inner.play(games, f"Rerun with {rerun.description}")
+        if rerun.with_awards:
+            inner.experiment("awards", Branching(rerun.match, Subject.AWARDS), scaled(games, AWARD_SHARE))
+
+
+def _level_seats(study: Study, writer: RunWriter) -> None:
+    """On fresh deals, so that the check owes nothing to the games that suggested the bonus."""
+    base = _evidence(writer)
+    counts = [
+        (study.match, base),
+        *((rerun.match, base.reruns[rerun.name]) for rerun in study.reruns if rerun.name.startswith(PLAYERS)),
+    ]
+    for match, evidence in counts:
+        name = f"{LEVELLED}-{match.players}"
+        begun = base.reruns.get(name)
+        bonus = begun.rule_set.setup.seat_pp[: match.players] if begun else levelling_bonus(evidence.tallies)
+        with_bonus = match.with_settings({"setup.seat_bonus": match.rule_set.setup.seat_bonus_with(bonus)})
+        levelled = replace(with_bonus, seed=(match.seed + 1) % MOST_SEED)
+        description = f"a seat bonus of {bonus} for {match.players} players"
+        _play_rerun(Rerun(name, description, levelled, LEVELLED_SHARE, False), writer)
+
+
+def duration(study: Study, games: int, pool: Workers) -> timedelta:
+    trial = math.ceil(1000 * pool.count / study.match.cost)
+    started = time.monotonic()
+    pool.play(study.match, 0, trial)
+    seconds = (time.monotonic() - started) / (trial * study.match.cost) * study.cost(games)
+    return timedelta(seconds=round(seconds, -1 if seconds > 60 else 0))

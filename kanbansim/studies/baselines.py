@@ -1,0 +1,100 @@
+"""The figures that a suite's drift is measured from, as a JSON file beside it."""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from kanbansim.errors import BadInput
+from kanbansim.rules.numbers import quoted
+from kanbansim.rules.ruleset import TomlTable
+from kanbansim.stats.estimates import Estimate, Kind
+from kanbansim.storage.store import write_file
+
+BASELINE_FORMAT = 1
+BASELINE_DIGITS = 6
+MOST_BASELINE_BYTES = 16 * 2**20
+_LARGEST = 10**18  # beyond any figure or count of a run, and small enough to square
+
+
+class _Figure(TomlTable):
+    value: Annotated[float, Field(ge=-_LARGEST, le=_LARGEST)]
+    standard_error: Annotated[float, Field(ge=0, le=_LARGEST)] | None
+    count: Annotated[int, Field(ge=1, le=_LARGEST)]
+    deals: Annotated[float, Field(ge=0, le=_LARGEST)]
+    blocks: Annotated[int, Field(ge=1, le=_LARGEST)]
+
+
+class _CaseBaseline(TomlTable):
+    digest: str  # of its games: the same digest means no drift at all
+    metrics: dict[str, _Figure]
+
+
+class _Baselines(TomlTable):
+    format_version: int
+    cases: dict[str, _CaseBaseline]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    digest: str
+    metrics: dict[str, _Figure]
+
+    def estimate(self, metric: str, kind: Kind) -> Estimate:
+        figure = self.metrics[metric]
+        error = np.array([figure.standard_error or 0.0])
+        return Estimate(kind, figure.value, error, figure.count, figure.deals, figure.blocks)
+
+
+def read_baselines(path: Path) -> dict[str, Baseline]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_BASELINE_BYTES + 1)
+        if len(raw) > MOST_BASELINE_BYTES:
+            raise BadInput(f"{path}: larger than the limit of {MOST_BASELINE_BYTES // 2**20} MB")
+        data = json.loads(raw)
+        if (version := data["format_version"]) > BASELINE_FORMAT:
+            raise BadInput(f"{path}: format version {quoted(version)} is newer than this kanbansim reads; upgrade it")
+        cases = _Baselines.model_validate(data).cases
+    except FileNotFoundError:
+        raise BadInput(f"{path}: no such file; --update writes the baselines") from None
+    except BadInput:
+        raise
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        where = ".".join(map(str, error["loc"]))
+        raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines: {where:.200}: {error['msg']}") from None
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines") from None
+    return {name: Baseline(case.digest, case.metrics) for name, case in cases.items()}
+
+
+def write_baselines(path: Path, cases: dict[str, tuple[str, dict[str, Estimate]]]) -> None:
+    """A line for each figure, so that an update makes a readable diff."""
+    blocks = []
+    for name, (digest, metrics) in cases.items():
+        lines = [
+            f"   {json.dumps(metric)}: {json.dumps(_figure(estimate))}"
+            for metric, estimate in metrics.items()
+            if estimate.count
+        ]
+        blocks.append(f'  {json.dumps(name)}: {{"digest": "{digest}", "metrics": {{\n' + ",\n".join(lines) + "\n  }}")
+    content = (f'{{"format_version": {BASELINE_FORMAT}, "cases": {{\n' + ",\n".join(blocks) + "\n}}\n").encode()
+    if len(content) > MOST_BASELINE_BYTES:
+        raise BadInput(f"{path}: would be over the limit of {MOST_BASELINE_BYTES // 2**20} MB; check fewer drifts")
+    write_file(path, content)
+
+
+def _figure(estimate: Estimate) -> dict[str, float | None]:
+    error = estimate.standard_error
+    return {
+        "value": round(estimate.value, BASELINE_DIGITS),
+        "standard_error": round(error, BASELINE_DIGITS) if math.isfinite(error) else None,
+        "count": estimate.count,
+        "deals": round(estimate.deals),
+        "blocks": estimate.blocks,
+    }

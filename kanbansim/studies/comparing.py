@@ -1,0 +1,250 @@
+"""Variants against a baseline on the same deals: played until settled, played by retuned bots, or already stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kanbansim.bots.loading import Bot
+from kanbansim.errors import BadInput
+from kanbansim.rules.confidence import SOLO_SOURCE
+from kanbansim.rules.phrases import amount
+from kanbansim.rules.ruleset import RuleSet
+from kanbansim.simulation.match import MOST_SEED, Match
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
+from kanbansim.stats.comparison import compared, is_settled, looks
+from kanbansim.stats.estimates import SINGLE_DEALS, Margins
+from kanbansim.stats.evidence import Evidence, RunEvidence
+from kanbansim.stats.experiments import SUBJECTS, Totals
+from kanbansim.stats.measures.family import Measure
+from kanbansim.stats.table import NO_TABLE, Table
+from kanbansim.stats.tallies import CORE_TABLES
+from kanbansim.storage.stored import StoredRun
+from kanbansim.studies.choosing import Menu
+from kanbansim.studies.new_tiles import TileJudge
+from kanbansim.studies.playing import Advance, PlayedEvidence, blank_evidence
+from kanbansim.training.tuning import Budget, Tuner
+
+RETUNINGS = 8
+RETUNE_BUDGET = Budget(generations=12, population=32, games=1500, step=0.2)
+
+
+@dataclass(frozen=True)
+class Arm:
+    name: str
+    rule_set: RuleSet
+    games: int
+    metrics: Table
+    tiles: Table = NO_TABLE
+    paired: bool = True
+
+
+@dataclass(frozen=True)
+class Comparison:
+    baseline: RuleSet
+    arms: list[Arm]
+    summary: str
+    notes: list[str]
+
+    def table(self, of_each: Sequence[Table]) -> Table:
+        """The arms' own tables as one."""
+        rows = [{"name": arm.name, **row} for arm, table in zip(self.arms, of_each, strict=True) for row in table.rows]
+        return replace(of_each[0], rows=rows, tests=max(table.tests for table in of_each))
+
+
+@dataclass(frozen=True)
+class _Pairing:
+    """A variant, and the measures on which it is set against the baseline."""
+
+    name: str
+    baseline: Evidence
+    variant: Evidence
+    measures: list[Measure]
+
+    def table(self, margins: Margins, chances: int, paired: bool = True) -> Table:
+        before, after = ({each.name: each.of(arm) for each in self.measures} for arm in (self.baseline, self.variant))
+        return compared(self.name, before, after, margins, chances, paired)
+
+
+def _names(wanted: list[str]) -> list[str]:
+    """The tables tell variants apart by name."""
+    return [f"{name} ({place})" if wanted.count(name) > 1 else name for place, name in enumerate(wanted, 1)]
+
+
+def _shared_measures(baseline: Evidence, variant: Evidence, patterns: list[str]) -> list[Measure]:
+    ours, theirs = Menu(baseline), Menu(variant)
+    if not patterns:
+        main = {measure.name for measure in theirs.main}
+        return [each for each in ours.main if each.name in main and _can_occur(each, baseline, variant)]
+    found: dict[str, Measure] = {}
+    for pattern in patterns:
+        shared = {each.name: each for each in _matching(ours, baseline, pattern) if each.name in theirs}
+        if not shared:
+            raise BadInput(f"{variant.rule_set.name}: has no measure {pattern!r} in common with the baseline")
+        found |= shared
+    return list(found.values())
+
+
+def _matching(menu: Menu, baseline: Evidence, pattern: str) -> list[Measure]:
+    try:
+        return menu.matching(pattern)
+    except BadInput as error:
+        raise BadInput(f"the baseline, {baseline.rule_set.name}: {error}") from None
+
+
+def _can_occur(measure: Measure, *arms: Evidence) -> bool:
+    """Not if it is about one Final Goal, and another is always dealt."""
+    always_dealt = {arm.rule_set.deal.final_goal for arm in arms if arm.rule_set.deal.final_goal_percent == 100}
+    return not measure.name.startswith("final_goals.") or always_dealt <= {"any", measure.item[0]}
+
+
+def compare_matches(
+    baseline: Match,
+    variants: list[Match],
+    most: int,
+    patterns: list[str],
+    retune: bool,
+    margins: Margins,
+    pool: Workers,
+) -> Comparison:
+    if retune and (untunable := [bot.name for bot in baseline.bots if not bot.kind.can_be_tuned]):
+        raise BadInput(f"--retune needs heuristic bots, and {untunable[0]!r} is not one")
+    singles = 0 if retune else SINGLE_DEALS
+    wanted = [_shared_measures(blank_evidence(baseline), blank_evidence(each), patterns) for each in variants]
+    base = PlayedEvidence(baseline, (each.family.needs for measures in wanted for each in measures), singles)
+    others = [
+        PlayedEvidence(variant, (each.family.needs for each in measures), singles)
+        for variant, measures in zip(variants, wanted, strict=True)
+    ]
+    names = _names([variant.rule_set.name for variant in variants])
+    pairings = [
+        _Pairing(name, base, other, measures) for name, other, measures in zip(names, others, wanted, strict=True)
+    ]
+    baseline.play(0, 0)  # compile before the progress is timed
+    tables = (_play_retuned if retune else _play_until_settled)(base, others, pairings, most, margins, pool)
+    judge = TileJudge(baseline, most, margins, pool)
+    arms = [
+        Arm(name, other.rule_set, other.tallies.game_count, table, judge.table(other.match, len(variants)))
+        for name, other, table in zip(names, others, tables, strict=True)
+    ]
+    notes = [
+        f"The bots were tuned to each rule set {RETUNINGS} times over, and the intervals include the spread of those "
+        "tunings."
+    ] * retune + baseline.notes
+    for name, arm in zip((baseline.rule_set.name, *names), (base, *others), strict=True):
+        notes += [f"{name}: {caution}" for caution in arm.cautions]
+    notes += [
+        f"{name} makes no difference to a game of {amount(baseline.players, 'player')}: it is played by the very same "
+        "rules as the baseline."
+        for name, variant in zip(names, variants, strict=True)
+        if variant.plays_like(baseline)
+    ]
+    return Comparison(baseline.rule_set, arms, f"Against {baseline.rule_set.name}: {baseline.summary}", notes)
+
+
+def _play_until_settled(
+    base: PlayedEvidence,
+    others: list[PlayedEvidence],
+    pairings: list[_Pairing],
+    most: int,
+    margins: Margins,
+    pool: Workers,
+) -> list[Table]:
+    schedule = looks(most, base.match.games_a_deal)
+    tables, waiting = [NO_TABLE] * len(others), list(range(len(others)))
+    with progress("Comparing (at most)", sum(arm.work(most) for arm in (base, *others))) as advance:
+        for games in schedule:
+            if waiting:
+                base.play_up_to(games, pool, advance)
+            for place in waiting:
+                others[place].play_up_to(games, pool, advance)
+                tables[place] = pairings[place].table(margins, len(schedule) * len(others))
+            waiting = [place for place in waiting if not is_settled(tables[place])]
+    return tables
+
+
+def _play_retuned(
+    base: PlayedEvidence,
+    others: list[PlayedEvidence],
+    pairings: list[_Pairing],
+    most: int,
+    margins: Margins,
+    pool: Workers,
+) -> list[Table]:
+    """Each tuning plays deals of its own and counts as one block, so the spread between tunings is in the interval."""
+    arms, games_a_deal = [base, *others], base.match.games_a_deal
+    each = max(1, most // RETUNINGS // games_a_deal) * games_a_deal
+    tuning_games = RETUNINGS * len(base.bots) * RETUNE_BUDGET.generations * RETUNE_BUDGET.games
+    with progress("Retuning and comparing", sum(arm.work(RETUNINGS * each) + tuning_games for arm in arms)) as advance:
+        for tuning in range(RETUNINGS):
+            for arm in arms:
+                reseeded = replace(arm.match, seed=(arm.match.seed + tuning) % MOST_SEED)
+                adapted = tuple(_adapted(reseeded, bot, pool, advance) for bot in arm.match.bots)
+                arm.play_up_to((tuning + 1) * each, pool, advance, replace(arm.match, bots=adapted), block=tuning)
+    return [pairing.table(margins, len(others)) for pairing in pairings]
+
+
+def _adapted(match: Match, bot: Bot, pool: Workers, advance: Advance) -> Bot:
+    tuner = Tuner(match, bot, [*[None] * 2 * len(match.bots), *match.bots], RETUNE_BUDGET)
+    for _ in range(RETUNE_BUDGET.generations):
+        tuner.learn(tuner.try_generation(pool))
+        advance(RETUNE_BUDGET.games)
+    return tuner.result()
+
+
+def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], margins: Margins) -> Comparison:
+    notes = [SOLO_SOURCE] * (base.player_count == 1)
+    for run in (base, *others):
+        if not run.game_count:
+            raise BadInput(f"{run.path}: holds no games")
+        if run.player_count != base.player_count:
+            raise BadInput(
+                f"{run.path} has {run.player_count} players and {base.path} has {base.player_count}, so they cannot be "
+                "compared"
+            )
+    arms = []
+    for name, run in zip(_names([f"{run.path} ({run.rule_set.name})" for run in others]), others, strict=True):
+        paired = run.manifest.seed == base.manifest.seed
+        deals = min(each.game_count // each.manifest.games_a_deal for each in (base, run)) if paired else 0
+        measures = _shared_measures(RunEvidence(base), RunEvidence(run), patterns)
+        before, after = (_stored_evidence(each, measures, deals) for each in (base, run))
+        metrics = _Pairing(name, before, after, measures).table(margins, len(others), paired)
+        arms.append(Arm(name, run.rule_set, after.tallies.game_count, metrics, paired=paired))
+        notes += _mismatches(base, run, deals)
+    for run in (base, *others):
+        cautions = dict.fromkeys([*run.cautions, *RunEvidence(run).cautions])
+        notes += [f"{run.path}: {caution}" for caution in cautions if caution != SOLO_SOURCE]
+    return Comparison(base.rule_set, arms, f"Against {base.rule_set.name}: the stored run {base.path}", notes)
+
+
+def _stored_evidence(run: StoredRun, measures: list[Measure], deals: int) -> RunEvidence:
+    """Of its first `deals`, or if that is 0, of all."""
+    tables = list(CORE_TABLES)
+    for measure in measures:
+        need = measure.family.needs
+        if isinstance(need, str):
+            tables.append(need)
+        elif isinstance(need, Totals) and need.experiment not in run.manifest.experiments:
+            raise BadInput(
+                f"{run.path}: has no experiment on {SUBJECTS[need.experiment]}, which {measure.name} needs; "
+                "`balance --thorough` plays them all"
+            )
+    return RunEvidence(run, tables, deals * run.manifest.games_a_deal or None)
+
+
+def _mismatches(base: StoredRun, run: StoredRun, shared_deals: int) -> Iterator[str]:
+    """Whatever else than the rules may make two runs differ."""
+    ours, theirs = base.manifest, run.manifest
+    if theirs.seed != ours.seed:
+        yield f"{run.path} cannot be paired with {base.path}: their seeds differ. The intervals are wider for it."
+    elif run.game_count != base.game_count:
+        yield f"{run.path} and {base.path} are paired on the {shared_deals:,} deals that both played."
+    if sorted(theirs.bots, key=lambda bot: bot["name"]) != sorted(ours.bots, key=lambda bot: bot["name"]):
+        yield f"{run.path} has other bots than {base.path}, so a difference may be theirs and not the rules'."
+    elif _seatings(run) != _seatings(base):
+        yield f"{run.path} seats its bots otherwise than {base.path}, so a difference may be that and not the rules."
+    if theirs.engine_fingerprint != ours.engine_fingerprint:
+        yield f"{run.path} was played by another version of the engine than {base.path}."
+
+
+def _seatings(run: StoredRun) -> list[list[str]]:
+    return sorted([run.bot_names[bot] for bot in seating] for seating in run.manifest.seatings)
