@@ -76,7 +76,7 @@ def measure(match: Match, deals: int, workers: Workers) -> Moments:
     scores, slopes, leads, known_slopes = [], [], [], {}
     for deal in range(deals):
         moments = {phase: iter(games["moments"][deal]) for phase, games in played.items()}
-        for step in steps_of(rules, match.seed, deal, [bot] * players, deal):
+        for step in steps_of(rules, match.seed, deal, [bot] * players, deal, last_day=1):
             if step.before.phase == Phase.TURN:
                 break
             if step.is_decision and step.before.phase in moments:

@@ -8,6 +8,7 @@ from tests.conftest import ROOT
 LAYERS = [
     "version",
     "errors",
+    "paths",
     "compiler",
     "rules",
     "engine",

@@ -1,17 +1,19 @@
 import math
 from typing import Any
 
-from kanbansim.api.report import report
+from kanbansim.api.report import REPORT, report
 from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
+from kanbansim.paths import settled
+from kanbansim.reports.pages import check_page_path
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import say
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.writing import games_asked_for, open_run
-from kanbansim.studies.balancing import Precision, duration, play_study, widths_of
+from kanbansim.studies.balancing import Precision, check_reruns, duration, play_study, widths_of
 from kanbansim.studies.sizes import Sizes, margins_of
 from kanbansim.studies.study import plan_study
 
@@ -38,6 +40,7 @@ def balance(
     scheduler: Any = None,
 ) -> Run:
     """Play a run and its experiments, and write report.html into its folder. With `precision`, `games` is the most."""
+    out = None if out is None else settled(out)
     margins_of(margin)  # refuse a bad one before any game is played
     widths = widths_of(precision)
     match = Match.of(players, bots, seed, rules, set, fixed_seats)
@@ -49,7 +52,15 @@ def balance(
         else games_asked_for(None if games is None else most, out, resume, default)
     )
     study = plan_study(match, thorough, focus)
-    with Workers(workers, scheduler) as pool, open_run(study.match, games, out, resume, pool) as writer:
+    if resume and out is not None:  # whatever would be refused later is refused before anything changes
+        check_page_path(out / REPORT)
+        check_reruns(study, out)
+    experiments = {name: experiment for name, (experiment, _) in study.experiments.items()}
+    with (
+        Workers(workers, scheduler) as pool,
+        open_run(study.match, games, out, resume, pool, experiments) as writer,
+        writer.more_planned(),
+    ):
         if thorough:
             say(
                 f"This will take about {duration(study, games, pool)}. If it is stopped, add --resume --out "

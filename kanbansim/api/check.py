@@ -1,9 +1,9 @@
-from pathlib import Path
 from typing import Any, TypeVar
 
 from kanbansim.api.results import Location, Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
+from kanbansim.paths import settled
 from kanbansim.reports.junit import check_junit_path, write_junit
 from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.rules.numbers import whole_number
@@ -35,10 +35,10 @@ def check(
 
     `rules` and `set` are laid over every case, and the other options replace the suite's own.
     """
-    path = Path(suite)
+    path, junit = settled(suite), None if junit is None else settled(junit)
     loaded = load_suite(path)
     if junit is not None:
-        check_junit_path(Path(junit))
+        check_junit_path(junit)
     cases = []
     for case in loaded.cases:
         try:
@@ -53,7 +53,7 @@ def check(
     with Workers(workers, scheduler) as pool:
         checks, notes = check_cases(loaded.name, cases, loaded.baselines, update, pool)
     if junit is not None:
-        write_junit(Path(junit), loaded.name, checks.records)
+        write_junit(junit, loaded.name, checks.records)
     verdicts = [row["verdict"] for row in checks.rows]
     verdict = next((word for word in ("failed", "inconclusive") if word in verdicts), "passed")
     summary = ", ".join(f"{verdicts.count(word)} {word}" for word in VERDICTS.values())

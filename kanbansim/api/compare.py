@@ -1,12 +1,12 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from kanbansim.api.results import Location, PageOutput, Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
+from kanbansim.paths import settled
 from kanbansim.reports.comparison_page import comparison_page, difference_charts
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import plain_data, whole_number
@@ -72,7 +72,7 @@ def _arms(given: Any) -> list[Any]:
 
 
 def _is_run(arm: object) -> bool:
-    return isinstance(arm, StoredRun) or (isinstance(arm, str | os.PathLike) and (Path(arm) / MANIFEST).is_file())
+    return isinstance(arm, StoredRun) or (isinstance(arm, str | os.PathLike) and (settled(arm) / MANIFEST).is_file())
 
 
 def _stored_runs(bases: list[Any], variants: list[Any]) -> list[StoredRun]:

@@ -1,6 +1,5 @@
 """One game, stepped through from Python."""
 
-import copy
 from dataclasses import replace
 from typing import Any, Self
 
@@ -10,18 +9,19 @@ from kanbansim.api.replay import StoredGame
 from kanbansim.api.results import as_frame
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.bots.roster import Roster
-from kanbansim.bots.seats import ask
+from kanbansim.bots.seats import Seating, ask, play_on
 from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
 from kanbansim.engine import hidden
 from kanbansim.engine.actions import Choices
-from kanbansim.engine.state import State
+from kanbansim.engine.state import STATE, State
 from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Action, Notation
 from kanbansim.notation.position import position
 from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
+from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind, block_of, ratio
@@ -45,7 +45,7 @@ class Game:
         self._notation = Notation(match.rule_set, match.rules)
 
     @classmethod
-    def stored(cls, run: StoredRun, number: int, decision: int | None = None, bots: Any = None) -> Self:
+    def stored(cls, run: StoredRun, number: int, decision: int | None = None, bots: BotSpecs | None = None) -> Self:
         stored = StoredGame(run, number, bots)
         positions = [*(step.before for step in stored.steps if step.is_decision), stored.steps[-1].after]
         place = -1 if decision is None else whole_number("the decision", decision, 0, len(positions) - 1)
@@ -92,9 +92,23 @@ class Game:
         return self
 
     def copy(self) -> Self:
-        other = copy.copy(self)
-        other._state, other._choices = duplicate(self._state), duplicate(self._choices)
+        other = type(self).__new__(type(self))
+        vars(other).update(vars(self), _state=duplicate(self._state), _choices=duplicate(self._choices))
         return other
+
+    __copy__ = copy
+
+    def __getstate__(self) -> tuple[Match, str, bytes]:
+        """A pickled record would lose its type, so the position travels as bytes."""
+        state: Any = self._state
+        return self._match, str(STATE), state.tobytes()
+
+    def __setstate__(self, pickled: tuple[Match, str, bytes]) -> None:
+        match, layout, state = pickled
+        if layout != str(STATE):
+            raise BadInput("this Game was pickled by another version of kanbansim; to keep a game, store it in a run")
+        self._open(match, np.frombuffer(bytearray(state), STATE)[0])
+        engine.legal_actions(self._state, match.rules, self._choices)
 
     def reshuffle(self, seat: int | None = None, seed: int = 0) -> Self:
         """Deal again all that a seat cannot see; by default, the seat to act."""
@@ -116,8 +130,7 @@ class Game:
         roster, seating = self._seated(bots)
         state, rules, choices = self._state, self._match.rules, self._choices
         with roster.blaming_guests(lambda: f"day {state.day}"):
-            while choices.count:
-                engine.apply(state, rules, choices, ask(seating, state, rules, choices))
+            play_on(seating, state, rules, choices)
         return self
 
     def rank_actions(
@@ -132,6 +145,7 @@ class Game:
         from kanbansim.simulation.playouts import Playouts
 
         self._check_not_over()
+        check_polars_works()
         match = replace(self._match.with_bots(bots, fixed_seats=True), seed=whole_number("seed", seed, 0, MOST_SEED))
         with Workers(workers) as pool:
             samples = pool.play(
@@ -155,7 +169,7 @@ class Game:
         rows = [row | {"against_best": row["win_share"] - rows[0]["win_share"]} for row in rows]
         return as_frame(Table("", "", rows, tests=len(rows) * (len(rows) - 1) // 2, judged="against_best"), pandas)
 
-    def _seated(self, bots: BotSpecs) -> tuple[Roster, Any]:
+    def _seated(self, bots: BotSpecs) -> tuple[Roster, Seating]:
         match = self._match.with_bots(bots, fixed_seats=True)
         roster = Roster(match.bots, match.players)
         return roster, roster.seating(match.seatings[0])

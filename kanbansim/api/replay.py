@@ -1,19 +1,24 @@
+import contextlib
 import json
+import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from kanbansim.api.results import Location
+from kanbansim.bots.loading import BotSpecs
+from kanbansim.engine.moves import WrongMoves
 from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Notation
 from kanbansim.notation.narration import narrate
 from kanbansim.notation.position import position
-from kanbansim.notation.steps import Step, steps_of
+from kanbansim.notation.steps import Step, steps_from_moves, steps_of
+from kanbansim.paths import Location, settled
 from kanbansim.rules.loading import plain
 from kanbansim.rules.numbers import whole_number
+from kanbansim.simulation.columns import MOVES
 from kanbansim.simulation.fingerprint import engine_fingerprint
+from kanbansim.simulation.match import Match
 from kanbansim.storage.store import write_file
 from kanbansim.storage.stored import StoredRun
 
@@ -22,45 +27,67 @@ SCHEMA = 1
 
 
 class StoredGame:
-    """A row played again from its seed. It is refused unless it comes out as it was stored."""
+    """A row played again from its seed and moves. It is refused unless it comes out as it was stored.
 
-    def __init__(self, run: StoredRun, game: int, bots: Any = None) -> None:
-        self.number = game = whole_number("the game", game, 0, run.manifest.games - 1)
-        part = next((part for part in run.manifest.parts if part.first <= game < part.first + part.games), None)
-        if part is None:
+    Format 1 kept no moves, so its games are played again by their bots.
+    """
+
+    def __init__(self, run: StoredRun, game: int, bots: BotSpecs | None = None) -> None:
+        manifest = run.manifest
+        self.number = game = whole_number("the game", game, 0, manifest.games - 1)
+        chunk = next((chunk for chunk in manifest.chunks if chunk.first <= game < chunk.stop), None)
+        if chunk is None:
             raise BadInput(f"{run.path}: is partial, and game {game} was not stored")
-        run.verify(part)
-        row = run.read(part, "games").row(game - part.first, named=True)
-        scores = run.read(part, "players").filter(pl.col("game") == game)["pp"].to_list()
-        self.match = match = run.match(bots)
-        self.bots = [match.bots[bot] for bot in match.seatings[game % len(match.seatings)]]
+        row = run.read(chunk, "games").row(game - chunk.first, named=True)
+        players = run.read(chunk, "players").filter(pl.col("game") == game)
+        seating = manifest.seatings[game % len(manifest.seatings)]
+        self.bot_names = [run.bot_names[bot] for bot in seating]
+        self.match = match = Match(run.rule_set, manifest.players, (), (), 1, manifest.seed)  # the game, without bots
         self.deal, self.notation = row["deal"], Notation(match.rule_set, match.rules)
-        self.steps: list[Step] = list(steps_of(match.rules, match.seed, self.deal, self.bots, game))
-        end = self.steps[-1].after
-        if end.ledger.moves != row["moves_hash"] or [end.players[seat].pp for seat in range(match.players)] != scores:
-            culprit = "a bot" if run.manifest.engine_fingerprint == engine_fingerprint() else "the engine"
+        self.steps: list[Step] = []
+        if MOVES in chunk.sha256:
+            moves = run.read(chunk, MOVES)["moves"][game - chunk.first] or b""
+            with contextlib.suppress(WrongMoves):
+                self.steps = steps_from_moves(match.rules, match.seed, self.deal, moves)
+        else:
+            played = run.match(bots).bots
+            self.steps = steps_of(match.rules, match.seed, self.deal, [played[bot] for bot in seating], game)
+        if not self._ends_with(row["moves_hash"], players["pp"].to_list()):
+            suspect = "its run.json" if MOVES in chunk.sha256 else "a bot"
+            culprit = suspect if manifest.engine_fingerprint == engine_fingerprint() else "the engine"
             raise BadInput(
                 f"{run.path}: game {game} cannot be replayed: {culprit} has changed since the run (made by kanbansim "
-                f"{run.manifest.versions['kanbansim']}), and would play a different game"
+                f"{manifest.versions['kanbansim']}), and would play a different game"
             )
 
-    @property
-    def bot_names(self) -> list[str]:
-        return [bot.name for bot in self.bots]
+    def _ends_with(self, moves_hash: int, scores: list[int]) -> bool:
+        if not self.steps:
+            return False
+        end = self.steps[-1].after
+        return end.ledger.moves == moves_hash and [end.players[seat].pp for seat in range(self.match.players)] == scores
 
 
 def replay(
-    run: StoredRun | Location, game: int, format: str = "text", *, out: Location | None = None, bots: Any = None
+    run: StoredRun | Location,
+    game: int,
+    format: str = "text",
+    *,
+    out: Location | None = None,
+    bots: BotSpecs | None = None,
 ) -> str:
-    """One stored game as a play-by-play, as JSON Lines, or as an HTML page."""
+    """One stored game as a play-by-play, as JSON Lines, or as an HTML page.
+
+    `bots` is needed only for a run of format 1 in which a user's function played.
+    """
     if format not in FORMATS:
         raise BadInput(unknown("format", format, FORMATS))
-    if out is not None and (Path(out).exists() or not Path(out).parent.is_dir()):
-        raise BadInput(f"{out}: {'already exists' if Path(out).exists() else 'its folder does not exist'}")
+    out = None if out is None else settled(out)
+    if out is not None and (os.path.lexists(out) or not out.parent.is_dir()):
+        raise BadInput(f"{out}: {'already exists' if os.path.lexists(out) else 'its folder does not exist'}")
     stored = StoredGame(run if isinstance(run, StoredRun) else StoredRun(run, verify=False), game, bots)
     text = _written(stored, format)
     if out is not None:
-        write_file(Path(out), text.encode())
+        write_file(out, text.encode())
     return text
 
 

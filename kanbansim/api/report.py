@@ -4,6 +4,7 @@ from typing import Any
 from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.errors import BadInput
+from kanbansim.paths import settled
 from kanbansim.reports.balance_page import balance_page, left_out
 from kanbansim.reports.pages import check_page_path
 from kanbansim.studies.sizes import Sizes
@@ -17,7 +18,7 @@ def report(run: Run | Location, out: Location | None = None, *, margin: Sizes = 
         run = Run(run.path if isinstance(run, Run) else run, margin)
     if not run.game_count:
         raise BadInput(f"{run.path}: was stopped before any games were stored; --resume continues it")
-    path = run.path / REPORT if out is None else Path(out)
+    path = run.path / REPORT if out is None else settled(out)
     check_page_path(path)
     balance_page(run.analysis).write(path)
     return path

@@ -1,12 +1,13 @@
 """What the Python calls return: named tables, and their figures."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kanbansim.errors import BadInput, unknown
+from kanbansim.paths import Location as Location
+from kanbansim.paths import settled
 from kanbansim.reports.figures import Charts
 from kanbansim.stats.table import Table
 from kanbansim.storage import store
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from kanbansim.reports.pages import Page
 
 T = TypeVar("T")
-Location = str | os.PathLike[str]
 
 
 def as_frame(table: Table, pandas: bool) -> Any:
@@ -63,15 +63,16 @@ class PageOutput:
     def __init__(self, out: Location | None, name: str) -> None:
         from kanbansim.reports.pages import check_page_path
 
-        self._out, self._name = None if out is None else Path(out), name
+        self._out, self._name = None if out is None else settled(out), name
+        self._runs = settled(store.RUNS)  # now, since the working folder may change before the page is written
         self._is_file = self._out is not None and self._out.suffix.lower() in (".html", ".htm")
         if self._out is not None:
             check_page_path(self._out if self._is_file else self._out / f"{name}.html")
-            if not self._is_file and self._out.exists() and any(self._out.iterdir()):
+            if not self._is_file and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 
     def write(self, page: "Page", document: dict[str, Any]) -> Path:
-        out = self._out or store.fresh_folder()
+        out = self._out or store.fresh_folder(self._runs)
         path = out if self._is_file else out / f"{self._name}.html"
         page.write(path)
         document["report"] = str(path)

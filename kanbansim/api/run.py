@@ -21,6 +21,14 @@ class Run(StoredRun):
         super().__init__(folder)
         self.analysis = Analysis(self, margins_of(margin))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the tables worked out so far, which are made again when asked for."""
+        return vars(self) | {"analysis": self.analysis.margins}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.analysis = Analysis(self, state["analysis"])
+
     @property
     def table_names(self) -> list[str]:
         return self.analysis.names
@@ -57,7 +65,7 @@ class Run(StoredRun):
         return Game.stored(self, number, decision, bots)
 
     def __repr__(self) -> str:
-        partial = f" (partial: {self.manifest.games:,} asked for)" if self.partial else ""
+        partial = f" (partial: it {self.shortfall})" if self.partial else ""
         bots = ", ".join(self.bot_names)
         return (
             f"<Run {self.path}: {self.game_count:,} games{partial}, {self.player_count} players, {bots}, "
@@ -74,11 +82,8 @@ class Run(StoredRun):
 
 
 def load(folder: Location, margin: Sizes = None) -> Run:
-    """Open a run's folder. It warns if the run is partial, and raises BadInput if a part is damaged or missing."""
+    """Open a run's folder. It warns if the run is partial, and raises BadInput if a file is damaged or missing."""
     run = Run(folder, margin)
     if run.partial:
-        message = (
-            f"{run.path} is partial, with {run.game_count:,} of {run.manifest.games:,} games; resume=True finishes it"
-        )
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(f"{run.path} is partial: it {run.shortfall}; resume=True finishes it", stacklevel=2)
     return run

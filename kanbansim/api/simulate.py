@@ -1,8 +1,8 @@
 from typing import Any
 
-from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
+from kanbansim.paths import Location, settled
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
@@ -27,6 +27,7 @@ def simulate(
     scheduler: Any = None,
 ) -> Run:
     """Play games into a folder of Parquet tables: `out`, or a fresh one under runs/."""
+    out = None if out is None else settled(out)
     games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
     match = Match.of(players, bots, seed, rules, set, fixed_seats)
     with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:

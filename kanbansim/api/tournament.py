@@ -5,6 +5,8 @@ from kanbansim.api.results import Location, Result
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
+from kanbansim.paths import settled
+from kanbansim.reports.pages import check_page_path
 from kanbansim.reports.tournament_page import tournament_charts, tournament_page, tournament_tables
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
@@ -16,6 +18,7 @@ from kanbansim.storage.writing import games_asked_for, open_run
 
 DEFAULT_GAMES = 20_000  # of heuristic bots; slower bots play fewer
 _LEAST_DEFAULT = 600
+_PAGE = "tournament.html"
 
 
 def tournament(
@@ -32,6 +35,7 @@ def tournament(
     scheduler: Any = None,
 ) -> Result:
     """Play every bot in every seat on the same deals, store the games as a run, and write tournament.html there."""
+    out = None if out is None else settled(out)
     match = Match.of(players, "random", seed, rules, set).in_circles(bots)
     if match.players == 1:
         raise BadInput(
@@ -42,11 +46,13 @@ def tournament(
     default = max(_LEAST_DEFAULT, int(DEFAULT_GAMES / max(1, match.cost)))
     games = whole_number("--games", games_asked_for(games, out, resume, default), 1, MOST_GAMES)
     games = math.ceil(games / match.games_a_deal) * match.games_a_deal
+    if resume and out is not None:
+        check_page_path(out / _PAGE)
     with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
         writer.play(games)
     run = Run(writer.folder)
     evidence = RunEvidence(run, ("games", "players", PAIRS))
-    tables, path = tournament_tables(evidence), run.path / "tournament.html"
+    tables, path = tournament_tables(evidence), run.path / _PAGE
     tournament_page(evidence, tables, run.cautions).write(path)
     document = run.document | {"report": str(path)} | {name: table.records for name, table in tables.items()}
     return Result(run.summary, document, tables, path, run.cautions, tournament_charts(tables["bots"]))

@@ -8,6 +8,7 @@ from kanbansim.api.results import Location, Result
 from kanbansim.bots.heuristic.saving import bot_file
 from kanbansim.bots.loading import STYLES, Bot, BotSpec, BotSpecs, load_bot, split_specs
 from kanbansim.errors import BadInput
+from kanbansim.paths import settled
 from kanbansim.rules.loading import Settings, Variants, plain
 from kanbansim.rules.numbers import real_number, whole_number
 from kanbansim.rules.phrases import amount
@@ -18,6 +19,7 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind
 from kanbansim.stats.table import Row, Table
+from kanbansim.storage.manifest import whole_fingerprint
 from kanbansim.storage.store import write_file
 from kanbansim.studies.playing import empty_tallies, play_into
 from kanbansim.training.tuning import Budget, Tuner
@@ -49,7 +51,7 @@ def tune(
 
     `bots` is the pool of opponents, and `games` is for each generation.
     """
-    out = Path(out)
+    out = settled(out)
     if out.exists():
         raise BadInput(f"{out}: already exists; choose another --out")
     if not out.parent.is_dir():
@@ -127,6 +129,7 @@ class _Checkpoint:
             raise BadInput(f"{self.path}: holds an unfinished tuning; add --resume to continue it, or delete it")
         try:
             saved = json.loads(self.path.read_bytes())
+            saved["identity"]["engine"] = whole_fingerprint(saved["identity"]["engine"])
             changed = next(differences(saved["identity"], self.identity), None)
             for fitness in () if changed else saved["history"][: self.tuner.budget.generations]:
                 self.tuner.learn(fitness)

@@ -15,6 +15,7 @@ from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.bots.kinds import KINDS, Kind
 from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
+from kanbansim.paths import settled
 from kanbansim.rules.files import canonical, parse_value, read_toml
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.overlay import Overlay
@@ -107,7 +108,8 @@ def presets() -> dict[str, Path]:
 def split_specs(specs: BotSpecs) -> list[BotSpec]:
     if isinstance(specs, str):
         # os.path.isfile never raises, however long the text. Commas inside [...] belong to an option's list.
-        return [specs] if os.path.isfile(specs) else list(re.split(r",(?![^\[]*\])", specs))  # noqa: PTH113
+        is_one_file = os.path.isfile(os.path.expanduser(specs))  # noqa: PTH111, PTH113
+        return [specs] if is_one_file else list(re.split(r",(?![^\[]*\])", specs))
     listed: list[Any] = [specs] if isinstance(specs, dict) or not isinstance(specs, Iterable) else list(specs)
     if not listed:
         raise BadInput("--bots names no bot")
@@ -136,27 +138,33 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
     if callable(spec):
         return _from_function(UserFunction.from_callable(spec))
     if isinstance(spec, dict):
-        return Bot(_resolve(spec, "bot", Path(), players, ()), spec=spec)
+        parent = {"extends": _lasting(spec["extends"])} if isinstance(spec.get("extends"), str) else {}
+        return Bot(_resolve(spec, "bot", Path(), players, ()), spec=spec | parent)
     if not isinstance(spec, str | os.PathLike):
         raise BadInput(f"a bot should be a name, a file, a dictionary or a function, not {spec!r:.60}")
     written = os.fspath(spec).strip()
     if function := _FUNCTION.fullmatch(written):
-        return _from_function(UserFunction.from_file(Path(function[1]), function[2] or ""))
+        return _from_function(UserFunction.from_file(settled(function[1]), function[2] or ""))
     options = _OPTIONS.search(written)
-    parameters = _named(written[: options.start()] if options else written, Path(), players, ())
+    name = written[: options.start()] if options else written
+    parameters = _named(name, Path(), players, ())
     if options:
         overlay = Overlay(Parameters, parameters.model_dump() | {"name": parameters.name + options[0]})
         for option in options[0].split(":")[1:]:
             key, _, value = option.partition("=")
             overlay.assign(key, parse_value(value), written)
         parameters = _checked(overlay, overlay.validated(Parameters))
-    return Bot(parameters, spec=written)
+    return Bot(parameters, spec=_lasting(name) + written.removeprefix(name))
+
+
+def _lasting(name: str) -> str:
+    """A preset's name or a file's, written so that it names the same bot from any working folder."""
+    return name if not name or canonical(name) in presets() else str(settled(name))
 
 
 def restore_bot(stored: dict[str, Any]) -> Bot:
-    """A bot from run.json."""
-    parameters = Parameters.model_validate({key: value for key, value in stored.items() if key != "function"})
-    return Bot(parameters, UserFunction.restore(stored["function"]) if "function" in stored else None)
+    """A bot from run.json, unless it is a user's function: a run is data, and never runs code."""
+    return Bot(Parameters.model_validate(stored))
 
 
 def _from_function(function: UserFunction) -> Bot:
@@ -164,7 +172,7 @@ def _from_function(function: UserFunction) -> Bot:
 
 
 def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) -> Parameters:
-    path = presets().get(canonical(written), folder / written)
+    path = presets().get(canonical(written)) or (settled(written, folder) if written.strip() else folder)
     if not path.is_file():
         is_path = Path(written).suffix or len(Path(written).parts) > 1
         raise BadInput(f"{path}: no such file" if is_path else unknown("bot", written, presets()))

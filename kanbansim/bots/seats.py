@@ -14,8 +14,8 @@ from kanbansim.compiler.memory import copy_into
 from kanbansim.compiler.records import Ints, Long, Record, dtype_of
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.chance import luck_of
-from kanbansim.engine.game import apply
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.loop import play, record_nothing
 from kanbansim.engine.state import State
 from kanbansim.rules.limits import MAX_PLAYERS
 
@@ -55,5 +55,5 @@ def take_seats(seating: Seating, roster: Sequence[Seat], bots: Ints, players: in
 
 @kernel
 def play_on(seating: Seating, state: State, rules: Rules, choices: Choices) -> None:
-    while choices.count:
-        apply(state, rules, choices, ask(seating, state, rules, choices))
+    """Let the bots finish the game."""
+    play(state, rules, choices, ask, seating, record_nothing, None)

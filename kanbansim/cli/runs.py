@@ -97,9 +97,12 @@ def _print_report(run: "Run", path: Path, as_json: bool) -> None:
 @click.argument("game", type=options.COUNT)
 @click.option("--format", type=click.Choice(["text", "jsonl", "html"]), default="text", show_default=True)
 @options.out("Write to this file, not to stdout.")
-def replay(folder: str, game: int, format: str, out: str | None) -> None:
+@click.option(
+    "--bots", metavar="FILE.py:NAME,...", help="For a run of format 1: the users' functions that played in it."
+)
+def replay(folder: str, game: int, format: str, out: str | None, bots: str | None) -> None:
     """Play one stored game again, move by move."""
-    text = kanbansim.replay(folder, game, format, out=out)
+    text = kanbansim.replay(folder, game, format, out=out, bots=bots)
     if out is None:
         click.echo(text, nl=False)
     else:

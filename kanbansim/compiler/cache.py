@@ -26,7 +26,8 @@ compile_listeners: list[Callable[[], None]] = []
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("KANBANSIM_CACHE") or platformdirs.user_cache_dir("kanbansim", appauthor=False))
+    folder = os.environ.get("KANBANSIM_CACHE") or platformdirs.user_cache_dir("kanbansim", appauthor=False)
+    return Path(folder).expanduser()
 
 
 @overriding

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +67,11 @@ def blanks(record: Any, count: int) -> Any:
     kind = dtype_of(record)
     memory = np.zeros(count * kind.itemsize + CACHE_LINE, np.uint8)
     return np.ndarray(count, kind, memory, -memory.ctypes.data % CACHE_LINE)
+
+
+def sequence(records: NDArray[np.void]) -> Sequence[Any]:
+    """The same array, for mypy's sake, as a kernel's annotations name it."""
+    return cast(Sequence[Any], records)
 
 
 def blank(record: type[R]) -> R:

@@ -1,6 +1,6 @@
-"""A game between bots, one step at a time."""
+"""A game one step at a time, forced steps too."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from kanbansim.bots.loading import Bot
@@ -8,8 +8,10 @@ from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
 from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine.actions import Choices
-from kanbansim.engine.game import legal_actions, record_decision, step
+from kanbansim.engine.game import legal_actions
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.loop import Chooser, play
+from kanbansim.engine.moves import Cursor, WrongMoves, moves_from, read_move
 from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import State
 
@@ -26,23 +28,43 @@ class Step:
         return len(self.legal) > 1
 
 
-def steps_of(rules: Rules, seed: int, deal: int, bots_by_seat: Sequence[Bot], game: int) -> Iterator[Step]:
-    """Every step, forced ones too."""
-    state, choices = blank(State), blank(Choices)
+def steps_of(
+    rules: Rules, seed: int, deal: int, bots_by_seat: Sequence[Bot], game: int, last_day: int | None = None
+) -> list[Step]:
+    """A game between bots."""
     roster = Roster(bots_by_seat, len(bots_by_seat))
-    seating = roster.seating(range(len(bots_by_seat)))
+    with roster.blaming_guests(lambda: f"game {game}"):
+        return _steps(rules, seed, deal, ask, roster.seating(range(len(bots_by_seat))), last_day)
+
+
+def steps_from_moves(rules: Rules, seed: int, deal: int, moves: bytes) -> list[Step]:
+    """A stored game. It raises WrongMoves unless the moves are legal and end with the game."""
+    cursor = blank(Cursor)
+    steps = _steps(rules, seed, deal, read_move, (moves_from(moves), cursor))
+    if cursor.at != len(moves):
+        raise WrongMoves
+    return steps
+
+
+def _steps(
+    rules: Rules,
+    seed: int,
+    deal: int,
+    choose: Callable[[Chooser, State, Rules, Choices], int],
+    chooser: Chooser,
+    last_day: int | None = None,
+) -> list[Step]:
+    seen: list[tuple[State, list[int], int]] = []
+
+    def record(_: None, state: State, rules: Rules, choices: Choices, action: int) -> bool:
+        if last_day is not None and state.day > last_day:
+            return False
+        seen.append((duplicate(state), choices.actions[: choices.count].tolist(), int(action)))
+        return True
+
+    state, choices = blank(State), blank(Choices)
     set_up(state, rules, seed, deal)
     legal_actions(state, rules, choices)
-    before = duplicate(state)
-    while choices.count:
-        legal = choices.actions[: choices.count].tolist()
-        taken = legal[0]
-        if len(legal) > 1:
-            with roster.blaming_guests(lambda: f"game {game}"):
-                taken = int(ask(seating, state, rules, choices))
-            record_decision(state, taken)
-        step(state, rules, taken)
-        legal_actions(state, rules, choices)
-        after = duplicate(state)
-        yield Step(before, legal, taken, after)
-        before = after
+    play(state, rules, choices, choose, chooser, record, None)
+    afters = [*(before for before, _, _ in seen[1:]), state]
+    return [Step(*step, after) for step, after in zip(seen, afters, strict=True)]

@@ -11,7 +11,7 @@ from kanbansim.errors import BadInput
 from kanbansim.reports.columns import columns, tone
 from kanbansim.reports.figures import Chart
 from kanbansim.stats.table import Row, Table
-from kanbansim.storage.store import write_file
+from kanbansim.storage.store import make_folder, write_file
 
 _OURS = b"Made by kanbansim, an unofficial project."
 
@@ -43,7 +43,7 @@ class Page:
 
     def write(self, path: Path) -> None:
         check_page_path(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         write_file(path, render("page.html", **vars(self)).encode())
 
 
@@ -51,7 +51,7 @@ def check_page_path(path: Path) -> None:
     """An earlier page of ours can be made again, so it may be replaced. Nothing else may."""
     if path.is_dir():
         raise BadInput(f"{path}: is a folder, and the page needs a file name")
-    if path.exists() and (path.stat().st_size > 50_000_000 or _OURS not in path.read_bytes()):
+    if path.exists() and (not path.is_file() or path.stat().st_size > 50_000_000 or _OURS not in path.read_bytes()):
         raise BadInput(f"{path}: already exists, and is not a kanbansim page")
     if blocker := next((parent for parent in path.parents if parent.is_file()), None):
         raise BadInput(f"{path}: cannot be written, because {blocker} is a file")

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from kanbansim.errors import BadInput, unknown
+from kanbansim.paths import settled
 from kanbansim.rules.by_players import NoValue, as_written, players_phrase
 from kanbansim.rules.consistency import problems
 from kanbansim.rules.files import canonical, parse_value, read_toml
@@ -138,9 +139,9 @@ def _read(variant: Variant) -> tuple[dict[str, Any], str, str]:
     name = _built_in_name(written)
     if name == PRINTED:
         return {}, PRINTED, printed_file()["name"]
-    path = built_in_variants().get(name, Path(written))
+    path = built_in_variants().get(name) or settled(written)
     if not path.exists():
-        if path.suffix or len(path.parts) > 1:
+        if path.suffix or len(Path(written).parts) > 1:
             raise BadInput(f"{written}: no such file")
         raise BadInput(unknown("variant", written, [PRINTED, *built_in_variants()]))
     return read_toml(path), written, path.stem

@@ -1,17 +1,37 @@
 """Playing batches on a Dask cluster. A batch carries all that it needs, so workers share no disk."""
 
+import asyncio
+import contextlib
 import functools
+import logging
+import math
+import os
 import pickle
+import time
 import zlib
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from typing import Any
-
-import numpy as np
 
 from kanbansim.errors import BadInput
 from kanbansim.simulation.fingerprint import code_identity
+from kanbansim.simulation.progress import say
 
+WAIT_VARIABLE = "KANBANSIM_WAIT_FOR_WORKERS"
+_WAIT_SECONDS = 600  # for a worker, unless that variable says otherwise
 _CONNECT_SECONDS = 10
+_ANSWER_SECONDS = 60  # a scheduler that is silent for longer counts as lost
+_SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_REMINDERS = 2, 60
+
+
+class ClusterFailed(ConnectionError):
+    """A failure of the machines, like a full disk."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]}. Once the cluster is back, run the command again; if it takes --resume, add that and it "
+            "keeps what it has stored."
+        )
 
 
 class Cluster:
@@ -21,51 +41,144 @@ class Cluster:
             import distributed
         except ImportError:
             raise BadInput('--scheduler needs Dask: install the cluster extra, with pip install ".[cluster]"') from None
-        self._client: Any
-        self._owns_client = isinstance(scheduler, str)
+        self._client: Any = scheduler
         if not isinstance(scheduler, str | distributed.Client):
             raise BadInput(f"scheduler should be an address or a distributed.Client, not {scheduler!r:.60}")
-        try:
-            self._client = (
-                distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-                if self._owns_client
-                else scheduler
-            )
-        except (OSError, ValueError) as error:
-            raise BadInput(f"--scheduler {scheduler}: cannot connect: {error}") from None
-        self._dump = cloudpickle.dumps
-        self._executor = self._client.get_executor(pure=False)
+        self._most_wait = _most_wait()
+        self._closing = contextlib.ExitStack()
+        if isinstance(scheduler, str):
+            try:
+                self._client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError) as error:
+                raise BadInput(f"--scheduler {scheduler}: cannot connect: {error}") from None
+            self._closing.enter_context(_without_dasks_tracebacks())
+            self._closing.callback(self._close_client)
+        if self._client.status != "running":
+            raise BadInput(f"the distributed.Client given as scheduler is {self._client.status}")
+        self._address = self._client.scheduler.address
+        self._dump, self._killed_worker = cloudpickle.dumps, distributed.KilledWorker
         self._sent: tuple[Any, bytes] = None, b""
+        self._last_look = time.monotonic()
 
     @property
     def threads(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        """It waits until there is one."""
+        started, reminded = time.monotonic(), -math.inf
+        while True:
+            with self._naming_failures():
+                threads = self._client.sync(self._client.nthreads, callback_timeout=_ANSWER_SECONDS)
+            now = self._last_look = time.monotonic()
+            if threads:
+                return sum(threads.values())
+            if now - started >= self._most_wait:
+                raise ClusterFailed(f"the scheduler at {self._address} had no worker for {self._most_wait:g} seconds")
+            if now - reminded >= _SECONDS_BETWEEN_REMINDERS:
+                reminded = now
+                say(
+                    f"The cluster has no workers. Waiting up to {self._most_wait - (now - started):.0f} seconds for "
+                    f"one; start it with: dask worker {self._address}"
+                )
+            time.sleep(0.2)
 
-    def submit(self, job: Any, batch: range) -> Future[Any]:
+    def look_after(self) -> None:
+        """While a batch is awaited: its workers, or the scheduler, may have gone."""
+        if time.monotonic() - self._last_look >= _SECONDS_BETWEEN_LOOKS:
+            _ = self.threads
+
+    def submit(self, job: Any, batch: range) -> Future[bytes]:
         if self._sent[0] is not job:
-            self._sent = job, self._dump(job)
-        return self._executor.submit(_play, code_identity(), self._sent[1], batch.start, len(batch))
+            try:
+                self._sent = job, self._dump(job)
+            except (pickle.PicklingError, TypeError) as error:
+                raise BadInput(f"a bot cannot be sent to the cluster: {error}") from error
+        with self._naming_failures():
+            task = self._client.submit(_checked_play(), code_identity(), self._sent[1], batch, pure=False)
+
+        async def fetch() -> bytes:
+            with self._naming_failures(batch):
+                return await task
+
+        return asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False)
-        if self._owns_client:
-            self._client.close()
+        self._closing.close()
+
+    def _close_client(self) -> None:
+        with contextlib.suppress(OSError):  # it has nobody left to take leave of
+            self._client.close(timeout=2)
+
+    @contextlib.contextmanager
+    def _naming_failures(self, batch: range = range(0)) -> Iterator[None]:
+        lost = ClusterFailed(f"the scheduler at {self._address} was lost")
+        if self._client.status != "running":
+            raise lost
+        try:
+            yield
+        except self._killed_worker as error:
+            raise ClusterFailed(
+                f"workers kept dying while they played games {batch.start} to {batch.stop - 1}, the last of them "
+                f"{error.last_worker.address}; they may be short of memory, or a bot may crash them"
+            ) from None
+        except ImportError as error:  # the refusal that even a worker without kanbansim can raise
+            raise BadInput(str(error)) from None
+        except (OSError, CancelledError):
+            raise lost from None
+        except Exception:
+            if self._client.status != "running":
+                raise lost from None
+            raise
 
 
-def unpacked(result: bytes, like: Any) -> Any:
-    """`like` is the job's result for no games, which gives the dtype and the shape of a row."""
-    return np.frombuffer(zlib.decompress(result), like.dtype).reshape(-1, *like.shape[1:])
+def _most_wait() -> float:
+    written = os.environ.get(WAIT_VARIABLE) or str(_WAIT_SECONDS)
+    with contextlib.suppress(ValueError):
+        if float(written) >= 0:
+            return float(written)
+    raise BadInput(f"{WAIT_VARIABLE} should be a number of seconds, not {written!r:.60}")
 
 
-def _play(identity: str, job: bytes, first: int, count: int) -> bytes:
-    """On a worker. Checked with every batch, since a worker may join at any time."""
-    if identity != code_identity():
+@contextlib.contextmanager
+def _without_dasks_tracebacks() -> Iterator[None]:
+    """Dask logs several for one lost connection, which ClusterFailed names in a line."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+@functools.cache
+def _checked_play() -> Callable[[str, bytes, range], bytes]:
+    """An inner function travels as its code, so it runs whichever kanbansim a worker has, or none."""
+
+    def play(identity: str, job: bytes, batch: range) -> bytes:
         from distributed import get_worker
 
-        raise BadInput(
-            f"the worker {get_worker().address} has another kanbansim ({code_identity()}) than this one ({identity})"
-        )
-    return zlib.compress(_loaded(job).play(first, count).tobytes(), 1)  # mostly zeros
+        try:
+            from kanbansim.simulation.cluster import code_identity, play_sent
+
+            own = code_identity()
+        except ImportError as error:
+            own = f"none, or an older one: {error}"
+        worker = get_worker().address
+        if own != identity:  # checked with every batch, since a worker may join at any time
+            raise ImportError(f"the worker {worker} has another kanbansim ({own}) than this one ({identity})")
+        try:
+            return play_sent(job, batch)
+        except ImportError as error:
+            raise ImportError(f"the worker {worker} lacks what a bot imports: {error}") from None
+
+    return play
+
+
+def play_sent(job: bytes, batch: range) -> bytes:
+    return zlib.compress(pickle.dumps(_loaded(job).play(batch.start, len(batch))), 1)  # mostly zeros
+
+
+def unpacked(result: bytes) -> Any:
+    return pickle.loads(zlib.decompress(result))
 
 
 @functools.lru_cache(maxsize=8)

@@ -1,3 +1,7 @@
-"""The names of a run's tables, for readers that have no need of the engine."""
+"""The names of a run's tables and its limits, for readers that have no need of the engine."""
 
 TABLES = ("games", "players", "achievements", "awards", "goals")
+MOVES = "moves"  # a table too, but no figure is totalled from it, and format 1 lacks it
+
+MOST_GAMES = 10**12
+MOST_SEED = 2**63 - 1

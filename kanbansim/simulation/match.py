@@ -7,12 +7,14 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kanbansim.bots.loading import Bot, BotSpecs, load_bots
 from kanbansim.bots.roster import Roster
-from kanbansim.compiler.records import blanks
+from kanbansim.compiler.records import blanks, sequence
 from kanbansim.engine.chance import mix
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.moves import Move
 from kanbansim.engine.packing import pack
 from kanbansim.errors import BadInput
 from kanbansim.rules.confidence import SOLO_SOURCE
@@ -21,15 +23,14 @@ from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.simulation.outcomes import Outcome, play_games
+from kanbansim.simulation.columns import MOST_GAMES as MOST_GAMES
+from kanbansim.simulation.columns import MOST_SEED as MOST_SEED
+from kanbansim.simulation.outcomes import Outcome, Outcomes, Recorded, Records, play_games
 
 MIN_PLAYERS = 2  # with rivals
-MOST_GAMES = 10**12
 MOST_BOTS = 16
 _CIRCLES = 120
-MOST_SEED = 2**63 - 1
-
-Outcomes = Any  # a NumPy array of records
+_MOVES_A_GAME, _SPARE_MOVES = 1000, 50_000  # room on the tape; the printed game takes under 700
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Match:
         return max(sum(costs[bot] for bot in seating) for seating in self.seatings) / self.players
 
     @cached_property
-    def _seating_array(self) -> Any:
+    def _seating_array(self) -> NDArray[np.int_]:
         return np.array(self.seatings)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -128,7 +129,7 @@ class Match:
         """To show with any result."""
         return [SOLO_SOURCE] if self.players == 1 else []
 
-    def dealt(self, games: Outcomes, first: int) -> Outcomes:
+    def dealt(self, games: Records, first: int) -> Records:
         """Fill in the deal and the bots of consecutive games."""
         numbers = np.arange(first, first + len(games))
         games["deal"] = numbers // self.games_a_deal
@@ -136,8 +137,32 @@ class Match:
         return games
 
     def play(self, first: int, count: int) -> Outcomes:
+        return self.play_onto(blanks(Move, 0), first, count)
+
+    def play_onto(self, moves: Records, first: int, count: int) -> Outcomes:
+        """Play, and write the games' moves into `moves` as far as it has room."""
         outcomes = self.dealt(blanks(Outcome, count), first)
         roster = Roster(self.bots, self.players)
         with roster.blaming_guests(lambda: f"game {first + outcomes['finished'].sum()}"):
-            play_games(self.rules, roster.seats, self.seed, outcomes)
+            play_games(self.rules, roster.seats, self.seed, sequence(outcomes), sequence(moves))
         return outcomes
+
+
+@dataclass(frozen=True)
+class Recording:
+    """The job of playing a match and keeping its moves."""
+
+    match: Match
+
+    @property
+    def cost(self) -> float:
+        return self.match.cost
+
+    def play(self, first: int, count: int) -> Recorded:
+        room = count * _MOVES_A_GAME + _SPARE_MOVES
+        while True:
+            moves = blanks(Move, room)
+            outcomes = self.match.play_onto(moves, first, count)
+            if (needed := int(outcomes["decisions"].sum())) <= room:
+                return Recorded(outcomes, moves[:needed].tobytes())
+            room = needed  # a variant with very long games

@@ -1,9 +1,12 @@
-"""The compiled loop over games, and what it keeps of each."""
+"""Playing a batch of games, and what is kept of each."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from kanbansim.bots.seats import SEATING, Seat, play_on, take_seats
+import numpy as np
+from numpy.typing import NDArray
+
+from kanbansim.bots.seats import SEATING, Seat, ask, take_seats
 from kanbansim.compiler.bits import size
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import copy_into, local
@@ -12,6 +15,8 @@ from kanbansim.engine.actions import CHOICES
 from kanbansim.engine.counts import tested
 from kanbansim.engine.game import new_game
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.loop import play
+from kanbansim.engine.moves import CURSOR, Move, write_move
 from kanbansim.engine.scoring import achievements_met, standing
 from kanbansim.engine.state import STATE, Ledger, State
 from kanbansim.rules.limits import MAX_FACTORY_DEALT, MAX_FACTORY_GROUPS, MAX_FINAL_GOALS, MAX_PLAYERS
@@ -54,15 +59,27 @@ class Outcome(Record):
     ledger: Ledger
 
 
+Records = NDArray[np.void]  # of any one kind, with a row for each game
+Outcomes = Records  # of `Outcome`
+
+
+class Recorded(NamedTuple):
+    outcomes: Outcomes
+    moves: bytes  # of one game after another; each has as many as its `decisions`
+
+
 @entry
-def play_games(rules: Rules, roster: Sequence[Seat], seed: int, outcomes: Sequence[Outcome]) -> None:
-    state, choices, seating = local(STATE), local(CHOICES), local(SEATING)
-    seating.playout = 0
+def play_games(
+    rules: Rules, roster: Sequence[Seat], seed: int, outcomes: Sequence[Outcome], moves: Sequence[Move]
+) -> None:
+    """`moves` takes as many of the games' moves as it has room for, which may be none."""
+    state, choices, seating, cursor = local(STATE), local(CHOICES), local(SEATING), local(CURSOR)
+    seating.playout = cursor.at = 0
     for number in range(len(outcomes)):
         outcome = outcomes[number]
         take_seats(seating, roster, outcome.bots, rules.player_count)
         new_game(state, rules, choices, seed, outcome.deal)
-        play_on(seating, state, rules, choices)
+        play(state, rules, choices, ask, seating, write_move, (moves, cursor))
         record_outcome(outcome, state, rules)
 
 

@@ -15,8 +15,8 @@ from kanbansim.engine.game import apply
 from kanbansim.engine.hidden import reshuffle
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import STATE, State
-from kanbansim.simulation.match import Match, Outcomes
-from kanbansim.simulation.outcomes import win_share
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Records, win_share
 
 
 class Sample(Record):
@@ -50,7 +50,7 @@ class Playouts:
     def cost(self) -> float:
         return self.match.cost * int(self.choices.count)
 
-    def play(self, first: int, count: int) -> Outcomes:
+    def play(self, first: int, count: int) -> Records:
         match, samples = self.match, blanks(Sample, count)
         roster = Roster(match.bots, match.players)
         with roster.blaming_guests(lambda: "a playout"):

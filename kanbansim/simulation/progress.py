@@ -1,4 +1,4 @@
-"""Progress on stderr: a bar on a terminal or in a notebook, and an occasional line anywhere else."""
+"""Progress on stderr: a bar on a terminal, one changing line in a notebook, and an occasional line anywhere else."""
 
 import sys
 import time
@@ -11,6 +11,7 @@ from kanbansim.compiler.cache import compile_listeners
 from kanbansim.errors import printable
 
 _SECONDS_BETWEEN_LINES = 10
+_SECONDS_BETWEEN_REDRAWS = 0.5
 
 
 def say(message: str) -> None:
@@ -36,7 +37,25 @@ def progress(label: str, total: int, done: int = 0, unit: str = "games") -> Iter
         left = timedelta(seconds=round((total - done) / rate)) if rate else "?"
         return f"{done:,}/{total:,} {unit}, {rate:,.{0 if rate >= 10 else 1}f} a second, {left} left"
 
-    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+    if type(sys.stderr).__module__.startswith("ipykernel."):  # a notebook, where rich's bar would need ipywidgets
+        width = 0
+
+        def redraw_line(amount: int) -> None:
+            nonlocal done, last_line, width
+            done += amount
+            if time.monotonic() - last_line >= _SECONDS_BETWEEN_REDRAWS:
+                last_line, line = time.monotonic(), printable(f"{label}: {status()}")
+                width = max(width, len(line))
+                print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
+
+        try:
+            yield redraw_line
+        finally:
+            if width:
+                print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
+        return
+
+    if not sys.stderr.isatty():
 
         def print_line(amount: int) -> None:
             nonlocal done, last_line
@@ -52,7 +71,9 @@ def progress(label: str, total: int, done: int = 0, unit: str = "games") -> Iter
     from rich.progress import BarColumn, Progress, TextColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(None), TextColumn("{task.fields[status]}")
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True, force_jupyter=False), transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task(printable(label)[:24], total=total, completed=done, status="")
 
         def move_bar(amount: int) -> None:

@@ -1,10 +1,12 @@
 """From outcomes to the rows that a run stores. docs/runs.md describes every column."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike, NDArray
 
 from kanbansim.rules.limits import MAX_FACTORY_DEALT
 from kanbansim.rules.ruleset import in_box
@@ -17,20 +19,37 @@ from kanbansim.rules.terms import (
     WORKSTATION_NAMES,
     sources_of,
 )
-from kanbansim.simulation.columns import TABLES
-from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.columns import MOVES, TABLES
+from kanbansim.simulation.forking import check_polars_works
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Outcomes, Recorded, Records
+from kanbansim.simulation.workers import joined
+
+Column = NDArray[Any] | pl.Series
 
 
 def tables_of(match: Match, first: int, outcomes: Outcomes, tables: Sequence[str] = TABLES) -> dict[str, pl.DataFrame]:
+    check_polars_works()
     rows = _Rows(match, first, outcomes)
     return {name: getattr(rows, name)() for name in tables}
 
 
-def named(names: Sequence[str], numbers: Any) -> pl.Series:
+def recorded_tables(match: Match, first: int, batches: list[Recorded]) -> dict[str, pl.DataFrame]:
+    """All that a run stores of consecutive batches."""
+    tables = tables_of(match, first, joined([batch.outcomes for batch in batches]))
+    moves = [
+        batch.moves[start:stop]
+        for batch in batches
+        for start, stop in pairwise([0, *batch.outcomes["decisions"].cumsum().tolist()])
+    ]
+    return tables | {MOVES: tables["games"].select("game", moves=pl.Series(moves, dtype=pl.Binary))}
+
+
+def named(names: Sequence[str], numbers: ArrayLike) -> pl.Series:
     return pl.Series(list(names), dtype=pl.String).gather(np.ravel(numbers).astype(np.uint32))
 
 
-def frame(columns: dict[str, Any]) -> pl.DataFrame:
+def frame(columns: dict[str, Column]) -> pl.DataFrame:
     """Integers are widened to 32 bits, so that a user's arithmetic on them cannot overflow."""
     series = {}
     for name, column in columns.items():
@@ -41,7 +60,7 @@ def frame(columns: dict[str, Any]) -> pl.DataFrame:
     return pl.DataFrame(series)
 
 
-def _named_sets(names: Sequence[str], sets: Any) -> pl.Series:
+def _named_sets(names: Sequence[str], sets: ArrayLike) -> pl.Series:
     return named(
         [",".join(name for place, name in enumerate(names) if bits >> place & 1) for bits in range(1 << len(names))],
         sets,
@@ -56,7 +75,7 @@ class _Rows:
         # Packed together first: reading a field straight from the outcomes misses the cache at every game.
         self.seats = _packed(outcomes["seats"][:, : match.players])
         self.seat_ledgers = _packed(self.ledger["seats"][:, : match.players])
-        self.seat_keys: dict[str, Any] = {
+        self.seat_keys: dict[str, Column] = {
             "game": np.repeat(self.game, match.players),
             "seat": np.tile(np.arange(1, match.players + 1, dtype=np.int32), len(outcomes)),
         }
@@ -115,7 +134,7 @@ class _Rows:
             }
         )
 
-    def _solo(self) -> dict[str, Any]:
+    def _solo(self) -> dict[str, Column]:
         fired, ranks = self.outcomes["fired"], ["fired", "unranked", *in_box(self.rule_set.solo.ranks)]
         was_fired = pl.Series(fired > 0)
         return {
@@ -171,10 +190,10 @@ class _Rows:
         )
 
 
-def _packed(records: Any) -> Any:
+def _packed(records: Records) -> Records:
     whole = np.ascontiguousarray(records.view(np.dtype((np.void, records.itemsize))))
     return whole.ravel().view(records.dtype)
 
 
-def _has(sets: Any, member: Any) -> Any:
+def _has(sets: NDArray[np.integer], member: int | NDArray[np.integer]) -> NDArray[np.bool_]:
     return (sets >> member & 1).astype(bool)

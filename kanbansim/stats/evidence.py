@@ -11,10 +11,9 @@ from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.experiments import Totals
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
-from kanbansim.storage.store import MANIFEST
+from kanbansim.storage.store import MANIFEST, RERUNS
 from kanbansim.storage.stored import TABLES, StoredRun
 
-RERUNS = "reruns"
 STYLES, LEVELLED, PLAYERS = "styles", "levelled", "players"  # how the names of some reruns begin
 _FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than the default margin
 
@@ -71,7 +70,7 @@ class RunEvidence(Evidence):
         if totals not in self._sums:
             sums = Sums(*totals.keys)
             if totals.experiment in self.run.manifest.experiments:
-                for (rows,) in self.run.parts(f"experiments/{totals.experiment}"):
+                for (rows,) in self.run.chunks(f"experiments/{totals.experiment}"):
                     totals.add(sums, rows, self.rule_set)
             self._sums[totals] = sums
         return self._sums[totals]

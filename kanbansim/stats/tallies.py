@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, block_of
 from kanbansim.stats.sums import Sums
-from kanbansim.storage.store import Part
+from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.stored import TABLES, StoredRun
 
 NUDGE = 2  # PP either way, to measure what a PP is worth in win share
@@ -21,7 +21,7 @@ CLOSE_MARGIN = 3
 WIN_PARTS = 12  # any share of a win is a whole number of these
 _SOLO_EXTREMES = ("highest score", "longest game", "shortest game")
 _LEAST = ("lowest winning score", "shortest game")
-_PARTS_AT_ONCE = 2  # each takes about 100 MB
+_CHUNKS_AT_ONCE = 2  # each takes about 100 MB
 CORE_TABLES = ("games", "players", "achievements")
 PAIRS = "pairs"  # no stored table, but asked for like one: who finishes ahead of whom
 _NOT_TOTALLED = ("game", "seat", "bot", "block", "final_goal", "starting_space", "first_workstation")
@@ -69,17 +69,17 @@ class Tallies:
         tallies = cls(rule_set, run.player_count, run.bot_names, tables)
         last = run.manifest.games if games is None else games
 
-        def of_part(part: Part) -> Tallies:
-            rows = {table: run.read(part, table) for table in tallies.tables}
-            if part.first + part.games > last:
+        def of_chunk(chunk: Chunk) -> Tallies:
+            rows = {table: run.read(chunk, table) for table in tallies.tables}
+            if chunk.stop > last:
                 rows = {table: each.filter(pl.col("game") < last) for table, each in rows.items()}
             own = cls(rule_set, run.player_count, run.bot_names, tables)
             own.add(rows)
             return own
 
-        threads = ThreadPoolExecutor(_PARTS_AT_ONCE)
+        threads = ThreadPoolExecutor(_CHUNKS_AT_ONCE)
         try:
-            for each in threads.map(of_part, [part for part in run.manifest.parts if part.first < last]):
+            for each in threads.map(of_chunk, [chunk for chunk in run.manifest.chunks if chunk.first < last]):
                 tallies._absorb(each)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)

@@ -1,126 +1,61 @@
-"""A run's folder. run.json lists the parts that count, and is replaced only after they are safe on disk."""
+"""Folders and files: finding an unused one, locking it, and writing so that nothing is half written."""
 
-import hashlib
-import io
-import json
+import errno
 import os
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-import polars as pl
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ConfigDict, ValidationError
 
 from kanbansim.errors import BadInput
 
-FORMAT = 1
+RUNS = "runs"  # in the working folder: where results go without --out
 MANIFEST = "run.json"
+CHUNK_LOG = "chunks.jsonl"
+RERUNS = "reruns"
+UNFINISHED = ".unfinished"
 _LOCK = ".lock"
-_UNFINISHED = ".unfinished"
+_LEFT_BY_FILE_MANAGERS = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", ".directory", ".localized", "icon\r")
 _PAUSES = (0.02, 0.1, 0.4, 1.5)  # seconds
 
 
-class _Stored(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class Part(_Stored):
-    """A range of games, as one file in the folder of each table."""
-
-    first: int
-    games: int
-    sha256: dict[str, str]  # by table
-
-    def path(self, folder: Path, table: str) -> Path:
-        return folder / table / f"{self.first:012d}-{self.first + self.games - 1:012d}.parquet"
-
-
-class Series(_Stored):
-    """Games played in parts: those of the run itself, or of one experiment."""
-
-    games: int  # asked for
-    part_games: int
-    columns: dict[str, dict[str, str]] = {}  # by table, so that a run stopped before its first part still opens
-    parts: list[Part] = []
-    details: dict[str, Any] = {}
-
-    @property
-    def played(self) -> int:
-        return sum(part.games for part in self.parts)
-
-    def ranges(self) -> Iterator[range]:
-        for first in range(0, self.games, self.part_games):
-            yield range(first, min(first + self.part_games, self.games))
-
-
-class Manifest(Series):
-    format_version: int
-    versions: dict[str, str]
-    engine_fingerprint: str
-    seed: int
-    players: int
-    bots: list[dict[str, Any]]
-    seatings: list[list[int]]
-    games_a_deal: int
-    rules: dict[str, Any]
-    experiments: dict[str, Series] = {}
-    reruns: dict[str, str] = {}  # the folders under reruns/, each with what it changes
-
-
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    if not path.is_file():
-        raise BadInput(f"{folder}: {'holds no run (no run.json)' if folder.is_dir() else 'no such folder'}")
-    try:
-        data = json.loads(path.read_bytes())
-        version = data["format_version"]
-        if version > FORMAT:
-            raise BadInput(
-                f"{path}: format version {version} is newer than this kanbansim reads ({FORMAT}); upgrade it"
-            )
-        return Manifest.model_validate(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise BadInput(f"{path}: damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-    except BadInput:
-        raise
-    except (ValueError, KeyError, TypeError) as error:
-        raise BadInput(f"{path}: damaged, or not a kanbansim run: {error!r:.100}") from None
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_file(folder / MANIFEST, manifest.model_dump_json(indent=1).encode())
-
-
-def write_part(folder: Path, games: range, tables: dict[str, pl.DataFrame]) -> Part:
-    part = Part(first=games.start, games=len(games), sha256={})
-    for table, rows in tables.items():
-        buffer = io.BytesIO()
-        rows.write_parquet(buffer, compression="zstd", compression_level=1)
-        part.sha256[table] = hashlib.sha256(buffer.getbuffer()).hexdigest()
-        (folder / table).mkdir(parents=True, exist_ok=True)
-        write_file(part.path(folder, table), buffer.getbuffer())
-    return part
-
-
 def write_file(path: Path, content: bytes | memoryview) -> None:
-    """All or nothing, even if the power fails."""
-    unfinished = path.with_name(f".{path.name}{_UNFINISHED}")
+    """All or nothing, even if the power fails. A link at `path` is replaced, not followed."""
+    # Nobody can have left a link under this name, and "x" would refuse one.
+    unfinished = path.with_name(f".{path.name:.40}.{secrets.token_hex(8)}{UNFINISHED}")
+    with _naming(path):
+        try:
+            _write_through(unfinished, "xb", content)
+            _replace(unfinished, path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def append_to(path: Path, content: bytes) -> None:
+    """It is on disk when this returns. If the power fails first, any beginning of it may be."""
+    with _naming(path):
+        _write_through(path, "ab", content)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        with unfinished.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        _replace(unfinished, path)
+        yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        unfinished.unlink(missing_ok=True)
+
+
+def _write_through(path: Path, mode: str, content: bytes | memoryview) -> None:
+    with path.open(mode) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _replace(new: Path, path: Path) -> None:
@@ -134,45 +69,51 @@ def _replace(new: Path, path: Path) -> None:
     new.replace(path)
 
 
-def damage(folder: Path, part: Part) -> str | None:
-    """What is wrong with a part's files, if anything."""
-    for table, checksum in part.sha256.items():
-        path = part.path(folder, table)
-        if not path.is_file():
-            return f"{path} is missing"
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
-                return f"{path} is damaged"
-    return None
+def _sync_folder(folder: Path) -> None:
+    """A new name is on disk only once its folder is. Windows and some network disks have no way to ask for that."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):
+            raise
 
 
-def sweep(folder: Path, series: Series) -> None:
-    """Delete the files of parts that an interruption or a longer part left behind."""
-    for table in series.columns:
-        kept = {part.path(folder, table) for part in series.parts}
-        ours = "[0-9]" * 12 + "-" + "[0-9]" * 12 + ".parquet"
-        for path in (*(folder / table).glob(ours), *(folder / table).glob(f".{ours}{_UNFINISHED}")):
-            if path not in kept:
-                path.unlink()
+def make_folder(folder: Path, exist_ok: bool = True) -> None:
+    new = [each for each in (folder, *folder.parents) if not each.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=exist_ok)
+    except (NotADirectoryError, PermissionError, FileNotFoundError) as error:
+        raise BadInput(f"{folder}: cannot be created: {error.strerror}") from None
+    for each in new:
+        with _naming(each):
+            _sync_folder(each.parent)
 
 
-def fresh_folder() -> Path:
+def fresh_folder(runs: Path) -> Path:
     stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S")
     for attempt in count(1):
-        folder = Path("runs") / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        folder = runs / (stamp if attempt == 1 else f"{stamp}-{attempt}")
         try:
-            _make(folder, exist_ok=False)
+            make_folder(folder, exist_ok=False)
         except FileExistsError:
             continue
         return folder
     raise AssertionError("unreachable")
 
 
-def _make(folder: Path, exist_ok: bool) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=exist_ok)
-    except (NotADirectoryError, PermissionError, FileNotFoundError) as error:
-        raise BadInput(f"{folder}: cannot be created: {error.strerror}") from None
+def is_empty(folder: Path) -> bool:
+    """As its owner sees it: apart from what a file manager leaves, or a command that was stopped at its very start."""
+    return all(
+        path.name.lower() in (*_LEFT_BY_FILE_MANAGERS, _LOCK)
+        or path.name.startswith("._")  # macOS's notes on other files, on a disk of another kind
+        or path.suffix == UNFINISHED
+        or (path.name == CHUNK_LOG and not path.lstat().st_size)
+        for path in folder.iterdir()
+    )
 
 
 def check_unused(folder: Path) -> None:
@@ -180,15 +121,25 @@ def check_unused(folder: Path) -> None:
         raise BadInput(f"{folder}: already holds a run; choose another --out, or add --resume to continue it")
     if blocker := next((parent for parent in folder.parents if parent.is_file()), None):
         raise BadInput(f"{folder}: cannot be created, because {blocker} is a file")
+    if folder.is_symlink() and not folder.exists():
+        raise BadInput(f"{folder}: is a link that leads nowhere")
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: is a file, and --out needs a folder")
-    if folder.exists() and any(path.name != _LOCK and path.suffix != _UNFINISHED for path in folder.iterdir()):
+    if folder.exists() and not is_empty(folder):
         raise BadInput(f"{folder}: is not empty; --out needs a new or empty folder")
+
+
+def check_holds_no_way_out(folder: Path) -> None:
+    """In someone else's run, a link could lead a write or a deletion to any of the user's folders."""
+    for parent, folders, _ in os.walk(folder):
+        for path in (Path(parent, name) for name in (*folders, _LOCK)):
+            if path.is_symlink():
+                raise BadInput(f"{path}: is a link, and a run is written only inside its own folder")
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    _make(folder, exist_ok=True)
+    make_folder(folder)
     lock = FileLock(folder / _LOCK)
     try:
         lock.acquire(blocking=False)

@@ -1,40 +1,69 @@
 """Reading a stored run."""
 
-import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
+from pydantic import ValidationError
 
 from kanbansim.errors import BadInput, unknown
+from kanbansim.paths import Location, settled, shortened
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.simulation.columns import TABLES
-from kanbansim.storage.store import Part, Series, damage, read_manifest
+from kanbansim.simulation.columns import MOVES, TABLES
+from kanbansim.simulation.forking import check_polars_works
+from kanbansim.storage.chunks import Chunk
+from kanbansim.storage.manifest import Manifest, Series, read_manifest
+from kanbansim.storage.store import MANIFEST, RERUNS
 
 if TYPE_CHECKING:
+    from kanbansim.bots.loading import BotSpecs
     from kanbansim.simulation.match import Match
-
-_TYPES = {str(kind()): kind for kind in (pl.Boolean, pl.Int32, pl.Int64, pl.Float64, pl.String)}
 
 
 class StoredRun:
-    """The tables of a run's folder. Only the parts that run.json lists are read, so the tables always agree."""
+    """The tables of a run's folder, as they were when it was opened. Only listed chunks are read, so they agree."""
 
-    def __init__(self, folder: str | os.PathLike[str], verify: bool = True) -> None:
-        self.path = Path(folder)
+    def __init__(self, folder: Location, verify: bool = True) -> None:
+        self.path = settled(folder)
+        self.label = shortened(self.path)
         self.manifest = read_manifest(self.path)
-        for series in (self.manifest, *self.manifest.experiments.values()) if verify else ():
-            for part in series.parts:
-                self.verify(part)
+        self._unfinished_reruns = [name for name in self.manifest.reruns if not _is_finished(self.path / RERUNS / name)]
+        self._verified: dict[tuple[int, str], tuple[int, ...] | None] = {}  # each file's stamp when it was last checked
+        if verify:
+            for series in self.manifest.series.values():
+                for chunk in series.chunks:
+                    self.verify(chunk)
+            self._check_rows_fit_manifest()
 
-    def verify(self, part: Part) -> None:
-        if problem := damage(self.path, part):
-            raise BadInput(f"{problem}; run the same command with --resume to make it again")
+    def verify(self, chunk: Chunk, *tables: str) -> None:
+        """Check a chunk's files against their checksums, unless they are untouched since the last time."""
+        for table in tables or chunk.sha256:
+            path, key = chunk.path(self.path, table), (chunk.first, table)
+            stamp = _stamp(path)
+            if stamp is not None and stamp == self._verified.get(key):
+                continue
+            problem = chunk.damage(self.path, [table])
+            if problem and key in self._verified:
+                raise BadInput(f"{path} has changed or gone since the run was opened; load the run again")
+            if problem:
+                raise BadInput(f"{problem}; run the same command with --resume to make it again")
+            self._verified[key] = stamp
+
+    def _check_rows_fit_manifest(self) -> None:
+        """Checksums vouch for the files, but not for what run.json says of them."""
+        manifest = self.manifest
+        for chunk in manifest.chunks[:1]:
+            games = range(chunk.first, chunk.first + min(chunk.games, len(manifest.seatings)))
+            seated = [self.bot_names[bot] for game in games for bot in manifest.seatings[game % len(manifest.seatings)]]
+            dealt = [game // manifest.games_a_deal for game in games]
+            found = self.read(chunk, "players")["bot"][: len(seated)], self.read(chunk, "games")["deal"][: len(dealt)]
+            if [column.to_list() for column in found] != [seated, dealt]:
+                raise BadInput(f"{self.path / MANIFEST}: damaged: its bots and seatings are not those of its games")
 
     @property
     def games(self) -> pl.LazyFrame:
@@ -56,12 +85,22 @@ class StoredRun:
 
     @property
     def partial(self) -> bool:
-        """Whether it was stopped before all its games were played."""
-        return any(series.played < series.games for series in (self.manifest, *self.manifest.experiments.values()))
+        """Whether it was stopped before all its games were played, with those of its experiments and reruns."""
+        return self.manifest.partial or bool(self._unfinished_reruns)
+
+    @property
+    def shortfall(self) -> str:
+        """What a partial run has or lacks, as the end of a sentence."""
+        manifest = self.manifest
+        if self.game_count < manifest.games:
+            return f"has {self.game_count:,} of {manifest.games:,} games"
+        lacking = [f"the experiment {name}" for name, each in manifest.experiments.items() if each.played < each.games]
+        lacking += [f"the rerun {name}" for name in self._unfinished_reruns]
+        return f"has not finished {listing(lacking) if lacking else 'its experiments and reruns'}"
 
     @cached_property
     def rule_set(self) -> RuleSet:
-        return load_rules(self.manifest.rules).at(self.manifest.players)
+        return stored_rules(self.path, self.manifest).at(self.manifest.players)
 
     @property
     def bot_names(self) -> list[str]:
@@ -79,10 +118,7 @@ class StoredRun:
         if self.player_count == 1:
             found.append(SOLO_SOURCE)
         if self.partial:
-            found.append(
-                f"This run is partial: it was stopped early, and has {self.game_count:,} of "
-                f"{self.manifest.games:,} games."
-            )
+            found.append(f"This run is partial: it was stopped early, and {self.shortfall}.")
         if deal.final_goal != "any":
             found.append(
                 f"Final Goal {deal.final_goal} was put into {deal.final_goal_percent}% of the games, so figures "
@@ -91,36 +127,91 @@ class StoredRun:
         return found
 
     def scan(self, table: str) -> pl.LazyFrame:
-        """Any stored table, such as `awards` or `experiments/awards`."""
+        """Any stored table, such as `awards`, `moves` or `experiments/awards`."""
+        check_polars_works()
         series = self._series(table)
-        paths = [part.path(self.path, table) for part in series.parts]
-        if not paths:
-            return pl.LazyFrame(schema={name: _TYPES[kind] for name, kind in series.columns.get(table, {}).items()})
+        if not series.chunks:
+            return pl.LazyFrame(schema={name: getattr(pl, kind) for name, kind in series.columns[table].items()})
+        for chunk in series.chunks:
+            self.verify(chunk, table)
+        paths = [chunk.path(self.path, table) for chunk in series.chunks]
         return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
 
-    def parts(self, *tables: str) -> Iterator[list[pl.DataFrame]]:
-        """These tables a part at a time, which bounds the memory that an analysis takes."""
-        for part in self._series(tables[0]).parts:
-            yield [self.read(part, table) for table in tables]
+    def chunks(self, *tables: str) -> Iterator[list[pl.DataFrame]]:
+        """These tables a chunk at a time, which bounds the memory that an analysis takes."""
+        for chunk in [self._series(table) for table in tables][0].chunks:  # noqa: RUF015 - each name is checked
+            yield [self.read(chunk, table) for table in tables]
 
-    def read(self, part: Part, table: str) -> pl.DataFrame:
-        return pl.read_parquet(part.path(self.path, table), glob=False)
+    parts = chunks  # its released name
 
-    def match(self, bots: Any = None) -> "Match":
-        """What was played. `bots` gives again any that were functions in a script or notebook."""
+    def read(self, chunk: Chunk, table: str) -> pl.DataFrame:
+        self.verify(chunk, table)
+        return read_rows(
+            self.path, self.manifest if table in self.manifest.columns else self._series(table), chunk, table
+        )
+
+    def match(self, bots: "BotSpecs | None" = None) -> "Match":
+        """What was played. A user's function must be given again in `bots`: a run is data, and never runs code."""
         from kanbansim.bots.loading import load_bots, restore_bot
         from kanbansim.simulation.match import Match
 
         manifest = self.manifest
         given = {bot.name: bot for bot in load_bots(bots, manifest.players)} if bots is not None else {}
-        restored = tuple(given.get(bot["name"]) or restore_bot(bot) for bot in manifest.bots)
+        for bot in manifest.bots:
+            if bot["name"] not in given and ("function" in bot or bot.get("kind") == "function"):
+                raise BadInput(
+                    f"{self.path}: the bot {bot['name']!r} is a user's function, and a run never runs code by itself. "
+                    f"If you trust it, pass it again as bots=, or as --bots FILE.py:{bot['name']}"
+                )
+        try:
+            restored = tuple(given.get(bot["name"]) or restore_bot(bot) for bot in manifest.bots)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise BadInput(f"{self.path / MANIFEST}: damaged: bots: {first['loc'][0]}: {first['msg']}") from None
         seatings = tuple(map(tuple, manifest.seatings))
         return Match(self.rule_set, manifest.players, restored, seatings, manifest.games_a_deal, manifest.seed)
 
     def _series(self, table: str) -> Series:
-        if table in TABLES:
-            return self.manifest
-        tables = {f"experiments/{name}": series for name, series in self.manifest.experiments.items()}
+        manifest = self.manifest
+        if table == MOVES and (MOVES not in manifest.columns or any(MOVES not in c.sha256 for c in manifest.chunks)):
+            raise BadInput(f"{self.path}: has games that were stored in format 1, which kept no moves")
+        tables = dict.fromkeys((*TABLES, MOVES), self.manifest.series[None])
+        tables |= {f"experiments/{name}": series for name, series in manifest.experiments.items()}
         if table not in tables:
-            raise BadInput(f"{self.path}: {unknown('table', table, [*TABLES, *tables])}")
+            raise BadInput(f"{self.path}: {unknown('table', table, tables)}")
         return tables[table]
+
+
+def stored_rules(folder: Path, manifest: Manifest) -> RuleSet:
+    try:
+        return load_rules(manifest.rules)
+    except BadInput as error:
+        raise BadInput(f"{folder / MANIFEST}: damaged: {error}") from None
+
+
+def read_rows(folder: Path, series: Series, chunk: Chunk, table: str) -> pl.DataFrame:
+    """One file, refused unless it has the columns and games that the manifest says."""
+    check_polars_works()
+    path = chunk.path(folder, table)
+    try:
+        rows = pl.read_parquet(path, glob=False, hive_partitioning=False)
+    except pl.exceptions.PolarsError as error:
+        raise BadInput(f"{path}: damaged: {error!s:.100}") from None
+    fits = {name: str(kind) for name, kind in rows.schema.items()} == series.columns[table]
+    if fits and table in ("games", MOVES):
+        fits = rows["game"].equals(pl.int_range(chunk.first, chunk.stop, eager=True))
+    if not fits:
+        raise BadInput(f"{path}: has other columns or games than {MANIFEST} says")
+    return rows
+
+
+def _is_finished(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() and not read_manifest(folder).partial
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns

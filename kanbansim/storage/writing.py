@@ -1,8 +1,7 @@
 """Playing games into a run's folder: a new one, or one to resume."""
 
-import os
 import platform
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,33 +11,45 @@ import numpy as np
 import polars as pl
 
 from kanbansim.errors import BadInput
-from kanbansim.rules.loading import load_rules, plain
-from kanbansim.rules.showing import differences
+from kanbansim.paths import settled
+from kanbansim.rules.loading import plain
 from kanbansim.simulation.fingerprint import engine_fingerprint
-from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.forking import check_polars_works
+from kanbansim.simulation.match import Match, Recording
+from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.progress import progress, say
-from kanbansim.simulation.tables import tables_of
-from kanbansim.simulation.workers import Job, Workers
+from kanbansim.simulation.tables import recorded_tables
+from kanbansim.simulation.workers import Job, Played, Workers, joined
 from kanbansim.storage import store
-from kanbansim.storage.store import Manifest, Series
+from kanbansim.storage.chunks import sweep, write_chunk
+from kanbansim.storage.manifest import (
+    FORMAT,
+    MOST_CHUNK_GAMES,
+    Manifest,
+    Series,
+    log_chunk,
+    read_manifest,
+    write_log,
+    write_manifest,
+)
+from kanbansim.storage.resuming import check_same_games, games_to_resume_to
 from kanbansim.version import VERSION
 
-_MOST_PART_GAMES = 24_000
-_PART_COST = 200_000  # under a minute of one core, which is the most that an interruption loses
-_PART_STEP = 24
+_CHUNK_COST = 200_000  # under a minute of one core, which is the most that an interruption loses
+_CHUNK_STEP = 24
 
-Tabulate = Callable[[int, Outcomes], dict[str, pl.DataFrame]]
+Tables = dict[str, pl.DataFrame]
 
 
-class Experiment(Job, Protocol):
+class Experiment(Job[Records], Protocol):
     @property
     def details(self) -> dict[str, Any]: ...
 
-    def rows(self, first: int, results: Outcomes, /) -> pl.DataFrame: ...
+    def rows(self, first: int, results: Records, /) -> pl.DataFrame: ...
 
 
-def part_games(job: Job) -> int:
-    return _PART_STEP * max(1, int(min(_MOST_PART_GAMES, _PART_COST / job.cost)) // _PART_STEP)
+def chunk_games(job: Job[Any]) -> int:
+    return _CHUNK_STEP * max(1, int(min(MOST_CHUNK_GAMES, _CHUNK_COST / job.cost)) // _CHUNK_STEP)
 
 
 class RunWriter:
@@ -46,68 +57,119 @@ class RunWriter:
         self.folder, self.match, self.manifest, self.workers = folder, match, manifest, workers
 
     def play(self, games: int, label: str = "Playing") -> None:
-        self.fill(self.manifest, games, self.match, lambda first, rows: tables_of(self.match, first, rows), label)
+        job = Recording(self.match)
+        self._fill(None, games, job, lambda first, batches: recorded_tables(self.match, first, batches), label)
 
     def experiment(self, name: str, job: Experiment, games: int) -> None:
-        series = self.manifest.experiments.setdefault(
-            name, Series(games=games, part_games=part_games(job), details=job.details)
-        )
-        if series.details != job.details:
-            raise BadInput(f"{self.folder}: cannot be resumed: its {name} experiment had another --focus")
-        label = f"Experiment on {name.replace('_', ' ')}"
-        self.fill(series, games, job, lambda first, results: {f"experiments/{name}": job.rows(first, results)}, label)
+        def tabulate(first: int, batches: list[Records]) -> Tables:
+            return {f"experiments/{name}": job.rows(first, joined(batches))}
 
-    def fill(self, series: Series, games: int, job: Job, tabulate: Tabulate, label: str) -> None:
+        _check_experiments(self.folder, self.manifest, {name: job})
+        if name not in self.manifest.experiments:
+            self.manifest.experiments[name] = Series(
+                games=games, chunk_games=chunk_games(job), columns={}, details=job.details
+            )
+        self._fill(name, games, job, tabulate, f"Experiment on {name.replace('_', ' ')}")
+
+    def add_rerun(self, name: str, description: str) -> Path:
+        self.manifest.reruns[name] = description
+        write_manifest(self.folder, self.manifest)
+        return self.folder / store.RERUNS / name
+
+    @contextmanager
+    def more_planned(self) -> Iterator[None]:
+        """The run is partial until the block ends, even between one experiment or rerun and the next."""
+        self.manifest.more_planned = True
+        write_manifest(self.folder, self.manifest)
+        yield
+        self.manifest.more_planned = False
+        write_manifest(self.folder, self.manifest)
+
+    def _fill(
+        self,
+        name: str | None,
+        games: int,
+        job: Job[Played],
+        tabulate: Callable[[int, list[Played]], Tables],
+        label: str,
+    ) -> None:
         """Play whatever a series lacks of this many games."""
-        series.games = max(series.games, games)
-        for part in list(series.parts):
-            if problem := store.damage(self.folder, part):
+        series = self.manifest.series[name]
+        columns = _columns(tabulate(0, [job.play(0, 0)]))
+        if not all(stored.items() <= columns[table].items() for table, stored in series.columns.items()):
+            raise BadInput(f"{self.folder}: cannot be resumed: it has columns that this kanbansim does not write")
+        # A run keeps the columns that it began with, whatever a later release adds, so that its files read as one.
+        series.games, series.columns = max(series.games, games), columns | series.columns
+        whole = []
+        for chunk in series.chunks:
+            if problem := chunk.damage(self.folder):
                 say(f"{problem}; making it again.")
-                series.parts.remove(part)
-        series.columns = _columns(tabulate(0, job.play(0, 0)))
-        store.write_manifest(self.folder, self.manifest)
-        stored = {(part.first, part.games) for part in series.parts}
-        missing = [games for games in series.ranges() if (games.start, len(games)) not in stored]
-        with progress(label, series.games, series.games - sum(map(len, missing))) as advance:
-            for games_played, outcomes in zip(missing, self.workers.play_ranges(job, missing, advance), strict=False):
-                part = store.write_part(self.folder, games_played, tabulate(games_played.start, outcomes))
-                others = [other for other in series.parts if other.first != part.first]
-                series.parts = sorted([*others, part], key=lambda each: each.first)
-                store.write_manifest(self.folder, self.manifest)
-        store.sweep(self.folder, series)
+            else:
+                whole.append(chunk)
+        if len(whole) < len(series.chunks):
+            series.chunks = whole
+            write_log(self.folder, self.manifest)
+        write_manifest(self.folder, self.manifest)
+        kept = sum(chunk.games for chunk in whole if chunk.games == series.chunk_games or chunk.stop == series.games)
+        with progress(label, series.games, kept) as advance:
+            for played, batches in self.workers.play_batches(job, series.missing(), advance):
+                tables = tabulate(played.start, batches)
+                tables = {table: rows[list(series.columns[table])] for table, rows in tables.items()}
+                chunk = write_chunk(self.folder, played, tables)
+                log_chunk(self.folder, name, chunk)
+                series.add(chunk)
+        sweep(self.folder, series.columns, series.chunks)
 
 
-def games_asked_for(games: int | None, out: str | os.PathLike[str] | None, resume: bool, default: int) -> int:
+def games_asked_for(games: int | None, out: Path | None, resume: bool, default: int) -> int:
     """Resuming without a number finishes the run as it was started."""
-    if games is None and resume and out is not None and (Path(out) / store.MANIFEST).exists():
-        return store.read_manifest(Path(out)).games
+    if games is None and resume and out is not None and (out / store.MANIFEST).exists():
+        return read_manifest(out).games
     return default if games is None else games
+
+
+def check_resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment] = {}) -> None:
+    """Refuse now what would be refused once `folder` is opened, if it holds a run."""
+    if (folder / store.MANIFEST).exists():
+        _resumable(folder, match, experiments)
 
 
 @contextmanager
 def open_run(
-    match: Match, games: int, out: str | os.PathLike[str] | None, resume: bool, workers: Workers
+    match: Match,
+    games: int,
+    out: Path | None,
+    resume: bool,
+    workers: Workers,
+    experiments: Mapping[str, Experiment] = {},
 ) -> Iterator[RunWriter]:
+    """`out` is a settled path, and `experiments` are those to come. A refusal leaves the folder as it was."""
+    check_polars_works()
     if resume and out is None:
         raise BadInput("--resume needs the run's folder as --out")
-    if out is not None and not (resume and (Path(out) / store.MANIFEST).exists()):
-        store.check_unused(Path(out))
-    match.play(0, 0)  # a bot that cannot be compiled should leave no folder behind
-    folder = store.fresh_folder() if out is None else Path(out)
+    if out is not None:
+        if not (resume and (out / store.MANIFEST).exists()):
+            store.check_unused(out)
+        store.check_holds_no_way_out(out)
+    manifest = _describe(match, games)  # a bot that cannot be compiled should leave no folder behind
+    _ = workers.count  # nor should a cluster that never gets a worker
+    folder = out or store.fresh_folder(settled(store.RUNS))
     with store.locked(folder):
-        manifest = _describe(match, games)
         if resume and (folder / store.MANIFEST).exists():
-            manifest = _resumable(folder, manifest, match)
+            manifest = _resumable(folder, match, experiments)
+            manifest.games = games_to_resume_to(folder, manifest, games)
+            manifest.format_version = FORMAT
         else:
             store.check_unused(folder)
-            store.write_manifest(folder, manifest)
+        write_log(folder, manifest)  # first, since format 1 pays it no heed and format 2 needs it
+        write_manifest(folder, manifest)
         yield RunWriter(folder, match, manifest, workers)
 
 
 def _describe(match: Match, games: int) -> Manifest:
     libraries = {library.__name__: library.__version__ for library in (numba, np, pl)}
     return Manifest(
-        format_version=store.FORMAT,
+        format_version=FORMAT,
         versions={"kanbansim": VERSION, "python": platform.python_version(), **libraries},
         engine_fingerprint=engine_fingerprint(),
         seed=match.seed,
@@ -117,40 +179,23 @@ def _describe(match: Match, games: int) -> Manifest:
         games_a_deal=match.games_a_deal,
         rules=plain(match.rule_set),
         games=games,
-        part_games=part_games(match),
-        columns=_columns(tables_of(match, 0, match.play(0, 0))),
+        chunk_games=chunk_games(match),
+        columns=_columns(recorded_tables(match, 0, [Recording(match).play(0, 0)])),
     )
 
 
-def _columns(tables: dict[str, pl.DataFrame]) -> dict[str, dict[str, str]]:
+def _columns(tables: Tables) -> dict[str, Any]:
     return {table: {name: str(kind) for name, kind in rows.schema.items()} for table, rows in tables.items()}
 
 
-def _resumable(folder: Path, wanted: Manifest, match: Match) -> Manifest:
-    stored = store.read_manifest(folder)
-    then, now = (_identity(manifest) for manifest in (stored, wanted))
-    if found := next(differences(then, now), None):
-        key, old, new = found
-        raise BadInput(f"{folder}: cannot be resumed: {key} was {old!r:.60} and is now {new!r:.60}")
-    if wanted.games < stored.games:
-        raise BadInput(f"{folder}: was started with --games {stored.games}, and cannot be resumed with fewer")
-    for part in stored.parts:
-        if not store.damage(folder, part):
-            count = max(1, min(part.games, int(100 / match.cost)))
-            hashes = pl.read_parquet(part.path(folder, "games"), glob=False)["moves_hash"][:count]
-            if hashes.to_list() != match.play(part.first, count)["ledger"]["moves"].tolist():
-                raise BadInput(f"{folder}: cannot be resumed: the engine or the bots now play its games differently")
-            break
+def _resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment]) -> Manifest:
+    stored = read_manifest(folder)
+    _check_experiments(folder, stored, experiments)
+    check_same_games(folder, stored, _describe(match, stored.games), match)
     return stored
 
 
-def _identity(manifest: Manifest) -> dict[str, Any]:
-    identity = manifest.model_dump(
-        include={"seed", "players", "bots", "seatings", "games_a_deal", "engine_fingerprint"}
-    )
-    for bot in identity["bots"]:
-        bot.get("function", {}).pop("file", None)  # it may have moved
-    identity["bots"] = {"names": [bot["name"] for bot in identity["bots"]]} | {
-        bot["name"]: bot for bot in identity["bots"]
-    }
-    return {"players": manifest.players, "rules": plain(load_rules(manifest.rules)) | {"name": ""}} | identity
+def _check_experiments(folder: Path, stored: Manifest, experiments: Mapping[str, Experiment]) -> None:
+    for name, job in experiments.items():
+        if name in stored.experiments and stored.experiments[name].details != job.details:
+            raise BadInput(f"{folder}: cannot be resumed: its {name} experiment had another --focus")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 
 from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import listing
@@ -13,14 +14,15 @@ from kanbansim.simulation.match import MOST_SEED
 from kanbansim.simulation.progress import say
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.evidence import LEVELLED, PLAYERS, RERUNS, Evidence, RunEvidence
+from kanbansim.stats.evidence import LEVELLED, PLAYERS, Evidence, RunEvidence
 from kanbansim.stats.levelling import levelling_bonus
 from kanbansim.stats.measures import final_goals, gains, seats
 from kanbansim.stats.measures.games import ending
 from kanbansim.stats.tallies import CORE_TABLES
-from kanbansim.storage import store
+from kanbansim.storage.manifest import Series
+from kanbansim.storage.store import RERUNS
 from kanbansim.storage.stored import StoredRun
-from kanbansim.storage.writing import RunWriter, games_asked_for, open_run
+from kanbansim.storage.writing import RunWriter, check_resumable, games_asked_for, open_run
 from kanbansim.studies.branching import Branching, Subject
 from kanbansim.studies.sizes import Sizes, sizes_by_kind
 from kanbansim.studies.study import AWARD_SHARE, LEVELLED_SHARE, Rerun, Study, scaled
@@ -45,7 +47,7 @@ class Precision:
     widths: dict[str, float]  # by kind of measure: how far an interval may reach to either side
     most_games: int
 
-    def reach(self, narrowed: _Narrowed, writer: RunWriter, series: store.Series, play: Callable[[int], None]) -> None:
+    def reach(self, narrowed: _Narrowed, writer: RunWriter, series: Series, play: Callable[[int], None]) -> None:
         """Play more of a series until its intervals are narrow enough."""
         kinds = [kind for kind in self.widths if kind in narrowed]
         while kinds:
@@ -79,6 +81,12 @@ def _evidence(writer: RunWriter) -> RunEvidence:
     return RunEvidence(StoredRun(writer.folder), CORE_TABLES)
 
 
+def check_reruns(study: Study, folder: Path) -> None:
+    """Refuse any rerun already in the folder that cannot be resumed."""
+    for rerun in study.reruns:
+        check_resumable(folder / RERUNS / rerun.name, rerun.match)
+
+
 def play_study(study: Study, writer: RunWriter, games: int, precision: Precision) -> None:
     writer.play(games)
     precision.reach(_OF_GAMES, writer, writer.manifest, writer.play)
@@ -95,9 +103,7 @@ def play_study(study: Study, writer: RunWriter, games: int, precision: Precision
 
 def _play_rerun(rerun: Rerun, writer: RunWriter) -> None:
     games = scaled(writer.manifest.games, rerun.share)
-    writer.manifest.reruns[rerun.name] = rerun.description
-    store.write_manifest(writer.folder, writer.manifest)
-    folder = writer.folder / RERUNS / rerun.name
+    folder = writer.add_rerun(rerun.name, rerun.description)
     games = max(games, games_asked_for(None, folder, True, games))
     with open_run(rerun.match, games, folder, True, writer.workers) as inner:
         inner.play(games, f"Rerun with {rerun.description}")

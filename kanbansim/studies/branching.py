@@ -13,11 +13,12 @@ from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import SEATING, Seat, Seating, ask, play_on, take_seats
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import copy_into, local
-from kanbansim.compiler.records import Ints, Long, Record, blank, blanks, duplicate
+from kanbansim.compiler.records import Ints, Long, Record, blank, blanks, duplicate, sequence
 from kanbansim.engine import layout
 from kanbansim.engine.actions import CHOICES, Choices, Verb, decode
-from kanbansim.engine.game import legal_actions, record_decision, run_on, step
+from kanbansim.engine.game import legal_actions, record_decision, step
 from kanbansim.engine.layout import Rules
+from kanbansim.engine.loop import play
 from kanbansim.engine.packing import garage_tiles, pack_gains
 from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import STATE, Phase, State
@@ -26,8 +27,8 @@ from kanbansim.rules.limits import MAX_AWARD_KINDS, MAX_PLAYERS
 from kanbansim.rules.phrases import gain_phrase
 from kanbansim.rules.ruleset import Gain, in_box
 from kanbansim.rules.terms import WORKSTATION_NAMES
-from kanbansim.simulation.match import Match, Outcomes
-from kanbansim.simulation.outcomes import win_share
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Records, win_share
 from kanbansim.simulation.tables import frame, named
 
 NOTHING = "(nothing)"
@@ -84,17 +85,23 @@ def _branch_games(
         game = games[number]
         take_seats(seating, roster, game.bots, rules.player_count)
         set_up(state, rules, seed, game.deal)
-        while state.phase != Phase.OVER and (state.day <= 1 or not _is_forced(trial.subject)):
-            legal_actions(state, rules, choices)
-            action = choices.actions[0]
-            if choices.count > 1:
-                action = ask(seating, state, rules, choices)
-                record_decision(state, action)
-            if game.moment_count < MOST_MOMENTS and _is_moment(state, rules, choices, trial.subject, action):
-                _branch(game.moments[game.moment_count], state, rules, altered, choices, trial, seating, action)
-                game.moment_count += 1
-            step(state, rules, action)
+        legal_actions(state, rules, choices)
+        play(state, rules, choices, ask, seating, _branch_at_moments, (game, trial, altered, seating))
         game.finished = True
+
+
+@kernel
+def _branch_at_moments(
+    experiment: tuple[BranchedGame, Trial, Rules, Seating], state: State, rules: Rules, choices: Choices, action: int
+) -> bool:
+    """The game loop's recorder. It stops the game once no more moments can come."""
+    game, trial, altered, seating = experiment
+    if game.moment_count == MOST_MOMENTS or (_is_forced(trial.subject) and state.day > 1):
+        return False
+    if _is_moment(state, rules, choices, trial.subject, action):
+        _branch(game.moments[game.moment_count], state, rules, altered, choices, trial, seating, action)
+        game.moment_count += 1
+    return True
 
 
 @kernel
@@ -113,7 +120,9 @@ def _is_moment(state: State, rules: Rules, choices: Choices, subject: int, actio
         return verb == (Verb.FLIP_TILE if waits else Verb.PARK)
     if subject == Subject.STARTING_SPACES:
         return state.phase == Phase.STARTING_SPACE and choices.count > 1
-    return state.phase == Phase.SELECTION and state.day == 1
+    if subject == Subject.FIRST_WORKSTATIONS:
+        return state.phase == Phase.SELECTION and state.day == 1
+    raise NotImplementedError("a subject that nobody handles")
 
 
 @kernel
@@ -136,6 +145,8 @@ def _branch(
     for number in range(moment.branch_count):
         branch = moment.branches[number]
         copy_into(branch_state, state)
+        if choices.count > 1:
+            record_decision(branch_state, action)  # so that the bots' luck goes on as in the game itself
         if forcing:
             branch.arm = decode(choices.actions[number])[1]
             step(branch_state, rules, choices.actions[number])
@@ -147,7 +158,7 @@ def _branch(
                 tile = second if verb == Verb.PARK else state.players[seat].garage_tiles[first]
                 copy_into(altered.garage_sets[seat].tiles[tile], trial.gains[number])
             step(branch_state, altered, action)
-        run_on(branch_state, rules, following)
+        legal_actions(branch_state, rules, following)
         seating.playout += 1
         play_on(seating, branch_state, rules, following)
         branch.pp, branch.win = branch_state.players[seat].pp, win_share(branch_state, seat)
@@ -188,18 +199,18 @@ class Branching:
         games_a_player = (0.7 * arms, 0.9 * arms, 2.5, 8.5)[self.subject]
         return self.match.cost * (1 + games_a_player * self.match.players)
 
-    def play(self, first: int, count: int) -> Outcomes:
+    def play(self, first: int, count: int) -> Records:
         trial, games = blank(Trial), self.match.dealt(blanks(BranchedGame, count), first)
         trial.subject, trial.gain_count = self.subject, len(self.gains)
         pack_gains(trial.gains, list(self.gains.values()), self.match.rule_set)
         roster, rules = Roster(self.match.bots, self.match.players), self.match.rules
         with roster.blaming_guests(lambda: f"a branch of game {first + games['finished'].sum()}"):
-            _branch_games(rules, duplicate(rules), trial, roster.seats, self.match.seed, games)
+            _branch_games(rules, duplicate(rules), trial, roster.seats, self.match.seed, sequence(games))
         return games
 
-    def rows(self, first: int, games: Outcomes) -> pl.DataFrame:
+    def rows(self, first: int, games: Records) -> pl.DataFrame:
         game, number = np.nonzero(np.arange(MOST_MOMENTS) < games["moment_count"][:, None])
-        moments: Any = games["moments"][game, number]
+        moments = games["moments"][game, number]
         moment, place = np.nonzero(np.arange(MOST_ARMS) < moments["branch_count"][:, None])
         branches, game, seat = moments["branches"][moment, place], game[moment], moments["seat"][moment]
         forcing = _is_forced(self.subject)

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks, duplicate
+from kanbansim.engine.moves import Move
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.ruleset import in_box
-from kanbansim.simulation.match import Match, Outcomes
-from kanbansim.simulation.outcomes import Outcome, play_games
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Outcome, Records, play_games
 from kanbansim.simulation.tables import frame, named
 
 EFFORTS = {"usual": 1.0, "ignore": 0.0, "chase": 4.0}
@@ -47,11 +49,11 @@ class Chasing:
     def cost(self) -> float:
         return 7 * self._match.cost
 
-    def _tiles_and_seats(self, first: int, count: int) -> tuple[Outcomes, Outcomes, Outcomes]:
+    def _tiles_and_seats(self, first: int, count: int) -> tuple[NDArray[np.int_], ...]:
         deals = np.arange(first, first + count)
         return deals, deals % len(self.tiles), deals // len(self.tiles) % self.match.players
 
-    def play(self, first: int, count: int) -> Outcomes:
+    def play(self, first: int, count: int) -> Records:
         match, results = self._match, np.zeros((count, len(_ARMS)), _RESULT)
         deals, tiles, seats = self._tiles_and_seats(first, count)
         roster, rules, in_play = (
@@ -66,7 +68,7 @@ class Chasing:
             row, arm = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(tiles == place), arms))
             outcomes, each = blanks(Outcome, len(row)), np.arange(len(row))
             outcomes["deal"], outcomes["bots"][each, seats[row]] = deals[row], arm
-            play_games(rules, roster.seats, match.seed, outcomes)
+            play_games(rules, roster.seats, match.seed, outcomes, blanks(Move, 0))
             own, total = outcomes["seats"][each, seats[row]], outcomes["seats"]["pp"].sum(axis=1)
             lead = own["pp"] - (total - own["pp"]) / max(1, match.players - 1)
             for column, values in zip(
@@ -75,7 +77,7 @@ class Chasing:
                 results[column][row, arm] = values
         return results
 
-    def rows(self, first: int, results: Outcomes) -> pl.DataFrame:
+    def rows(self, first: int, results: Records) -> pl.DataFrame:
         """The usual game is repeated for each achievement, so that every one has its three arms."""
         deals, tiles, seats = self._tiles_and_seats(first, len(results))
         columns = np.array(

@@ -202,7 +202,7 @@ def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], 
                 "compared"
             )
     arms = []
-    for name, run in zip(_names([f"{run.path} ({run.rule_set.name})" for run in others]), others, strict=True):
+    for name, run in zip(_names([f"{run.label} ({run.rule_set.name})" for run in others]), others, strict=True):
         paired = run.manifest.seed == base.manifest.seed
         deals = min(each.game_count // each.manifest.games_a_deal for each in (base, run)) if paired else 0
         measures = _shared_measures(RunEvidence(base), RunEvidence(run), patterns)
@@ -212,8 +212,8 @@ def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], 
         notes += _mismatches(base, run, deals)
     for run in (base, *others):
         cautions = dict.fromkeys([*run.cautions, *RunEvidence(run).cautions])
-        notes += [f"{run.path}: {caution}" for caution in cautions if caution != SOLO_SOURCE]
-    return Comparison(base.rule_set, arms, f"Against {base.rule_set.name}: the stored run {base.path}", notes)
+        notes += [f"{run.label}: {caution}" for caution in cautions if caution != SOLO_SOURCE]
+    return Comparison(base.rule_set, arms, f"Against {base.rule_set.name}: the stored run {base.label}", notes)
 
 
 def _stored_evidence(run: StoredRun, measures: list[Measure], deals: int) -> RunEvidence:
@@ -225,7 +225,7 @@ def _stored_evidence(run: StoredRun, measures: list[Measure], deals: int) -> Run
             tables.append(need)
         elif isinstance(need, Totals) and need.experiment not in run.manifest.experiments:
             raise BadInput(
-                f"{run.path}: has no experiment on {SUBJECTS[need.experiment]}, which {measure.name} needs; "
+                f"{run.label}: has no experiment on {SUBJECTS[need.experiment]}, which {measure.name} needs; "
                 "`balance --thorough` plays them all"
             )
     return RunEvidence(run, tables, deals * run.manifest.games_a_deal or None)
@@ -235,15 +235,15 @@ def _mismatches(base: StoredRun, run: StoredRun, shared_deals: int) -> Iterator[
     """Whatever else than the rules may make two runs differ."""
     ours, theirs = base.manifest, run.manifest
     if theirs.seed != ours.seed:
-        yield f"{run.path} cannot be paired with {base.path}: their seeds differ. The intervals are wider for it."
+        yield f"{run.label} cannot be paired with {base.label}: their seeds differ. The intervals are wider for it."
     elif run.game_count != base.game_count:
-        yield f"{run.path} and {base.path} are paired on the {shared_deals:,} deals that both played."
+        yield f"{run.label} and {base.label} are paired on the {shared_deals:,} deals that both played."
     if sorted(theirs.bots, key=lambda bot: bot["name"]) != sorted(ours.bots, key=lambda bot: bot["name"]):
-        yield f"{run.path} has other bots than {base.path}, so a difference may be theirs and not the rules'."
+        yield f"{run.label} has other bots than {base.label}, so a difference may be theirs and not the rules'."
     elif _seatings(run) != _seatings(base):
-        yield f"{run.path} seats its bots otherwise than {base.path}, so a difference may be that and not the rules."
+        yield f"{run.label} seats its bots otherwise than {base.label}, so a difference may be that and not the rules."
     if theirs.engine_fingerprint != ours.engine_fingerprint:
-        yield f"{run.path} was played by another version of the engine than {base.path}."
+        yield f"{run.label} was played by another version of the engine than {base.label}."
 
 
 def _seatings(run: StoredRun) -> list[list[str]]:

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from kanbansim.rules.difficulty import HAND_NAMES, HANDS
-from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.tables import frame, named
 
 _RESULT = np.dtype([("pp", np.int32), ("win", float)], align=True)
@@ -33,15 +34,15 @@ class Difficulty:
     def cost(self) -> float:
         return len(HANDS) * self.match.cost / 4  # long batches, since each sets up every hand
 
-    def play(self, first: int, count: int) -> Outcomes:
+    def play(self, first: int, count: int) -> Records:
         results = np.zeros((count, len(HANDS)), _RESULT)
         for hand, match in enumerate(self._matches):
             seats = match.play(first, count)["seats"][:, 0]
             results["pp"][:, hand], results["win"][:, hand] = seats["pp"], seats["win"]
         return results
 
-    def rows(self, first: int, results: Outcomes) -> pl.DataFrame:
+    def rows(self, first: int, results: Records) -> pl.DataFrame:
         deal, hand = np.indices(results.shape)
         return frame(
-            {"deal": first + deal, "cards": named(HAND_NAMES, hand), "pp": results["pp"], "win": results["win"]}
+            {"deal": np.add(first, deal), "cards": named(HAND_NAMES, hand), "pp": results["pp"], "win": results["win"]}
         )

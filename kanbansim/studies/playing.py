@@ -1,18 +1,18 @@
 """Playing games straight into totals, for the commands that store none."""
 
-import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from kanbansim.simulation.match import Match, Outcomes
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.tables import tables_of
-from kanbansim.simulation.workers import Job, Workers, cut
+from kanbansim.simulation.workers import Job, Workers, cut, joined
 from kanbansim.stats.estimates import SINGLE_DEALS
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import Totals
 from kanbansim.stats.measures.family import Need
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
-from kanbansim.storage.writing import part_games
+from kanbansim.storage.writing import chunk_games
 from kanbansim.studies.study import experiment_of, scaled
 
 Advance = Callable[[int], None]
@@ -27,16 +27,16 @@ def empty_tallies(match: Match, tables: Collection[str] = CORE_TABLES, singles: 
     return Tallies(match.rule_set, match.players, bots, tables, singles, match.games_a_deal * match.players)
 
 
-def in_parts(job: Job, games: range, workers: Workers, advance: Advance) -> Iterator[tuple[int, Outcomes]]:
-    """The number of each part's first game, and its outcomes."""
-    parts, to_play = itertools.tee(cut(games, part_games(job)))
-    return zip((part.start for part in parts), workers.play_ranges(job, to_play, advance), strict=False)
+def in_chunks(job: Job[Records], games: range, workers: Workers, advance: Advance) -> Iterator[tuple[int, Records]]:
+    """The number of each chunk's first game, and its outcomes."""
+    for played, batches in workers.play_batches(job, cut(games, chunk_games(job)), advance):
+        yield played.start, joined(batches)
 
 
 def play_into(
     tallies: Tallies, match: Match, games: range, workers: Workers, advance: Advance, block: int | None = None
 ) -> Tallies:
-    for first, outcomes in in_parts(match, games, workers, advance):
+    for first, outcomes in in_chunks(match, games, workers, advance):
         tallies.add(tables_of(match, first, outcomes, tallies.tables), block)
     return tallies
 
@@ -68,7 +68,7 @@ class PlayedEvidence(Evidence):
         play_into(self.tallies, match, range(played, games), workers, advance, block)
         for name, share in self._shares.items():
             job, more = experiment_of(name, match)[0], range(scaled(played, share), scaled(games, share))
-            for first, outcomes in in_parts(job, more, workers, advance):
+            for first, outcomes in in_chunks(job, more, workers, advance):
                 rows = job.rows(first, outcomes)
                 for totals, sums in self._sums.items():
                     if totals.experiment == name:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from kanbansim.bots.loading import presets, split_specs
+from kanbansim.paths import settled
 from kanbansim.rules.files import canonical, read_toml
 from kanbansim.rules.loading import is_built_in
 from kanbansim.rules.numbers import count_in
@@ -84,12 +85,14 @@ def load_suite(path: Path) -> Suite:
             name: getattr(suite, name) for name in ("games", "players", "bots", "seed") if getattr(case, name) is None
         }
         case = case.model_copy(update=filled | {"checks": suite.checks + case.checks})
-        rules = [name if is_built_in(name) else str(path.parent / name) for name in case.rules or []]
+        rules = [name if is_built_in(name) else str(settled(name, path.parent)) for name in case.rules or []]
         specs = [str(spec).strip() for text in case.bots or ["heuristic"] for spec in split_specs(text)]
         bots = [
-            spec if canonical(spec.partition(":")[0]) in presets() or "." not in spec else str(path.parent / spec)
+            spec
+            if canonical(spec.partition(":")[0]) in presets() or "." not in spec
+            else str(settled(spec, path.parent))
             for spec in specs
         ]
         cases.append(case.model_copy(update={"rules": rules, "bots": bots}))
-    baselines = path.parent / suite.baselines[0] if suite.baselines else path.with_suffix(".baselines.json")
+    baselines = settled(suite.baselines[0], path.parent) if suite.baselines else path.with_suffix(".baselines.json")
     return suite.model_copy(update={"cases": cases, "baselines": baselines})

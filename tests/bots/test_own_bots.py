@@ -76,15 +76,13 @@ def test_a_function_in_a_file_plays_and_replays_until_it_is_edited(cli, tmp_path
     assert wins.filter(bot="builder")["win_share"][0] > 0.4
     assert "builder" in cli("replay", "run", 5).out
     (tmp_path / "mine.py").write_text(EXAMPLE.read_text() + "\n# edited\n")
-    assert "has changed" in cli("replay", "run", 5).err
+    assert "builder" in cli("replay", "run", 5).out
     assert "function.digest" in cli("simulate", "--bots", "mine.py:builder,random", "--out", "run", "--resume").err
 
 
-def test_a_function_from_a_notebook_replays_when_it_is_given_again(tmp_path):
+def test_a_function_from_a_notebook_replays_without_it(tmp_path):
     run = kanbansim.simulate(2, bots=lucky, out=tmp_path / "run")
-    with pytest.raises(kanbansim.BadInput, match="pass it again"):
-        kanbansim.replay(run, 1)
-    assert "Result" in kanbansim.replay(run, 1, bots=lucky)
+    assert "Result" in kanbansim.replay(run, 1) == kanbansim.replay(run, 1, bots=lucky)
 
 
 def test_a_bot_file_extends_a_preset_at_every_player_count(tmp_path):

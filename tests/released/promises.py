@@ -182,8 +182,8 @@ def json_keys(name, value, path=""):
             yield from json_keys(name, inner, path)
 
 
-def results_of(run):
-    """What a stored run holds, what its report says of it, and how its first and last games went."""
+def results_of(run, replayed=(0, -1)):
+    """What a stored run holds, what its report says of it, and how some of its games went."""
     tables = ("games", "players", "achievements", "awards", "goals")
     bots = "my_bot.py:builder" if "builder" in run.bot_names else None
     figures = run.table("solo_wins" if run.player_count == 1 else "seats")
@@ -192,7 +192,7 @@ def results_of(run):
         "partial": run.partial,
         "rows": {table: _digest(run.scan(table).collect().rows()) for table in tables},
         "wins": [round(share, 9) for share in figures["win_share"]],
-        "replays": [_moves(kanbansim.replay(run, game, "jsonl", bots=bots)) for game in (0, run.game_count - 1)],
+        "replays": [_moves(kanbansim.replay(run, game % run.game_count, "jsonl", bots=bots)) for game in replayed],
     }
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.simulation.fingerprint import digest_of
+from kanbansim.simulation.fingerprint import digest_of, engine_fingerprint
 from kanbansim.simulation.match import Match
+from kanbansim.storage.manifest import whole_fingerprint
 from tests.conftest import rows_of
 from tests.released import promises
 
@@ -41,6 +42,10 @@ def test_the_released_bots_play_the_same_games_for_good(name):
     assert digest_of(Match.of(int(players), bot).play(0, games)) == FINGERPRINTS[name]
 
 
+def test_the_engine_is_known_for_the_releases():
+    assert whole_fingerprint(FINGERPRINTS["engine"]) == engine_fingerprint()
+
+
 def test_python_names_and_arguments_are_kept():
     assert not broken(promises.python_names(), "python ")
 
@@ -60,7 +65,7 @@ def test_json_keys_are_kept(stored, name):
 
 @pytest.mark.parametrize("name", promises.RUNS)
 def test_a_run_opens_whole_and_replays(stored, name):
-    assert promises.results_of(kanbansim.Run(name)) == RESULTS[name]
+    assert promises.results_of(kanbansim.Run(name), [-1]) == RESULTS[name] | {"replays": RESULTS[name]["replays"][-1:]}
 
 
 @pytest.mark.parametrize("name", promises.RUNS)

@@ -11,7 +11,7 @@ import pytest
 import kanbansim
 from kanbansim.bots.loading import load_bot
 from kanbansim.simulation import cluster
-from kanbansim.storage import store
+from kanbansim.storage.manifest import read_manifest
 from tests.conftest import ROOT, same_rows
 
 
@@ -42,10 +42,10 @@ def test_the_rows_are_those_of_a_local_run_though_a_worker_is_killed(client, tmp
     folder, killed_at = tmp_path / "cluster", []
 
     def kill_after_the_first_part():
-        while not (folder / "run.json").exists() or not store.read_manifest(folder).parts:
+        while not (folder / "run.json").exists() or not read_manifest(folder).chunks:
             time.sleep(0.01)
         client.processes[0].kill()
-        killed_at.append(store.read_manifest(folder).played)
+        killed_at.append(read_manifest(folder).played)
 
     threading.Thread(target=kill_after_the_first_part, daemon=True).start()
     remote = kanbansim.simulate(120_000, 2, "random", out=folder, scheduler=client)

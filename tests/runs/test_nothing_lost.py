@@ -12,6 +12,7 @@ import pytest
 
 import kanbansim
 from kanbansim.storage import store, writing
+from kanbansim.storage.manifest import FORMAT, read_manifest
 from tests.conftest import finish, same_rows, start
 
 GAMES = 100_000
@@ -26,7 +27,7 @@ def unbroken(tmp_path_factory):
 
 @pytest.fixture
 def short(tmp_path, monkeypatch):
-    monkeypatch.setattr(writing, "_MOST_PART_GAMES", 48)
+    monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 48)
     return kanbansim.simulate(100, out=tmp_path / "short")
 
 
@@ -58,7 +59,7 @@ def test_kills_at_random_moments_lose_nothing(tmp_path, unbroken):
     for _ in range(3):
         before = opened(folder).game_count
         process = start(*PLAY, "--out", folder, "--resume")
-        while store.read_manifest(folder).played == before and process.poll() is None:
+        while read_manifest(folder).played == before and process.poll() is None:
             time.sleep(0.01)
         time.sleep(chance.uniform(0, 0.7))
         process.kill()
@@ -66,7 +67,7 @@ def test_kills_at_random_moments_lose_nothing(tmp_path, unbroken):
     assert finish(*PLAY, "--out", folder, "--resume").status == 0
     assert not opened(folder).partial
     assert same_rows(opened(folder), unbroken)
-    assert len(list((folder / "games").iterdir())) == len(unbroken.manifest.parts)
+    assert len(list((folder / "games").iterdir())) == len(unbroken.manifest.chunks)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
@@ -87,7 +88,7 @@ def test_ctrl_c_stops_with_status_130_and_a_second_process_is_refused(tmp_path):
     assert opened(folder).partial
 
 
-@pytest.mark.parametrize("failing_write", range(3, 16))
+@pytest.mark.parametrize("failing_write", range(6, 46, 3))
 def test_a_full_disk_at_any_write_leaves_a_run_that_resumes(cli, short, monkeypatch, failing_write):
     writes = iter(range(1, 1000))
 
@@ -154,7 +155,7 @@ def test_a_harmed_part_is_named_and_made_again(tmp_path, short, harm):
 
 
 def test_a_newer_format_is_refused(short):
-    edit_manifest(short.path, lambda manifest: manifest.update(format_version=store.FORMAT + 1, parts="unknown"))
+    edit_manifest(short.path, lambda manifest: manifest.update(format_version=FORMAT + 1, parts="unknown"))
     with pytest.raises(kanbansim.BadInput, match="newer"):
         kanbansim.load(short.path)
 

@@ -16,9 +16,9 @@ def test_the_rows_are_the_same_for_any_workers_batch_size_or_process(tmp_path, m
         == 0
     )
     monkeypatch.setattr(workers, "_BATCH_COST", 7)
-    monkeypatch.setattr(writing, "_MOST_PART_GAMES", 96)
+    monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 96)
     many = kanbansim.simulate(**MIXED, out=tmp_path / "many", workers=5)
-    assert len(many.manifest.parts) == 6
+    assert len(many.manifest.chunks) == 6
     assert same_rows(one, many) and same_rows(one, kanbansim.load(tmp_path / "process"))
     assert not same_rows(one, kanbansim.simulate(**MIXED | {"seed": 10}, out=tmp_path / "other"))
 

@@ -59,16 +59,6 @@ class UserFunction:
         _check_arguments(getattr(defined[name], "py_func", defined[name]), name)
         return cls(name, _digest(source), str(path.resolve()), defined[name], source)
 
-    @classmethod
-    def restore(cls, stored: dict[str, Any]) -> "UserFunction":
-        """Runs the file only if it is the very one that played the run."""
-        name, file = stored["name"], stored["file"]
-        if file is None:
-            raise BadInput(f"the bot {name!r} was a function in a script or notebook: pass it again as bots=")
-        if not Path(file).is_file() or _digest(Path(file).read_bytes()) != stored["digest"]:
-            raise BadInput(f"{file}: the source of the bot {name!r} has changed or gone since the run")
-        return cls.from_file(Path(file), name)
-
     def stored(self) -> dict[str, Any]:
         return {"name": self.name, "digest": self.digest, "file": self.file}
 

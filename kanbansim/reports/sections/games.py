@@ -75,7 +75,7 @@ def endings(evidence: RunEvidence, margins: Margins) -> Table:
 
 @TOPIC.section()
 def extreme_games(evidence: RunEvidence, margins: Margins) -> Table:
-    folder = str(evidence.run.path)
+    folder = evidence.run.label
     folder = folder if all(char.isalnum() or char in "_-./\\:" for char in folder) else f'"{folder}"'
     rows: list[Row] = [
         {"extreme": name, "value": value, "game": game, "command": f"kanbansim replay {folder} {game}"}

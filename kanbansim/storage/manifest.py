@@ -1,0 +1,203 @@
+"""What a run is, in run.json, and which of its chunks are safe on disk, in chunks.jsonl.
+
+A run may be anyone's, so nothing in either file is trusted until it has been checked here.
+"""
+
+import bisect
+import json
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+
+from kanbansim.errors import BadInput
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.simulation.columns import MOST_GAMES, MOST_SEED, MOVES, TABLES
+from kanbansim.storage.chunks import Chunk, Stored
+from kanbansim.storage.store import CHUNK_LOG, MANIFEST, append_to, write_file
+
+FORMAT = 2
+MOST_CHUNK_GAMES = 24_000
+_MOST_MANIFEST_BYTES = 100 * 10**6  # format 1 lists its chunks there: some 25 MB for a billion games
+
+# The fingerprint in format 1 played no solo game. This is the whole one of the engine that had it.
+_WHOLE_FINGERPRINTS = {"0af3d8435b485dd5": "3c5377c89c55421a"}
+
+_FolderName = Annotated[str, Field(pattern=r"^\w[\w.+-]{0,99}$")]
+_ColumnType = Literal["Boolean", "Int32", "Int64", "Float64", "String", "Binary"]
+
+
+def whole_fingerprint(stored: str) -> str:
+    """An engine's fingerprint from any release, as `engine_fingerprint` would give it."""
+    return _WHOLE_FINGERPRINTS.get(stored, stored)
+
+
+class Series(Stored):
+    """Games played in chunks: those of the run itself, or of one experiment."""
+
+    games: Annotated[int, Field(ge=1, le=MOST_GAMES)]  # asked for
+    chunk_games: Annotated[int, Field(ge=1, le=MOST_CHUNK_GAMES)]
+    columns: dict[str, dict[str, _ColumnType]]  # by table, so that a run stopped before its first chunk opens
+    details: dict[str, Any] = Field(default_factory=dict)
+    chunks: list[Chunk] = Field(default_factory=list, exclude=True)  # in order
+
+    @property
+    def played(self) -> int:
+        return sum(chunk.games for chunk in self.chunks)
+
+    def add(self, chunk: Chunk) -> None:
+        """In place of any shorter one that begins with the same game."""
+        start, stop = (
+            bisect.bisect_left(self.chunks, game, key=attrgetter("first")) for game in (chunk.first, chunk.stop)
+        )
+        self.chunks[start:stop] = [chunk]
+
+    def missing(self) -> Iterator[range]:
+        """The chunks still to play. A last one that is too short is played again whole."""
+        stored = {(chunk.first, chunk.stop) for chunk in self.chunks}
+        for first in range(0, self.games, self.chunk_games):
+            if (first, stop := min(first + self.chunk_games, self.games)) not in stored:
+                yield range(first, stop)
+
+
+class Manifest(Series):
+    format_version: Annotated[int, Field(ge=1)]
+    versions: dict[str, str]
+    engine_fingerprint: Annotated[str, AfterValidator(whole_fingerprint)]
+    seed: Annotated[int, Field(ge=0, le=MOST_SEED)]
+    players: Annotated[int, Field(ge=1, le=MAX_PLAYERS)]
+    bots: Annotated[list[dict[str, Any]], Field(min_length=1)]
+    seatings: Annotated[list[list[int]], Field(min_length=1)]
+    games_a_deal: Annotated[int, Field(ge=1)]
+    rules: dict[str, Any]
+    experiments: dict[_FolderName, Series] = Field(default_factory=dict)
+    reruns: dict[_FolderName, str] = Field(default_factory=dict)  # the folders under reruns/, with what each changes
+    more_planned: bool = False  # `balance` has not yet played all its experiments and reruns
+
+    @property
+    def series(self) -> dict[str | None, Series]:
+        """By experiment; None is the run's own games."""
+        return dict([(None, self), *self.experiments.items()])
+
+    @property
+    def partial(self) -> bool:
+        return self.more_planned or any(series.played < series.games for series in self.series.values())
+
+    @model_validator(mode="after")
+    def _agrees_with_itself(self) -> Self:
+        names = [bot.get("name") for bot in self.bots]
+        if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+            raise ValueError("bots: each needs a name of its own")
+        if any(len(each) != self.players or not set(each) <= set(range(len(names))) for each in self.seatings):
+            raise ValueError(f"seatings: each should give one of the {len(names)} bots for {self.players} players")
+        if len(self.seatings) % self.games_a_deal:
+            raise ValueError("games_a_deal: does not divide the seatings")
+        if "kanbansim" not in self.versions:
+            raise ValueError("versions: lacks kanbansim")
+        for name, series in self.series.items():
+            if set(series.columns) - ({MOVES} if name is None else set()) != _tables_of(name):
+                raise ValueError(f"columns: should be of the tables {', '.join(sorted(_tables_of(name)))}")
+        return self
+
+
+class _Logged(Chunk):
+    experiment: str | None = None
+
+
+def _tables_of(experiment: str | None) -> set[str]:
+    """Those that every chunk has. One that format 1 stored has no moves."""
+    return set(TABLES) if experiment is None else {f"experiments/{experiment}"}
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise BadInput(f"{folder}: {'holds no run (no run.json)' if folder.is_dir() else 'no such folder'}")
+    if path.stat().st_size > _MOST_MANIFEST_BYTES:
+        raise BadInput(f"{path}: larger than the limit of {_MOST_MANIFEST_BYTES // 10**6} MB")
+    try:
+        data = json.loads(path.read_bytes())
+        json.dumps(data, ensure_ascii=False, allow_nan=False).encode()  # JSON lets in text that cannot be printed
+        version = data["format_version"]
+        if version > FORMAT:
+            raise BadInput(
+                f"{path}: format version {version!r:.20} is newer than this kanbansim reads ({FORMAT}); upgrade it"
+            )
+        manifest = Manifest.model_validate(_from_format_1(data) if version == 1 else data)
+        if version > 1:
+            path = folder / CHUNK_LOG
+            _read_log(path, manifest)
+        for name, series in manifest.series.items():
+            series.chunks = _checked_chunks(series, _tables_of(name))
+        return manifest
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = [".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")]
+        raise BadInput(f"{path}: damaged: {': '.join(filter(None, cause)):.200}") from None
+    except BadInput:
+        raise
+    except ValueError as error:
+        raise BadInput(f"{path}: damaged: {error!s:.200}") from None
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise BadInput(f"{path}: damaged, or not a kanbansim run: {error!r:.100}") from None
+
+
+def _from_format_1(data: dict[str, Any]) -> dict[str, Any]:
+    """It called chunks parts, and listed them in run.json."""
+    for series in (data, *data.get("experiments", {}).values()):
+        series["chunk_games"], series["chunks"] = series["part_games"], series["parts"]
+    return data
+
+
+def _read_log(path: Path, manifest: Manifest) -> None:
+    if not path.is_file():
+        raise BadInput(f"{path} is missing, and it lists the run's games; copy the whole folder")
+    by_name = manifest.series
+    with path.open("rb") as lines:
+        for line in lines:
+            try:
+                chunk = _Logged.model_validate_json(line)
+            except ValidationError:
+                if line.endswith(b"\n"):
+                    raise
+                return  # the last line was being written, so its chunk does not count yet
+            if chunk.experiment not in by_name:
+                raise ValueError(f"it lists games of {chunk.experiment!r}, and run.json has no such experiment")
+            by_name[chunk.experiment].chunks.append(chunk)
+
+
+def _checked_chunks(series: Series, tables: set[str]) -> list[Chunk]:
+    """Of two that begin with the same game, the later replaced the earlier."""
+    chunks = sorted({chunk.first: chunk for chunk in series.chunks}.values(), key=attrgetter("first"))
+    for chunk, following in pairwise(chunks):
+        if following.first < chunk.stop:
+            raise ValueError(f"game {following.first} is listed twice")
+    for chunk in chunks:
+        games = f"games {chunk.first} to {chunk.stop - 1}"
+        if chunk.first % series.chunk_games or chunk.games > series.chunk_games or chunk.stop > series.games:
+            raise ValueError(f"{games} do not fit a run of {series.games} games in chunks of {series.chunk_games}")
+        if not tables <= set(chunk.sha256) <= set(series.columns):
+            raise ValueError(f"{games} are listed with other tables than the run has")
+    return chunks
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Only when the plan changes: a finished chunk is a line added to the log."""
+    write_file(folder / MANIFEST, manifest.model_dump_json(indent=1).encode())
+
+
+def write_log(folder: Path, manifest: Manifest) -> None:
+    """Anew, without any line that was cut short or has been replaced."""
+    lines = (_line(name, chunk) for name, series in manifest.series.items() for chunk in series.chunks)
+    write_file(folder / CHUNK_LOG, b"".join(lines))
+
+
+def log_chunk(folder: Path, experiment: str | None, chunk: Chunk) -> None:
+    append_to(folder / CHUNK_LOG, _line(experiment, chunk))
+
+
+def _line(experiment: str | None, chunk: Chunk) -> bytes:
+    return json.dumps(chunk.model_dump() | {"experiment": experiment}).encode() + b"\n"

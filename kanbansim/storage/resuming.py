@@ -1,0 +1,53 @@
+"""Whether a stored run may go on: only with the very games that it began with."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from kanbansim.errors import BadInput
+from kanbansim.rules.loading import plain
+from kanbansim.rules.showing import differences
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.progress import say
+from kanbansim.storage.manifest import Manifest
+from kanbansim.storage.stored import read_rows, stored_rules
+
+_SAMPLE_COST = 100  # of the stored games that are played again, in games between heuristic bots
+
+
+def check_same_games(folder: Path, stored: Manifest, wanted: Manifest, match: Match) -> None:
+    then, now = (_identity(folder, manifest) for manifest in (stored, wanted))
+    if found := next(differences(then, now), None):
+        key, old, new = found
+        raise BadInput(f"{folder}: cannot be resumed: {key} was {old!r:.60} and is now {new!r:.60}")
+    if chunk := next((chunk for chunk in stored.chunks if not chunk.damage(folder, ["games"])), None):
+        count = max(1, min(chunk.games, int(_SAMPLE_COST / match.cost)))
+        hashes = read_rows(folder, stored, chunk, "games")["moves_hash"][:count]
+        if hashes.to_list() != match.play(chunk.first, count)["ledger"]["moves"].tolist():
+            raise BadInput(f"{folder}: cannot be resumed: the engine or the bots now play its games differently")
+
+
+def games_to_resume_to(folder: Path, stored: Manifest, asked: int) -> int:
+    """An unfinished run may be asked for fewer games than before, which undoes a slip. No stored game is dropped."""
+    reached = stored.chunks[-1].stop if stored.chunks else 0
+    if asked >= reached:
+        return asked
+    if reached == stored.games:
+        raise BadInput(f"{folder}: already holds {reached:,} games, and cannot be resumed with fewer")
+    games = min(stored.games, math.ceil(reached / stored.games_a_deal) * stored.games_a_deal)
+    say(f"{folder} already holds {reached:,} games. They are kept, so it will end at {games:,} and not at {asked:,}.")
+    return games
+
+
+def _identity(folder: Path, manifest: Manifest) -> dict[str, Any]:
+    identity = manifest.model_dump(
+        include={"seed", "players", "bots", "seatings", "games_a_deal", "engine_fingerprint"}
+    )
+    for bot in identity["bots"]:
+        if isinstance(bot.get("function"), dict):
+            bot["function"].pop("file", None)  # it may have moved
+    identity["bots"] = {"names": [bot["name"] for bot in identity["bots"]]} | {
+        bot["name"]: bot for bot in identity["bots"]
+    }
+    rules = plain(stored_rules(folder, manifest)) | {"name": ""}
+    return {"players": manifest.players, "rules": rules} | identity
