@@ -1,32 +1,24 @@
-import hashlib
-import json
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any
 
 from kanbansim.api.results import Location, Result
 from kanbansim.bots.heuristic.saving import bot_file
-from kanbansim.bots.loading import STYLES, Bot, BotSpec, BotSpecs, load_bot, split_specs
+from kanbansim.bots.loading import MOST_NAME, STYLES, BotSpec, BotSpecs, load_bot, split_specs
 from kanbansim.errors import BadInput
 from kanbansim.paths import settled
-from kanbansim.rules.loading import Settings, Variants, plain
+from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import real_number, whole_number
 from kanbansim.rules.phrases import amount
-from kanbansim.rules.showing import differences
-from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.estimates import Kind
-from kanbansim.stats.table import Row, Table
-from kanbansim.storage.manifest import whole_fingerprint
 from kanbansim.storage.store import write_file
-from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.studies.tuning_gain import gain_of
+from kanbansim.training.checkpoint import Checkpoint
 from kanbansim.training.tuning import Budget, Tuner
 
 SELF = "self"
 DEFAULT_POOL = (*[SELF] * 10, "heuristic", *STYLES)
-_CHECKPOINT_FORMAT = 1
 
 
 def tune(
@@ -52,6 +44,8 @@ def tune(
     `bots` is the pool of opponents, and `games` is for each generation.
     """
     out = settled(out)
+    if len(out.stem) > MOST_NAME:
+        raise BadInput(f"--out names the bot, and a bot's name has at most {MOST_NAME} characters")
     if out.exists():
         raise BadInput(f"{out}: already exists; choose another --out")
     if not out.parent.is_dir():
@@ -61,30 +55,27 @@ def tune(
     if not first.kind.can_be_tuned:
         raise BadInput(f"only a heuristic bot can be tuned, and {first.name!r} is of kind {first.parameters.kind!r}")
     pool = [
-        None if spec == SELF else load_bot(spec, match.players)
+        None if isinstance(spec, str) and spec.strip().lower() == SELF else load_bot(spec, match.players)
         for spec in split_specs(DEFAULT_POOL if bots is None else bots)
     ]
     budget = _budget(generations, population, games, step)
     test_games = whole_number("--test-games", test_games, 1, MOST_GAMES)
     tuner = Tuner(match, first, pool, budget)
-    checkpoint = _Checkpoint(out.with_name(f"{out.name}.tuning.json"), tuner)
-    checkpoint.restore(resume)
+    checkpoint = Checkpoint(out.with_name(f"{out.name}.tuning.json"), tuner)
     with Workers(workers, scheduler) as working:
+        checkpoint.restore(resume, working)
         match.with_bots(first).play(0, 0)
         with progress("Tuning", budget.generations, len(tuner.history), "generations") as advance:
-            while len(tuner.history) < budget.generations:
-                tuner.learn(tuner.try_generation(working))
+            for _ in tuner.generations(working):
                 checkpoint.save()
                 advance(1)
         tuned = tuner.result().changed(name=out.stem)
-        gain = _gain(match, first, tuned, pool, test_games, working)
+        gain = gain_of(match, first, tuned, pool, test_games, working)
     played = f"{budget.generations} generations of {budget.games:,} games, with {budget.population} candidates each"
-    write_file(
-        out,
-        bot_file(
-            tuned, first, match.players, f"From `kanbansim tune` for {amount(match.players, 'player')}: {played}."
-        ).encode(),
-    )
+    remark = f"From `kanbansim tune` for {amount(match.players, 'player')}: {played}."
+    if out.exists():
+        raise BadInput(f"{out}: was made by something else meanwhile; move it away, and finish with --resume")
+    write_file(out, bot_file(tuned, first, match.players, remark).encode())
     checkpoint.path.unlink()
     document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records}
     return Result(f"Tuned {first.name} for {played}", document, {"gain": gain}, out, match.notes)
@@ -101,67 +92,3 @@ def _budget(generations: int, population: int, games: int, step: float) -> Budge
         whole_number("--games", games, population, 100_000),
         step,
     )
-
-
-class _Checkpoint:
-    """Each generation's fitnesses. The search is seeded, so they are enough to bring it back to where it stopped."""
-
-    def __init__(self, path: Path, tuner: Tuner) -> None:
-        self.path, self.tuner = path, tuner
-        match = tuner.match
-        self.identity = {
-            "format_version": _CHECKPOINT_FORMAT,
-            "engine": engine_fingerprint(),
-            "players": match.players,
-            "seed": match.seed,
-            "rules": _digest(plain(match.rule_set)),
-            "start": _digest(tuner.start.stored()),
-            "bots": _digest([bot and bot.stored() for bot in tuner.pool]),
-        } | {name: value for name, value in asdict(tuner.budget).items() if name != "generations"}
-
-    def save(self) -> None:
-        write_file(self.path, json.dumps({"identity": self.identity, "history": self.tuner.history}).encode())
-
-    def restore(self, resume: bool) -> None:
-        if not self.path.exists():
-            return
-        if not resume:
-            raise BadInput(f"{self.path}: holds an unfinished tuning; add --resume to continue it, or delete it")
-        try:
-            saved = json.loads(self.path.read_bytes())
-            saved["identity"]["engine"] = whole_fingerprint(saved["identity"]["engine"])
-            changed = next(differences(saved["identity"], self.identity), None)
-            for fitness in () if changed else saved["history"][: self.tuner.budget.generations]:
-                self.tuner.learn(fitness)
-        except (ValueError, KeyError, TypeError):
-            raise BadInput(f"{self.path}: damaged; delete it to start again") from None
-        if changed:
-            raise BadInput(f"{self.path}: cannot be resumed: it was started with other {changed[0]}")
-
-
-def _digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _gain(match: Match, first: Bot, tuned: Bot, pool: list[Bot | None], games: int, workers: Workers) -> Table:
-    """Each bot takes one seat against the same opponents, on the same deals, which tuning never saw."""
-    rivals = [
-        bot.changed(name=f"rival {number}") for number, bot in enumerate(filter(None, pool) if any(pool) else [first])
-    ]
-    count = match.players
-    seatings = tuple(
-        tuple(0 if seat == own else 1 + (turn + seat) % len(rivals) for seat in range(count))
-        for turn in range(len(rivals))
-        for own in range(count)
-    )
-    results = []
-    with progress("Testing", 2 * games) as advance:
-        for bot in (first, tuned):
-            trial = replace(match, bots=(bot.changed(name="tried"), *rivals), seatings=seatings, games_a_deal=count)
-            results.append(play_into(empty_tallies(trial), trial, range(games), workers, advance).players)
-    rows: list[Row] = []
-    columns: dict[Kind, str] = {"win_share": "win", "pp": "pp"}
-    for kind, column in columns.items():
-        before, after = (sums.mean(kind, column, bot="tried") for sums in results)
-        rows.append({"metric": kind, "gain": after - before, "before": before, "after": after})
-    return Table("The gain on fresh deals", "One seat against the pool's bots.", rows, signed=("gain",))

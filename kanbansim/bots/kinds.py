@@ -1,6 +1,7 @@
 """The kinds of bot. A new kind is one entry in `KINDS`, and nothing else names it."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,6 +18,7 @@ class Prepared(NamedTuple):
     minds: Any  # an array of one record
     # For a bot that can fail: given the error that stopped play, the bot's fault and its cause, if it was to blame.
     failure: Callable[[Exception], tuple[str, BaseException] | None] = lambda _: None
+    surroundings: Callable[[], AbstractContextManager[None]] = nullcontext  # entered by the thread while it plays
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,11 @@ def _expert(bot: "Bot", players: int) -> Prepared:
 
 def _function(bot: "Bot", players: int) -> Prepared:
     from kanbansim.bots.user.guest import Guest, choose_guest
+    from kanbansim.bots.user.printing import printing_to_stderr
 
     assert bot.function
     guest = Guest(bot.function)
-    return Prepared(choose_guest, guest.minds, guest.failure)
+    return Prepared(choose_guest, guest.minds, guest.failure, printing_to_stderr)
 
 
 def teach(mind: Any, bot: "Bot") -> None:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -17,7 +17,7 @@ from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import settled
 from kanbansim.rules.files import canonical, parse_value, read_toml
-from kanbansim.rules.limits import MAX_ACHIEVEMENTS
+from kanbansim.rules.limits import MAX_ACHIEVEMENTS, MAX_PLAYERS
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.ruleset import ByPlayers, TomlTable, between, length
 from kanbansim.rules.terms import SOURCE_NAMES
@@ -33,6 +33,9 @@ PRESETS = Path(__file__).parent / "presets"
 _OPTIONS = re.compile(r"(:[\w.]+=[^:]+)+$")
 _FUNCTION = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
 MOST_WEIGHT = 100
+MOST_NAME = 200  # characters
+MOST_EXTENDS = 100  # files in one chain
+MOST_WRITTEN = 10_000  # characters of --bots
 STYLES = ("cars", "upgrades", "training", "meetings")
 
 _Number = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT, allow_inf_nan=False)]
@@ -43,7 +46,7 @@ _Weights = dict[WeightName, _EarlyAndLate]
 class Parameters(TomlTable):
     """A bot as run.json stores it: resolved for one player count."""
 
-    name: Annotated[str, length(1, 200)] = "bot"
+    name: Annotated[str, length(1, MOST_NAME)] = "bot"
     kind: KindName = "heuristic"
     noise: Annotated[_Number, Field(ge=0)] = 0.0
     effort: Annotated[list[Annotated[_Number, Field(ge=0)]], length(0, MAX_ACHIEVEMENTS)] = Field(default_factory=list)
@@ -60,11 +63,18 @@ class _BotFile(Parameters):
     players: ByPlayers[_Weights] = Field(default_factory=dict)
 
 
+_ByCount = dict[int, Parameters]  # for each number of players
+
+
+class _ChainTooLong(BadInput):
+    """It is not blamed on each file of the chain in turn."""
+
+
 @dataclass(frozen=True)
 class Bot:
     parameters: Parameters
     function: UserFunction | None = field(default=None, repr=False)
-    spec: Any = field(default=None, repr=False, compare=False)  # what it was loaded from
+    by_count: _ByCount = field(default_factory=dict, repr=False, compare=False)  # as its file stood when it was read
 
     @property
     def name(self) -> str:
@@ -85,12 +95,11 @@ class Bot:
 
     def at(self, players: int) -> "Bot":
         """With the weights that its file has for another player count."""
-        return self if self.spec is None else load_bot(self.spec, players).changed(name=self.name)
+        return Bot(self.by_count[players], None, self.by_count).changed(name=self.name) if self.by_count else self
 
     def changed(self, **changes: Any) -> "Bot":
-        return Bot(
-            self.parameters.model_copy(update=changes), self.function, self.spec if set(changes) == {"name"} else None
-        )
+        by_count = self.by_count if set(changes) == {"name"} else {}
+        return Bot(self.parameters.model_copy(update=changes), self.function, by_count)
 
     def stored(self) -> dict[str, Any]:
         data = self.parameters.model_dump(exclude_defaults=True) | {"name": self.name, "kind": self.parameters.kind}
@@ -107,6 +116,7 @@ def presets() -> dict[str, Path]:
 
 def split_specs(specs: BotSpecs) -> list[BotSpec]:
     if isinstance(specs, str):
+        _check_length(specs)
         # os.path.isfile never raises, however long the text. Commas inside [...] belong to an option's list.
         is_one_file = os.path.isfile(os.path.expanduser(specs))  # noqa: PTH111, PTH113
         return [specs] if is_one_file else list(re.split(r",(?![^\[]*\])", specs))
@@ -120,13 +130,14 @@ def load_bots(specs: BotSpecs, players: int) -> list[Bot]:
     """Bots that differ get names that differ."""
     distinct: list[tuple[Bot, Bot]] = []
     bots = []
-    for loaded in (load_bot(spec, players) for spec in split_specs(specs)):
+    by_text = cache(lambda text: load_bot(text, players))  # a function's file is run once for all its seats
+    for loaded in (by_text(spec) if isinstance(spec, str) else load_bot(spec, players) for spec in split_specs(specs)):
         named = next((named for original, named in distinct if original == loaded), None)
         if named is None:
             named, number = loaded, 1
             while any(other.name == named.name for _, other in distinct):
                 number += 1
-                named = loaded.changed(name=f"{loaded.name} ({number})")
+                named = loaded.changed(name=_shortened(f"{loaded.name} ({number})"))
             distinct.append((loaded, named))
         bots.append(named)
     return bots
@@ -138,28 +149,21 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
     if callable(spec):
         return _from_function(UserFunction.from_callable(spec))
     if isinstance(spec, dict):
-        parent = {"extends": _lasting(spec["extends"])} if isinstance(spec.get("extends"), str) else {}
-        return Bot(_resolve(spec, "bot", Path(), players, ()), spec=spec | parent)
+        by_count = _resolve(spec, "bot", Path(), players, ())
+        return Bot(by_count[players], None, by_count)
     if not isinstance(spec, str | os.PathLike):
         raise BadInput(f"a bot should be a name, a file, a dictionary or a function, not {spec!r:.60}")
     written = os.fspath(spec).strip()
+    _check_length(written)
     if function := _FUNCTION.fullmatch(written):
         return _from_function(UserFunction.from_file(settled(function[1]), function[2] or ""))
     options = _OPTIONS.search(written)
-    name = written[: options.start()] if options else written
-    parameters = _named(name, Path(), players, ())
+    by_count = _named(written[: options.start()] if options else written, Path(), players, ())
     if options:
-        overlay = Overlay(Parameters, parameters.model_dump() | {"name": parameters.name + options[0]})
-        for option in options[0].split(":")[1:]:
-            key, _, value = option.partition("=")
-            overlay.assign(key, parse_value(value), written)
-        parameters = _checked(overlay, overlay.validated(Parameters))
-    return Bot(parameters, spec=_lasting(name) + written.removeprefix(name))
-
-
-def _lasting(name: str) -> str:
-    """A preset's name or a file's, written so that it names the same bot from any working folder."""
-    return name if not name or canonical(name) in presets() else str(settled(name))
+        changed = {count: _with_options(parameters, options[0], written) for count, parameters in by_count.items()}
+        _check_settings(*changed[players])
+        by_count = {count: parameters for count, (_, parameters) in changed.items()}
+    return Bot(by_count[players], None, by_count)
 
 
 def restore_bot(stored: dict[str, Any]) -> Bot:
@@ -167,41 +171,71 @@ def restore_bot(stored: dict[str, Any]) -> Bot:
     return Bot(Parameters.model_validate(stored))
 
 
+def _check_length(written: str) -> None:
+    if len(written) > MOST_WRITTEN:
+        raise BadInput(
+            f"--bots is longer than the limit of {MOST_WRITTEN:,} characters; put the settings in a bot file"
+        )
+
+
+def _shortened(name: str) -> str:
+    """For a name that is made from a file's, a function's or settings. It keeps both ends."""
+    return name if len(name) <= MOST_NAME else f"{name[: MOST_NAME - 53]}...{name[-50:]}"
+
+
+def _with_options(parameters: Parameters, options: str, written: str) -> tuple[Overlay, Parameters]:
+    overlay = Overlay(Parameters, parameters.model_dump() | {"name": _shortened(parameters.name + options)})
+    for option in options.split(":")[1:]:
+        key, _, value = option.partition("=")
+        overlay.assign(key, parse_value(value), _shortened(written))
+    return overlay, overlay.validated(Parameters)
+
+
 def _from_function(function: UserFunction) -> Bot:
-    return Bot(Parameters(name=function.name, kind="function"), function)
+    return Bot(Parameters(name=_shortened(function.name), kind="function"), function)
 
 
-def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) -> Parameters:
+def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) -> _ByCount:
     path = presets().get(canonical(written)) or (settled(written, folder) if written.strip() else folder)
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113
         is_path = Path(written).suffix or len(Path(written).parts) > 1
-        raise BadInput(f"{path}: no such file" if is_path else unknown("bot", written, presets()))
+        raise BadInput(
+            f"{_shortened(str(path))}: no such file" if is_path else unknown("bot", _shortened(written), presets())
+        )
     if path.resolve() in chain:
         raise BadInput(f"{path}: extends itself, directly or through other files")
+    if len(chain) == MOST_EXTENDS:
+        raise _ChainTooLong(f"{chain[0]}: extends: the chain is longer than the limit of {MOST_EXTENDS} files")
     return _resolve(read_toml(path), path, path.parent, players, (*chain, path.resolve()))
 
 
-def _resolve(
-    data: dict[str, Any], origin: Path | str, folder: Path, players: int, chain: tuple[Path, ...]
-) -> Parameters:
-    overlay = Overlay(_BotFile, {"name": Path(origin).stem})
+def _resolve(data: dict[str, Any], origin: Path | str, folder: Path, players: int, chain: tuple[Path, ...]) -> _ByCount:
+    overlay = Overlay(_BotFile, {"name": _shortened(Path(origin).stem)})
     overlay.merge(data, str(origin))
     own = overlay.validated(_BotFile)
     changes = own.model_dump(exclude_unset=True, exclude={"extends", "players"})
-    parent = Parameters()
+    parents = dict.fromkeys(range(1, MAX_PLAYERS + 1), Parameters())
     if own.extends is not None or "kind" not in changes:
         if not isinstance(own.extends, str | None):
             raise overlay.error(("extends",), f"should name a bot or a file, not {own.extends!r:.60}")
         try:
-            parent = _named(own.extends or "heuristic", folder, players, chain)
+            parents = _named(own.extends or "heuristic", folder, players, chain)
+        except _ChainTooLong:
+            raise
         except BadInput as error:
             raise overlay.error(("extends",), str(error)) from None
     for_count: dict[Any, Any] = own.players
-    changes["weights"] = parent.weights | own.weights | for_count.get(str(players), {})
-    return _checked(overlay, parent.model_copy(update=changes))
+    by_count = {
+        count: parent.model_copy(
+            update=changes | {"weights": parent.weights | own.weights | for_count.get(str(count), {})}
+        )
+        for count, parent in parents.items()
+    }
+    _check_settings(overlay, by_count[players])
+    return by_count
 
 
-def _checked(overlay: Overlay, parameters: Parameters) -> Parameters:
+def _check_settings(overlay: Overlay, parameters: Parameters) -> None:
     """A setting that a kind of bot would ignore is an error."""
     kind = parameters.kind
     if kind == "function":
@@ -209,4 +243,3 @@ def _checked(overlay: Overlay, parameters: Parameters) -> Parameters:
     for key in parameters.model_dump(exclude_defaults=True):
         if key not in (*_FOR_EVERY_KIND, *KINDS[kind].settings):
             raise overlay.error((key,), f"does not apply to a bot of kind {kind!r}")
-    return parameters

@@ -1,7 +1,7 @@
 """Bots made ready to play: their code compiled, and a mind for each."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from kanbansim.bots.loading import Bot
@@ -28,9 +28,12 @@ class Roster:
 
     @contextmanager
     def blaming_guests(self, where: Any) -> Iterator[None]:
-        """Turn a failure of a user's function into an error that says `where()` it happened."""
+        """All play goes inside this. A failure of a user's function becomes an error that says `where()` it was."""
         try:
-            yield
+            with ExitStack() as stack:
+                for surroundings in {prepared.surroundings for prepared in self._prepared}:
+                    stack.enter_context(surroundings())
+                yield
         except Exception as error:
             for prepared in self._prepared:
                 if failure := prepared.failure(error):

@@ -60,7 +60,7 @@ def _prepared(stream: TextIO) -> TextIO:
         codecs.register_error(_IN_ASCII, in_ascii)
         stream.reconfigure(errors=_IN_ASCII)
         return stream
-    piped = io.BufferedWriter(_Piped(stream.fileno(), "w", closefd=False))
+    piped = io.BufferedWriter(_Piped(os.dup(stream.fileno()), "w"))
     return io.TextIOWrapper(piped, "utf-8", "backslashreplace", line_buffering=stream.line_buffering)
 
 
@@ -69,6 +69,8 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.pop("MPLBACKEND", None)  # no command opens a window, and an unknown one would be an error
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
+    if sys.stdout and sys.stderr and not sys.stdout.isatty():
+        os.dup2(2, 1)  # results have a copy of their own, so not even a bot's C library or child process can spoil them
     status = run(sys.argv[1:])
     with contextlib.suppress(OSError):
         sys.stdout.flush()

@@ -40,10 +40,15 @@ def renewed(function: Any) -> Any:
 
 
 def _renewed(value: Any, names: list[str], copies: dict[Any, Any]) -> Any:
-    """`names` are those that the code which reads this value might look up in it."""
+    """`names` are those that the code which reads this value might look up in it.
+
+    `copies` gains each copy under its original, and each callable that cannot be copied under its id.
+    """
     if isinstance(value, ModuleType):
         return _renewed_module(value, names, copies)
     if not is_jitted(value):
+        if callable(value):
+            copies[id(value)] = value
         return value
     if value not in copies:
         old, names = value.py_func, names_in(value.py_func.__code__)
@@ -79,11 +84,14 @@ class Compiled:
 
     def __init__(self, function: Callable[..., int], first: type, second: type) -> None:
         signature = types.int64(numba_type(first), numba_type(second), types.int64[::1])
+        copies: dict[Any, Any] = {}
         try:
-            inner = renewed(function)
+            inner = _renewed(function, [], copies)
             # Through a caller, which fills in any further arguments that have defaults.
             self._dispatcher = numba.njit(signature, nogil=True)(lambda one, two, three: inner(one, two, three))
         except NumbaError as error:
             lines = [line.strip() for line in str(error).splitlines() if line.strip()]
             raise NotCompilable(next((line for line in lines if not line.startswith("Failed in")), lines[0])) from error
+        # Such as a jitclass or a function under `register_jitable`, which numba compiles once in a process.
+        self.not_renewed = [value for key, value in copies.items() if key == id(value)]
         self.address = code_address(self._dispatcher, signature)

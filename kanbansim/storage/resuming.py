@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 from typing import Any
 
+from kanbansim.bots.user.functions import StoredBot, as_compared, not_fully_known
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import plain
 from kanbansim.rules.showing import differences
@@ -13,18 +14,23 @@ from kanbansim.storage.manifest import Manifest
 from kanbansim.storage.stored import read_rows, stored_rules
 
 _SAMPLE_COST = 100  # of the stored games that are played again, in games between heuristic bots
+_DOUBTFUL_SAMPLE = 24  # games, at the least, if a bot may have changed unseen
 
 
 def check_same_games(folder: Path, stored: Manifest, wanted: Manifest, match: Match) -> None:
-    then, now = (_identity(folder, manifest) for manifest in (stored, wanted))
+    old, new = as_compared(stored.bots, wanted.bots)
+    then, now = _identity(folder, stored, old), _identity(folder, wanted, new)
     if found := next(differences(then, now), None):
-        key, old, new = found
-        raise BadInput(f"{folder}: cannot be resumed: {key} was {old!r:.60} and is now {new!r:.60}")
+        key, was, is_now = found
+        raise BadInput(f"{folder}: cannot be resumed: {key} was {was!r:.60} and is now {is_now!r:.60}")
     if chunk := next((chunk for chunk in stored.chunks if not chunk.damage(folder, ["games"])), None):
-        count = max(1, min(chunk.games, int(_SAMPLE_COST / match.cost)))
+        doubtful = not_fully_known(stored.bots)
+        count = min(chunk.games, max(_DOUBTFUL_SAMPLE if doubtful else 1, int(_SAMPLE_COST / match.cost)))
         hashes = read_rows(folder, stored, chunk, "games")["moves_hash"][:count]
         if hashes.to_list() != match.play(chunk.first, count)["ledger"]["moves"].tolist():
             raise BadInput(f"{folder}: cannot be resumed: the engine or the bots now play its games differently")
+        for name in doubtful:
+            say(f"The bot {name!r} plays a sample of the games as before. A change in what it reads may not show.")
 
 
 def games_to_resume_to(folder: Path, stored: Manifest, asked: int) -> int:
@@ -39,15 +45,10 @@ def games_to_resume_to(folder: Path, stored: Manifest, asked: int) -> int:
     return games
 
 
-def _identity(folder: Path, manifest: Manifest) -> dict[str, Any]:
+def _identity(folder: Path, manifest: Manifest, bots: dict[str, StoredBot]) -> dict[str, Any]:
     identity = manifest.model_dump(
         include={"seed", "players", "bots", "seatings", "games_a_deal", "engine_fingerprint"}
     )
-    for bot in identity["bots"]:
-        if isinstance(bot.get("function"), dict):
-            bot["function"].pop("file", None)  # it may have moved
-    identity["bots"] = {"names": [bot["name"] for bot in identity["bots"]]} | {
-        bot["name"]: bot for bot in identity["bots"]
-    }
+    identity["bots"] = {"names": list(bots), **bots}
     rules = plain(stored_rules(folder, manifest)) | {"name": ""}
     return {"players": manifest.players, "rules": rules} | identity

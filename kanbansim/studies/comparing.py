@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kanbansim.bots.loading import Bot
+from kanbansim.bots.user.functions import as_compared, not_fully_known
 from kanbansim.errors import BadInput
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.phrases import amount
@@ -185,8 +186,7 @@ def _play_retuned(
 
 def _adapted(match: Match, bot: Bot, pool: Workers, advance: Advance) -> Bot:
     tuner = Tuner(match, bot, [*[None] * 2 * len(match.bots), *match.bots], RETUNE_BUDGET)
-    for _ in range(RETUNE_BUDGET.generations):
-        tuner.learn(tuner.try_generation(pool))
+    for _ in tuner.generations(pool):
         advance(RETUNE_BUDGET.games)
     return tuner.result()
 
@@ -238,10 +238,16 @@ def _mismatches(base: StoredRun, run: StoredRun, shared_deals: int) -> Iterator[
         yield f"{run.label} cannot be paired with {base.label}: their seeds differ. The intervals are wider for it."
     elif run.game_count != base.game_count:
         yield f"{run.label} and {base.label} are paired on the {shared_deals:,} deals that both played."
-    if sorted(theirs.bots, key=lambda bot: bot["name"]) != sorted(ours.bots, key=lambda bot: bot["name"]):
+    our_bots, their_bots = as_compared(ours.bots, theirs.bots)
+    if our_bots != their_bots:
         yield f"{run.label} has other bots than {base.label}, so a difference may be theirs and not the rules'."
     elif _seatings(run) != _seatings(base):
         yield f"{run.label} seats its bots otherwise than {base.label}, so a difference may be that and not the rules."
+    for name in sorted({*not_fully_known(ours.bots), *not_fully_known(theirs.bots)}) if our_bots == their_bots else ():
+        yield (
+            f"The bot {name!r} is a user's function, and {base.label} and {run.label} do not record all that it may "
+            "read. If that changed, a difference may be the bot's and not the rules'."
+        )
     if theirs.engine_fingerprint != ours.engine_fingerprint:
         yield f"{run.label} was played by another version of the engine than {base.label}."
 

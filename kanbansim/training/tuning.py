@@ -1,6 +1,6 @@
 """Fitting the heuristic's weights with CMA-ES, against a pool of opponents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +37,12 @@ class Tuner:
             np.zeros(2 * len(WEIGHT_NAMES)), budget.step, population_size=budget.population, seed=match.seed % 2**32
         )
         self._points = self._ask()
+
+    def generations(self, workers: Workers) -> Iterator[None]:
+        """Learn from the rest of the budget, with a pause after each generation."""
+        while len(self.history) < self.budget.generations:
+            self.learn(self.try_generation(workers))
+            yield
 
     def try_generation(self, workers: Workers) -> list[float]:
         """The fitness of each candidate."""

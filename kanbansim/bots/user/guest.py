@@ -1,11 +1,12 @@
 """Seating a user's function: it gets copies of what its seat may see, and its answer is checked."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
 
 from kanbansim.bots.user.functions import UserFunction
+from kanbansim.bots.user.identity import first_change, uses_of
 from kanbansim.compiler.calls import Callback, call_at, call_back
 from kanbansim.compiler.foreign import Compiled, NotCompilable
 from kanbansim.compiler.jit import entry
@@ -18,6 +19,7 @@ from kanbansim.engine.state import State
 from kanbansim.errors import BadInput
 
 _FAILED = -1
+_frozen: dict[int, tuple[Any, dict[str, str]]] = {}  # what each helper that is compiled only once read at the time
 
 
 class GuestMind(Record):
@@ -68,7 +70,7 @@ class Guest:
         self.error: BaseException | None = None
         mind = self.minds[0]
         if function.is_compiled:
-            self._code = _compiled(function.call, function.name)
+            self._code = _compiled(function)
             mind.code = self._code.address
         else:
             self._callback = Callback(self._ask_python)
@@ -100,9 +102,18 @@ class Guest:
         return f"the bot {self.function.name!r} {fault}", error
 
 
-@cache
-def _compiled(function: Any, name: str) -> Compiled:
+@lru_cache(maxsize=64)
+def _compiled(function: UserFunction) -> Compiled:
+    """Again whenever a value that it reads has changed, since that makes it another `UserFunction`."""
     try:
-        return Compiled(function, State, Rules)
+        compiled = Compiled(function.call, State, Rules)
     except NotCompilable as error:
-        raise BadInput(f"numba cannot compile the bot {name!r}: {error!s:.300}") from error
+        raise BadInput(f"numba cannot compile the bot {function.name!r}: {error!s:.300}") from error
+    for helper in compiled.not_renewed:
+        uses = uses_of(helper)
+        if changed := first_change(_frozen.setdefault(id(helper), (helper, uses))[1], uses):
+            raise BadInput(
+                f"the bot {function.name!r} would play with the old value of {changed}, which numba has compiled into "
+                f"{getattr(helper, '__name__', 'a helper')}; define that again, or restart Python"
+            )
+    return compiled
