@@ -6,11 +6,11 @@ import pytest
 
 import kanbansim
 from kanbansim.rules.confidence import confidence_of, confidences
-from kanbansim.rules.files import MAX_FILE_BYTES
 from kanbansim.rules.loading import built_in_variants, load_rules, plain
 from kanbansim.rules.phrases import achievement_phrase
 from kanbansim.rules.prices import leaves, printed_range
 from kanbansim.rules.ruleset import Achievement
+from kanbansim.rules.sizes import MAX_FILE_BYTES
 from tests.conftest import ROOT
 
 EXAMPLES = [

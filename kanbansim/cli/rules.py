@@ -5,6 +5,7 @@ import click
 import kanbansim
 from kanbansim.cli import options
 from kanbansim.cli.printing import print_json, print_text
+from kanbansim.rules.limits import MAX_PLAYERS
 
 _variants = click.argument("variants", metavar="[NAME|FILE]...", nargs=-1)
 
@@ -50,7 +51,9 @@ def check(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...
     if as_json:
         print_json(result)
     else:
-        print_text(f"{result['name']}: valid. It changes {', '.join(result['changes']) or 'nothing'}.")
+        counts = result["players"]
+        only = "" if len(counts) == MAX_PLAYERS else f" for a player count of {' or '.join(map(str, counts))}"
+        print_text(f"{result['name']}: valid{only}. It changes {', '.join(result['changes']) or 'nothing'}.")
 
 
 @rules.command()
@@ -68,12 +71,17 @@ def vocabulary(as_json: bool) -> None:
         ],
         "Filters, each a name or a list": [(name, ", ".join(values)) for name, values in words["filters"].items()],
         "Gains": [(each["gain"], each["means"]) for each in words["gains"]],
+        "Achievements": [(each["keys"], each["means"]) for each in words["achievements"]],
+        "Options that the printed game does not use": [(each["key"], each["means"]) for each in words["options"]],
     }
     for heading, entries in sections.items():
         click.echo(heading)
         for name, meaning in entries:
             print_text(f"  {name:26}{meaning}", " " * 28)
         click.echo()
+    for note in words["notes"]:
+        print_text(note)
+    click.echo()
     click.echo("What they cannot express")
     for limit in words["cannot_express"]:
         print_text(f"  - {limit}", "    ")

@@ -12,8 +12,10 @@ from kanbansim.notation.actions import Notation, workstation_phrase
 from kanbansim.notation.colleagues import colleague_lines
 from kanbansim.notation.position import position
 from kanbansim.notation.steps import Step
+from kanbansim.notation.summary import face_up_awards
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing, pay_phrase
+from kanbansim.rules.ruleset import Achievement
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
 
 _SPEAKING = (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
@@ -36,7 +38,8 @@ def narrate(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str])
 def lines_of(step: Step, notation: Notation) -> Iterator[str]:
     before, after = step.before, step.after
     if before.phase == Phase.SANDRA_MOVES:
-        yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}"
+        beside = " (beside it, as the department is full)" if after.sandra_beside else ""
+        yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}{beside}"
     elif before.phase == Phase.SANDRA_WORKS:
         yield from _sandra(step)
     elif colleague_acts(before):
@@ -66,6 +69,10 @@ def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> I
     yield f"Meeting room: {_table(state, notation)}"
     yield f"Demand: {', '.join(title(tile['model']) for tile in board['assembly']['demand']) or 'none'}"
     yield f"Recycling: {', '.join(map(title, board['recycling'])) or 'empty'}"
+    if notation.rules.awards_face_up:
+        yield f"Awards, face up: {face_up_awards(board)}"
+    if board["sandra"] != "desk":
+        yield f"Sandra starts in {workstation_phrase(state.workstations[SANDRA])}"
     yield ""
     yield "Orientation"
 
@@ -147,8 +154,14 @@ def _final_scoring(step: Step, notation: Notation) -> Iterator[str]:
         if changes := _changes(step, source):
             yield f"  {title(SOURCE_NAMES[source])}: {', '.join(changes)}"
     for seat in range(state.player_count):
-        if scored := [achievements[number] for number in members(state.ledger.seats[seat].achievements_scored)]:
-            yield f"  Seat {seat + 1} scores for {listing(map(achievement_phrase, scored))}"
+        ledger = state.ledger.seats[seat]
+        numbers = members(ledger.achievements_scored)
+        if scored := [_scored(achievements[number], ledger.achievement_pp[number]) for number in numbers]:
+            yield f"  Seat {seat + 1} scores for {listing(scored)}"
+
+
+def _scored(achievement: Achievement, pp: int) -> str:
+    return achievement_phrase(achievement) + (f" ({pp} PP)" if achievement.pp_each else "")
 
 
 def result_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:

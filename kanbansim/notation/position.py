@@ -1,7 +1,7 @@
 """The whole position as plain data in the game's terms. docs/replays.md describes it, and its keys are a promise."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, SupportsInt, TypeVar
 
 from kanbansim.compiler.bits import has, members, size
 from kanbansim.engine.layout import FIRST_EXIT
@@ -23,6 +23,7 @@ from kanbansim.rules.terms import (
 )
 
 Data = dict[str, Any]
+T = TypeVar("T")
 
 
 def position(state: State, notation: Notation) -> Data:
@@ -38,6 +39,7 @@ def position(state: State, notation: Notation) -> Data:
         "cut_off": bool(state.cut_off),
         "final_goal": notation.final_goals[state.final_goal],
         "sandra": _name((*WORKSTATION_NAMES, "desk"), state.workstations[SANDRA]),
+        "sandra_beside": bool(state.sandra_beside),
         "order": _order(state),
         "turn": _turn(state, notation) if in_turn(state) else None,
         "owed": _owed(state, notation) if state.turn.owed.anything else None,
@@ -64,23 +66,23 @@ def position(state: State, notation: Notation) -> Data:
     }
 
 
-def _name(names: Sequence[Any], number: int) -> Any:
+def _name(names: Sequence[T], number: int) -> T | None:
     return None if number == NONE else names[number]
 
 
-def _set(names: Sequence[Any], bits: int) -> list[Any]:
+def _set(names: Sequence[T], bits: int) -> list[T]:
     return [names[number] for number in members(bits)]
 
 
-def _by(names: Sequence[str], numbers: Iterable[Any]) -> dict[str, int]:
+def _by(names: Sequence[str], numbers: Iterable[SupportsInt]) -> dict[str, int]:
     return dict(zip(names, map(int, numbers), strict=True))
 
 
-def _deck(names: Sequence[Any], deck: Deck) -> list[Any]:
+def _deck(names: Sequence[T], deck: Deck) -> list[T | None]:
     return [_name(names, card) for card in deck.cards[: deck.height][::-1]]
 
 
-def _designs(notation: Notation) -> list[Any]:
+def _designs(notation: Notation) -> list[dict[str, str | None]]:
     return [notation.design(design) for design in range(len(notation.designs))]
 
 

@@ -44,7 +44,18 @@ def player_summary(player: Data, notation: Notation) -> dict[str, str]:
         "Training": _numbers(player["training"]),
         "Certification": f"section {track['section']}, space {track['space'] or 'not chosen'}",
         "Goals in hand": _goals(player["performance_goals"], notation),
+        "So far": _past(player),
     }
+
+
+def _past(player: Data) -> str:
+    numbers = {"Cars rolled out": sum(player["cars_rolled_out"].values())}
+    return _numbers(numbers | {name: player[name] for name in ("penalties", "speeches", "awards_taken")})
+
+
+def face_up_awards(board: Data) -> str:
+    stacks = (f"{title(name)}: {_joined(each['stack'])}" for name, each in board["awards"].items())
+    return _joined(stacks, "; ")
 
 
 def _colleagues(solo: Data | None) -> dict[str, str]:
@@ -71,7 +82,7 @@ def board_summary(board: Data, notation: Notation) -> dict[str, str]:
     return _colleagues(board["solo"]) | {
         "Calendar": f"day {board['day']}; Week {board['weeks']}, Production Cycle {board['meetings']}"
         + "; a meeting is due" * board["meeting_due"],
-        "Sandra": _place(board["sandra"]),
+        "Sandra": _place(board["sandra"]) + " (beside it)" * board["sandra_beside"],
         "Final Goal": f"{board['final_goal']}: {tile_phrase(notation.rule_set.final_goals[board['final_goal']])}",
         "Meeting room": _goals((goal["goal"] for goal in board["meeting"]["table"]), notation),
         "Factory Goals": _joined(
@@ -94,5 +105,6 @@ def board_summary(board: Data, notation: Notation) -> dict[str, str]:
         "Demand": _numbers({tile["model"]: tile["tokens"] for tile in assembly["demand"]}),
         "Warehouses": _numbers(board["logistics"]["warehouses"]),
         "Recycling": _joined(map(title, board["recycling"])),
+        **({"Awards": face_up_awards(board)} if notation.rules.awards_face_up else {}),
         **{f"Designs, row {number}": _joined(map(_design, row)) for number, row in enumerate(design["display"], 1)},
     }

@@ -50,6 +50,14 @@ def resolved(data: Any, players: int, path: KeyPath = ()) -> Any:
     return data
 
 
+def has_values(data: Any, players: int) -> bool:
+    try:
+        resolved(data, players)
+    except NoValue:
+        return False
+    return True
+
+
 def as_written(path: KeyPath, data: Any, players: int) -> KeyPath:
     """A path into the resolved data, with the player count put back wherever the data goes by it."""
     if isinstance(data, ByPlayerCount):

@@ -3,19 +3,44 @@
 from typing import Any
 
 from kanbansim.rules.json_schema import variant_schema
+from kanbansim.rules.limits import MAX_OPTIONS
 from kanbansim.rules.loading import PRINTED, Settings, Variants, built_in_variants, load_rules
 from kanbansim.rules.phrases import GAIN_NOUNS
 from kanbansim.rules.showing import as_toml, changes
 from kanbansim.rules.terms import COUNTS, DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES
 
+_GAINS = GAIN_NOUNS | {
+    "training": "training step, in any department",
+    "parts": "part of any type, from the supply",
+    "designs": "design, from the display",
+    "one_of": f"a choice between 2 to {MAX_OPTIONS} gains",
+}
+_ACHIEVEMENTS = {
+    "at_least, at_most": "bounds on its count",
+    "most": "true if no rival may have more; it needs at least 1",
+    "all_of": "two conditions, each a count with bounds, in place of its own count",
+    "pp": "what it pays",
+    "pp_each, up_to": "in place of pp: what each one of its count pays, and how many of them count",
+}
+_OPTIONS = {
+    "setup.seat_bonus": "by seat, PP or a gain",
+    "sandra.direction": "down or up",
+    "sandra.start": "the department where she starts",
+    "sandra.skips_full": "whether she passes over a full department",
+    "sandra.skips": "departments that she never visits",
+    "training.awards_face_up": "whether everyone sees the Award stacks",
+    "test_track.claim_gain": "what every claim also pays or costs",
+}
+_NOTES = (
+    "Shifts, Books, Vouchers or Speech tokens below 0 in a gain are its cost.",
+    "Any number, switch or list can go by player count, as in at_least = { 2 = 5, 3 = 4, 4 = 4 }.",
+)
 _BEYOND = (
-    (
-        "A count is of one player's holdings now: not of the past (cars rolled out, penalties), nor of rivals "
-        "(the most cars)."
-    ),
-    "An achievement is one count between two bounds: not two counts at once, nor PP for each of something.",
-    "A gain is a fixed amount, at once: not a part, a design, a car, a training step, a choice or a lasting power.",
-    "The five models, six parts and five departments, and the order of play, are fixed.",
+    "A fifth player, drafting, bidding, trading, or two Final Goals in one game.",
+    "An achievement with three conditions, with either of two, or for the fewest or the second most of something.",
+    "A gain that is a car, a lasting power, a named part or department, or a choice within a choice.",
+    "A cost in parts, designs or training steps.",
+    "Other models, parts or departments than the five, six and five printed, or another order of play.",
 )
 
 
@@ -34,9 +59,10 @@ def show(rules: Variants = None, set: Settings = None, diff: bool = False) -> st
 
 
 def check(rules: Variants = None, set: Settings = None) -> dict[str, Any]:
-    """Raises BadInput unless the rule set is valid. Returns its name and its differences from the printed game."""
+    """Raises BadInput unless the rule set is valid. Returns its name, its player counts and what it changes."""
     rule_set = load_rules(rules, set)
-    return {"name": rule_set.name, "changes": {key: value for key, value in changes(rule_set).items() if key != "name"}}
+    changed = {key: value for key, value in changes(rule_set).items() if key != "name"}
+    return {"name": rule_set.name, "players": rule_set.player_counts, "changes": changed}
 
 
 def vocabulary() -> dict[str, Any]:
@@ -45,7 +71,10 @@ def vocabulary() -> dict[str, Any]:
         "counts": [
             {"count": name, "means": count.phrase, "filters": list(count.filters)} for name, count in COUNTS.items()
         ],
-        "gains": [{"gain": name, "means": noun} for name, noun in GAIN_NOUNS.items()],
+        "gains": [{"gain": name, "means": noun} for name, noun in _GAINS.items()],
+        "achievements": [{"keys": keys, "means": means} for keys, means in _ACHIEVEMENTS.items()],
+        "options": [{"key": key, "means": means} for key, means in _OPTIONS.items()],
+        "notes": list(_NOTES),
         "filters": {
             "model": MODEL_NAMES,
             "part": PART_NAMES,

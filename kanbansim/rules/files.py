@@ -1,6 +1,6 @@
 """Reading the TOML files that people write, however their editor saved them."""
 
-import codecs
+import json
 import re
 import tomllib
 import unicodedata
@@ -8,9 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from kanbansim.errors import BadInput
-
-MAX_FILE_BYTES = 256 * 1024
+from kanbansim.errors import BadInput, clipped
+from kanbansim.rules.sizes import MAX_FILE_BYTES, check_toml
 
 _PASTED = {"[“”‘’]": "curly quotes, and TOML needs straight ones", "\u00a0": "no-break spaces", "^```": "a code fence"}
 _SPELLINGS = {
@@ -45,34 +44,25 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB")
-    text = re.sub(r"\r\n?", "\n", _decode(raw, path))
+    try:
+        text = re.sub(r"\r\n?", "\n", raw.decode(json.detect_encoding(raw)))
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}: line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
+    check_toml(text, str(path))
     try:
         return tomllib.loads(unicodedata.normalize("NFC", text))
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         hint = "".join(f"; it has {fault}" for pattern, fault in _PASTED.items() if re.search(pattern, text))
         raise BadInput(f"{path}: not valid TOML: {error}{hint}") from None
 
 
-def _decode(raw: bytes, path: Path) -> str:
-    encoding = "utf-8-sig"
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in raw[:2]:
-        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    try:
-        return raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}: line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
-
-
 def parse_value(text: str) -> Any:
     """A value typed on the command line: TOML if it is that, else a bare word."""
+    check_toml(text, clipped(text))
     try:
         document = tomllib.loads(f"value = {text}")
-    except (ValueError, RecursionError):
+    except ValueError:
         word = text.strip()
         return {"true": True, "false": False}.get(word.lower(), word)
     return document["value"] if len(document) == 1 else text

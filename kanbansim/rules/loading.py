@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from kanbansim.errors import BadInput, unknown
+from kanbansim.errors import BadInput, clipped, unknown
 from kanbansim.paths import settled
 from kanbansim.rules.by_players import NoValue, as_written, players_phrase
 from kanbansim.rules.consistency import problems
@@ -16,6 +17,7 @@ from kanbansim.rules.files import canonical, parse_value, read_toml
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.overlay import Overlay, first_fault
 from kanbansim.rules.ruleset import RuleSet
+from kanbansim.rules.sizes import checked_value
 from kanbansim.rules.storing import as_plain_data, tidied
 
 PRINTED = "printed"
@@ -63,7 +65,7 @@ def load_rules(variants: Variants = None, settings: Settings = None) -> RuleSet:
 
     def assign(settings: Settings) -> None:
         for key, value, written in _settings(settings):
-            overlay.assign(key, value, f"--set {written}")
+            overlay.assign(key, value, f"--set {clipped(written)}")
             names[:] = [overlay.data["name"]] if canonical(key) == "name" else [*names, written]
 
     for variant in listed(variants):
@@ -90,7 +92,7 @@ def _checked_counts(overlay: Overlay) -> list[int]:
     for players in range(MAX_PLAYERS, 0, -1):
         try:
             rule_set = RuleSet.of(overlay.data, players, _printed(players))
-            faults = [(tuple(key.split(".")), cause) for key, cause in problems(rule_set)]
+            faults = [(tuple(key.split(".")), cause) for key, cause in islice(problems(rule_set), 1)]
         except ValidationError as errors:
             faults = [first_fault(errors)]
         except NoValue as gap:
@@ -109,7 +111,7 @@ def _checked_counts(overlay: Overlay) -> list[int]:
 def listed(variants: Variants) -> list[Variant]:
     if variants is None:
         return []
-    if isinstance(variants, str | os.PathLike | dict | RuleSet):
+    if isinstance(variants, str | os.PathLike | Mapping | RuleSet) or not isinstance(variants, Iterable):
         return [variants]
     return list(variants)
 
@@ -131,8 +133,8 @@ def _read(variant: Variant) -> tuple[dict[str, Any], str, str]:
     """A variant's changes, what to call it in an error, and its name if it gives none."""
     if isinstance(variant, RuleSet):
         return plain(variant), variant.name, variant.name
-    if isinstance(variant, dict):
-        return variant, "rules", "House rules"
+    if isinstance(variant, Mapping):
+        return dict(variant), "rules", "House rules"
     if not isinstance(variant, str | os.PathLike):
         raise BadInput(f"rules should be names, files or dictionaries, not {variant!r:.60}")
     written = os.fspath(variant)
@@ -142,18 +144,22 @@ def _read(variant: Variant) -> tuple[dict[str, Any], str, str]:
     path = built_in_variants().get(name) or settled(written)
     if not path.exists():
         if path.suffix or len(Path(written).parts) > 1:
-            raise BadInput(f"{written}: no such file")
+            raise BadInput(f"{clipped(written)}: no such file")
         raise BadInput(unknown("variant", written, [PRINTED, *built_in_variants()]))
     return read_toml(path), written, path.stem
 
 
 def _settings(settings: Settings) -> list[tuple[str, Any, str]]:
+    """Each one's key, its value, and the two as text."""
+    settings = checked_value(settings, "set")
     if isinstance(settings, Mapping):
-        return [(key, value, f"{key}={value}") for key, value in settings.items()]
+        return [(str(key), value, f"{key}={value}") for key, value in settings.items()]
+    if isinstance(settings, str) or not isinstance(settings, Iterable):
+        settings = [] if settings is None else [settings]
     parsed = []
-    for written in [settings] if isinstance(settings, str) else settings or []:
+    for written in map(str, settings):
         key, equals, value = written.partition("=")
         if not equals:
-            raise BadInput(f"--set {written}: should be KEY=VALUE, such as models.truck.value=5")
+            raise BadInput(f"--set {clipped(written)}: should be KEY=VALUE, such as models.truck.value=5")
         parsed.append((key.strip(), parse_value(value), written))
     return parsed

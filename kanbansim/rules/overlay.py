@@ -5,10 +5,11 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from kanbansim.errors import BadInput, unknown
+from kanbansim.errors import BadInput, clipped, unknown
 from kanbansim.rules.by_players import PLAYER_COUNTS, ByPlayerCount, KeyPath, for_every_count
 from kanbansim.rules.files import canonical
 from kanbansim.rules.hints import defaults, form_for, forms, is_gain, is_model, is_table
+from kanbansim.rules.sizes import checked_value
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -28,12 +29,12 @@ class Overlay:
 
     def merge(self, changes: dict[str, Any], origin: str) -> None:
         self._origin = origin
-        self.data = self._merge(self.data, changes, self.model, ())
+        self.data = self._merge(self.data, checked_value(changes, origin), self.model, ())
 
     def assign(self, key: str, value: Any, origin: str) -> None:
         """Change the value at a dotted key, in which lists count from 1."""
         self._origin = origin
-        self.data = self._assign(self.data, key.split("."), _from_numpy(value), self.model, ())
+        self.data = self._assign(self.data, key.split("."), checked_value(value, origin), self.model, ())
 
     def validated(self, model: type[M]) -> M:
         try:
@@ -50,7 +51,6 @@ class Overlay:
         )
 
     def _merge(self, old: Any, new: Any, hint: Any, path: KeyPath) -> Any:
-        new = _from_numpy(new)
         by_count = isinstance(new, dict) and self._takes_counts(hint, new)
         form = form_for(hint, isinstance(new, dict) and not by_count)
         if by_count:
@@ -103,7 +103,7 @@ class Overlay:
         for written in new:
             key, _ = self._child(hint, written, path)
             if spellings.setdefault(key, written) != written:
-                raise _error(self._origin, path, f"{spellings[key]!r} and {written!r} are the same key")
+                raise _error(self._origin, path, f"{spellings[key]!r:.60} and {written!r:.60} are the same key")
         merged = _without_displaced(old or {}, hint, spellings)
         for key, written in spellings.items():
             before = None if old is None else _value_in(merged, hint, key)
@@ -161,7 +161,7 @@ class Overlay:
             return self._word(written, get_args(keys), "key", path), child
         key = canonical(str(written))
         if "." in key or not key.isprintable():
-            raise _error(self._origin, path, f"the name {written!r} may not hold a dot or a control character")
+            raise _error(self._origin, path, f"the name {written!r:.60} may not hold a dot or a control character")
         return key, child
 
     def _word(self, written: object, valid: tuple[str, ...], what: str, path: KeyPath) -> str:
@@ -172,7 +172,7 @@ class Overlay:
 
 
 def _error(origin: str, path: KeyPath, cause: str) -> BadInput:
-    return BadInput(": ".join(filter(None, (origin, ".".join(path), cause))))
+    return BadInput(": ".join(filter(None, (origin, ".".join(map(clipped, path)), cause))))
 
 
 def _overlap(one: KeyPath, other: KeyPath) -> bool:
@@ -186,11 +186,6 @@ def _without_displaced(table: dict[str, Any], hint: Any, given: Iterable[str]) -
 
 def _value_in(table: dict[str, Any], hint: Any, key: str) -> Any:
     return table.get(key, defaults(hint).get(key) if is_model(hint) else None)
-
-
-def _from_numpy(value: Any) -> Any:
-    """A NumPy number or array as Python's own."""
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def first_fault(errors: ValidationError) -> tuple[KeyPath, str]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Fiel
 
 from kanbansim.errors import BadInput
 from kanbansim.rules import limits, terms
-from kanbansim.rules.by_players import NoValue, resolved
+from kanbansim.rules.by_players import NoValue, has_values, resolved
 
 T = TypeVar("T")
 
@@ -529,6 +529,11 @@ class RuleSet(TomlTable):
     def source(self) -> dict[str, Any]:
         """The data for every player count."""
         return self._source | {"name": self.name}
+
+    @property
+    def player_counts(self) -> list[int]:
+        """Those that it has every value for."""
+        return [players for players in range(1, limits.MAX_PLAYERS + 1) if has_values(self._source, players)]
 
     def at(self, players: int) -> "RuleSet":
         try:

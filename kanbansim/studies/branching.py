@@ -187,7 +187,10 @@ class Branching:
             gains = dict(list({gain_phrase(tile): tile for tile in tiles if tile != Gain()}.items())[: MOST_ARMS - 1])
         else:
             return {}
-        return {NOTHING: Gain(), **gains}
+        reference = NOTHING
+        while reference in rule_set.awards:  # a designer's own Award may have that name
+            reference = f"({reference})"
+        return {reference: Gain(), **gains}
 
     @property
     def details(self) -> dict[str, Any]:

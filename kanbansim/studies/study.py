@@ -153,7 +153,7 @@ def _checks(match: Match, with_awards: bool) -> list[Rerun]:
 def _player_counts(match: Match) -> list[Rerun]:
     reruns = []
     for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
-        if players != match.players:
+        if players != match.players and players in match.rule_set.player_counts:
             other = replace(match, players=players).with_bots(match.bots[0].at(players))
             reruns.append(Rerun(f"players-{players}", f"{players} players", other, LEVELLED_SHARE, False))
     return reruns

@@ -16,7 +16,7 @@ from kanbansim.engine.state import CENTRAL, SANDRA, Phase, State
 from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.loading import load_rules
-from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES
+from kanbansim.rules.terms import DEPARTMENT_NAMES, GAIN_NAMES, MODEL_NAMES, NONE, PART_NAMES, SOURCE_NAMES
 
 MODELS, PARTS, DEPARTMENTS = MODEL_NAMES, PART_NAMES, DEPARTMENT_NAMES
 WORKSTATIONS = [f"{department} {half}" for department in DEPARTMENTS for half in ("top", "bottom")] + ["desk"]
@@ -24,16 +24,17 @@ ROWS = ("top", "bottom")
 STACKS = {"top": 0, "bottom": 1, "central": CENTRAL}
 
 
-def gain_words(pp=0, shifts=0, books=0, vouchers=0, speech=0):
+def gain_words(pp=0, shifts=0, books=0, vouchers=0, speech=0, training=0, parts=0, designs=0):
     words = [f"{pp} pp"] if pp else []
-    for number, noun in ((shifts, "shift"), (books, "book"), (vouchers, "voucher"), (speech, "speech")):
+    nouns = ("shift", "book", "voucher", "speech", "step", "part", "design")
+    for number, noun in zip((shifts, books, vouchers, speech, training, parts, designs), nouns, strict=True):
         if number:
             words.append(noun if number == 1 else f"{number} {noun}{'' if noun == 'speech' else 's'}")
     return " + ".join(words) or "nothing"
 
 
 def _gain(gain):
-    return gain_words(gain.pp, gain.shifts, gain.books, gain.vouchers, gain.speech)
+    return "choice" if gain.option_count else gain_words(*(gain[name] for name in GAIN_NAMES))
 
 
 def _named(bits, names):
@@ -105,6 +106,10 @@ class Player(_View):
     aside = _number("aside_speech")
     generic = _number("generic_speech")
     rank = _number("rank")
+    penalties = _number("penalties")
+    speeches = _number("speeches")
+    awards_taken = _number("awards_taken")
+    rolled_out = _counts("rolled_out", MODELS)
     desk = _set_of("desk", lambda self: self.game.designs)
     goals = _set_of("goal_hand", lambda self: self.game.goal_cards)
     kanban = _set_of("kanban_hand", lambda self: self.game.kanban_cards)
@@ -217,7 +222,7 @@ class Player(_View):
 
 @cache
 def _rules(players, variants, settings):
-    source = load_rules(variants, settings)
+    source = load_rules(variants, settings).at(players)
     return source, packing.pack(source, players)
 
 
@@ -258,9 +263,9 @@ class Game(_View):
                 return f"place {self.seat(self.to_act).tile(first)}"
             case Verb.CERTIFICATION_SPACE:
                 return f"space {first + 1}"
-            case Verb.STARTING_PART:
+            case Verb.STARTING_PART | Verb.GAIN_PART:
                 return f"take {PARTS[first]}"
-            case Verb.STARTING_DESIGN | Verb.SELECT_DESIGN:
+            case Verb.STARTING_DESIGN | Verb.SELECT_DESIGN | Verb.GAIN_DESIGN:
                 if first >= FIRST_STACK:
                     return f"select stack {next(name for name in STACKS if STACKS[name] == first - FIRST_STACK)}"
                 return f"select {ROWS[first // MAX_COLUMNS]} {first % MAX_COLUMNS + 1}"
@@ -270,6 +275,10 @@ class Game(_View):
                 return f"train {DEPARTMENTS[first]}" + " with book" * second
             case Verb.TAKE_AWARD:
                 return f"award {_gain(rules.award_gains[first])}"
+            case Verb.CHOOSE_GAIN:
+                return f"choose {_gain(rules.gain_options[first])}"
+            case Verb.GAIN_STEP:
+                return f"step {DEPARTMENTS[first]}"
             case Verb.NAME_DEPARTMENT:
                 return f"name {DEPARTMENTS[first]}"
             case Verb.RECYCLE:
@@ -370,6 +379,12 @@ class Game(_View):
         """Start a day with the figures where they stood the evening before."""
         self.stand(*workstations, sandra=sandra).set(day=day - 1)
         self.record.phase = Phase.END_OF_DAY
+        return self.do("proceed")
+
+    def sandra_moves(self):
+        """She is the last to move today."""
+        self.day = max(self.day, 2)
+        self._as_last_figure(SANDRA, Phase.SANDRA_MOVES)
         return self.do("proceed")
 
     def sandra_works(self, department):

@@ -79,8 +79,9 @@ def levelling(evidence: RunEvidence, margins: Margins) -> Table:
             rows.append(row)
     note = (
         "PP to par is worked out from how often a few PP change the winner, so it is rough for a seat far from par. "
-        "The seat bonus is that in whole PP, for setup.seat_bonus, and is left as it was unless some seat is "
-        "measurably off par. Where a levelled win share is given, a run with that bonus on fresh deals measured it."
+        "The seat bonus is that in whole PP, for setup.seat_bonus beside any other gain, and is left as it was "
+        "unless some seat is measurably off par. Where a levelled win share is given, a run with that bonus on fresh "
+        "deals measured it."
     )
     heading = "Starting PP that would level the seats"
     return Table(heading, note, rows, tests=tests, signed=("pp_to_par",), judged="levelled_win_share")
