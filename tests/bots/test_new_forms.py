@@ -67,7 +67,7 @@ def test_the_bots_handle_every_count():
     "achievement",
     [
         {"count": "cars_rolled_out", "at_least": 5},
-        {"count": "penalties", "at_most": 0},
+        {"count": "penalties", "at_most": 3},
         {"count": "speeches", "at_least": 6},
         {"count": "awards_taken", "at_least": 2},
         {"count": "vouchers", "most": True, "at_least": 2},
@@ -151,6 +151,6 @@ def test_a_planted_choice_of_9_pp_or_a_book_is_worth_9_pp_even_if_it_is_named_no
 
 def test_a_garage_tile_with_a_choice_is_measured_beside_a_plain_one(tmp_path):
     tiles = {"garages.sets.basic.tiles": [{"pp": 4}, {"one_of": [{"pp": 9}, {"parts": 1}]}]}
-    run = kanbansim.balance(400, 2, set=tiles, focus="garage_tiles", out=tmp_path / "run", workers=1)
+    run = kanbansim.balance(400, 2, set=tiles, focus="garages", out=tmp_path / "run", workers=1)
     worths = dict(run.table("garage_values").select("tile", "value_pp").rows())
     assert (worths["4 PP"], worths["either 9 PP or 1 part"]) == pytest.approx((4, 9), abs=1)
