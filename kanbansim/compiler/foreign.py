@@ -46,6 +46,8 @@ def _renewed(value: Any, names: list[str], copies: dict[Any, Any]) -> Any:
     """
     if isinstance(value, ModuleType):
         return _renewed_module(value, names, copies)
+    if type(value) is tuple and any(map(is_jitted, value)):
+        return tuple(_renewed(each, names, copies) for each in value)
     if not is_jitted(value):
         if callable(value):
             copies[id(value)] = value

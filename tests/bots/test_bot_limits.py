@@ -1,12 +1,32 @@
 """Bot files, options and dictionaries at and past their limits."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import kanbansim
 from kanbansim.bots.loading import MOST_EXTENDS, MOST_NAME, load_bot, load_bots, restore_bot
+
+HUGE = "0x" + "f" * 20_000
+CAPPED = """
+import json, resource, sys
+from kanbansim.bots.loading import load_bots
+from kanbansim.errors import BadInput
+
+used = resource.getrusage(resource.RUSAGE_SELF)
+resource.setrlimit(resource.RLIMIT_CPU, (int(used.ru_utime + used.ru_stime) + 10,) * 2)
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 100 * 2**20,) * 2)
+for spec in json.load(sys.stdin):
+    try:
+        load_bots(spec, 4)
+        print("accepted")
+    except BadInput as error:
+        print(error)
+"""
 
 
 def write_chain(folder, files):
@@ -16,6 +36,51 @@ def write_chain(folder, files):
         (folder / f"{number}.toml").write_text(f'extends = "{number + 1}.toml"')
     (folder / f"{files}.toml").write_text('kind = "heuristic"\nnoise = 3')
     return str(folder / "1.toml")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the size of its process from /proc")
+def test_what_is_past_a_limit_is_refused_at_once_and_in_a_line(tmp_path):
+    files = {
+        f"noise = {HUGE}": "digits",
+        f"noise = {10**400}": "digits",
+        "noise = 1e999": "noise",
+        f"noise = {'9' * 20_000}": "digits",
+        f"kind = 'expert'\nbudget = {HUGE}": "digits",
+        "kind = 'expert'\nbudget = 1e300": "digits",
+        f"weights.car = [1, {HUGE}]": "digits",
+        f"effort = [{'1, ' * 50_000}]": "effort",
+        f"name = {HUGE}": "digits",
+        f"kind = {HUGE}": "digits",
+        f"extends = {HUGE}": "digits",
+        f"extends = [{HUGE}]": "digits",
+        f"players = {HUGE}": "digits",
+        f"name = '{'n' * (MOST_NAME + 1)}'": "at most 200",
+        f"extends = '{'n' * 100_000}'": "extends",
+        f"extends = '{'n' * 100_000}.toml'": "extends",
+        'extends = "a\\u0000.toml"': "extends",
+        f"noise = {'[' * 50_000}": "nested",
+    }
+    cases = {
+        write_chain(tmp_path / "long", MOST_EXTENDS + 1): "limit of 100 files",
+        write_chain(tmp_path / "longer", 2000): "limit of 100 files",
+        f"heuristic:noise={'9' * 5000}": "digits",
+        f"heuristic:noise={HUGE[:9000]}": "digits",
+        "expert:budget=1e30": "budget",
+        f"heuristic:effort.{'9' * 5000}=1": "effort",
+        "heuristic" + ":noise=1" * 1200 + ":": "heuristic:noise",
+        "heuristic" + ":noise=1" * 100_000: "limit of 10,000 characters",
+        "n" * 300: "nnn",
+        "n" * 300 + ".py:play": "too long",
+    }
+    for number, (text, words) in enumerate(files.items()):
+        (tmp_path / f"{number}.toml").write_text(text)
+        cases[str(tmp_path / f"{number}.toml")] = words
+    finished = subprocess.run(
+        [sys.executable, "-c", CAPPED], input=json.dumps(list(cases)), capture_output=True, text=True, timeout=300
+    )
+    assert not finished.returncode, finished.stderr[-2000:]
+    for words, line in zip(cases.values(), finished.stdout.splitlines(), strict=True):
+        assert words in line and len(line) < 700, line[:1000]
 
 
 def test_a_chain_may_be_as_long_as_the_limit(tmp_path):

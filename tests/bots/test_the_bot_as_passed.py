@@ -111,6 +111,12 @@ def test_data_that_a_file_loads_is_read_afresh_and_is_part_of_the_bot(tmp_path):
         pickle.loads(pickle.dumps(bots[0]))
 
 
+def test_a_file_with_chance_of_its_own_can_still_be_sent_to_a_worker(tmp_path):
+    header = "import numpy, random\ndraw, rng = random.Random().random, numpy.random.default_rng()\n"
+    (tmp_path / "bot.py").write_text(f"{header}{PLAY}    return actions[int(draw() * rng.random())]")
+    assert picked(pickle.loads(pickle.dumps(load_bot(f"{tmp_path / 'bot.py'}:play", 2)))) == 0
+
+
 def test_a_file_that_exits_is_an_error(cli, tmp_path):
     (tmp_path / "bot.py").write_text("import sys\nsys.exit(0)")
     finished = cli("simulate", "--bots", "bot.py:play")
@@ -254,10 +260,25 @@ def test_a_worker_whose_module_holds_another_value_refuses(monkeypatch):
 
 class Player:
     def __init__(self, place):
-        self.place = place
+        self.place, self.seen = place, []
 
     def __call__(self, view, rules, actions):
+        self.seen.append(actions)
         return actions[self.place]
+
+
+def test_an_object_may_remember_but_not_change_its_settings():
+    player = Player(0)
+    before = uses_of(player)
+    player(None, None, [0, 1])
+    assert first_change(before, uses_of(player)) is None
+    player.place = 1
+    assert first_change(before, uses_of(player)) == "place"
+
+
+def test_a_value_that_cannot_be_read_does_not_stop_the_bot():
+    cells = notebook(f"class Odd:\n    __dir__ = None\nODD = Odd()\n{PLAY}    return ODD and actions[1]")
+    assert picked(load_bot(cells.play, 2)) == 1
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,12 @@ They hold no address, file name or hash order, so the same function gives the sa
 import dis
 import hashlib
 import pickle
+import random
 import sys
 import sysconfig
+from collections import deque
 from collections.abc import Callable, Iterator
+from inspect import isroutine
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -17,9 +20,10 @@ import numpy as np
 
 from kanbansim.compiler.foreign import is_compiled, names_in, options_of
 
-# In place of a digest: a variable that the bot assigns itself, or a list, set or dictionary that starts empty.
+# In place of a digest: a variable that the bot assigns, a collection that starts empty, or a random generator.
 MEMORY = "memory"
-_LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), Path(__file__).parents[2])
+_GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
+_LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), str(Path(__file__).parents[2]))
 
 
 def is_library_file(file: str) -> bool:
@@ -53,6 +57,7 @@ class _Reader:
         self.uses = {"its code": ""}
         home = str(getattr(function, "__module__", "")).partition(".")[0]  # the bot may itself be installed
         self._home = None if home in sys.stdlib_module_names or home in ("kanbansim", "numba", "numpy") else home
+        self._player = getattr(function, "__self__", function)
         self._read: dict[int, tuple[str, Any]] = {}  # each value is kept, so that no other takes its id
         self._variables: dict[tuple[int, str], str] = {}
         self._pending: list[tuple[str, Any, list[str]]] = []
@@ -64,12 +69,16 @@ class _Reader:
         self.uses |= dict.fromkeys(sorted(self._assigned), MEMORY)
 
     def _whole(self, value: Any, names: list[str]) -> str:
-        if isinstance(value, list | set | dict) and not value:
+        if isinstance(value, list | set | dict | deque) and not value:
+            return MEMORY
+        if isinstance(value, _GENERATORS) or (
+            isroutine(value) and isinstance(getattr(value, "__self__", 0), _GENERATORS)
+        ):
             return MEMORY
         try:
             return self._module(value, names) if isinstance(value, ModuleType) else self._digest(value)
-        except RecursionError:
-            return "too deep"
+        except Exception:  # an object's own methods may raise anything, and the bot must still play
+            return "unreadable"
 
     def _variable(self, owner: Any, name: str, value: Any, names: list[str]) -> str:
         """Give it an entry of its own, so that a message can name it. `names` may be looked up in it."""
@@ -127,7 +136,13 @@ class _Reader:
             return [value.fget]
         if isinstance(value, type):
             return self._class(value)
+        if value is self._player and self._is_plain(type(value)):
+            return [type(value), self._attributes(value)]
         return self._object(value)
+
+    def _is_plain(self, kind: type) -> bool:
+        """Whether its objects hold nothing but their attributes."""
+        return not any(self._is_library(base.__module__) or "__slots__" in vars(base) for base in kind.__mro__[:-1])
 
     def _function(self, function: FunctionType) -> list[Any]:
         if self._is_library(function.__globals__.get("__name__")):
@@ -139,8 +154,12 @@ class _Reader:
                 labels[name] = self._variable(cell, name, cell.cell_contents, names)
         stores = (step.argval for step in _instructions(code) if step.opname in ("STORE_GLOBAL", "STORE_DEREF"))
         self._assigned.update(labels[name] for name in stores if name in labels)
-        attributes = {name: self._variable(function, name, value, []) for name, value in vars(function).items()}
-        return [code, function.__defaults__, function.__kwdefaults__, list(attributes)]
+        return [code, function.__defaults__, function.__kwdefaults__, self._attributes(function)]
+
+    def _attributes(self, owner: Any) -> list[str]:
+        for name, value in vars(owner).items():
+            self._variable(owner, name, value, list(vars(value)) if isinstance(value, ModuleType) else [])
+        return list(vars(owner))
 
     def _class(self, kind: type) -> list[Any]:
         if self._is_library(kind.__module__):
@@ -161,7 +180,7 @@ class _Reader:
 
 
 def _among(names: list[str], scope: dict[str, Any]) -> list[str]:
-    return [name for name in names if name in scope and not name.startswith("__")]
+    return [name for name in names if name in scope and not (name.startswith("__") and name.endswith("__"))]
 
 
 def _globals_in(code: CodeType) -> list[str]:
