@@ -3,7 +3,7 @@
     python scripts/run.py benchmark [--cold] [--interrupts] [--memory GAMES] [--balance GAMES]
 
 Each side is timed by CPU time in several interleaved turns, and its best turn counts. A decision is a choice among two
-or more actions. Timings vary with the machine's load, so compare only ratios from one run.
+or more actions; a move may be forced. Timings vary with the machine's load, so compare only ratios from one run.
 """
 
 import math
@@ -25,24 +25,29 @@ import kanbansim
 from kanbansim.simulation.match import Match
 
 HEARTS_GAMES, CATAN_GAMES, RANDOM_GAMES, HEURISTIC_GAMES, EXPERT_GAMES = 20_000, 40, 20_000, 12_000, 16
+STORED, STORED_GAMES = "random with Parquet", 48_000
 INTERRUPTS = 8
 
 
-def hearts() -> tuple[Callable[[], object], float]:
-    """A turn's work, and the decisions in a game, which are counted apart since that needs Python."""
+def hearts() -> tuple[Callable[[], object], float, float]:
+    """A turn's work, and the players' decisions and moves in a game, counted apart since that needs Python."""
     import pyspiel
 
     game, bots = pyspiel.load_game("hearts"), [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
-    chance, decisions, samples = random.Random(0), 0, 500
+    chance, decisions, moves, samples = random.Random(0), 0, 0, 500
     for _ in range(samples):
         state = game.new_initial_state()
         while not state.is_terminal():
             actions = state.legal_actions()
+            moves += not state.is_chance_node()
             decisions += not state.is_chance_node() and len(actions) > 1
             state.apply_action(chance.choice(actions))
-    return lambda: [
-        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed) for seed in range(HEARTS_GAMES)
-    ], decisions / samples
+
+    def play() -> None:
+        for seed in range(HEARTS_GAMES):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+
+    return play, decisions / samples, moves / samples
 
 
 def catanatron() -> tuple[Callable[[], object], float]:
@@ -69,8 +74,8 @@ def in_batches(match: Match, games: int) -> None:
         match.play(first, min(1000, games - first))
 
 
-def stored(folder: str, games: int, workers: int) -> kanbansim.Run:
-    return kanbansim.simulate(games, out=tempfile.mkdtemp(dir=folder), workers=workers)
+def stored(folder: str, games: int, workers: int, bot: str = "heuristic") -> kanbansim.Run:
+    return kanbansim.simulate(games, bots=bot, out=tempfile.mkdtemp(dir=folder), workers=workers)
 
 
 def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
@@ -110,12 +115,13 @@ def speeds(folder: str, turns: int) -> None:
     for bot, games in (("random", RANDOM_GAMES), ("expert", EXPERT_GAMES)):
         outcomes = matches[bot].play(0, games)
         per_game[bot] = outcomes["decisions"].mean(), outcomes["days"].mean()
-    (play_hearts, hearts_decisions), (play_catan, catan_decisions) = hearts(), catanatron()
-    per_game |= {"hearts": (hearts_decisions, 0), "catanatron": (catan_decisions, 0)}
+    (play_hearts, hearts_decisions, hearts_moves), (play_catan, catan_decisions) = hearts(), catanatron()
+    per_game |= {"hearts": (hearts_decisions, 0), "catanatron": (catan_decisions, 0), STORED: per_game["random"]}
     sides: dict[str, tuple[int, Callable[[], object]]] = {
         "hearts": (HEARTS_GAMES, play_hearts),
         "catanatron": (CATAN_GAMES, play_catan),
         "random": (RANDOM_GAMES, lambda: in_batches(matches["random"], RANDOM_GAMES)),
+        STORED: (STORED_GAMES, lambda: stored(folder, STORED_GAMES, 1, "random")),
         "heuristic": (HEURISTIC_GAMES, lambda: stored(folder, HEURISTIC_GAMES, 1)),
         "expert": (EXPERT_GAMES, lambda: in_batches(matches["expert"], EXPERT_GAMES)),
     }
@@ -134,13 +140,19 @@ def speeds(folder: str, turns: int) -> None:
     ours = rates["random"] * per_game["random"][0]
     for name in ("hearts", "catanatron"):
         click.echo(f"random, decisions a second: {ours / (rates[name] * per_game[name][0]):.2f} x {name}")
+    ratio = rates[STORED] * per_game[STORED][0] / (rates["hearts"] * hearts_moves)
+    click.echo(f"{STORED}, decisions a second: {ratio:.2f} x the moves of hearts, which has {hearts_moves:.1f} a game")
     click.echo(f"heuristic with Parquet, games a second: hearts / {rates['hearts'] / rates['heuristic']:.1f}")
     busy = " and ".join(f"{cpu / wall:.2f}" for wall, cpu in reversed(runs.values()))
     click.echo(f"two workers against one: {runs[1][0] / runs[2][0]:.2f} x, keeping {busy} cores busy")
     click.echo(
-        "Parquet: "
-        f"{sum(path.stat().st_size for path in sample.path.rglob('*.parquet')) / sample.game_count:.0f} bytes a game"
+        f"A run's folder: {bytes_a_game(sample):.0f} bytes a game of heuristic bots, and "
+        f"{bytes_a_game(stored(folder, 24_000, 2, 'random')):.0f} of random ones"
     )
+
+
+def bytes_a_game(run: kanbansim.Run) -> float:
+    return sum(path.stat().st_size for path in run.path.rglob("*") if path.is_file()) / run.game_count
 
 
 def interrupts(folder: str, bot: str) -> float:
