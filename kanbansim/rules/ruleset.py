@@ -268,10 +268,23 @@ class Capacity(TomlTable, Generic[T]):
     certified: T
 
 
+# Each has a class of its own, since pickle finds a class by its name.
+class Desk(Capacity[Annotated[int, between(1, limits.MAX_DESK)]]):
+    pass
+
+
+class Storage(Capacity[Annotated[int, between(1, limits.MAX_STORAGE)]]):
+    pass
+
+
+class SpeechSlots(Capacity[Amount]):
+    pass
+
+
 class Player(TomlTable):
-    desk: Capacity[Annotated[int, between(1, limits.MAX_DESK)]]
-    storage: Capacity[Annotated[int, between(1, limits.MAX_STORAGE)]]
-    speech_slots: Capacity[Amount]
+    desk: Desk
+    storage: Storage
+    speech_slots: SpeechSlots
     bank: Amount
 
 

@@ -167,8 +167,8 @@ def _checked_play() -> Callable[[str, bytes, range], bytes]:
             raise ImportError(f"the worker {worker} has another kanbansim ({own}) than this one ({identity})")
         try:
             return play_sent(job, batch)
-        except ImportError as error:
-            raise ImportError(f"the worker {worker} lacks what a bot imports: {error}") from None
+        except (ImportError, OSError) as error:  # or the second would be taken for a lost connection
+            raise ImportError(f"the worker {worker} lacks something that a bot needs: {error}") from None
 
     return play
 

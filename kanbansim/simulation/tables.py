@@ -179,7 +179,7 @@ class _Rows:
 
     def goals(self) -> pl.DataFrame:
         cards, ledger = list(in_box(self.rule_set.performance_goals)), self.ledger
-        row, card = np.nonzero(ledger["goal_meetings"][:, : len(cards)])
+        row, card = np.divmod(np.flatnonzero(ledger["goal_meetings"][:, : len(cards)] != 0), len(cards))
         return frame(
             {
                 "game": self.game[row],

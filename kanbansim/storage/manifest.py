@@ -22,10 +22,12 @@ from kanbansim.storage.store import CHUNK_LOG, MANIFEST, append_to, write_file
 FORMAT = 2
 MOST_CHUNK_GAMES = 24_000
 _MOST_MANIFEST_BYTES = 100 * 10**6  # format 1 lists its chunks there: some 25 MB for a billion games
+_MOST_LINE_BYTES = 10_000
 
 # The fingerprint in format 1 played no solo game. This is the whole one of the engine that had it.
 _WHOLE_FINGERPRINTS = {"0af3d8435b485dd5": "3c5377c89c55421a"}
 
+_KEY_COLUMNS = {"games": ("game", "deal", "final_goal", "moves_hash"), "players": ("game", "seat", "bot", "pp")}
 _FolderName = Annotated[str, Field(pattern=r"^\w[\w.+-]{0,99}$")]
 _ColumnType = Literal["Boolean", "Int32", "Int64", "Float64", "String", "Binary"]
 
@@ -95,6 +97,8 @@ class Manifest(Series):
             raise ValueError(f"seatings: each should give one of the {len(names)} bots for {self.players} players")
         if len(self.seatings) % self.games_a_deal:
             raise ValueError("games_a_deal: does not divide the seatings")
+        if not all(set(names) <= set(self.columns.get(table, ())) for table, names in _KEY_COLUMNS.items()):
+            raise ValueError("columns: some that every run has are missing")
         if "kanbansim" not in self.versions:
             raise ValueError("versions: lacks kanbansim")
         for name, series in self.series.items():
@@ -157,11 +161,11 @@ def _read_log(path: Path, manifest: Manifest) -> None:
         raise BadInput(f"{path} is missing, and it lists the run's games; copy the whole folder")
     by_name = manifest.series
     with path.open("rb") as lines:
-        for line in lines:
+        while line := lines.readline(_MOST_LINE_BYTES):
             try:
                 chunk = _Logged.model_validate_json(line)
             except ValidationError:
-                if line.endswith(b"\n"):
+                if line.endswith(b"\n") or len(line) == _MOST_LINE_BYTES:
                     raise
                 return  # the last line was being written, so its chunk does not count yet
             if chunk.experiment not in by_name:

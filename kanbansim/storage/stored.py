@@ -58,12 +58,18 @@ class StoredRun:
         """Checksums vouch for the files, but not for what run.json says of them."""
         manifest = self.manifest
         for chunk in manifest.chunks[:1]:
-            games = range(chunk.first, chunk.first + min(chunk.games, len(manifest.seatings)))
-            seated = [self.bot_names[bot] for game in games for bot in manifest.seatings[game % len(manifest.seatings)]]
-            dealt = [game // manifest.games_a_deal for game in games]
-            found = self.read(chunk, "players")["bot"][: len(seated)], self.read(chunk, "games")["deal"][: len(dealt)]
-            if [column.to_list() for column in found] != [seated, dealt]:
-                raise BadInput(f"{self.path / MANIFEST}: damaged: its bots and seatings are not those of its games")
+            numbers = range(chunk.first, chunk.first + min(chunk.games, len(manifest.seatings)))
+            names, games, players = self.bot_names, self.read(chunk, "games"), self.read(chunk, "players")
+            seated = [names[bot] for game in numbers for bot in manifest.seatings[game % len(manifest.seatings)]]
+            tiles = manifest.rules.get("final_goals")  # as stored, since the whole rule set is slow to load
+            fits = {
+                "players": len(players) == len(games) * manifest.players,
+                "bots": players["bot"][: len(seated)].to_list() == seated,
+                "deals": games["deal"][: len(numbers)].to_list() == [game // manifest.games_a_deal for game in numbers],
+                "Final Goals": not isinstance(tiles, dict) or set(games["final_goal"].unique()) <= set(tiles),
+            }
+            if wrong := [what for what, fit in fits.items() if not fit]:
+                raise BadInput(f"{self.path / MANIFEST}: damaged: its {wrong[0]} are not those of its games")
 
     @property
     def games(self) -> pl.LazyFrame:

@@ -7,6 +7,7 @@ import time
 import tomllib
 from pathlib import Path
 
+import dask
 import distributed
 import pytest
 
@@ -23,7 +24,10 @@ def local(monkeypatch):
     monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 48)
     monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_LOOKS", 0.1)
     options = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "worker_dashboard_address": None}
-    with distributed.LocalCluster(n_workers=0, processes=False, threads_per_worker=1, **options) as local:
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "5s"}),  # which a worker spends on a lost scheduler
+        distributed.LocalCluster(n_workers=0, processes=False, threads_per_worker=1, **options) as local,
+    ):
         yield local
 
 

@@ -130,6 +130,16 @@ def test_a_manifest_cannot_name_a_folder_outside_the_run(run, key):
         kanbansim.load("run")
 
 
+@pytest.mark.parametrize(
+    "changes", [{"players": 1, "seatings": [[0], [1]]}, {"seatings": [[1, 0], [0, 1]]}, {"games_a_deal": 1}]
+)
+def test_a_manifest_at_odds_with_the_rows_is_refused(run, changes):
+    with manifest_of("run") as manifest:
+        manifest.update(changes)
+    with pytest.raises(kanbansim.BadInput, match="not those of its games"):
+        kanbansim.load("run")
+
+
 @needs_links
 def test_links_in_a_run_never_lead_a_write_outside_it(cli, run):
     Path("precious").write_text("mine")
