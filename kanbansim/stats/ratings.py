@@ -1,11 +1,13 @@
 """Ratings from games between several bots."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from kanbansim.stats.estimates import SINGLE_DEALS, Estimate, Vector, unmeasured
+from kanbansim.stats.bounded import Bounded
+from kanbansim.stats.estimates import ALPHA, SINGLE_DEALS, Estimate, Vector, unmeasured
 from kanbansim.stats.sums import Sums
 
 ELO = 400 / math.log(10)
@@ -43,20 +45,61 @@ def fit_ratings(won: Vector, met: Vector) -> list[Estimate]:
             break
     surprises = (won - met * expected[:, :, None]).sum(axis=1)
     errors = inverse @ (surprises - surprises.mean(axis=1, keepdims=True))
-    blocks, found = int(np.count_nonzero(met.sum(axis=(0, 1)))), []
+    blocks = int(np.count_nonzero(met.sum(axis=(0, 1))))
+    found: list[Estimate] = []
     most_in_a_deal = met[:, :, :SINGLE_DEALS].max(axis=2)
     for place in range(len(met)):
         # Where one bot always wins, the deals show no spread at all; the model's own variance is the floor.
         shortfall = max(0.0, inverse[place, place] - errors[place] @ errors[place])
         # And where upsets are few, one deal more of them would move it far.
         upset = math.log1p((np.abs(inverse[place][:, None] - inverse[place]) * most_in_a_deal).max())
-        rating = Estimate(
-            "rating",
-            float(strength[place] - strength.mean()),
-            np.append(errors[place], math.sqrt(shortfall + upset**2)),
-            int(met[place].sum()),
-            blocks,
-            blocks,
+        variance = float(np.square(errors[place]).sum() + shortfall + upset**2) * blocks / max(1, blocks - 1)
+        # As this rating moves, the others follow as their errors do.
+        way = inverse[place] / inverse[place, place]
+        likelihood = _Likelihood(all_won, strength[:, None] - strength, way[:, None] - way)
+        value, count = ELO * float(strength[place] - strength.mean()), int(met[place].sum())
+        error, overstated = math.sqrt(variance), variance / inverse[place, place]
+        found.append(
+            _Rating(
+                "rating", value, np.zeros(0), count, blocks, blocks, fit=likelihood, error=error, overstated=overstated
+            )
         )
-        found.append(rating * ELO)
     return found
+
+
+@dataclass(frozen=True)
+class _Likelihood:
+    """Of all the results, as one rating moves from its fit. The arrays are by bot and rival."""
+
+    won: Vector
+    gaps: Vector
+    slopes: Vector
+
+    def shift_that_loses(self, loss: float, guess: float) -> float:
+        """On the side of the guess. The loss is convex, so Newton's method finds it from anywhere on that side."""
+        shift, at_fit = guess, special.log_expit(self.gaps)
+        for _ in range(_NEWTON_STEPS):
+            gaps = self.gaps + shift * self.slopes
+            lost = (self.won * (at_fit - special.log_expit(gaps))).sum()
+            step = (loss - lost) / -(self.won * self.slopes * special.expit(-gaps)).sum()
+            shift += step
+            if abs(step) < 1e-6:
+                break
+        return float(shift)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Rating(Bounded):
+    """Its interval is the ratings that fit nearly as well: a bot that always wins may be far better, not far worse."""
+
+    fit: _Likelihood
+    error: float  # between deals, in the model's own units
+    overstated: float  # how many times as much the model takes the games to show, for not knowing about deals
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        if self.blocks < 2:
+            return -math.inf, math.inf
+        t = -float(special.stdtrit(self.blocks - 1, ALPHA / tests / 2))
+        loss = self.overstated * t * t / 2
+        down, up = (self.fit.shift_that_loses(loss, side * t * self.error) for side in (-1, 1))
+        return self.value + ELO * down, self.value + ELO * up
