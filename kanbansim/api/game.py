@@ -147,10 +147,9 @@ class Game:
         self._check_not_over()
         check_polars_works()
         match = replace(self._match.with_bots(bots, fixed_seats=True), seed=whole_number("seed", seed, 0, MOST_SEED))
+        games = whole_number("games", games, 1, 100_000)
         with Workers(workers) as pool:
-            samples = pool.play(
-                Playouts(match, self._state, self._choices), 0, whole_number("games", games, 1, 100_000)
-            )
+            samples = pool.play(Playouts(match, self._state, self._choices), 0, games)
         blocks = block_of(np.arange(games))
         counts = np.bincount(blocks).astype(float)
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     "--precision",
     multiple=True,
     metavar="KIND=SIZE",
-    help="Play until intervals are within ± this, such as win_share=0.2 (points) or pp=0.1.",
+    help="Play until intervals reach no further than this, such as win_share=0.2 (points) or pp=0.1.",
 )
 @options.bots()
 @options.playing

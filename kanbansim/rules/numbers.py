@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral, Real
@@ -12,8 +13,8 @@ from kanbansim.errors import BadInput
 _MOST_DIGITS = 30  # far beyond every limit, and few enough to work with at once
 _EXACT_IN_A_FLOAT = 2**53
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
-_DECIMAL = r"[+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,9})?"
-_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,\s'’])\d{3}(?:(?P=mark)\d{3})*")
+_DECIMAL = r"[+-]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,9})?"
+_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,\s'’])\d{3}(?:(?P=mark)\d{3})*[km]?")
 _DOTTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+")
 _COMMA = re.compile(r"[+-]?\d+,\d+")
 
@@ -34,6 +35,8 @@ def _tidy(text: str) -> str:
 def count_in(text: str) -> int:
     """Such as `1000000`, `1,000,000`, `1e6` or `1M`. A ValueError says what it should be."""
     tidy = _tidy(text)
+    if len(tidy) > 2 * _MOST_DIGITS:
+        raise ValueError(f"should be far smaller than {quoted(text)}")
     if _DOTTED_THOUSANDS.fullmatch(tidy):
         raise ValueError(
             f"should have no dots between its thousands: write {tidy.replace('.', '')}, not {quoted(text)}"
@@ -44,7 +47,7 @@ def count_in(text: str) -> int:
         number = Decimal(parts[1])
         if number and number.adjusted() > _MOST_DIGITS:
             raise ValueError(f"should be far smaller than {quoted(text)}")
-        if number.adjusted() > -_MOST_DIGITS and len(tidy) <= 2 * _MOST_DIGITS:
+        if number.adjusted() > -_MOST_DIGITS:
             top, bottom = number.as_integer_ratio()
             count, left_over = divmod(top * _MULTIPLES[parts[2]], bottom)
             if not left_over:
@@ -74,13 +77,11 @@ def real_number(where: str, value: object) -> float:
             raise BadInput(f"{where}: {quoted(value)} has a comma; write a decimal with a point, and no thousands mark")
         number = float(tidy) if re.fullmatch(_DECIMAL, tidy) else math.nan
     elif isinstance(value, Real) and not isinstance(value, bool):
-        number = float(value) if abs(value) < 10**_MOST_DIGITS else math.inf
+        number = math.inf if abs(value) > sys.float_info.max else float(value)
     else:
         number = math.nan
-    if math.isnan(number):
-        raise BadInput(f"{where}: {quoted(value)} should be a number")
-    if abs(number) >= 10**_MOST_DIGITS:
-        raise BadInput(f"{where}: {quoted(value)} is too large; a number has at most {_MOST_DIGITS} digits")
+    if not math.isfinite(number):
+        raise BadInput(f"{where}: {quoted(value)} {'should be a number' if math.isnan(number) else 'is too large'}")
     return number
 
 

@@ -11,7 +11,7 @@ from kanbansim.stats.estimates import SHARES, Estimate, Margins
 Sizes = str | float | Iterable[str | float] | Mapping[str, float | str] | None
 
 _KINDS = list(vars(Margins()))
-_MOST_SIZE = 100
+_LEAST_SIZE, _MOST_SIZE = 1e-12, 100
 _WHOLE_THEN_BARE = re.compile(r"(?<![\d.])\d+,\s*\d")  # 1,5 is one and a half to some, and a list to others
 
 
@@ -30,8 +30,10 @@ def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:
         size, is_percentage = _number(where, written)
         if is_percentage and kind and kind not in SHARES:
             raise BadInput(f"{where}: is no share, so {quoted(written)} cannot be a percentage")
-        if not 0 < size <= _MOST_SIZE:
-            raise BadInput(f"{where}: should be above 0 and at most {_MOST_SIZE}, not {quoted(written)}")
+        if not _LEAST_SIZE <= size <= _MOST_SIZE:
+            raise BadInput(
+                f"{where}: should be above 0 (at least {_LEAST_SIZE}) and at most {_MOST_SIZE}, not {quoted(written)}"
+            )
         for each in [kind] if kind else ["win_share", "pp"]:
             by_kind[each] = size / 100 if each in SHARES else size
     return by_kind

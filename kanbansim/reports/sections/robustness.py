@@ -45,13 +45,14 @@ def robustness(evidence: RunEvidence, margins: Margins) -> Table:
     rows: list[Row] = []
     for metric, name in checks:
         difference = reruns[name][metric] - ours[metric]
+        is_unsound = evidence.reruns[name].is_mostly_cut_off
         rows.append(
             {
                 "metric": metric,
                 "rerun": evidence.run.manifest.reruns[name],
                 "difference": difference,
                 "value": reruns[name][metric],
-                "verdict": HOLDS[margins.side(difference, 0, len(checks))],
+                "verdict": HOLDS["across" if is_unsound else margins.side(difference, 0, len(checks))],
             }
         )
     note = (
