@@ -9,7 +9,8 @@ from kanbansim.errors import BadInput
 from kanbansim.paths import settled
 from kanbansim.reports.comparison_page import comparison_page, difference_charts
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
-from kanbansim.rules.numbers import plain_data, whole_number
+from kanbansim.rules.numbers import whole_number
+from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Margins
@@ -47,11 +48,11 @@ def compare(
     `metrics` are the measures to compare, in place of the main ones.
     """
     margins, output, patterns = margins_of(margin), PageOutput(out, "compare"), listed_patterns(metrics)
-    given, bases, common, set = _arms(variants), _arms(baseline), listed(rules), plain_data(set)
+    given, bases, common, set = _arms(variants), _arms(baseline), listed(rules), checked_value(set, "--set")
     if len(given) > MOST_VARIANTS:
         raise BadInput(f"compare takes at most {MOST_VARIANTS} variants, not {len(given)}")
     if any(map(_is_run, [*bases, *given])):
-        chosen = plain_data([games, players, bots, seed]) != [None, 4, "heuristic", 0]
+        chosen = checked_value([games, players, bots, seed], "compare") != [None, 4, "heuristic", 0]
         if chosen or common or set or retune or fixed_seats:
             raise BadInput("stored runs are compared as they were played: leave out the options that say what to play")
         base, *runs = _stored_runs(bases, given)

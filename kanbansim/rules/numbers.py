@@ -2,13 +2,11 @@
 
 import math
 import re
-import sys
-from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any
 
 from kanbansim.errors import BadInput
+from kanbansim.rules.sizes import checked_value
 
 _MOST_DIGITS = 30  # far beyond every limit, and few enough to work with at once
 _EXACT_IN_A_FLOAT = 2**53
@@ -56,7 +54,7 @@ def count_in(text: str) -> int:
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    number = plain_data(value)
+    number = checked_value(value, name)
     if isinstance(number, str):
         try:
             number = count_in(number)
@@ -70,27 +68,16 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
 
 
 def real_number(where: str, value: object) -> float:
-    value = plain_data(value)
+    value = checked_value(value, where)
     if isinstance(value, str):
         tidy = _tidy(value)
         if _COMMA.fullmatch(tidy):
             raise BadInput(f"{where}: {quoted(value)} has a comma; write a decimal with a point, and no thousands mark")
         number = float(tidy) if re.fullmatch(_DECIMAL, tidy) else math.nan
     elif isinstance(value, Real) and not isinstance(value, bool):
-        number = math.inf if abs(value) > sys.float_info.max else float(value)
+        number = float(value)
     else:
         number = math.nan
     if not math.isfinite(number):
         raise BadInput(f"{where}: {quoted(value)} {'should be a number' if math.isnan(number) else 'is too large'}")
     return number
-
-
-def plain_data(value: Any) -> Any:
-    """With NumPy's numbers and arrays, and pandas' series, as Python's own numbers and lists, at any depth."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {plain_data(key): plain_data(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [plain_data(each) for each in value]
-    return tuple(map(plain_data, value)) if type(value) is tuple else value

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical
-from kanbansim.rules.numbers import plain_data, quoted, real_number
+from kanbansim.rules.numbers import quoted, real_number
+from kanbansim.rules.sizes import checked_value
 from kanbansim.stats.estimates import SHARES, Estimate, Margins
 
 Sizes = str | float | Iterable[str | float] | Mapping[str, float | str] | None
@@ -22,7 +23,7 @@ def margins_of(margin: Sizes) -> Margins:
 def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:
     """Shares are given in points and returned as fractions. A bare number is for both win share and PP."""
     by_kind = {}
-    for written_kind, written in _pairs(option, plain_data(sizes)):
+    for written_kind, written in _pairs(option, checked_value(sizes, option)):
         kind = canonical(written_kind)
         where = f"{option} {written_kind}".rstrip()
         if kind and kind not in _KINDS:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from kanbansim.errors import BadInput
 from kanbansim.rules.files import parse_value
-from kanbansim.rules.numbers import plain_data, quoted
+from kanbansim.rules.numbers import quoted
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.prices import printed_range
 from kanbansim.rules.showing import toml_value
+from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
@@ -136,7 +137,7 @@ _NEEDS = f"a sweep needs from 2 to {MOST_VALUES} values, all different"
 def _values(given: Iterable[object]) -> list[object]:
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise BadInput(f"{_NEEDS}, as a list and not {quoted(given)}")
-    values = plain_data(list(itertools.islice(given, MOST_VALUES + 1)))
+    values = checked_value(list(itertools.islice(given, MOST_VALUES + 1)), "the values to sweep")
     if not 2 <= len(values) <= MOST_VALUES:
         hint = ", with spaces between them" if len(values) == 1 and "," in str(values[0]) else ""
         raise BadInput(_NEEDS + hint)

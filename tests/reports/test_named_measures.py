@@ -3,18 +3,15 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import kanbansim
 from kanbansim.rules.loading import load_rules
-from kanbansim.stats.bounded import median, spread
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.measures.catalogue import catalogue
 from kanbansim.studies.choosing import Menu
 from tests.conftest import ROOT
-from tests.stats.synthetic import assert_calibrated, assert_found, misses, normal_mean, replicate
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 FAST = {"players": 2, "bots": "random", "workers": 1}
@@ -142,23 +139,3 @@ def test_only_a_difference_of_shares_may_be_bounded_below_0(tmp_path):
     assert row["must"] == "at least -50 pts"
     with pytest.raises(kanbansim.BadInput, match="from 0 to 1"):
         kanbansim.check(suite_of(tmp_path, check("met")))
-
-
-@pytest.mark.parametrize("means", [(5, 5, 5, 5), (3, 3, 5, 5), (1, 4, 5, 9)])
-def test_the_interval_of_a_spread(means):
-    """With ties the measured spread is too wide, and the interval must allow for that."""
-    spreads = replicate(lambda rng: spread("pp", [normal_mean(rng, 500, mean, 3) for mean in means]))
-    ends = [each.interval() for each in spreads]
-    assert_calibrated("misses", (not low <= max(means) - min(means) <= high for low, high in ends))
-    assert_found("narrow", (high - low < 1.5 for low, high in ends))
-
-
-def test_the_interval_of_a_difference_of_medians():
-    def trial(rng):
-        before, after = (rng.choice([13, 14, 15], 300, p=[0.3, 0.21, 0.49]) + more for more in (0, 3))
-        after, before = (median({int(n): 1.0 * (days == n) for n in np.unique(days)}) for days in (after, before))
-        return after - before
-
-    differences = replicate(trial)
-    assert_calibrated("misses", (misses(each, 3) for each in differences))
-    assert_found("a change", (each.interval()[0] > 0 for each in differences))

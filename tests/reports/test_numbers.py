@@ -42,7 +42,7 @@ def test_a_million(written):
     ids=itertools.count(),
 )
 def test_what_is_no_count_or_might_be_two(written):
-    with pytest.raises(kanbansim.BadInput, match=r"^--games should .{,150}$"):
+    with pytest.raises(kanbansim.BadInput, match=r"^--games.{,150}$"):
         whole_number("--games", written, 1, MOST_GAMES)
 
 

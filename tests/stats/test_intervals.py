@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from scipy import special, stats
 
-from kanbansim.stats.bounded import median
+from kanbansim.stats.bounded import median, spread
 from kanbansim.stats.estimates import SINGLE_DEALS, block_of, ratio
 from kanbansim.stats.levelling import pp_to_par
 from kanbansim.stats.ratings import ELO, fit_ratings
@@ -157,10 +157,10 @@ def test_the_median(deals, up_to_14):
         assert_found("pinned to the day", (each.interval() == (14, 14) for each in estimates))
 
 
-@pytest.mark.parametrize(("deals", "spread"), [(30, 0.5), (400, 0.5), (30, 2.5)])
-def test_ratings(deals, spread):
+@pytest.mark.parametrize(("deals", "gap"), [(30, 0.5), (400, 0.5), (30, 2.5)])
+def test_ratings(deals, gap):
     """Gumbel noise on each bot's strength gives Bradley and Terry's odds. A deal is played twice, to the same end."""
-    strength = spread * np.array([-1.5, -0.5, 0.5, 1.5])
+    strength = gap * np.array([-1.5, -0.5, 0.5, 1.5])
     met = 2 * np.repeat(1 - np.eye(4)[:, :, None], deals, axis=2)
 
     def trial(rng):
@@ -227,3 +227,23 @@ def test_a_win_share_of_independent_deals_has_the_exact_binomial_interval():
     wins = np.arange(1000) % 4 == 0
     exact = stats.binomtest(250, 1000).proportion_ci()
     assert by_deal("win_share", wins).interval() == pytest.approx((exact.low, exact.high), abs=2e-4)
+
+
+@pytest.mark.parametrize("means", [(5, 5, 5, 5), (3, 3, 5, 5), (1, 4, 5, 9)])
+def test_the_interval_of_a_spread(means):
+    """With ties the measured spread is too wide, and the interval must allow for that."""
+    spreads = replicate(lambda rng: spread("pp", [normal_mean(rng, 500, mean, 3) for mean in means]))
+    ends = [each.interval() for each in spreads]
+    assert_calibrated("misses", (not low <= max(means) - min(means) <= high for low, high in ends))
+    assert_found("narrow", (high - low < 1.5 for low, high in ends))
+
+
+def test_the_interval_of_a_difference_of_medians():
+    def trial(rng):
+        before, after = (rng.choice([13, 14, 15], 300, p=[0.3, 0.21, 0.49]) + more for more in (0, 3))
+        after, before = (median({int(n): 1.0 * (days == n) for n in np.unique(days)}) for days in (after, before))
+        return after - before
+
+    differences = replicate(trial)
+    assert_calibrated("misses", (misses(each, 3) for each in differences))
+    assert_found("a change", (each.interval()[0] > 0 for each in differences))
