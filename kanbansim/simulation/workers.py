@@ -15,7 +15,7 @@ from kanbansim.simulation.outcomes import Records
 MOST_WORKERS = 1024
 _BATCH_COST = 500  # about a tenth of a second, so that Ctrl-C is answered at once
 _CLUSTER_FACTOR, _CLUSTER_AHEAD = 8, 3  # longer batches, since each costs a scheduler a few milliseconds
-_BATCHES_AHEAD = 12  # for each worker: enough to keep it busy while a part is written
+_BATCHES_AHEAD = 12  # for each worker: enough to keep it busy while a chunk is written
 
 
 Played = TypeVar("Played")
