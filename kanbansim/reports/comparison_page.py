@@ -48,7 +48,8 @@ def comparison_page(comparison: Comparison, margins: Margins) -> Page:
     chapters, findings = [], []
     listings = {f"Baseline: {comparison.baseline.name}": _changes(comparison.baseline)}
     for number, arm in enumerate(comparison.arms, 1):
-        charts = [chart() for chart in difference_charts(arm.metrics, margins).values()]
+        kinds = [kind for kind in _AXES if len(_of_kind(arm.metrics.rows, kind)) > 1]  # one dot adds nothing to its row
+        charts = [_chart(arm.metrics, kind, margins) for kind in kinds]
         differences = Exhibit(replace(arm.metrics, title=f"Differences, from {arm.games:,} games each"), charts)
         exhibits = [Exhibit(arm.tiles), differences] if arm.tiles.rows else [differences]
         chapters.append(Chapter(f"variant-{number}", arm.name, exhibits))

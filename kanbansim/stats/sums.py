@@ -14,13 +14,26 @@ Keys = Key | list[str]  # one value of a key, or any of several
 _LONG = 100_000  # rows, from which streaming is three times as fast
 # Polars adds in any order, which would change a float's last digits. So fractions are added as whole numbers of these.
 _PARTS_OF_ONE = 2.0**64
+_SELECTIONS_KEPT = 8  # the figures of one row mostly ask for the same keys
+
+
+class _Selection:
+    def __init__(self, rows: pl.DataFrame, blocks: int) -> None:
+        self.rows, self._blocks, self._places = rows, blocks, rows["block"].to_numpy()
+        self._totals: dict[str, Vector] = {}
+
+    def totals(self, column: str) -> Vector:
+        if column not in self._totals:
+            self._totals[column] = np.bincount(self._places, self.rows[column].to_numpy(), self._blocks).astype(float)
+            self._totals[column].flags.writeable = False  # every caller gets the same array
+        return self._totals[column]
 
 
 class Sums:
     def __init__(self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL) -> None:
         self.keys, self.singles, self.most_in_a_deal = keys, singles, most_in_a_deal
         self._pieces: list[pl.DataFrame] = []
-        self._rows: dict[str, pl.DataFrame] = {}
+        self._selections: dict[str, _Selection] = {}
 
     def add(self, rows: pl.DataFrame, columns: Sequence[str]) -> None:
         """`rows` has a `block` column, the keys, and the columns to total."""
@@ -40,7 +53,7 @@ class Sums:
 
     def _extend(self, pieces: list[pl.DataFrame]) -> None:
         self._pieces += pieces
-        self._rows.clear()
+        self._selections.clear()
         self.__dict__.pop("_frame", None)
 
     @cached_property
@@ -59,16 +72,13 @@ class Sums:
         return self._values(key, where).to_list()
 
     def _values(self, key: str, where: dict[str, Keys]) -> pl.Series:
-        return self._where(where)[key].unique().sort() if self._pieces else pl.Series()
+        return self._where(where).rows[key].unique().sort() if self._pieces else pl.Series()
 
     def totals(self, column: str, **where: Keys) -> Vector:
         """By block."""
         if not self._pieces:
             return np.zeros(0)
-        rows, blocks = self._where(where), self._frame["block"]
-        return np.bincount(
-            rows["block"].to_numpy(), rows[column].to_numpy(), blocks[-1] + 1 if len(blocks) else 0
-        ).astype(float)
+        return self._where(where).totals(column)
 
     def ratio(self, kind: Kind, totals: Vector, counts: Vector) -> Estimate:
         return ratio(kind, totals, counts, self.singles, self.most_in_a_deal)
@@ -80,11 +90,13 @@ class Sums:
         """Of all rows, those with these keys."""
         return self.ratio("rate", self.totals("rows", **where), self.totals("rows"))
 
-    def _where(self, where: dict[str, Keys]) -> pl.DataFrame:
+    def _where(self, where: dict[str, Keys]) -> _Selection:
         name = repr(where)
-        if name not in self._rows:
-            if len(self._rows) > 8:
-                self._rows.clear()
-            tests = (pl.col(key).is_in(value if isinstance(value, list) else [value]) for key, value in where.items())
-            self._rows[name] = self._frame.filter(*tests) if where else self._frame
-        return self._rows[name]
+        if name not in self._selections:
+            if len(self._selections) > _SELECTIONS_KEPT:
+                self._selections.clear()
+            frame = self._frame
+            tests = [pl.col(key).is_in(to) if isinstance(to, list) else pl.col(key) == to for key, to in where.items()]
+            blocks = frame["block"][-1] + 1 if len(frame) else 0
+            self._selections[name] = _Selection(frame.filter(*tests) if tests else frame, blocks)
+        return self._selections[name]

@@ -70,7 +70,7 @@ def test_a_wildcard_stands_for_what_it_did_in_the_first_release():
     assert names("final_goals.7.*") == [name for name in released if name.startswith("final_goals.7.")]
     assert names("pp.*", bots=("a", "b")) == [name for name in released if name.startswith("pp.")]
     assert names("win_share.*") == [f"win_share.seat_{seat}" for seat in (1, 2, 3, 4)]
-    assert names("awards.*.above_others") == [f"awards.{kind}.above_others" for kind in load_rules().awards]
+    assert names("awards.*.value_pp") == [f"awards.{kind}.value_pp" for kind in load_rules().awards]
 
 
 def test_compare_measures_a_planted_award_and_plays_no_experiment_unasked(tmp_path, monkeypatch):

@@ -27,7 +27,7 @@ def test_a_run_of_games_that_were_cut_off_gives_no_verdict(cli):
     assert "300 of 300 games" in Path("run/report.html").read_text(encoding="utf-8")
     tables = (report[name] for name in kanbansim.Run("run").table_names)
     assert {row.get(key) for rows in tables for row in rows for key in ("verdict", "label")} == {"inconclusive", None}
-    assert report["crib"] == []
+    assert report["crib"] == report["levelling"] == []
 
 
 def test_a_few_games_cut_off_get_a_caution_and_keep_their_findings(small_run, tmp_path):

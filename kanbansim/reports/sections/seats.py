@@ -61,7 +61,7 @@ def seats_by_player_count(evidence: RunEvidence, margins: Margins) -> Table:
     return Table("Seats at each player count", "", rows, tests=tests)
 
 
-@TOPIC.section(applies=with_rivals)
+@TOPIC.section(applies=lambda evidence: with_rivals(evidence) and not evidence.is_mostly_cut_off)
 def levelling(evidence: RunEvidence, margins: Margins) -> Table:
     counts = _by_player_count(evidence)
     rows, tests = [], sum(counts)

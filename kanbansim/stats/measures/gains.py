@@ -54,7 +54,7 @@ def above_others(evidence: Evidence, award: str) -> Figures:
     return {"above_others": award_worth(evidence, award)["value_pp"] - mean_of(others) if others else unmeasured("pp")}
 
 
-@measures("awards.{award}.above_{other}.{figure}", pairs(awards), AWARDS)
+@measures("awards.{award}.{figure}_above_{other}", pairs(awards), AWARDS)
 def above_award(evidence: Evidence, award: str, other: str) -> Figures:
     ours, theirs = award_worth(evidence, award), award_worth(evidence, other)
     return {figure: ours[figure] - theirs[figure] for figure in ("value_pp", "early_pp", "late_pp")}
