@@ -140,13 +140,14 @@ def _most_wait() -> float:
 @contextlib.contextmanager
 def _without_dasks_tracebacks() -> Iterator[None]:
     """Dask logs several for one lost connection, which ClusterFailed names in a line."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
+    levels = {logger: logger.level for logger in map(logging.getLogger, ("distributed", "distributed.client"))}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """A scheduler and its workers on loopback, in this process."""
 
+import logging
 import shutil
 import sys
 import threading
@@ -62,7 +63,7 @@ def test_a_worker_that_joins_late_is_used(cli, local):
 
 
 @pytest.mark.parametrize("lost", ["workers", "scheduler"])
-def test_a_loss_is_named_in_one_line_and_the_run_resumes(cli, local, monkeypatch, lost):
+def test_a_loss_is_named_in_one_line_and_the_run_resumes(cli, local, monkeypatch, caplog, lost):
     def lose():
         local.scale(0) if lost == "workers" else local.sync(local.scheduler.close)
         time.sleep(0.2)
@@ -70,8 +71,9 @@ def test_a_loss_is_named_in_one_line_and_the_run_resumes(cli, local, monkeypatch
     address = with_a_worker(local)
     monkeypatch.setenv(cluster.WAIT_VARIABLE, "0.5")
     after_the_first_chunk(monkeypatch, lose)
+    monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
     result = cli(*PLAY, "--scheduler", address)
-    assert (result.status, "Traceback" in result.err) == (4, False), result.err
+    assert (result.status, "Traceback" in result.err + caplog.text) == (4, False), result.err
     assert all(words in result.err for words in ("no worker" if lost == "workers" else "was lost", "--resume"))
     assert 0 < kanbansim.Run("run").game_count < 2400
     assert same_rows(kanbansim.simulate(480, 2, "random", out="run", resume=True), kanbansim.simulate(480, 2, "random"))
