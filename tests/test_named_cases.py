@@ -4,6 +4,8 @@ import ast
 
 import pytest
 
+from kanbansim.bots.heuristic.outlook import Stock
+from kanbansim.bots.heuristic.wishes import stock_of
 from kanbansim.compiler.bits import members
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine import counts, phases
@@ -46,6 +48,11 @@ def test_no_code_relies_on_the_order_of_an_enum():
 def test_every_phase_and_count_is_of_exactly_one_kind(module, enum):
     kinds = [value for name, value in vars(module).items() if name[0] != "_" and name != "PARTS" and type(value) is int]
     assert sorted(number for kind in kinds for number in members(kind)) == list(enum)
+
+
+def test_each_count_of_a_stock_has_the_heuristics_stock_of_the_same_name():
+    for counted in members(counts.OF_STOCKS):
+        assert Stock(stock_of(counted)).name in Counted(counted).name
 
 
 def test_every_count_has_a_meaning():

@@ -153,7 +153,7 @@ def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
         appraise_steps(outlook, state, rules)
 
 
-@kernel
+@entry  # to keep it out of the printed game's code
 def _foresee_open_gains(outlook: Outlook, state: State, rules: Rules) -> None:
     """Steps lead to gains, and gains to steps. A first pass that counts no open gain breaks the circle."""
     clear(outlook.open_gains)

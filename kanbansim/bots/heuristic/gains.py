@@ -2,7 +2,7 @@
 
 from kanbansim.bots.heuristic.outlook import Outlook, Stock, price_of
 from kanbansim.compiler.bits import size
-from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.jit import kernel
 from kanbansim.engine.design import free_desk
 from kanbansim.engine.gains import can_pay
 from kanbansim.engine.layout import Gain, Rules
@@ -15,14 +15,16 @@ _NO_OPTION = -1e6
 
 @kernel
 def gain_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain) -> float:
-    if gain.has_cost or gain.needs_choices:
-        return bargain_worth(outlook, state, rules, gain) if can_pay(state, gain, 0) else 0.0
+    if gain.has_cost | gain.needs_choices:
+        return bargain_worth(outlook, state, rules, gain, False)
     return _fixed_worth(outlook, state, gain)
 
 
-@entry  # and not a kernel, which would be copied into each of its many callers
-def bargain_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain) -> float:
-    """Of any gain, if its cost can be paid."""
+@kernel
+def bargain_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain, even_if_short: bool) -> float:
+    """Of any gain. One whose cost the player is short of is worth nothing, unless they mean to save up for it."""
+    if not (even_if_short or can_pay(state, gain, 0)):
+        return 0.0
     best = _NO_OPTION
     for number in range(gain.first_option, gain.first_option + gain.option_count):
         if can_pay(state, rules.gain_options[number], 0):

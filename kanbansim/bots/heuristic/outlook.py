@@ -20,7 +20,7 @@ _FULL_GAME = 12.0  # days left at which the early weights apply in full
 
 
 class Stock(IntEnum):
-    """Things that are held and spent."""
+    """Things that are held and spent, in the order of their counts in `Counted`."""
 
     PARTS = 0
     DESIGNS = 1

@@ -11,7 +11,7 @@ from kanbansim.bots.heuristic.worth import (
     upgrade_worth,
 )
 from kanbansim.compiler.bits import members, size
-from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.lanes import Lanes, greatest, lanes, lesser
 from kanbansim.engine.actions import FIRST_STACK
 from kanbansim.engine.design import design_at
@@ -80,7 +80,7 @@ def step_worth(outlook: Outlook, state: State, rules: Rules, department: int, re
     return worth
 
 
-@kernel
+@entry  # to keep it out of the printed game's code
 def appraise_open_gains(outlook: Outlook, state: State, rules: Rules) -> None:
     """Once steps, parts and designs have been appraised."""
     best = outlook.open_gains

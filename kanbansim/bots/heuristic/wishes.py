@@ -3,11 +3,19 @@
 from kanbansim.bots.heuristic.outlook import LEVELS, Mind, Outlook, Stock
 from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
 from kanbansim.compiler.bits import below, bit, has, members, size
-from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.lanes import LANES, Lanes, greater, lanes, lesser, put, spread, where
 from kanbansim.compiler.memory import clear
 from kanbansim.compiler.records import Reals
-from kanbansim.engine.counts import count_of, counts_cars, counts_stock, counts_tested, counts_upgrades, tested
+from kanbansim.engine.counts import (
+    OF_STOCKS,
+    count_of,
+    counts_cars,
+    counts_stock,
+    counts_tested,
+    counts_upgrades,
+    tested,
+)
 from kanbansim.engine.factory_goals import open_to
 from kanbansim.engine.layout import UNBOUNDED, Achievement, Count, PerformanceGoal, Rules
 from kanbansim.engine.sandra import verdict_pp
@@ -17,14 +25,6 @@ from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Counted
 
 DEPARTMENT_NUMBERS = tuple(range(DEPARTMENTS))
 _CLAIM_SHARE = 0.5
-_STOCK_COUNTS = (  # in the order of Stock
-    Counted.STORED_PARTS.value,
-    Counted.DESK_DESIGNS.value,
-    Counted.BANKED_SHIFTS.value,
-    Counted.BOOKS.value,
-    Counted.VOUCHERS.value,
-    Counted.SPEECH_TOKENS.value,
-)
 
 
 @kernel
@@ -83,11 +83,9 @@ def _add(row: Reals, values: Lanes) -> None:
 
 
 @kernel
-def _stock_of(count: Count) -> int:
-    for stock in range(len(_STOCK_COUNTS)):
-        if _STOCK_COUNTS[stock] == count.counted:
-            return stock
-    raise NotImplementedError("a count that nobody handles")
+def stock_of(counted: int) -> int:
+    """`Stock` lists the counts of stocks in their own order, so it is the number of them before this one."""
+    return size(OF_STOCKS & below(counted))
 
 
 @kernel
@@ -97,12 +95,18 @@ def _wish(outlook: Outlook, player: Player, rules: Rules, count: Count, have: in
     if counts_stock(count):
         if counted != Counted.STORED_PARTS or count.parts == below(PARTS):
             if level < LEVELS:
-                wishes.stocks[level, _stock_of(count)] += pp
+                wishes.stocks[level, stock_of(counted)] += pp
         elif level == have or level == have - 1:  # half for gaining one, and half for not losing one
             _add(wishes.parts, (pp / 2 if have else pp) * spread(count.parts))
-    elif level != have or pp == 0:
-        return
-    elif counted == Counted.CARS:
+    elif level == have and pp != 0:
+        _wish_for_next(outlook, player, rules, count, have, pp)
+
+
+@kernel
+def _wish_for_next(outlook: Outlook, player: Player, rules: Rules, count: Count, have: int, pp: float) -> None:
+    """Of a lasting count."""
+    wishes, counted = outlook.wishes, count.counted
+    if counted == Counted.CARS:
         if count.garages != below(MAX_GARAGES):
             _add(wishes.garages, pp * spread(count.garages))
         else:
@@ -118,7 +122,15 @@ def _wish(outlook: Outlook, player: Player, rules: Rules, count: Count, have: in
         _add(wishes.expertise, pp * spread(count.departments))
     elif counted == Counted.TRAINING_STEPS:
         _add(wishes.steps, pp * spread(count.departments))
-    elif counted == Counted.CARS_ROLLED_OUT:
+    else:
+        _wish_for_deeds(outlook, player, count, pp)
+
+
+@kernel
+def _wish_for_deeds(outlook: Outlook, player: Player, count: Count, pp: float) -> None:
+    """For the counts of the past."""
+    wishes, counted = outlook.wishes, count.counted
+    if counted == Counted.CARS_ROLLED_OUT:
         _add(wishes.roll_outs, pp * spread(count.models))
     elif counted == Counted.PENALTIES:
         wishes.penalty += pp
@@ -161,17 +173,31 @@ def _wish_for_final_goal(mind: Mind, state: State, rules: Rules) -> None:
                 pp * w.speech_for_goal * (1 if missing + second_missing == 0 else future / 2)
             )
             tokens_needed += 1
-        if achievement.has_second:
-            count, share = achievement.second_count, _chance_of(outlook, achievement.count, missing)
-            least, most = achievement.second_at_least, achievement.second_at_most
-            _wish_for_bounds(outlook, player, rules, count, count_of(player, rules, count), least, most, pp * share)
-            pp *= _chance_of(outlook, count, second_missing)
-        if achievement.pp_each:
-            _wish_for_each(outlook, player, rules, achievement, have, achievement.pp_each * mind.effort[number])
-            pp = net_pp(rules, achievement, needed) * mind.effort[number]
-        if achievement.most and state.player_count > 1 and outlook.calendar.days_left > 1:
-            needed = min(needed + 1, achievement.at_most)  # rivals will not stand still
-        _wish_for_bounds(outlook, player, rules, achievement.count, have, needed, achievement.at_most, pp)
+        if achievement.has_second | achievement.most or achievement.pp_each:
+            _wish_for_other_forms(outlook, state, rules, achievement, mind.effort[number])
+        else:
+            _wish_for_bounds(outlook, player, rules, achievement.count, have, needed, achievement.at_most, pp)
+
+
+@entry  # to keep it out of the printed game's code
+def _wish_for_other_forms(
+    outlook: Outlook, state: State, rules: Rules, achievement: Achievement, effort: float
+) -> None:
+    """Two conditions, PP for each, and the most."""
+    player = state.players[state.seat]
+    have, needed = count_of(player, rules, achievement.count), least_needed(state, rules, state.seat, achievement)
+    pp = net_pp(rules, achievement, needed) * effort
+    if achievement.has_second:
+        count, least, most = achievement.second_count, achievement.second_at_least, achievement.second_at_most
+        second = count_of(player, rules, count)
+        share = _chance_of(outlook, achievement.count, shortfall(have, needed, achievement.at_most))
+        _wish_for_bounds(outlook, player, rules, count, second, least, most, pp * share)
+        pp *= _chance_of(outlook, count, shortfall(second, least, most))
+    if achievement.pp_each:
+        _wish_for_each(outlook, player, rules, achievement, have, achievement.pp_each * effort)
+    if achievement.most and state.player_count > 1 and outlook.calendar.days_left > 1:
+        needed = min(needed + 1, achievement.at_most)  # rivals will not stand still
+    _wish_for_bounds(outlook, player, rules, achievement.count, have, needed, achievement.at_most, pp)
 
 
 @kernel
@@ -194,7 +220,9 @@ def _wish_for_bounds(
         missing = at_least - level
         share = w.achievement_1 if missing == 1 else future * (w.achievement_2 if missing == 2 else w.achievement_3)
         _wish(outlook, player, rules, count, have, level, pp * share)
-    if at_most == have or (counts_stock(count) and at_most < LEVELS):
+    if count.counted == Counted.PENALTIES and have <= at_most < UNBOUNDED:  # they come unasked, so each one matters
+        _wish(outlook, player, rules, count, have, have, -pp / (1 + at_most - have))
+    elif at_most == have or (counts_stock(count) and at_most < LEVELS):
         _wish(outlook, player, rules, count, have, at_most, -pp * w.achievement_limit)
 
 
@@ -205,7 +233,7 @@ def _wish_for_each(
     """For every unit past those that meet it. A stock pays only if it is still held at the end."""
     count, first, last = achievement.count, have, have + 1
     if counts_stock(count):
-        first, last, pp = 0, LEVELS, pp * (1 - outlook.calendar.future / 2)
+        first, last, pp = 0, LEVELS, pp * (1 - outlook.calendar.future)
     for level in range(max(first, achievement.at_least), min(last, achievement.up_to, achievement.at_most)):
         _wish(outlook, player, rules, count, have, level, pp)
 

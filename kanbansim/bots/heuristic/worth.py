@@ -1,5 +1,7 @@
 """What cars, upgrades, designs, parts and training are worth to the acting player, in PP."""
 
+import math
+
 from kanbansim.bots.heuristic.gains import bargain_worth, gain_worth
 from kanbansim.bots.heuristic.outlook import Outlook, Stock, price, speech_price
 from kanbansim.bots.heuristic.wishes import exposure, sandra_marks
@@ -37,11 +39,10 @@ def appraise(outlook: Outlook, state: State, rules: Rules) -> None:
         ):
             parking = max(parking, parking_worth(outlook, state, rules, garage, tile))
     cars = _car_worths(outlook, state, rules, _expected_pp(outlook, rules, now)) + w.garage_tile * parking
-    claim = rules.claim_gain  # a cost counts even while it cannot be paid, since no car comes without it
-    claiming = (
-        bargain_worth(outlook, state, rules, claim) if claim.has_cost else gain_worth(outlook, state, rules, claim)
-    )
-    put(outlook.cars, cars + claiming)
+    claim = rules.claim_gain
+    if claim.pp | claim.shifts | claim.books | claim.vouchers | claim.speech or claim.needs_choices:
+        cars = cars + bargain_worth(outlook, state, rules, claim, True)
+    put(outlook.cars, cars)
     _appraise_upgrades(outlook, state, rules, garages != 0, appraise_track(outlook, state, rules))
 
     best, section = 0.0, size(player.certified) + 1
@@ -137,8 +138,8 @@ def _appraise_upgrades(outlook: Outlook, state: State, rules: Rules, has_garage:
     for number in range(rules.upgrade_gain_count):
         gain, spaces = rules.upgrade_gains[number], rules.upgrade_gain_spaces[number]
         worth = gain.pp + gain.shifts * shift + gain.books * book + gain.vouchers * voucher + gain.speech * speech
-        if gain.has_cost or gain.needs_choices:
-            worth = gain_worth(outlook, state, rules, gain)
+        if gain.has_cost | gain.needs_choices:
+            worth = bargain_worth(outlook, state, rules, gain, False)
         best_space = greater(best_space, worth * (common(spaces, state.covered_spaces) < common(spaces, _EVERY)))
     cars, rivals_cars = lanes(player.cars), lanes(0)
     for later in range(1, MAX_PLAYERS):
@@ -250,8 +251,9 @@ def appraise_steps(outlook: Outlook, state: State, rules: Rules) -> None:
     stocked = 0
     for department in range(DEPARTMENTS):
         stocked |= int(state.award_stacks[department].height > 0) << department
-    awards = _face_up_awards(outlook, state, rules) if rules.awards_face_up else lanes(w.award)
-    expertise = w.expert + lanes(wishes.expertise) + (awards + wishes.award) * spread(stocked)
+    expertise = w.expert + lanes(wishes.expertise) + (w.award + wishes.award) * spread(stocked)
+    if rules.awards_face_up:
+        expertise = expertise + _face_up_awards(outlook, state, rules, stocked)
     expertise = expertise + speech_price(outlook, state) * (lanes(state.award_tokens) > 0)
     expertise = expertise + w.first_there * rules.solo.first_expert_pp * (best_rival < rules.expert_step)
 
@@ -269,14 +271,15 @@ def appraise_steps(outlook: Outlook, state: State, rules: Rules) -> None:
 
 
 @kernel
-def _face_up_awards(outlook: Outlook, state: State, rules: Rules) -> Lanes:
-    """The worth of the best tile in each department's stack."""
-    worths = lanes(0)
-    for department in range(DEPARTMENTS):
+def _face_up_awards(outlook: Outlook, state: State, rules: Rules, stocked: int) -> Lanes:
+    """How much better than the average stack's best tile each department's is."""
+    worths, total = lanes(0), 0.0
+    for department in members(stocked):
+        best = -math.inf
         for kind in members(award_kinds(state, rules, department)):
-            worth = gain_worth(outlook, state, rules, rules.award_gains[kind])
-            worths = greater(worths, worth * spread(bit(department)))
-    return worths
+            best = max(best, bargain_worth(outlook, state, rules, rules.award_gains[kind], False))
+        worths, total = worths + best * spread(bit(department)), total + best
+    return worths - total / max(1, size(stocked)) * spread(stocked)
 
 
 @kernel
