@@ -114,6 +114,10 @@ def test_an_option_at_its_default_is_shown_but_not_stored():
     assert tomllib.loads(kanbansim.rules.show())["sandra"]["direction"] == "down"
 
 
+def test_the_difference_holds_only_the_player_counts_that_changed():
+    assert kanbansim.rules.check(None, "setup.pp.2=9")["changes"] == {"setup": {"pp": {"2": 9}}}
+
+
 def test_the_schema_takes_values_by_player_count_and_no_other_table():
     validator = jsonschema.Draft202012Validator(json.loads(json.dumps(kanbansim.rules.schema())))
     assert validator.is_valid({"setup": {"pp": {"2": 5}, "seat_bonus": [{"3": 1}, {"parts": {"2": 1}}]}})

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kanbansim.rules.by_players import for_every_count
 from kanbansim.rules.confidence import confidence_of
 from kanbansim.rules.loading import load_rules, plain, printed_file
 from kanbansim.rules.ruleset import RuleSet
@@ -31,11 +32,16 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     changed = {}
     for key, value in new.items():
         if value != old.get(key):
-            merges = isinstance(value, dict) and isinstance(old.get(key), dict) and not _is_gain(key)
-            changed[key] = _changes(old[key], value) if merges else value
+            merges = isinstance(value, dict) and key in old and not _is_gain(key)
+            changed[key] = _changes(_as_table(old[key]), value) if merges else value
     if any(old.get(key) != new.get(key) for key in ("count", *FILTERS)) and "count" in new:
         changed |= {key: new[key] for key in ("count", *FILTERS) if key in new}  # a count brings its filters along
     return changed
+
+
+def _as_table(old: Any) -> dict[str, Any]:
+    """A plain value that a table has replaced held for every player count."""
+    return old if isinstance(old, dict) else for_every_count(old)
 
 
 def _is_gain(key: str) -> bool:
@@ -54,7 +60,7 @@ def _with_every_option(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _table(data: dict[str, Any], printed: Any, path: tuple[str, ...]) -> Iterator[str]:
-    printed = printed if isinstance(printed, dict) else {}
+    printed = _as_table(printed)
     nested = {key: value for key, value in data.items() if _is_section(key, value, path)}
     if path and len(nested) < len(data):
         yield f"\n[{'.'.join(map(_key, path))}]"
