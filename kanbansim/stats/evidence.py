@@ -8,7 +8,7 @@ import polars as pl
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.experiments import Totals
+from kanbansim.stats.experiments import AWARDS, Totals
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
 from kanbansim.storage.store import MANIFEST, RERUNS
@@ -69,11 +69,26 @@ class RunEvidence(Evidence):
     def sums(self, totals: Totals) -> Sums:
         if totals not in self._sums:
             sums = Sums(*totals.keys)
-            if totals.experiment in self.run.manifest.experiments:
+            if totals.experiment in self.run.manifest.experiments and not (totals == AWARDS and self._lacks_reference):
                 for (rows,) in self.run.chunks(f"experiments/{totals.experiment}"):
                     totals.add(sums, rows, self.rule_set)
             self._sums[totals] = sums
         return self._sums[totals]
+
+    @property
+    def _lacks_reference(self) -> bool:
+        """In a run of format 1, an Award named as the branch with no gain took that branch's place."""
+        experiment = self.run.manifest.experiments.get(AWARDS.experiment)
+        arms = experiment.details.get("gains") if experiment else None
+        return isinstance(arms, list) and any(arms[:1] == [name] for name in self.rule_set.awards)
+
+    @property
+    def cautions(self) -> list[str]:
+        left_out = (
+            "The worth of Awards is left out: one of them has the name that this run gave to the branch with no gain, "
+            "so there is nothing to measure from. A new run measures it."
+        )
+        return super().cautions + [left_out] * self._lacks_reference
 
     @cached_property
     def games_cut_off(self) -> tuple[int, int]:
