@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kanbansim.errors import printable
+from kanbansim.paths import Location, settled, shortened
 
 if TYPE_CHECKING:
     from kanbansim.stats.table import Row, Table
@@ -43,8 +44,9 @@ def print_text(text: str, indent: str = "") -> None:
     )
 
 
-def print_path(label: str, path: object) -> None:
-    click.echo(f"{label}: {printable(str(path))}")
+def print_path(label: str, path: Location | None) -> None:
+    if path is not None:
+        click.echo(f"{label}: {printable(shortened(settled(path)))}")
 
 
 def print_table(table: "Table", *only: str) -> None:
