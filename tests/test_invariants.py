@@ -35,7 +35,8 @@ def test_busy_play_takes_every_kind_of_action_and_reaches_rich_positions():
     """The games are made long, so that garages and training tracks fill up."""
     longer = ["end.leading_marker=8", "end.trailing_marker=4"]
     games = [play_checked(load_rules(mix, longer), 4, 0, 0) for mix in ("planner", "delayed-tuning")]
-    assert set(sum((game.verbs for game in games), Counter())) == set(Verb) - {Verb.RESTOCK}  # solo only
+    of_house_rules = {Verb.CHOOSE_GAIN, Verb.GAIN_STEP, Verb.GAIN_PART, Verb.GAIN_DESIGN}  # see test_random_rules.py
+    assert set(sum((game.verbs for game in games), Counter())) == set(Verb) - of_house_rules - {Verb.RESTOCK}  # solo
     players = [player for game in games for player in game.state.players]
     assert max(sum(player.cars) for player in players) == 5
     assert max(sum(player.training) for player in players) == 25

@@ -29,7 +29,7 @@ class Setting(str):
 
 
 # A built-in name, a file, the content of a file, or a whole rule set.
-Variant = str | os.PathLike[str] | dict[str, Any] | RuleSet
+Variant = str | os.PathLike[str] | Mapping[str, Any] | RuleSet
 Variants = Variant | Iterable[Variant] | None
 Settings = str | Iterable[str] | Mapping[str, Any] | None
 

@@ -29,7 +29,7 @@ def test_balance_prints_findings_what_it_left_out_and_the_path(cli):
 
 
 def test_report_gives_every_table_as_json_and_plays_no_games(cli, small_run, monkeypatch):
-    monkeypatch.setattr(Match, "play", None)
+    monkeypatch.setattr(Match, "play_onto", None)
     document = json.loads(cli("report", small_run.path, "--json", "--out", "page.html").out)
     assert set(small_run.table_names) <= set(document)
     assert {"seat", "win_share", "low", "high", "verdict"} <= set(document["seats"][0])
@@ -55,16 +55,16 @@ def test_extreme_games_come_with_a_command_that_replays_them(cli, small_run):
 
 
 def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
-    play = Match.play
+    play = Match.play_onto
 
-    def stopping(match, first, count):
+    def stopping(match, moves, first, count):
         if count and match.players == 3:
             raise KeyboardInterrupt
-        return play(match, first, count)
+        return play(match, moves, first, count)
 
     options = ("balance", "--games", 150, "--thorough", "--out", "run", "--json")
     with monkeypatch.context() as patch:
-        patch.setattr(Match, "play", stopping)
+        patch.setattr(Match, "play_onto", stopping)
         stopped = cli(*options)
     assert (stopped.status, "will take about" in stopped.err) == (130, True)
     first = {path: path.stat().st_mtime_ns for path in Path("run").rglob("*.parquet")}

@@ -165,7 +165,7 @@ class SoloGame(Game):
     def covered(self, model):
         spaces = self.source.models[model].upgrade_spaces
         bits = self.record.covered_spaces[MODELS.index(model)]
-        return sorted(gain_words(**spaces[space].model_dump()) for space in members(bits))
+        return sorted(gain_words(**spaces[space].model_dump(exclude_defaults=True)) for space in members(bits))
 
     def spoken(self, name):
         speakers = self.record.table.speakers
