@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kanbansim.api.simulate import simulate
     from kanbansim.api.sweep import sweep
     from kanbansim.api.tournament import tournament
+    from kanbansim.api.train import train
     from kanbansim.api.tune import tune
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "simulate",
     "sweep",
     "tournament",
+    "train",
     "tune",
 ]
 

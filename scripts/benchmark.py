@@ -26,7 +26,7 @@ from kanbansim.simulation.match import Match
 
 HEARTS_GAMES, CATAN_GAMES, RANDOM_GAMES, HEURISTIC_GAMES, EXPERT_GAMES = 20_000, 40, 20_000, 12_000, 16
 STORED, STORED_GAMES = "random with Parquet", 48_000
-INTERRUPTS = 8
+LEARNED_GAMES, INTERRUPTS = 3000, 8
 
 
 def hearts() -> tuple[Callable[[], object], float, float]:
@@ -109,10 +109,10 @@ def command(*arguments: object, cache: str | None = None) -> tuple[float, float]
 
 
 def speeds(folder: str, turns: int) -> None:
-    matches = {bot: Match.of(bots=bot) for bot in ("random", "expert")}
+    matches = {bot: Match.of(bots=bot) for bot in ("random", "expert", "learned")}
     sample = stored(folder, 24_000, 2)
     per_game = {"heuristic": sample.games.select(pl.col("decisions", "days").mean()).collect().row(0)}
-    for bot, games in (("random", RANDOM_GAMES), ("expert", EXPERT_GAMES)):
+    for bot, games in (("random", RANDOM_GAMES), ("expert", EXPERT_GAMES), ("learned", 200)):
         outcomes = matches[bot].play(0, games)
         per_game[bot] = outcomes["decisions"].mean(), outcomes["days"].mean()
     (play_hearts, hearts_decisions, hearts_moves), (play_catan, catan_decisions) = hearts(), catanatron()
@@ -123,6 +123,7 @@ def speeds(folder: str, turns: int) -> None:
         "random": (RANDOM_GAMES, lambda: in_batches(matches["random"], RANDOM_GAMES)),
         STORED: (STORED_GAMES, lambda: stored(folder, STORED_GAMES, 1, "random")),
         "heuristic": (HEURISTIC_GAMES, lambda: stored(folder, HEURISTIC_GAMES, 1)),
+        "learned": (LEARNED_GAMES, lambda: stored(folder, LEARNED_GAMES, 1, "learned")),
         "expert": (EXPERT_GAMES, lambda: in_batches(matches["expert"], EXPERT_GAMES)),
     }
     rates, runs = dict.fromkeys(sides, 0.0), dict.fromkeys((1, 2), (math.inf, math.inf))
@@ -142,7 +143,8 @@ def speeds(folder: str, turns: int) -> None:
         click.echo(f"random, decisions a second: {ours / (rates[name] * per_game[name][0]):.2f} x {name}")
     ratio = rates[STORED] * per_game[STORED][0] / (rates["hearts"] * hearts_moves)
     click.echo(f"{STORED}, decisions a second: {ratio:.2f} x the moves of hearts, which has {hearts_moves:.1f} a game")
-    click.echo(f"heuristic with Parquet, games a second: hearts / {rates['hearts'] / rates['heuristic']:.1f}")
+    for bot in ("heuristic", "learned"):
+        click.echo(f"{bot} with Parquet, games a second: hearts / {rates['hearts'] / rates[bot]:.1f}")
     busy = " and ".join(f"{cpu / wall:.2f}" for wall, cpu in reversed(runs.values()))
     click.echo(f"two workers against one: {runs[1][0] / runs[2][0]:.2f} x, keeping {busy} cores busy")
     click.echo(

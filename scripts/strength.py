@@ -1,21 +1,25 @@
 """Measure the bots for docs/, on a seed that tuning and fitting never use.
 
-python scripts/strength.py ladder styles responses expert exploit pairing solo
+python scripts/strength.py cross learned panel search chasing heuristic styles responses expert exploit pairing solo
 """
 
+import itertools
 import tempfile
+import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 import kanbansim
-from kanbansim.bots.loading import STYLES, load_bot
+from kanbansim.bots.loading import PANEL, STYLES, load_bot
+from kanbansim.rules.loading import built_in_variants
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.estimates import Estimate, ratio
 from kanbansim.stats.measures.catalogue import catalogue
 from kanbansim.stats.measures.games import MEDIAN_DAYS, ending
 from kanbansim.stats.table import estimate_in, phrase
@@ -23,6 +27,15 @@ from kanbansim.stats.tallies import Tallies
 from kanbansim.studies.playing import PlayedEvidence
 
 SEED = 2026
+EXAMPLES = Path(__file__).parents[1] / "data/examples"
+HOUSE_RULES = ("house-rules.toml", "new-forms.toml", "rebalanced.toml")
+ACHIEVEMENTS: tuple[dict[str, Any], ...] = (
+    {"count": "cars", "model": "truck", "at_least": 2},
+    {"count": "cars", "at_least": 5},
+    {"count": "different_models", "at_least": 4},
+    {"count": "upgraded_designs", "part": "battery", "at_least": 2},
+    {"count": "books", "at_least": 3},
+)
 PARTS: dict[str, Callable[[], None]] = {}
 
 
@@ -31,8 +44,8 @@ def part(measure: Callable[[], None]) -> Callable[[], None]:
     return measure
 
 
-def played(bots: Any, games: int, players: int = 4, settings: Any = None) -> PlayedEvidence:
-    evidence = PlayedEvidence(Match.of(players, bots, SEED, settings=settings))
+def played(bots: Any, games: int, players: int = 4, settings: Any = None, rules: Any = None) -> PlayedEvidence:
+    evidence = PlayedEvidence(Match.of(players, bots, SEED, rules, settings))
     with Workers() as workers:
         evidence.play_up_to(games, workers, lambda _: None)
     return evidence
@@ -42,18 +55,74 @@ def measures(evidence: PlayedEvidence) -> dict[str, Estimate]:
     return {name: catalogue(evidence)[name].of(evidence) for name in ("win_share.seat_1", "pp.mean", "days.mean")}
 
 
-def one_against(bot: str, rival: str, games: int, players: int = 4) -> Tallies:
-    tallies = played([bot, *[rival] * (players - 1)], games, players).tallies
+def one_against(bot: str, rival: str, games: int, players: int = 4, rules: Any = None) -> Tallies:
+    tallies = played([bot, *[rival] * (players - 1)], games, players, rules=rules).tallies
     share = tallies.players.mean("win_share", "win", bot=tallies.bots[0])
     click.echo(f"{bot} against {players - 1} {rival}: {phrase(share)} of {games:,} games")
     return tallies
 
 
 @part
-def ladder() -> None:
-    one_against("heuristic", "random", 4000)
-    one_against("greedy", "random", 4000)
-    for players in (4, 3, 2):
+def cross() -> None:
+    """Every bot against three of every other. Tables with `expert` are slow, so they get fewer games."""
+    bots = ("random", "greedy", *STYLES, "heuristic", "expert", "learned")
+    closer_looks = {
+        **{(style, "heuristic"): 6000 for style in STYLES},
+        **dict.fromkeys([("learned", "heuristic"), ("heuristic", "learned")], 4000),
+        **dict.fromkeys([("expert", "heuristic"), ("expert", "learned"), ("learned", "expert")], 1000),
+    }
+    for bot, rival in itertools.permutations(bots, 2):
+        usual = 240 if bot == "expert" else 100 if rival == "expert" else 800
+        one_against(bot, rival, closer_looks.get((bot, rival), usual))
+
+
+@part
+def learned() -> None:
+    for players in (3, 2):
+        one_against("learned", "heuristic", 1800, players)
+        one_against("learned", "expert", 480, players)
+    for rules in (*built_in_variants(), *(str(EXAMPLES / name) for name in HOUSE_RULES)):
+        click.echo(f"{rules}: ", nl=False)
+        one_against("learned", "heuristic", 1200, rules=rules)
+    for noise in (1, 2):
+        one_against(f"learned:noise={noise}", "heuristic", 1200)
+
+
+@part
+def panel() -> None:
+    for member in PANEL:
+        one_against(member, "heuristic", 1200)
+        one_against(member, "expert", 300)
+
+
+@part
+def search() -> None:
+    played("learned:budget=1", 1)
+    started = time.process_time()
+    one_against("learned:budget=100", "learned", 1200)
+    click.echo(f"  at {1200 / (time.process_time() - started):.1f} games a second a core")
+    one_against("learned:budget=100", "expert", 300)
+
+
+@part
+def chasing() -> None:
+    """How often an achievement is met at 8 PP and at 30, by one `learned` whose rivals ignore it, and by four."""
+    tables: dict[str, Any] = {"alone": ["learned", *[{"effort": [0]}] * 3], "all four": "learned"}
+    for asks in ACHIEVEMENTS:
+        for table, bots in tables.items():
+            shares = []
+            for pp in (8, 30):
+                rules = {"final_goals": {"1": {"achievements": [asks | {"pp": pp}]}}, "deal": {"final_goal": "1"}}
+                outcomes = replace(Match.of(4, bots, SEED, rules), games_a_deal=1).play(0, 1000)
+                own = outcomes["bots"] == 0
+                met = (outcomes["seats"]["met"][:, :, 0] * own).sum(axis=1)
+                shares.append(phrase(ratio("rate", met.astype(float), own.sum(axis=1).astype(float))))
+            click.echo(f"{asks}, {table}: {' at 8 PP; '.join(shares)} at 30 PP")
+
+
+@part
+def heuristic() -> None:
+    for players in (3, 2):
         one_against("heuristic", "greedy", 3000, players)
     for noise in (1, 4):
         one_against(f"heuristic:noise={noise}", "heuristic", 4000)
@@ -131,7 +200,13 @@ def pairing() -> None:
 
 @part
 def solo() -> None:
-    for bot, games in (("random", 10_000), ("greedy", 10_000), ("heuristic", 20_000), ("expert", 1000)):
+    for bot, games in (
+        ("random", 10_000),
+        ("greedy", 10_000),
+        ("heuristic", 20_000),
+        ("expert", 1000),
+        ("learned", 4000),
+    ):
         tallies = played(bot, games, 1).tallies
         click.echo(f"{bot} wins {phrase(tallies.players.mean('win_share', 'win'))} of {games:,} games")
         ranks = list(in_box(tallies.rule_set.solo.ranks))

@@ -22,6 +22,8 @@ def samples(page, language):
 
 def small(arguments):
     """The default numbers of games, and those of the study, would take minutes."""
+    if arguments[0] == "train":
+        return [*arguments, "--games", "40", "--test-games", "8"]
     if arguments[0] not in ("balance", "simulate", "compare", "sweep", "check", "tournament"):
         return arguments
     asked = int(arguments[arguments.index("--games") + 1]) if "--games" in arguments else None

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.bots.loading import STYLES
+from kanbansim.bots.loading import PANEL, STYLES
 from kanbansim.simulation.fingerprint import digest_of, engine_fingerprint
 from kanbansim.simulation.match import Match
 
@@ -33,6 +33,7 @@ def golden(request):
 def fingerprints():
     games = {"random": 300, "greedy": 100, "heuristic": 300, **dict.fromkeys(STYLES, 30), "expert": 2}
     found = {"engine": engine_fingerprint()}
+    games |= {"learned": 60, "learned:noise=1": 10, "learned:budget=20": 1, **dict.fromkeys(PANEL, 3)}
     for bot, count in games.items():
         found |= {f"{bot}, {players}": digest_of(Match.of(players, bot).play(0, count)) for players in (1, 2, 3, 4)}
     return json.dumps(found, indent=1) + "\n"

@@ -9,6 +9,7 @@ from kanbansim.compiler.records import blanks
 
 if TYPE_CHECKING:
     from kanbansim.bots.loading import Bot
+    from kanbansim.rules.ruleset import RuleSet
 
 
 class Prepared(NamedTuple):
@@ -26,6 +27,7 @@ class Kind:
     settings: tuple[str, ...]  # the fields of `Parameters` that it reads; setting any other is an error
     cost: Callable[["Bot"], float]  # a game's rough time, as a multiple of one between heuristic bots
     prepare: Callable[["Bot", int], Prepared]  # for a player count. It imports its code, so only what plays is loaded.
+    caution: Callable[["Bot", "RuleSet"], str] = lambda bot, rule_set: ""  # a reason to doubt its play of a rule set
     can_be_tuned: bool = False
     can_chase: bool = False  # it ignores or chases an achievement when its `effort` says so
 
@@ -53,6 +55,18 @@ def _expert(bot: "Bot", players: int) -> Prepared:
     return Prepared(choose_expert, minds)
 
 
+def _learned(bot: "Bot", players: int) -> Prepared:
+    from kanbansim.bots.learned.seating import learned_minds
+
+    return Prepared(*learned_minds(bot.name, bot.parameters, players))
+
+
+def _untrained(bot: "Bot", rule_set: "RuleSet") -> str:
+    new = bot.parameters.network and bot.parameters.network.about.reach.outside(rule_set)
+    advice = "so it may play these rules badly. `kanbansim train` with the same rules and players teaches it."
+    return f"The bot {bot.name} was not trained on {new}, {advice}" if new else ""
+
+
 def _function(bot: "Bot", players: int) -> Prepared:
     from kanbansim.bots.user.guest import Guest, choose_guest
     from kanbansim.bots.user.printing import printing_to_stderr
@@ -77,6 +91,12 @@ KINDS = {
     ),
     "expert": Kind(
         settings=("weights", "effort", "budget"), cost=lambda bot: 40 + 2 * bot.parameters.budget, prepare=_expert
+    ),
+    "learned": Kind(
+        settings=("network", "noise", "budget"),
+        cost=lambda bot: 3 + (150 + 2 * bot.parameters.budget) * (bot.parameters.budget > 0),
+        prepare=_learned,
+        caution=_untrained,
     ),
     "function": Kind(
         settings=(), cost=lambda bot: 1 if bot.function and bot.function.is_compiled else 500, prepare=_function

@@ -37,6 +37,7 @@ MOST_NAME = 200  # characters
 MOST_EXTENDS = 100  # files in one chain
 MOST_WRITTEN = 10_000  # characters of --bots
 STYLES = ("cars", "upgrades", "training", "meetings")
+PANEL = tuple(f"learned-{number}" for number in range(1, 7))
 
 _Number = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT, allow_inf_nan=False)]
 _EarlyAndLate = Annotated[list[_Number], length(2, 2), BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
@@ -53,13 +54,16 @@ class Parameters(TomlTable):
     budget: Annotated[int, between(0, 10_000_000)] = 0
     favours: dict[SourceName, _Number] = Field(default_factory=dict)
     weights: _Weights = Field(default_factory=dict)
+    network: Any = None  # a NetworkFile, once its name has been followed
 
 
+_NETWORKS = ("network", "solo_network")
 _FOR_EVERY_KIND = ("name", "kind", "favours")
 
 
 class _BotFile(Parameters):
     extends: Any = None
+    solo_network: Any = None
     players: ByPlayers[_Weights] = Field(default_factory=dict)
 
 
@@ -103,6 +107,8 @@ class Bot:
 
     def stored(self) -> dict[str, Any]:
         data = self.parameters.model_dump(exclude_defaults=True) | {"name": self.name, "kind": self.parameters.kind}
+        if network := self.parameters.network:
+            data["network"] = {"file": network.path.name, "sha256": network.sha256}
         return data | ({"function": self.function.stored()} if self.function else {})
 
 
@@ -112,6 +118,10 @@ BotSpecs = BotSpec | Iterable[BotSpec]
 
 def presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(PRESETS.glob("*.toml"))}
+
+
+def preset(written: str) -> Path | None:
+    return presets().get(canonical(written).replace("_", "-"))
 
 
 def split_specs(specs: BotSpecs) -> list[BotSpec]:
@@ -168,7 +178,31 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
 
 def restore_bot(stored: dict[str, Any]) -> Bot:
     """A bot from run.json, unless it is a user's function: a run is data, and never runs code."""
-    return Bot(Parameters.model_validate(stored))
+    parameters = Parameters.model_validate(stored)
+    if parameters.network is None:
+        return Bot(parameters)
+    for path in PRESETS.glob("learned*.npz"):
+        bot = Bot(parameters.model_copy(update={"network": _read_network(path)}))
+        if bot.stored()["network"] == parameters.network:
+            return bot
+    raise BadInput(
+        f"the bot {parameters.name!r} had a network that this kanbansim does not ship: pass it again as bots="
+    )
+
+
+def _read_network(path: Path) -> Any:
+    from kanbansim.bots.learned.files import NetworkFile
+
+    return NetworkFile.read(path)
+
+
+def _network(overlay: Overlay, key: str, written: Any, folder: Path) -> Any:
+    if not isinstance(written, str | os.PathLike):
+        raise overlay.error((key,), f"should name a file that `kanbansim train` wrote, not {written!r:.60}")
+    try:
+        return _read_network(settled(written, folder))
+    except BadInput as error:
+        raise overlay.error((key,), str(error)) from None
 
 
 def _check_length(written: str) -> None:
@@ -188,7 +222,10 @@ def _with_options(parameters: Parameters, options: str, written: str) -> tuple[O
     for option in options.split(":")[1:]:
         key, _, value = option.partition("=")
         overlay.assign(key, parse_value(value), _shortened(written))
-    return overlay, overlay.validated(Parameters)
+    changed = overlay.validated(Parameters)
+    if changed.network is not parameters.network:
+        changed = changed.model_copy(update={"network": _network(overlay, "network", changed.network, Path())})
+    return overlay, changed
 
 
 def _from_function(function: UserFunction) -> Bot:
@@ -196,7 +233,7 @@ def _from_function(function: UserFunction) -> Bot:
 
 
 def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) -> _ByCount:
-    path = presets().get(canonical(written)) or (settled(written, folder) if written.strip() else folder)
+    path = preset(written) or (settled(written, folder) if written.strip() else folder)
     if not os.path.isfile(path):  # noqa: PTH113
         is_path = Path(written).suffix or len(Path(written).parts) > 1
         raise BadInput(
@@ -213,7 +250,8 @@ def _resolve(data: dict[str, Any], origin: Path | str, folder: Path, players: in
     overlay = Overlay(_BotFile, {"name": _shortened(Path(origin).stem)})
     overlay.merge(data, str(origin))
     own = overlay.validated(_BotFile)
-    changes = own.model_dump(exclude_unset=True, exclude={"extends", "players"})
+    changes = own.model_dump(exclude_unset=True, exclude={"extends", "players", *_NETWORKS})
+    networks = {key: _network(overlay, key, getattr(own, key), folder) for key in own.model_fields_set & {*_NETWORKS}}
     parents = dict.fromkeys(range(1, MAX_PLAYERS + 1), Parameters())
     if own.extends is not None or "kind" not in changes:
         if not isinstance(own.extends, str | None):
@@ -227,12 +265,18 @@ def _resolve(data: dict[str, Any], origin: Path | str, folder: Path, players: in
     for_count: dict[Any, Any] = own.players
     by_count = {
         count: parent.model_copy(
-            update=changes | {"weights": parent.weights | own.weights | for_count.get(str(count), {})}
+            update=changes
+            | {"weights": parent.weights | own.weights | for_count.get(str(count), {})}
+            | {"network": networks.get(_network_key(count), parent.network)}
         )
         for count, parent in parents.items()
     }
     _check_settings(overlay, by_count[players])
     return by_count
+
+
+def _network_key(players: int) -> str:
+    return _NETWORKS[players == 1]
 
 
 def _check_settings(overlay: Overlay, parameters: Parameters) -> None:

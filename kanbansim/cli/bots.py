@@ -1,5 +1,6 @@
-"""tournament and tune."""
+"""tournament, train and tune."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -20,6 +21,22 @@ if TYPE_CHECKING:
 def tournament(as_json: bool, **chosen: Any) -> None:
     """Rate bots, each in every seat on the same deals."""
     _print(kanbansim.tournament(**options.given(chosen)), "Report", as_json)
+
+
+@click.command(cls=options.InOrder)
+@click.option("--out", metavar="BOT.toml", required=True, help="The bot file to write. Its network goes beside it.")
+@click.option("--start", metavar="BOT|none", help="The learned bot to start from. Default: learned.")
+@click.option("--against", metavar="BOT", help="Play only against this bot, to hunt for a weakness of its.")
+@options.bots("The opponents in half of the games; the rest are self-play. Default: heuristic.")
+@options.games("Default: 50,000.")
+@click.option("--players", metavar="N,N,...", help="One or more player counts. Default: 4.")
+@click.option("--variety", metavar="SHARE", help="Of games with random house rules, 0 to 1. Default: 0.")
+@click.option("--test-games", type=options.COUNT, metavar="N", help="Against each opponent at the end. Default: 4,000.")
+@options.together(options.playing_at_any_count, options.resume, options.as_json)
+def train(as_json: bool, **chosen: Any) -> None:
+    """Teach a learned bot by self-play, under any rules."""
+    result = kanbansim.train(**options.given(chosen))
+    _print(replace(result, tables={"match": result.tables["match"]}), "Bot", as_json)
 
 
 @click.command(cls=options.InOrder)

@@ -35,6 +35,7 @@ for command in (
     variants.sweep,
     variants.check,
     bots.tournament,
+    bots.train,
     bots.tune,
     rules.rules,
 ):

@@ -80,13 +80,13 @@ rule_set = together(
     click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply; repeatable."),
     click.option("--set", multiple=True, metavar="KEY=VALUE", help="A value to change; repeatable."),
 )
-playing = together(
-    click.option("--players", type=COUNT, metavar="N", help="Default: 4."),
+playing_at_any_count = together(
     click.option("--seed", type=COUNT, metavar="S", help="Default: 0."),
     rule_set,
     click.option("--workers", type=COUNT, metavar="N", help="Default: the usable cores."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
 )
+playing = together(click.option("--players", type=COUNT, metavar="N", help="Default: 4."), playing_at_any_count)
 fixed_seats = click.option("--fixed-seats", is_flag=True, help="Seat the bots as listed, not in every seating.")
 resume = click.option("--resume", is_flag=True, help="Finish or extend what is in --out.")
 margin = click.option(

@@ -196,6 +196,22 @@ def curves(
     return Chart(draw, 3.0, f"{axes[1]} against {axes[0]}")
 
 
+def learning_curve(table: Table) -> Chart:
+    def draw(ax: "Axes") -> None:
+        rows = table.records
+        for column, legend, style in (("win_share", "The network, exploring", "-"), ("par", "Par", "--")):
+            points = [(row["games"], row[column]) for row in rows if row[column] is not None]
+            ax.plot(
+                *zip(*points, strict=True), linestyle=style, color=GREY if column == "par" else COLOURS[0], label=legend
+            )
+        _as_shares(ax.yaxis)
+        ax.set(xlabel="Games of practice", ylabel="Win share against its opponents")
+        ax.grid(color="#e4e4e4")
+        ax.legend(frameon=False)
+
+    return Chart(draw, 3.0, table.title)
+
+
 def scores(by_seat: dict[str, list[int]]) -> Chart:
     def draw(ax: "Axes") -> None:
         for number, (name, pp) in enumerate(by_seat.items()):

@@ -129,6 +129,11 @@ class Match:
         """To show with any result."""
         return [SOLO_SOURCE] if self.players == 1 else []
 
+    @property
+    def cautions(self) -> list[str]:
+        """Reasons to doubt that these bots play these rules well."""
+        return [caution for bot in self.bots if (caution := bot.kind.caution(bot, self.rule_set))]
+
     def dealt(self, games: Records, first: int) -> Records:
         """Fill in the deal and the bots of consecutive games."""
         numbers = np.arange(first, first + len(games))

@@ -27,15 +27,18 @@ compile_listeners.append(_announce_compiling)
 
 
 @contextmanager
-def progress(label: str, total: int, done: int = 0, unit: str = "games") -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each further amount done."""
+def progress(
+    label: str, total: int, done: int = 0, unit: str = "games", remark: Callable[[], str] = str
+) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with each further amount done. `remark` gives a few words to add."""
     started = last_line = time.monotonic()
     already = done
 
     def status() -> str:
         rate = (done - already) / max(time.monotonic() - started, 1e-9)
         left = timedelta(seconds=round((total - done) / rate)) if rate else "?"
-        return f"{done:,}/{total:,} {unit}, {rate:,.{0 if rate >= 10 else 1}f} a second, {left} left"
+        pace = f"{done:,}/{total:,} {unit}, {rate:,.{0 if rate >= 10 else 1}f} a second, {left} left"
+        return "; ".join(filter(None, (pace, remark())))
 
     if type(sys.stderr).__module__.startswith("ipykernel."):  # a notebook, where rich's bar would need ipywidgets
         width = 0

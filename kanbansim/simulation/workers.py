@@ -1,7 +1,7 @@
 """Playing batches of games side by side, and handing them back in order."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol, Self, TypeVar
 
@@ -59,6 +59,24 @@ class Workers:
     @property
     def count(self) -> int:
         return self._cluster.threads if self._cluster else self._local
+
+    @property
+    def local_count(self) -> int:
+        return self._local
+
+    @property
+    def is_cluster(self) -> bool:
+        return self._cluster is not None
+
+    def side_by_side(self, tasks: Sequence[Callable[[], object]]) -> None:
+        """Do short tasks on this process's own threads, even when there is a cluster."""
+        others = [self._threads.submit(task) for task in tasks[1:]]
+        try:
+            tasks[0]()
+        finally:
+            wait(others)  # they may share memory with the caller
+        for other in others:
+            other.result()
 
     def play(
         self, job: Job[Records], first: int, count: int, advance: Callable[[int], None] = lambda _: None

@@ -77,6 +77,7 @@ class Manifest(Series):
     rules: dict[str, Any]
     experiments: dict[_FolderName, Series] = Field(default_factory=dict)
     reruns: dict[_FolderName, str] = Field(default_factory=dict)  # the folders under reruns/, with what each changes
+    cautions: list[str] = Field(default_factory=list)  # about its bots under its rules
     more_planned: bool = False  # `balance` has not yet played all its experiments and reruns
 
     @property

@@ -120,7 +120,7 @@ class StoredRun:
     @property
     def cautions(self) -> list[str]:
         """What whoever reads its figures should know first."""
-        deal, found = self.rule_set.deal, []
+        deal, found = self.rule_set.deal, list(self.manifest.cautions)
         if self.player_count == 1:
             found.append(SOLO_SOURCE)
         if self.partial:

@@ -178,6 +178,7 @@ def _describe(match: Match, games: int) -> Manifest:
         seatings=[list(seating) for seating in match.seatings],
         games_a_deal=match.games_a_deal,
         rules=plain(match.rule_set),
+        cautions=match.cautions,
         games=games,
         chunk_games=chunk_games(match),
         columns=_columns(recorded_tables(match, 0, [Recording(match).play(0, 0)])),

@@ -55,6 +55,10 @@ class PlayedEvidence(Evidence):
     def sums(self, totals: Totals) -> Sums:
         return self._sums[totals]
 
+    @property
+    def cautions(self) -> list[str]:
+        return self.match.cautions + super().cautions
+
     def work(self, games: int) -> int:
         """All that it plays for so many games, with its experiments."""
         return games + sum(scaled(games, share) for share in self._shares.values())

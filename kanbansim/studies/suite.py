@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from kanbansim.bots.loading import presets, split_specs
+from kanbansim.bots.loading import preset, split_specs
 from kanbansim.paths import settled
-from kanbansim.rules.files import canonical, read_toml
+from kanbansim.rules.files import read_toml
 from kanbansim.rules.loading import is_built_in
 from kanbansim.rules.numbers import count_in
 from kanbansim.rules.overlay import Overlay
@@ -88,9 +88,7 @@ def load_suite(path: Path) -> Suite:
         rules = [name if is_built_in(name) else str(settled(name, path.parent)) for name in case.rules or []]
         specs = [str(spec).strip() for text in case.bots or ["heuristic"] for spec in split_specs(text)]
         bots = [
-            spec
-            if canonical(spec.partition(":")[0]) in presets() or "." not in spec
-            else str(settled(spec, path.parent))
+            spec if preset(spec.partition(":")[0]) or "." not in spec else str(settled(spec, path.parent))
             for spec in specs
         ]
         cases.append(case.model_copy(update={"rules": rules, "bots": bots}))

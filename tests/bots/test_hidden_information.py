@@ -1,6 +1,6 @@
 import pytest
 
-from kanbansim.bots.loading import load_bots, presets
+from kanbansim.bots.loading import PANEL, load_bots, presets
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
 from kanbansim.compiler.records import blank, duplicate
@@ -8,6 +8,8 @@ from kanbansim.engine.actions import Choices
 from kanbansim.engine.hidden import reshuffle
 from kanbansim.notation.steps import steps_of
 from kanbansim.simulation.match import Match
+
+WITH_SETTINGS = ("heuristic:noise=3", "learned:noise=2", "learned:budget=1")
 
 
 def nosy(view, rules, actions):
@@ -36,7 +38,7 @@ def choices_made(bot, players, deal, peek=False):
 
 
 @pytest.mark.parametrize("players", [1, 2, 3, 4])
-@pytest.mark.parametrize("bot", [*presets(), "heuristic:noise=3", nosy])
+@pytest.mark.parametrize("bot", [*(name for name in presets() if name not in PANEL[1:]), *WITH_SETTINGS, nosy])
 def test_reshuffling_what_a_seat_cannot_see_never_changes_its_choice(bot, players):
     pairs = [pair for deal in range(2) for pair in choices_made(bot, players, deal)]
     assert len(pairs) > 100

@@ -1,0 +1,81 @@
+from functools import partial
+from typing import Any
+
+from kanbansim.api.results import Location, Result
+from kanbansim.bots.loading import BotSpec, BotSpecs
+from kanbansim.errors import BadInput
+from kanbansim.paths import settled
+from kanbansim.reports.figures import Charts, learning_curve
+from kanbansim.rules.loading import Settings, Variants
+from kanbansim.rules.numbers import real_number
+from kanbansim.rules.phrases import amount
+from kanbansim.simulation.match import MOST_GAMES, whole_number
+from kanbansim.simulation.workers import Workers
+from kanbansim.studies.networks import (
+    Players,
+    closing_match,
+    for_practice,
+    opponents_matches,
+    player_counts,
+    starting_bot,
+)
+from kanbansim.training.network_training import NetworkTraining
+from kanbansim.training.practice import Course
+
+DEFAULT_GAMES = 50_000
+
+
+def train(
+    out: Location,
+    start: BotSpec | None = "learned",
+    against: BotSpec | None = None,
+    games: int | None = None,
+    players: Players = 4,
+    seed: int = 0,
+    rules: Variants = None,
+    *,
+    set: Settings = None,
+    bots: BotSpecs | None = None,
+    variety: float = 0.0,
+    test_games: int = 4000,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: Any = None,
+) -> Result:
+    """Teach a network by self-play, and write a bot file to `out`, with its network and learning curve beside it.
+
+    `bots` are the opponents in some of its games. `against` is one opponent for all of them. `variety` is the share of
+    games with random house rules.
+    """
+    if against is not None and bots is not None:
+        raise BadInput("--against and --bots cannot be combined: --against names the only opponent")
+    games = None if games is None else whole_number("--games", games, 1, MOST_GAMES)
+    test_games, counts = whole_number("--test-games", test_games, 1, MOST_GAMES), player_counts(players)
+    opponents = [against] if against is not None else "heuristic" if bots is None else bots
+    matches, first = opponents_matches(counts, opponents, seed, rules, set), starting_bot(start, max(counts))
+    share = real_number("--variety", variety)
+    course = Course(for_practice(matches), games or DEFAULT_GAMES, share, is_hunt=against is not None)
+    training = NetworkTraining(settled(out), course, first.parameters.network if first else None)
+    training.restore(resume, games)
+    with Workers(workers, scheduler) as pool:
+        training.run(pool)
+        match = closing_match(matches, training.bot(), first, test_games, pool)
+    training.write()
+    files, curve = training.files, training.curve.table
+    document = {
+        "out": str(files.bot),
+        "network": str(files.network),
+        "curve_file": str(files.curve),
+        "start": first.name if first else "none",
+        "games": course.games,
+        "players": counts,
+        "match": match.records,
+        "curve": curve.records,
+    }
+    summary = f"Trained from {first.name if first else 'nothing'} for {amount(course.games, 'game')}"
+    notes = [
+        *dict.fromkeys(note for each in matches for note in each.notes),
+        f"The learning curve is in {files.curve}.",
+    ]
+    charts: Charts = {"curve": partial(learning_curve, curve)}
+    return Result(summary, document, {"match": match, "curve": curve}, files.bot, notes, charts)

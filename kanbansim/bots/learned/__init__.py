@@ -1,0 +1,1 @@
+"""The bot that taught itself by self-play: a small network scores each action in its position."""

@@ -1,0 +1,143 @@
+"""A network's file: NumPy arrays in a zip, with no pickle. docs/learned.md describes the format."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from kanbansim.bots.learned.action_features import ACTION_BLOCKS
+from kanbansim.bots.learned.network import Network
+from kanbansim.bots.learned.position_features import POSITION_BLOCKS
+from kanbansim.bots.learned.reach import Reach
+from kanbansim.compiler.records import blanks
+from kanbansim.errors import BadInput
+
+FORMAT = 1
+MOST_BYTES = 16_000_000  # as a file, and unpacked
+_TABLES = {"position": POSITION_BLOCKS, "action": ACTION_BLOCKS}
+_LAYERS = ("second", "query", "values")
+_ABOUT = "about"
+_AXES = {f"{table}.{name}": block.axes for table, blocks in _TABLES.items() for name, block in blocks.items()}
+
+
+class _Version(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    format_version: int
+
+
+class About(_Version):
+    features: dict[str, dict[str, int]]  # the axes of each grid
+    games: int  # of training, in all
+    reach: Reach
+
+
+class NetworkFile:
+    """Two are equal when their bytes are, wherever they came from."""
+
+    def __init__(self, path: Path, content: bytes) -> None:
+        self.path, self.content, self.sha256 = path, content, hashlib.sha256(content).hexdigest()
+        # `networks` is an array of one Network, which all who play it share.
+        self.about, self.networks = _unpacked(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NetworkFile, (self.path, self.content)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NetworkFile) and other.sha256 == self.sha256
+
+    def __hash__(self) -> int:
+        return hash(self.sha256)
+
+    def __repr__(self) -> str:
+        return f"<network {self.path.name}>"
+
+    @classmethod
+    def read(cls, path: Path) -> "NetworkFile":
+        try:
+            with path.open("rb") as file:
+                content = file.read(MOST_BYTES + 1)
+        except OSError as error:
+            raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
+        if len(content) > MOST_BYTES:
+            raise BadInput(f"{path}: larger than the limit of {MOST_BYTES // 10**6} MB for a network")
+        return cls(path, content)
+
+
+def packed(network: Network, games: int, reach: Reach) -> bytes:
+    about = About(format_version=FORMAT, features=_AXES, games=games, reach=reach)
+    arrays: dict[str, Any] = {_ABOUT: np.frombuffer(about.model_dump_json().encode(), np.uint8)}
+    for name, array in _arrays(network).items():
+        is_small = array.dtype == np.int16 and np.abs(array).max() <= np.iinfo(np.int8).max
+        arrays[name] = array.astype(np.int8) if is_small else array
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def _arrays(network: Network) -> dict[str, Any]:
+    """Views of a network's memory, by the names that they have in a file."""
+    arrays = {name: getattr(network, name) for name in _LAYERS}
+    for table, blocks in _TABLES.items():
+        for name, block in blocks.items():
+            arrays[f"{table}.{name}"] = getattr(network, table)[block.rows].reshape(*block.axes.values(), -1)
+    return arrays
+
+
+@lru_cache(maxsize=32)
+def _unpacked(file: NetworkFile) -> tuple[About, Any]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise BadInput(f"{file.path}: unpacks to more than the limit of {MOST_BYTES // 10**6} MB for a network")
+        with np.load(io.BytesIO(file.content), allow_pickle=False) as stored:
+            about = _about(file.path, stored[_ABOUT].tobytes())
+            return about, _filled(file.path, stored, about)
+    except BadInput:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        ValidationError,
+        ValueError,
+        KeyError,
+        EOFError,
+        MemoryError,
+        AttributeError,
+    ):
+        raise BadInput(f"{file.path}: damaged, or not a network that `kanbansim train` wrote") from None
+
+
+def _about(path: Path, text: bytes) -> About:
+    version = _Version.model_validate_json(text).format_version
+    if version > FORMAT:
+        raise BadInput(f"{path}: format version {version} is newer than this kanbansim reads ({FORMAT}); upgrade it")
+    about = About.model_validate_json(text)
+    for name, axes in about.features.items():
+        if name not in _AXES:
+            raise BadInput(f"{path}: has the feature {name!r:.60}, which this kanbansim does not know; upgrade it")
+        if list(axes.items()) != list(_AXES[name].items()):
+            raise BadInput(f"{path}: its feature {name!r} has the axes {axes!r:.100}, and should have {_AXES[name]}")
+    return about
+
+
+def _filled(path: Path, stored: Any, about: About) -> Any:
+    """A feature that is newer than the file stays 0, which leaves the network's play as it was."""
+    networks = blanks(Network, 1)
+    arrays = _arrays(networks[0])
+    for name in (*_LAYERS, *about.features):
+        found, wanted = stored[name], arrays[name]
+        if found.shape != wanted.shape or not np.can_cast(found.dtype, wanted.dtype):
+            shapes = f"{found.dtype} {found.shape}, and should be {wanted.dtype} {wanted.shape}"
+            raise BadInput(f"{path}: its array {name!r} is {shapes}")
+        if not np.isfinite(found).all():
+            raise BadInput(f"{path}: its array {name!r} holds a value that is not a number")
+        wanted[...] = found
+    networks.flags.writeable = False
+    return networks

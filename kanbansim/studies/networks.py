@@ -1,0 +1,81 @@
+"""What `train` plays: its course of practice, and the match that ends it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kanbansim.bots.loading import Bot, BotSpec, BotSpecs, load_bot, load_bots
+from kanbansim.errors import BadInput
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.rules.loading import Settings, Variants
+from kanbansim.simulation.match import Match, whole_number
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
+from kanbansim.stats.table import Row, Table
+from kanbansim.studies.playing import Advance, empty_tallies, play_into
+
+Players = int | str | Iterable[int]
+
+_PRACTICE_SEEDS = 2**62  # and up, far from any that people type, so that every ordinary deal is fresh to a network
+_MOST_COUNTS = 20
+
+
+def player_counts(players: Players) -> list[int]:
+    """A count that is listed twice is practised twice as much."""
+    if isinstance(players, str):
+        listed = [int(word) if word.strip().isdecimal() and len(word) < 9 else word for word in players.split(",")]
+    else:
+        listed = list(players) if isinstance(players, Iterable) else [players]
+    if not 1 <= len(listed) <= _MOST_COUNTS:
+        raise BadInput(f"--players should list from 1 to {_MOST_COUNTS} player counts, such as 2,3,4")
+    return [whole_number("--players", count, 1, MAX_PLAYERS) for count in listed]
+
+
+def opponents_matches(
+    counts: list[int], opponents: BotSpecs, seed: int, rules: Variants, settings: Settings
+) -> list[Match]:
+    """One for each count in the list. Its bots are the opponents, and it seats nobody yet."""
+    matches = {count: Match.of(count, "random", seed, rules, settings) for count in set(counts)}
+    seated = {count: replace(match, bots=tuple(load_bots(opponents, count))) for count, match in matches.items()}
+    return [seated[count] for count in counts]
+
+
+def for_practice(matches: list[Match]) -> list[Match]:
+    apart = {match.players: replace(match, seed=_PRACTICE_SEEDS + match.seed % _PRACTICE_SEEDS) for match in matches}
+    return [apart[match.players] for match in matches]
+
+
+def starting_bot(start: BotSpec | None, players: int) -> Bot | None:
+    if start is None or (isinstance(start, str) and start.strip().lower() == "none"):
+        return None
+    bot = load_bot(start, players)
+    if not bot.parameters.network:
+        raise BadInput(f"--start needs a learned bot or `none`, and {bot.name!r} is of kind {bot.parameters.kind!r}")
+    return bot
+
+
+def closing_match(matches: list[Match], trained: Bot, start: Bot | None, games: int, workers: Workers) -> Table:
+    """One seat against a table of each opponent and of the starting bot. Solo, the two bots play the same deals."""
+    tables: list[tuple[Match, Bot, Bot | None]] = []
+    for match in {match.players: match for match in matches}.values():
+        started = [start.at(match.players)] if start else []
+        if match.players == 1:
+            tables += [(match, bot, None) for bot in (trained.at(1), *started)]
+        else:
+            rivals = {bot.name: bot for bot in (*match.bots, *started)}.values()
+            tables += [(match, trained.at(match.players), rival) for rival in rivals]
+    with progress("Testing", games * len(tables)) as advance:
+        rows = [_one_against(*table, games, workers, advance) for table in tables]
+    return Table("The match on fresh deals", "The bot takes each seat in turn, against copies of one rival.", rows)
+
+
+def _one_against(match: Match, bot: Bot, rival: Bot | None, games: int, workers: Workers, advance: Advance) -> Row:
+    rivals = [rival.changed(name="rival")] * (match.players - 1) if rival else []
+    trial = match.with_bots([bot.changed(name="tried"), *rivals])
+    players = play_into(empty_tallies(trial), trial, range(games), workers, advance).players
+    return {
+        "players": match.players,
+        "bot": bot.name,
+        "against": rival.name if rival else None,
+        "win_share": players.mean("win_share", "win", bot="tried"),
+        "pp": players.mean("pp", "pp", bot="tried"),
+    }

@@ -1,0 +1,99 @@
+"""One training, from its start or its checkpoint to its files."""
+
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from kanbansim.bots.learned.files import NetworkFile, packed
+from kanbansim.bots.learned.reach import Reach
+from kanbansim.bots.loading import Bot, Parameters
+from kanbansim.errors import BadInput
+from kanbansim.rules.phrases import amount, listing
+from kanbansim.rules.showing import toml_value
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
+from kanbansim.storage.store import write_file
+from kanbansim.training.curve import Curve
+from kanbansim.training.network_checkpoint import Checkpoint
+from kanbansim.training.practice import Course
+from kanbansim.training.selfplay import FROM_A_NETWORK, FROM_NOTHING, SelfPlay, new_learner
+
+_SECONDS_BETWEEN_SAVES = 30
+
+
+class Files(NamedTuple):
+    bot: Path
+    network: Path
+    curve: Path
+    checkpoint: Path
+
+    @classmethod
+    def beside(cls, bot: Path) -> "Files":
+        if bot.suffix.lower() != ".toml":
+            raise BadInput(f"{bot}: --out should name a bot file, such as mine.toml")
+        if not bot.parent.is_dir():
+            raise BadInput(f"{bot.parent}: no such folder")
+        return cls(bot, *map(bot.with_suffix, (".npz", ".curve.csv", f"{bot.suffix}.training.npz")))
+
+
+class NetworkTraining:
+    def __init__(self, out: Path, course: Course, start: NetworkFile | None) -> None:
+        self.files, self.course, self.start, self.curve = Files.beside(out), course, start, Curve()
+        learners = new_learner(start.networks[0] if start else None, course.matches[0].seed)
+        self._play = SelfPlay(course, FROM_A_NETWORK if start else FROM_NOTHING, learners)
+        self._checkpoint = Checkpoint(self.files.checkpoint, self._play, self.curve, start.sha256 if start else "none")
+
+    def restore(self, resume: bool, games: int | None) -> None:
+        """Without `games`, a training that is resumed keeps the number that it was started with."""
+        files = self.files
+        if files.checkpoint.exists() and not resume:
+            raise BadInput(
+                f"{files.checkpoint}: holds an unfinished training; add --resume to continue it, or delete it"
+            )
+        if files.checkpoint.exists():
+            self._checkpoint.restore(games)
+        # The bot file is written last, so a training that was stopped while it wrote may have left the other two.
+        has_played_all = self._play.games == self.course.games
+        for path in (files.bot,) if has_played_all else (files.bot, files.network, files.curve):
+            if path.exists():
+                raise BadInput(f"{path}: already exists; choose another --out")
+
+    def run(self, workers: Workers) -> None:
+        play, asked = self._play, self.course.games
+        play.compile()
+        self._checkpoint.save()
+        saved = time.monotonic()
+        with progress("Training", asked, play.games, remark=lambda: self.curve.latest) as advance:
+            while play.games < asked:
+                before, totals = play.games, play.play_round(workers)
+                self.curve.add(totals, play.games, asked)
+                advance(play.games - before)
+                if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES or play.games == asked:
+                    self._checkpoint.save()
+                    saved = time.monotonic()
+
+    def bot(self) -> Bot:
+        """Once it has run."""
+        return Bot(Parameters(name=self.files.bot.stem, kind="learned", network=self._network))
+
+    def write(self) -> None:
+        files, counts = self.files, sorted({match.players for match in self.course.matches})
+        write_file(files.network, self._network.content)
+        write_file(files.curve, self.curve.table.frame.write_csv().encode())
+        keys = ["solo_network"] * (1 in counts) + ["network"] * (counts != [1])
+        players = "the solo game" if counts == [1] else f"{listing(map(str, counts))} players"
+        lines = [
+            f"# From `kanbansim train` for {players}, after {amount(self._network.about.games, 'game')} in all.",
+            'extends = "learned"',
+            *(f"{key} = {toml_value(files.network.name)}" for key in keys),
+        ]
+        write_file(files.bot, "".join(f"{line}\n" for line in lines).encode())
+        files.checkpoint.unlink()
+
+    @cached_property
+    def _network(self) -> NetworkFile:
+        reach, games = (self.start.about.reach, self.start.about.games) if self.start else (Reach(), 0)
+        for match in self.course.all_matches():
+            reach = reach.including(match.rule_set)
+        return NetworkFile(self.files.network, packed(self._play.network(), games + self._play.games, reach))

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from kanbansim.bots.learned.network import Network
+from kanbansim.bots.loading import load_bot
+from kanbansim.compiler.records import blank, blanks
+from kanbansim.simulation.match import Match
+from kanbansim.training.gradient import Objective, Totals, Weights, add_gradient
+from kanbansim.training.optimiser import LINES, Step, descend, round_weights
+from kanbansim.training.practice import PUPIL, Practice
+from kanbansim.training.selfplay import new_learner
+
+LAYERS = ("position", "action", "second", "query", "values")
+
+
+@pytest.fixture(scope="module")
+def network():
+    return load_bot("learned", 4).parameters.network.networks
+
+
+@pytest.fixture(scope="module")
+def lessons(network):
+    return Practice(network, [Match.of(3)], np.full((1, 4), PUPIL), 0, (0.85, 0.85)).play(0, 1)
+
+
+def gradient_of(weights, lessons, trust=100.0):
+    objective, gradients, totals = blank(Objective), blanks(Weights, 1), blank(Totals)
+    objective.entropy_pp[:], objective.trust = (0.3, 0.6, 0.8), trust
+    objective.value_weight, objective.win_weight, objective.sparsity = 0.2, 2.0, 0.05
+    add_gradient(gradients[0], totals, weights, objective, lessons, 0, 1)
+    return gradients[0], totals
+
+
+@pytest.mark.parametrize("trust", [100.0, 0.2])
+@pytest.mark.parametrize("layer", LAYERS)
+def test_the_gradient_is_the_slope_of_the_loss(layer, trust, network, lessons):
+    """Along a direction of its own in each layer, from weights that are off those that played, as in a later pass."""
+    weights, chance = new_learner(network[0], 0)[0].weights, np.random.default_rng(1)
+    weights.action[1:] += chance.normal(0, 0.03, weights.action[1:].shape)
+    weights.position[1:] += chance.normal(0, 0.003, weights.position[1:].shape)
+    gradient, totals = gradient_of(weights, lessons, trust)
+    assert (totals.clipped > 0) == (trust < 1)
+    # Unit length, and leaning towards the gradient, so that the slope stands well clear of rounding.
+    direction = np.sign(gradient[layer]) * chance.uniform(-0.5, 1.5, gradient[layer].shape)
+    direction /= np.linalg.norm(direction)
+    start, losses = weights[layer].copy(), []
+    for step in (2e-3, -2e-3):
+        weights[layer][:] = start + step * direction
+        losses.append(gradient_of(weights, lessons, trust)[1].loss)
+    assert (losses[0] - losses[1]) / 4e-3 == pytest.approx((gradient[layer] * direction).sum(), rel=0.02)
+
+
+def test_training_sees_the_same_chances_and_values_as_play(network, lessons):
+    totals = gradient_of(new_learner(network[0], 0)[0].weights, lessons, trust=0.02)[1]
+    decisions = lessons[0].decisions[: lessons[0].decision_count]
+    assert totals.decisions == len(decisions) > 100
+    assert totals.clipped == 0
+    assert totals.squared_error == pytest.approx((decisions["advantage"] ** 2).sum(), rel=1e-3)
+
+
+def test_a_step_is_adams(network):
+    learner, gradients, step = new_learner(network[0], 0)[0], blanks(Weights, 2), blank(Step)
+    gradients.view(np.float32)[:] = np.random.default_rng(0).normal(size=gradients.view(np.float32).shape)
+    slopes = {layer: gradients[layer].sum(axis=0) for layer in LAYERS}
+    before = {layer: learner.weights[layer].copy() for layer in LAYERS}
+    step.rate, step.layer_rate, step.floor = 0.1, 0.01, 0.5
+    step.mean_memory, step.square_memory, step.square_bias = 0.9, 0.99, 0.01
+    descend(learner, gradients, step, 0, LINES)
+    for layer, rate in zip(LAYERS, (0.1, 0.1, 0.01, 0.01, 0.01), strict=True):
+        moved = rate * 0.1 * slopes[layer] / (np.abs(slopes[layer]) + 0.5)
+        assert np.allclose(learner.weights[layer], before[layer] - moved, atol=1e-5), layer
+    assert not gradients.view(np.float32).any()
+
+
+def test_starting_from_a_network_loses_nothing(network):
+    again = blanks(Network, 1)
+    round_weights(again[0], new_learner(network[0], 0)[0].weights)
+    assert again.tobytes() == network.tobytes()

@@ -1,0 +1,132 @@
+import json
+
+import distributed
+import polars as pl
+import pytest
+
+import kanbansim
+from kanbansim import BadInput
+from kanbansim.bots.loading import load_bot
+from kanbansim.training import network_training
+from kanbansim.training.selfplay import SelfPlay
+
+SMALL = {"games": 120, "test_games": 4, "workers": 1, "start": "none"}
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return kanbansim.train(tmp_path_factory.mktemp("unbroken") / "bot.toml", **SMALL)
+
+
+def network_of(result):
+    return result.path.with_suffix(".npz").read_bytes()
+
+
+def stop_after(rounds, monkeypatch, out, **options):
+    play_round, played = SelfPlay.play_round, []
+
+    def stopping(self, workers):
+        if len(played) == rounds:
+            raise KeyboardInterrupt
+        played.append(1)
+        return play_round(self, workers)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(network_training, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(SelfPlay, "play_round", stopping)
+        kanbansim.train(out, **options)
+
+
+def test_a_short_training_from_nothing_gains(cli, unbroken):
+    done = cli("train", "--out", "new.toml", "--start", "none", "--games", 900, "--test-games", 100, "--bots",
+               f"greedy,{unbroken.path}", "--json")  # fmt: skip
+    document = json.loads(done.out)
+    assert [(row["against"], row["low"] > 0.5) for row in document["match"]] == [("greedy", True), ("bot", True)]
+    curve = pl.read_csv("new.curve.csv")
+    assert curve["games"][-1] == load_bot("new.toml", 4).parameters.network.about.games == 900
+    assert curve["pp"][-1] > curve["pp"][0] + 30
+    assert cli("simulate", "--bots", "new.toml", "--players", 1, "--games", 2).status == 0
+
+
+def test_a_stopped_training_resumes_to_the_same_network(unbroken, tmp_path, monkeypatch):
+    out = tmp_path / "bot.toml"
+    stop_after(2, monkeypatch, out, **SMALL)
+    saved = (tmp_path / "bot.toml.training.npz").read_bytes()
+    for changes, cause in [
+        ({"resume": False}, "holds an unfinished training"),
+        ({"seed": 1}, "other --seed"),
+        ({"rules": "planner"}, "other rules"),
+        ({"against": "heuristic"}, "other opponents"),
+        ({"start": "learned"}, "other --start"),
+        ({"games": 10}, "more than --games"),
+    ]:
+        with pytest.raises(BadInput, match=cause):
+            kanbansim.train(out, **SMALL | {"resume": True} | changes)
+    assert (tmp_path / "bot.toml.training.npz").read_bytes() == saved
+    resumed = kanbansim.train(out, **SMALL | {"games": None}, resume=True)
+    assert network_of(resumed) == network_of(unbroken)
+    assert resumed.table("curve").equals(unbroken.table("curve"))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["bot.curve.csv", "bot.npz", "bot.toml"]
+
+
+def test_a_damaged_checkpoint_is_named(tmp_path):
+    (tmp_path / "bot.toml.training.npz").write_bytes(b"PK\x03\x04 and no more")
+    with pytest.raises(BadInput, match=r"training\.npz: damaged"):
+        kanbansim.train(tmp_path / "bot.toml", **SMALL, resume=True)
+
+
+def test_a_cluster_plays_the_same_practice(tmp_path, monkeypatch):
+    monkeypatch.setattr("kanbansim.simulation.workers.usable_cores", lambda: 1)
+    options = {"games": 12, "test_games": 4, "players": [2, 4], "variety": 0.5}
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "worker_dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=1, processes=False, **local) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        there = kanbansim.train(tmp_path / "there.toml", **options, scheduler=client)
+    assert network_of(there) == network_of(kanbansim.train(tmp_path / "here.toml", **options))
+
+
+def test_a_hunt_plays_one_seat_against_its_quarry(tmp_path):
+    result = kanbansim.train(tmp_path / "hunter.toml", against="random", games=12, test_games=8, players=3)
+    assert result.table("curve").select("win_share", "par").rows() == [(1.0, 0.3333)]
+    assert result.table("match")["against"].to_list() == ["random", "learned"]
+    assert result.figure().get_xlabel() == "Games of practice"
+
+
+def test_results_say_when_the_rules_are_new_to_a_network_until_it_is_trained_on_them(tmp_path):
+    setting = "scoring.book=9"
+    assert not kanbansim.simulate(1, bots="learned", rules="nice-sandra", out=tmp_path / "known").cautions
+    (caution,) = kanbansim.simulate(1, bots="learned,random", set=setting, out=tmp_path / "new").cautions
+    assert "scoring.book = 9" in caution
+    assert "kanbansim train" in caution
+    compared = kanbansim.compare(set=setting, bots="learned", games=4, out=tmp_path / "compared")
+    swept = kanbansim.sweep("scoring.book", [1, 9], bots="learned", games=4, out=tmp_path / "swept")
+    assert [sum(caution in note for note in result.notes) for result in (compared, swept)] == [1, 1]
+    trained = kanbansim.train(tmp_path / "books.toml", set=setting, games=4, test_games=1).path
+    assert not kanbansim.simulate(1, bots=trained, set=setting, out=tmp_path / "trained").cautions
+
+
+def test_results_say_when_the_player_count_is_new(unbroken, tmp_path):
+    assert "2 players" in kanbansim.simulate(1, 2, unbroken.path, out=tmp_path / "run").cautions[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--out taken.toml", "taken.npz: already exists"),
+        ("--out bot.npz", "should name a bot file"),
+        ("--out nowhere/bot.toml", "no such folder"),
+        ("--out bot.toml --start heuristic", "needs a learned bot"),
+        ("--out bot.toml --against greedy --bots random", "cannot be combined"),
+        ("--out bot.toml --against greedy --players 1", "two or more players"),
+        ("--out bot.toml --players 2,five", "--players should be a whole number"),
+        ("--out bot.toml --variety 30", "a share from 0 to 1"),
+        ("--out bot.toml --variety 0,5", "write a decimal with a point"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(arguments, cause, cli, tmp_path):
+    (tmp_path / "taken.npz").write_text("mine")
+    done = cli("train", *arguments.split())
+    assert (done.status, cause in done.err) == (2, True), done.err
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("taken.npz", "mine")]
