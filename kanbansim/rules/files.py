@@ -36,14 +36,20 @@ def canonical(name: str) -> str:
     return _SPELLINGS.get(plain, plain)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_at_most(path: Path, most_bytes: int, limit: str) -> bytes:
+    """A larger file is refused without being read whole. `limit` is the size in words."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except OSError as error:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise BadInput(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB")
+    if len(raw) > most_bytes:
+        raise BadInput(f"{path}: larger than the limit of {limit}")
+    return raw
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    raw = read_at_most(path, MAX_FILE_BYTES, f"{MAX_FILE_BYTES // 1024} KB")
     try:
         text = re.sub(r"\r\n?", "\n", raw.decode(json.detect_encoding(raw)))
     except UnicodeDecodeError as error:

@@ -17,6 +17,7 @@ from kanbansim.bots.learned.position_features import POSITION_BLOCKS
 from kanbansim.bots.learned.reach import Reach
 from kanbansim.compiler.records import blanks
 from kanbansim.errors import BadInput
+from kanbansim.rules.files import read_at_most
 
 FORMAT = 1
 MOST_BYTES = 16_000_000  # as a file, and unpacked
@@ -60,14 +61,7 @@ class NetworkFile:
 
     @classmethod
     def read(cls, path: Path) -> "NetworkFile":
-        try:
-            with path.open("rb") as file:
-                content = file.read(MOST_BYTES + 1)
-        except OSError as error:
-            raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
-        if len(content) > MOST_BYTES:
-            raise BadInput(f"{path}: larger than the limit of {MOST_BYTES // 10**6} MB for a network")
-        return cls(path, content)
+        return cls(path, read_at_most(path, MOST_BYTES, f"{MOST_BYTES // 10**6} MB for a network"))
 
 
 def packed(network: Network, games: int, reach: Reach) -> bytes:
