@@ -20,26 +20,52 @@ BAD_INPUT, MACHINE_FAILED, BUG, INTERRUPTED = 2, 4, 70, 130
 _IN_ASCII = "kanbansim-ascii"
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+# Every command, under the job that it does. This registers it, and gives its place in --help.
+JOBS: dict[str, list[click.Command]] = {
+    "Check a game's balance": [
+        runs.balance,
+        runs.report,
+    ],
+    "Test and fix a variant": [
+        rules.rules,
+        variants.compare,
+        variants.sweep,
+        variants.check,
+    ],
+    "Improve your play": [
+        runs.replay,
+    ],
+    "Get data to analyse": [
+        runs.simulate,
+    ],
+    "Rate and train bots": [
+        bots.tournament,
+        bots.train,
+        bots.tune,
+    ],
+}
+
+
+class _ByJob(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for job, commands in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(200)) for each in commands])
+
+
+@click.group(
+    cls=_ByJob,
+    commands=[command for commands in JOBS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Run `kanbansim COMMAND --help` for a command's options.",
+)
 @click.version_option(VERSION, prog_name="kanbansim")
 def kanbansim() -> None:
-    """Balance analysis for Kanban EV, from games between bots. Start with `kanbansim balance`."""
+    """Bots play Kanban EV many thousands of times, to show what is unbalanced and what wins.
 
-
-for command in (
-    runs.balance,
-    runs.simulate,
-    runs.report,
-    runs.replay,
-    variants.compare,
-    variants.sweep,
-    variants.check,
-    bots.tournament,
-    bots.train,
-    bots.tune,
-    rules.rules,
-):
-    kanbansim.add_command(command)
+    Start with `kanbansim balance`, which reports on the printed game.
+    """
 
 
 class _Piped(io.FileIO):

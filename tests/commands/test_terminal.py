@@ -22,4 +22,4 @@ def test_piped_output_is_plain_and_fits_80_columns(tmp_path, monkeypatch, comman
     result = finish(*command.split(), cwd=tmp_path)
     assert result.status == 0 and "\x1b" not in result.out + result.err
     assert max(map(len, result.out.splitlines())) <= 80
-    assert "--help" not in command or "...\n" not in result.out.partition("Commands:")[2]
+    assert "--help" not in command or "...\n" not in result.out.partition("Options:")[2]
