@@ -35,6 +35,21 @@ compiles = []
 cache.compile_listeners.append(lambda: compiles.append(1))
 print(probe(1), "compiled" if compiles else "cached")
 """
+SLOWLY = """
+import os, pathlib, time
+from kanbansim.compiler import cache
+
+save = cache._SourceCache.save_overload
+
+
+def save_slowly(*arguments):
+    pathlib.Path(f"compiled-by-{os.getpid()}").touch()
+    time.sleep(1)
+    save(*arguments)
+
+
+cache._SourceCache.save_overload = save_slowly
+"""
 EDIT = """
 from pathlib import Path
 callee = Path("kanbansim/engine/callee.py")
@@ -103,9 +118,26 @@ def test_an_unwritable_cache_costs_only_a_compile(package):
     assert [probe(package, cache="file/cache")[1] for _ in range(2)] == ["compiled", "compiled"]
 
 
-def test_two_first_runs_at_once_leave_a_good_cache(package):
-    values = {process.communicate()[0].split()[0] for process in [start(package), start(package)]}
-    assert probe(package) == [*values, "cached"]
+def test_of_two_first_runs_at_once_only_one_compiles(package):
+    processes = [start(package, script=SLOWLY + SCRIPT) for _ in range(2)]
+    assert [process.communicate()[0].split()[0] for process in processes] == ["11", "11"]
+    assert len(list(package.glob("compiled-by-*"))) == 1
+    assert probe(package) == ["11", "cached"]
+
+
+def test_an_entry_changes_the_record_that_it_is_given_and_refuses_one_of_another_kind():
+    from kanbansim.compiler.jit import INTERPRETED
+    from kanbansim.compiler.records import blank, blanks
+    from kanbansim.engine.actions import Choices
+    from kanbansim.engine.game import new_game
+    from kanbansim.engine.state import State
+    from kanbansim.simulation.match import Match
+
+    rules, several = Match.of(bots="random").rules, blanks(Choices, 3)
+    new_game(blank(State), rules, several[1], 0, 0)
+    assert (several["count"] > 0).tolist() == [False, True, False]
+    with pytest.raises(AttributeError if INTERPRETED else TypeError):
+        new_game(blank(Choices), rules, blank(Choices), 0, 0)
 
 
 @pytest.mark.parametrize("suffix", [".nbi", ".nbc"])

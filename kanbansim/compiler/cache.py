@@ -8,13 +8,14 @@ import contextlib
 import hashlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import llvmlite
 import numba
 import platformdirs
+from filelock import FileLock, Timeout
 from numba.core import caching
 from numba.core.registry import CPUDispatcher
 
@@ -23,6 +24,8 @@ from kanbansim.compiler.sources import is_unedited, source_digest
 
 # Called before a function is compiled rather than loaded, so that a command can explain the wait.
 compile_listeners: list[Callable[[], None]] = []
+
+_SECONDS_TO_LOAD, _SECONDS_TO_COMPILE = 2, 180  # the most that another process should need for one entry
 
 
 def cache_folder() -> Path:
@@ -90,6 +93,24 @@ def use_cache(dispatcher: Any) -> None:
             dispatcher._cache = cache
             return
     _announce_compile()
+
+
+@contextlib.contextmanager
+def one_at_a_time(dispatcher: Any) -> Iterator[None]:
+    """Wait for any process that is compiling the same entry, and so load its work instead of doing it again.
+
+    The cache is safe without the lock, so one that cannot be had is done without.
+    """
+    with contextlib.ExitStack() as held:
+        if isinstance(dispatcher._cache, _SourceCache):
+            lock = FileLock(Path(dispatcher._cache.cache_path, f"{dispatcher.py_func.__name__}.lock"))
+            with contextlib.suppress(OSError, NotImplementedError):
+                try:
+                    held.enter_context(lock.acquire(_SECONDS_TO_LOAD))
+                except Timeout:
+                    _announce_compile()
+                    held.enter_context(lock.acquire(_SECONDS_TO_COMPILE))
+        yield
 
 
 def _announce_compile() -> None:

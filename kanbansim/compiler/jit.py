@@ -10,10 +10,12 @@ import functools
 import gc
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import llvmlite.binding
 import numba
+import numpy as np
 from numba.core import cgutils, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
@@ -21,7 +23,7 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin
 
 from kanbansim.compiler import indexing  # noqa: F401 - it registers itself with numba
-from kanbansim.compiler.cache import use_cache
+from kanbansim.compiler.cache import one_at_a_time, use_cache
 from kanbansim.compiler.hooks import require
 from kanbansim.compiler.optimiser import Pipeline, Unassembled
 from kanbansim.compiler.records import dtype_of
@@ -69,7 +71,7 @@ def entry(function: F) -> F:
 
     @functools.wraps(function)
     def from_python(*arguments: Any) -> Any:
-        return unit.dispatcher(*arguments)
+        return unit.dispatcher(*map(_handed_over, arguments))
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         unit.dispatcher  # noqa: B018 - its symbol must exist before the caller is linked
@@ -116,12 +118,22 @@ def emit_call(context: Any, builder: Any, callee: Any, signature: Any, values: A
 def numba_type(hint: Any) -> Any:
     if get_origin(hint) is Sequence:
         return numba_type(get_args(hint)[0])[::1]
-    return _SCALARS.get(hint) or _record_type(hint)
+    return _SCALARS.get(hint) or _record_type(dtype_of(hint))
 
 
-@functools.cache
-def _record_type(record: Any) -> Any:
-    return numba.from_dtype(dtype_of(record))
+_record_type = functools.cache(numba.from_dtype)
+
+
+def _handed_over(argument: Any) -> Any:
+    """A record as its type and its bare bytes.
+
+    Numba asks a record for its `data`, and NumPy then spells out every field, which takes many times as long as a step
+    of the game.
+    """
+    if not isinstance(argument, np.void):
+        return argument
+    record: Any = argument
+    return SimpleNamespace(_numba_type_=_record_type(record.dtype), data=np.frombuffer(record, np.uint8))
 
 
 def _widened(argument: Any) -> Any:
@@ -156,7 +168,8 @@ class _Entry:
         collecting = gc.isenabled()
         gc.disable()  # the collector's passes over numba's graphs take a fifth of the time
         try:
-            dispatcher.compile(self.signature)
+            with one_at_a_time(dispatcher):
+                dispatcher.compile(self.signature)
         finally:
             if collecting:
                 gc.enable()
