@@ -5,18 +5,22 @@ from typing import Any, Self
 
 import numpy as np
 
+from kanbansim.api.kept_bots import bots_by_seat
 from kanbansim.api.replay import StoredGame
 from kanbansim.api.results import as_frame
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.bots.roster import Roster
-from kanbansim.bots.seats import Seating, ask, play_on
+from kanbansim.bots.seats import Seating, ask
 from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
 from kanbansim.engine import hidden
 from kanbansim.engine.actions import Choices
+from kanbansim.engine.layout import Rules
+from kanbansim.engine.loop import play
 from kanbansim.engine.state import STATE, State
 from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Action, Notation
+from kanbansim.notation.history import History, bytes_of, moves_of, state_from
 from kanbansim.notation.position import position
 from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.rules.loading import Settings, Variants
@@ -35,22 +39,24 @@ class Game:
     def __init__(
         self, players: int = 4, seed: int = 0, deal: int = 0, rules: Variants = None, set: Settings = None
     ) -> None:
-        self._open(Match.of(players, "random", seed, rules, set), blank(State))
-        engine.new_game(
-            self._state, self._match.rules, self._choices, self._match.seed, whole_number("deal", deal, 0, MOST_GAMES)
-        )
+        match, state = Match.of(players, "random", seed, rules, set), blank(State)
+        engine.new_game(state, match.rules, blank(Choices), match.seed, whole_number("deal", deal, 0, MOST_GAMES))
+        self._open(match, state)
+        engine.legal_actions(state, match.rules, self._choices)
 
     def _open(self, match: Match, state: State) -> None:
         self._match, self._state, self._choices = match, state, blank(Choices)
-        self._notation = Notation(match.rule_set, match.rules)
+        self._notation, self._history = Notation(match.rule_set, match.rules), History().going_on_from(state)
 
     @classmethod
     def stored(cls, run: StoredRun, number: int, decision: int | None = None, bots: BotSpecs | None = None) -> Self:
         stored = StoredGame(run, number, bots)
         positions = [*(step.before for step in stored.steps if step.is_decision), stored.steps[-1].after]
-        place = -1 if decision is None else whole_number("the decision", decision, 0, len(positions) - 1)
+        last = len(positions) - 1
+        place = last if decision is None else whole_number("the decision", decision, 0, last)
         game = cls.__new__(cls)
         game._open(stored.match, positions[place])
+        game._history = History().going_on_from(positions[0]).after(moves_of(stored.steps)[:place])
         engine.legal_actions(game._state, stored.match.rules, game._choices)
         return game
 
@@ -89,6 +95,7 @@ class Game:
         if chosen is None:
             raise BadInput(unknown("legal action", str(action), [each.name for each in legal]))
         engine.apply(self._state, self._match.rules, self._choices, chosen.code)
+        self._history = self._history.after([legal.index(chosen)])
         return self
 
     def copy(self) -> Self:
@@ -98,16 +105,16 @@ class Game:
 
     __copy__ = copy
 
-    def __getstate__(self) -> tuple[Match, str, bytes]:
+    def __getstate__(self) -> tuple[Match, str, bytes, History]:
         """A pickled record would lose its type, so the position travels as bytes."""
-        state: Any = self._state
-        return self._match, str(STATE), state.tobytes()
+        return self._match, str(STATE), bytes_of(self._state), self._history
 
-    def __setstate__(self, pickled: tuple[Match, str, bytes]) -> None:
-        match, layout, state = pickled
-        if layout != str(STATE):
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        match, layout, state, *history = pickled
+        if layout != str(STATE) or not history:
             raise BadInput("this Game was pickled by another version of kanbansim; to keep a game, store it in a run")
-        self._open(match, np.frombuffer(bytearray(state), STATE)[0])
+        self._open(match, state_from(state))
+        self._history = history[0]
         engine.legal_actions(self._state, match.rules, self._choices)
 
     def reshuffle(self, seat: int | None = None, seed: int = 0) -> Self:
@@ -116,6 +123,7 @@ class Game:
             self._state, self._match.rules, self._seat_index(seat), whole_number("seed", seed, 0, MOST_SEED)
         )
         engine.legal_actions(self._state, self._match.rules, self._choices)
+        self._history = self._history.going_on_from(self._state)
         return self
 
     def suggest(self, bot: BotSpecs = "heuristic") -> Action:
@@ -130,7 +138,7 @@ class Game:
         roster, seating = self._seated(bots)
         state, rules, choices = self._state, self._match.rules, self._choices
         with roster.blaming_guests(lambda: f"day {state.day}"):
-            play_on(seating, state, rules, choices)
+            play(state, rules, choices, ask, seating, Game._note_move, self)
         return self
 
     def rank_actions(
@@ -168,10 +176,16 @@ class Game:
         rows = [row | {"against_best": row["win_share"] - rows[0]["win_share"]} for row in rows]
         return as_frame(Table("", "", rows, tests=len(rows) * (len(rows) - 1) // 2, judged="against_best"), pandas)
 
+    def _note_move(self, state: State, rules: Rules, choices: Choices, action: int) -> bool:
+        if choices.count > 1:
+            self._history = self._history.after([choices.actions.tolist().index(action)])
+        return True
+
     def _seated(self, bots: BotSpecs) -> tuple[Roster, Seating]:
-        match = self._match.with_bots(bots, fixed_seats=True)
-        roster = Roster(match.bots, match.players)
-        return roster, roster.seating(match.seatings[0])
+        by_seat = bots_by_seat(self._match, bots)
+        distinct = list({bot.name: bot for bot in by_seat}.values())
+        roster, names = Roster(distinct, len(by_seat)), [bot.name for bot in distinct]
+        return roster, roster.seating([names.index(bot.name) for bot in by_seat])
 
     def _seat_index(self, seat: int | None) -> int:
         return whole_number("the seat", self.seat if seat is None else seat, 1, self._match.players) - 1

@@ -14,6 +14,7 @@ from kanbansim.engine.loop import Chooser, play
 from kanbansim.engine.moves import Cursor, WrongMoves, moves_from, read_move
 from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import State
+from kanbansim.rules.terms import NONE
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,33 @@ def _steps(
     chooser: Chooser,
     last_day: int | None = None,
 ) -> list[Step]:
+    return steps_from(dealt(rules, seed, deal), rules, choose, chooser, last_day)
+
+
+def dealt(rules: Rules, seed: int, deal: int) -> State:
+    state = blank(State)
+    set_up(state, rules, seed, deal)
+    return state
+
+
+def steps_from(
+    start: State,
+    rules: Rules,
+    choose: Callable[[Chooser, State, Rules, Choices], int],
+    chooser: Chooser,
+    last_day: int | None = None,
+) -> list[Step]:
+    """To the end of the game, or to the decision at which `choose` gives NONE."""
     seen: list[tuple[State, list[int], int]] = []
 
     def record(_: None, state: State, rules: Rules, choices: Choices, action: int) -> bool:
-        if last_day is not None and state.day > last_day:
+        if action == NONE or (last_day is not None and state.day > last_day):
             return False
         seen.append((duplicate(state), choices.actions[: choices.count].tolist(), int(action)))
         return True
 
-    state, choices = blank(State), blank(Choices)
-    set_up(state, rules, seed, deal)
+    state, choices = duplicate(start), blank(Choices)
     legal_actions(state, rules, choices)
     play(state, rules, choices, choose, chooser, record, None)
     afters = [*(before for before, _, _ in seen[1:]), state]
-    return [Step(*step, after) for step, after in zip(seen, afters, strict=True)]
+    return [Step(*step, after) for step, after in zip(seen, afters, strict=False)]
