@@ -14,7 +14,8 @@ from typing import Any
 import click
 
 import kanbansim
-from kanbansim.bots.loading import PANEL, STYLES, load_bot
+from kanbansim.bots.loading import STYLES, load_bot
+from kanbansim.bots.panel import PANEL
 from kanbansim.rules.loading import built_in_variants
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.bots.loading import PANEL, STYLES
+from kanbansim.bots.loading import STYLES
+from kanbansim.bots.panel import PANEL
 from kanbansim.simulation.fingerprint import digest_of, engine_fingerprint
 from kanbansim.simulation.match import Match
 

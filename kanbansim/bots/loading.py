@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field
 
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.bots.kinds import KINDS, Kind
+from kanbansim.bots.panel import member_specs
 from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import settled
@@ -37,7 +38,6 @@ MOST_NAME = 200  # characters
 MOST_EXTENDS = 100  # files in one chain
 MOST_WRITTEN = 10_000  # characters of --bots
 STYLES = ("cars", "upgrades", "training", "meetings")
-PANEL = tuple(f"learned-{number}" for number in range(1, 7))
 
 _Number = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT, allow_inf_nan=False)]
 _EarlyAndLate = Annotated[list[_Number], length(2, 2), BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
@@ -137,11 +137,15 @@ def split_specs(specs: BotSpecs) -> list[BotSpec]:
 
 
 def load_bots(specs: BotSpecs, players: int) -> list[Bot]:
-    """Bots that differ get names that differ."""
+    """Bots that differ get names that differ. A panel stands for all its members."""
     distinct: list[tuple[Bot, Bot]] = []
     bots = []
     by_text = cache(lambda text: load_bot(text, players))  # a function's file is run once for all its seats
-    for loaded in (by_text(spec) if isinstance(spec, str) else load_bot(spec, players) for spec in split_specs(specs)):
+    each: list[BotSpec] = []
+    for spec in split_specs(specs):
+        members = member_specs(spec, players)
+        each += members if members else [spec]
+    for loaded in (by_text(spec) if isinstance(spec, str) else load_bot(spec, players) for spec in each):
         named = next((named for original, named in distinct if original == loaded), None)
         if named is None:
             named, number = loaded, 1
@@ -165,6 +169,8 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
         raise BadInput(f"a bot should be a name, a file, a dictionary or a function, not {spec!r:.60}")
     written = os.fspath(spec).strip()
     _check_length(written)
+    if member_specs(written, players):
+        raise BadInput(f"{_shortened(written)} names several bots, and one is needed here, such as learned-1")
     if function := _FUNCTION.fullmatch(written):
         return _from_function(UserFunction.from_file(settled(function[1]), function[2] or ""))
     options = _OPTIONS.search(written)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kanbansim.bots.loading import Bot, BotSpecs, load_bots
+from kanbansim.bots import panel
+from kanbansim.bots.loading import Bot, BotSpecs, load_bots, split_specs
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks, sequence
 from kanbansim.engine.chance import mix
@@ -21,7 +22,7 @@ from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
 from kanbansim.rules.numbers import whole_number
-from kanbansim.rules.phrases import amount, listing
+from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import MOST_GAMES as MOST_GAMES
 from kanbansim.simulation.columns import MOST_SEED as MOST_SEED
@@ -63,7 +64,10 @@ class Match:
         return cls(rule_set, players, (), (), 1, seed).with_bots(bots, fixed_seats)
 
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
-        listed = load_bots(bots, self.players)
+        specs = split_specs(bots)
+        if any(len(panel.member_specs(spec, self.players)) > 1 for spec in specs):
+            return self._with_panel(specs, fixed_seats)
+        listed = load_bots(specs, self.players)
         if self.players == 1 and not fixed_seats:
             return self.in_circles(listed)  # each bot plays every deal
         if len(listed) > self.players:
@@ -72,6 +76,50 @@ class Match:
         table = tuple(list(distinct).index(listed[seat % len(listed)].name) for seat in range(self.players))
         seatings = (table,) if fixed_seats else tuple(dict.fromkeys(itertools.permutations(table)))
         return replace(self, bots=tuple(distinct.values()), seatings=seatings, games_a_deal=len(seatings))
+
+    def _with_panel(self, specs: list[Any], fixed_seats: bool) -> "Match":
+        """The members take turns, a deal each, in every seat that the list gives to the panel."""
+        panels = [panel.member_specs(spec, self.players) for spec in specs]
+        written, *others = {tuple(members) for members in panels if members}
+        if others:
+            raise BadInput("--bots names two different panels, and a table can have only one")
+        loaded = load_bots(
+            [*written, *(spec for spec, members in zip(specs, panels, strict=True) if not members)], self.players
+        )
+        members, rivals = loaded[: len(written)], loaded[len(written) :]
+        names = [member.name for member in members]
+        if len(set(names)) < len(names) or any(bot.name in (panel.NAME, *names) for bot in rivals):
+            raise BadInput("--bots names a member of the panel twice, or another bot that is called panel")
+        following = iter(rivals)
+        table = self.with_bots([members[0] if each else next(following) for each in panels], fixed_seats)
+        bots = tuple({bot.name: bot for bot in loaded}.values())
+        numbers = [[bot.name for bot in bots].index(bot.name) for bot in table.bots]
+        seatings = tuple(
+            tuple(numbers[bot] or member for bot in seating)  # bot 0 is the first member
+            for member in range(len(members))
+            for seating in table.seatings
+        )
+        return replace(table, bots=bots, seatings=seatings)
+
+    @property
+    def members(self) -> tuple[Bot, ...]:
+        """Of the panel, if one plays. Deal d is played by member d % their number."""
+        return tuple(self.bots[number] for number in panel.members_of(self.seatings, self.games_a_deal))
+
+    @property
+    def member_names(self) -> list[str]:
+        return [member.name for member in self.members]
+
+    @property
+    def bot_names(self) -> list[str]:
+        return [bot.name for bot in self.bots]
+
+    def alone(self, players: int | None = None) -> "Match":
+        """With the panel, or else the first bot, in every seat; and at another player count if one is given."""
+        count = players or self.players
+        bots = tuple(bot.at(count) for bot in self.members or self.bots[:1])
+        seatings = tuple((number,) * count for number in range(len(bots)))
+        return replace(self, players=count, bots=bots, seatings=seatings, games_a_deal=1)
 
     def in_circles(self, bots: BotSpecs) -> "Match":
         """Any number of bots. A deal goes once round a circle of them, which puts every bot in every seat."""
@@ -122,7 +170,8 @@ class Match:
 
     @property
     def summary(self) -> str:
-        return f"{amount(self.players, 'player')}, {listing(bot.name for bot in self.bots)} bots, seed {self.seed}"
+        bots = panel.in_words(self.bot_names, self.member_names)
+        return f"{amount(self.players, 'player')}, {bots}, seed {self.seed}"
 
     @property
     def notes(self) -> list[str]:
@@ -132,7 +181,11 @@ class Match:
     @property
     def cautions(self) -> list[str]:
         """Reasons to doubt that these bots play these rules well."""
-        return [caution for bot in self.bots if (caution := bot.kind.caution(bot, self.rule_set))]
+        cautions = {bot.name: caution for bot in self.bots if (caution := bot.kind.caution(bot, self.rule_set))}
+        first, *alike = [name for name in self.member_names if name in cautions] or [""]
+        if alike:
+            cautions[first] += f" The like holds for {amount(len(alike), 'more member')} of the panel."
+        return [caution for name, caution in cautions.items() if name not in alike]
 
     def dealt(self, games: Records, first: int) -> Records:
         """Fill in the deal and the bots of consecutive games."""

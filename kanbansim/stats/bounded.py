@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from kanbansim.stats.estimates import ALPHA, SINGLE_DEALS, Estimate, Kind, Vector, ratio, unmeasured
+from kanbansim.stats.estimates import ALPHA, Estimate, Kind, Vector, ratio, unmeasured
 
 
 @dataclass(frozen=True)
@@ -79,15 +79,15 @@ class _Median(Bounded):
         return next(days for days, _, most in bounds if most >= 0.5), high
 
 
-def median(games: dict[int, Vector], singles: int = SINGLE_DEALS) -> Estimate:
+def median(games: dict[int, Vector], mean: Callable[[Kind, Vector, Vector], Estimate] = ratio) -> Estimate:
     """From the games of each length, by block."""
     if not games:
         return unmeasured("days")
     lengths = sorted(games)
     running = np.cumsum([games[days] for days in lengths], axis=0)
-    up_to = [(days, ratio("rate", some, running[-1], singles)) for days, some in zip(lengths, running, strict=True)]
+    up_to = [(days, mean("rate", some, running[-1])) for days, some in zip(lengths, running, strict=True)]
     days, share = next((days, share) for days, share in up_to if share.value >= 0.5)
-    return _Median(**vars(replace(share, kind="days", value=float(days), is_proportion=False)), up_to=tuple(up_to))
+    return _Median("days", float(days), share.errors, *_least([share]), up_to=tuple(up_to))
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,26 @@ from kanbansim.stats.table import Row, Table
 
 FIRST_LOOK = 2000  # games; with fewer, a rare effect could hide
 _GROWTH = 1.6
+_LAST_LOOK_SHARE = 0.9
 
 
 def looks(most_games: int, games_a_deal: int) -> list[int]:
-    """The numbers of games at which verdicts are tried. Each look takes an equal share of the error rate."""
+    """The numbers of games at which verdicts are tried."""
     games, found = float(most_games), {most_games}
     while (games := games / _GROWTH) >= FIRST_LOOK:
         found.add(math.ceil(games / games_a_deal) * games_a_deal)
     return sorted(found)
+
+
+def chances_by_look(schedule: list[int], is_panel: bool) -> dict[int, float]:
+    """Each look has the error rate divided by this.
+
+    A panel's intervals widen fast as their share shrinks, and it seldom settles early, so its last look gets the most.
+    """
+    *early, last = schedule
+    if not is_panel or not early:
+        return dict.fromkeys(schedule, len(schedule))
+    return dict.fromkeys(early, len(early) / (1 - _LAST_LOOK_SHARE)) | {last: 1 / _LAST_LOOK_SHARE}
 
 
 def compared(
@@ -23,11 +35,11 @@ def compared(
     before: Mapping[str, Estimate],
     after: Mapping[str, Estimate],
     margins: Margins,
-    chances: int = 1,
+    chances: float = 1,
     paired: bool = True,
 ) -> Table:
     """Of the same measures in both arms. `chances` is the looks times the variants, which share the error rate."""
-    tests = len(before) * chances
+    tests = math.ceil(len(before) * chances)
     rows: list[Row] = []
     for metric in before:
         difference = after[metric] - before[metric] if paired else after[metric].minus_unpaired(before[metric])

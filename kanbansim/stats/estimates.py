@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +45,8 @@ class Estimate:
     is_proportion: bool = False
     is_exact: bool = False
     name: str = ""  # of the measure that it estimates; arithmetic gives a figure that has none
+
+    is_pooled: ClassVar[bool] = False  # over the members of a panel
 
     @property
     def variance(self) -> float:
@@ -100,6 +102,8 @@ class Estimate:
         return replace(self, name=name)
 
     def minus_unpaired(self, other: "Estimate") -> "Estimate":
+        if other.is_pooled:
+            return self - other
         return self - replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
 
 

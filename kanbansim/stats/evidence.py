@@ -1,13 +1,14 @@
 """What is known of one rule set: the totals of its games and its experiments, from which every measure follows."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
 
 import polars as pl
 
+from kanbansim.bots import panel
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.estimates import SINGLE_DEALS, Estimate
 from kanbansim.stats.experiments import AWARDS, Totals
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
@@ -21,16 +22,20 @@ _FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than
 class Evidence:
     """Of no games. Its subclasses hold some."""
 
-    def __init__(self, rule_set: RuleSet, players: int, bots: list[str]) -> None:
-        self.rule_set, self.players, self.bots = rule_set, players, bots
+    def __init__(self, rule_set: RuleSet, players: int, bots: list[str], members: Sequence[str] = ()) -> None:
+        self.rule_set, self.players = rule_set, players
+        self.bots, self.members = panel.as_one(bots, members), list(members)  # a panel counts as one bot
         self.worked_out: dict[Hashable, dict[str, Estimate]] = {}  # so that no measure is worked out twice
 
     @cached_property
     def tallies(self) -> Tallies:
-        return Tallies(self.rule_set, self.players, self.bots)
+        return Tallies(self.rule_set, self.players, self.bots, members=self.members)
 
     def sums(self, totals: Totals) -> Sums:
-        return Sums(*totals.keys)
+        return self.empty_sums(totals)
+
+    def empty_sums(self, totals: Totals, singles: int = SINGLE_DEALS) -> Sums:
+        return Sums(*totals.keys, singles=singles, members=len(self.members) or 1)
 
     @property
     def games_cut_off(self) -> tuple[int, int]:
@@ -58,7 +63,7 @@ class RunEvidence(Evidence):
     """Of a stored run, or of its first `games`. Each total is read when it is first needed."""
 
     def __init__(self, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> None:
-        super().__init__(run.rule_set, run.player_count, run.bot_names)
+        super().__init__(run.rule_set, run.player_count, run.bot_names, run.member_names)
         self.run, self._tables, self._games = run, tables, games
         self._sums: dict[Totals, Sums] = {}
 
@@ -68,7 +73,7 @@ class RunEvidence(Evidence):
 
     def sums(self, totals: Totals) -> Sums:
         if totals not in self._sums:
-            sums = Sums(*totals.keys)
+            sums = self.empty_sums(totals)
             if totals.experiment in self.run.manifest.experiments and not (totals == AWARDS and self._lacks_reference):
                 for (rows,) in self.run.chunks(f"experiments/{totals.experiment}"):
                     totals.add(sums, rows, self.rule_set)

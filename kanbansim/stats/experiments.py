@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.stats.estimates import block_of
+from kanbansim.stats.panel import member_blocks
 from kanbansim.stats.sums import Sums
 
 _RESULTS = ("pp", "lead", "win")
@@ -23,7 +23,7 @@ class Totals:
 
     def add(self, sums: Sums, rows: pl.DataFrame, rule_set: RuleSet, block: int | None = None) -> None:
         """`block` is as for `Tallies.add`."""
-        blocks = block_of(rows["deal"].to_numpy()) if block is None else pl.lit(block, pl.Int64)
+        blocks = member_blocks(rows["deal"].to_numpy(), sums.members) if block is None else pl.lit(block, pl.Int64)
         sums.add(self.prepare(rows.with_columns(block=blocks), rule_set), self.columns)
 
 

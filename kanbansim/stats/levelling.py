@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kanbansim.stats.estimates import Estimate, mean_of, side_of, unmeasured
+from kanbansim.stats.panel import members_of, pooled
 from kanbansim.stats.tallies import NUDGE, Tallies
 
 _FORMULA_ERROR = 0.05  # of the levelling PP, as a standard error: scores follow its formula only roughly
@@ -16,6 +17,9 @@ def pp_to_par(shares: list[Estimate], nudged: Estimate) -> list[Estimate]:
 
     `nudged` is the win share between a seat with NUDGE PP more and with NUDGE PP less.
     """
+    if members := members_of(nudged):
+        own = [pp_to_par([members_of(share)[place] for share in shares], each) for place, each in enumerate(members)]
+        return [pooled(gaps) for gaps in zip(*own, strict=True)]
     if not all(each.value > 0 for each in (*shares, nudged)):
         return [unmeasured("pp")] * len(shares)
     # A share of w then rises by w (1 - w) / scale for each PP.

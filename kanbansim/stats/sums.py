@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Kind, Vector, ratio
+from kanbansim.stats.panel import pooled
 
 Key = str | int
 Keys = Key | list[str]  # one value of a key, or any of several
@@ -30,8 +31,12 @@ class _Selection:
 
 
 class Sums:
-    def __init__(self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL) -> None:
-        self.keys, self.singles, self.most_in_a_deal = keys, singles, most_in_a_deal
+    """With several `members`, the rows' blocks are `member_blocks`, and every estimate is pooled over them."""
+
+    def __init__(
+        self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL, members: int = 1
+    ) -> None:
+        self.keys, self.singles, self.most_in_a_deal, self.members = keys, singles, most_in_a_deal, members
         self._pieces: list[pl.DataFrame] = []
         self._selections: dict[str, _Selection] = {}
 
@@ -81,7 +86,9 @@ class Sums:
         return self._where(where).totals(column)
 
     def ratio(self, kind: Kind, totals: Vector, counts: Vector) -> Estimate:
-        return ratio(kind, totals, counts, self.singles, self.most_in_a_deal)
+        own = [slice(member, None, self.members) for member in range(self.members)]
+        members = [ratio(kind, totals[each], counts[each], self.singles, self.most_in_a_deal) for each in own]
+        return pooled(members, [counts[each].sum() for each in own])
 
     def mean(self, kind: Kind, column: str, per: str = "rows", /, **where: Keys) -> Estimate:
         return self.ratio(kind, self.totals(column, **where), self.totals(per, **where))

@@ -1,7 +1,7 @@
 """One pass over a run's rows, keeping only the totals that the tables need."""
 
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from kanbansim.bots import panel
 from kanbansim.rules.ruleset import RuleSet, in_box
-from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, block_of
+from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS
+from kanbansim.stats.panel import member_blocks
 from kanbansim.stats.sums import Sums
 from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.stored import TABLES, StoredRun
@@ -40,14 +42,16 @@ class Tallies:
         tables: Collection[str] = CORE_TABLES,
         singles: int = SINGLE_DEALS,
         most_in_a_deal: int = MOST_IN_A_DEAL,
+        members: Sequence[str] = (),
     ) -> None:
-        self.rule_set, self.player_count, self.bots = rule_set, players, bots
+        self.rule_set, self.player_count = rule_set, players
+        self.bots, self.members = panel.as_one(bots, members), list(members)
         self.tables = [name for name in TABLES if name in tables]  # those that `add` is to be given
         self._with_pairs = PAIRS in tables
         self.tiles = in_box(rule_set.final_goals)
         self.game_count = 0
         self.digest = 0  # of every game's moves and scores
-        sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal)
+        sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal, members=len(members) or 1)
         self.games = sums("final_goal")
         self.lengths = sums("days")
         self.solo = sums("bot", "solo_rank", "fired_after")
@@ -66,14 +70,14 @@ class Tallies:
     def of(cls, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> "Tallies":
         """Of the whole run, or of its first `games`."""
         rule_set = run.rule_set
-        tallies = cls(rule_set, run.player_count, run.bot_names, tables)
+        tallies = cls(rule_set, run.player_count, run.bot_names, tables, members=run.member_names)
         last = run.manifest.games if games is None else games
 
         def of_chunk(chunk: Chunk) -> Tallies:
             rows = {table: run.read(chunk, table) for table in tallies.tables}
             if chunk.stop > last:
                 rows = {table: each.filter(pl.col("game") < last) for table, each in rows.items()}
-            own = cls(rule_set, run.player_count, run.bot_names, tables)
+            own = cls(rule_set, run.player_count, run.bot_names, tables, members=run.member_names)
             own.add(rows)
             return own
 
@@ -101,11 +105,14 @@ class Tallies:
     def add(self, tables: dict[str, pl.DataFrame], block: int | None = None) -> None:
         """Consecutive games. `block` puts them all in one, for when they share something random besides their deals."""
         games = tables["games"]
-        blocks = block_of(games["deal"].to_numpy()) if block is None else np.full(len(games), block)
+        deals = games["deal"].to_numpy()
+        blocks = member_blocks(deals, self.games.members) if block is None else np.full(len(games), block)
         games = games.with_columns(block=blocks)
         self.game_count += len(games)
         by_game = games.select("block", "final_goal")[np.repeat(np.arange(len(games)), self.player_count)]
         players = tables["players"].hstack(by_game)
+        if self.members:
+            players = players.with_columns(pl.col("bot").replace(self.members, panel.NAME))
         scores = self._by_seat(players["pp"]).astype(np.int64).T @ (1 << 14 * np.arange(self.player_count))
         self.digest = (self.digest + int((games["moves_hash"].to_numpy() * (2 * scores + 1)).sum())) % 2**64
         if self.player_count == 1:

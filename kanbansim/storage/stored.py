@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from pydantic import ValidationError
 
+from kanbansim.bots import panel
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import Location, settled, shortened
 from kanbansim.rules.confidence import SOLO_SOURCE
@@ -113,9 +114,14 @@ class StoredRun:
         return [bot["name"] for bot in self.manifest.bots]
 
     @property
+    def member_names(self) -> list[str]:
+        """Those of its bots that took turns as a panel."""
+        return [self.bot_names[bot] for bot in panel.members_of(self.manifest.seatings, self.manifest.games_a_deal)]
+
+    @property
     def summary(self) -> str:
         played = f"{amount(self.game_count, 'game')} of {amount(self.player_count, 'player')}"
-        return f"{played}, by {listing(self.bot_names)} bots, from seed {self.manifest.seed}"
+        return f"{played}, by {panel.in_words(self.bot_names, self.member_names)}, from seed {self.manifest.seed}"
 
     @property
     def cautions(self) -> list[str]:

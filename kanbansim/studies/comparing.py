@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kanbansim.bots.loading import Bot
 from kanbansim.bots.user.functions import as_compared, not_fully_known
 from kanbansim.errors import BadInput
 from kanbansim.rules.confidence import SOLO_SOURCE
@@ -12,7 +11,7 @@ from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.match import MOST_SEED, Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.comparison import compared, is_settled, looks
+from kanbansim.stats.comparison import chances_by_look, compared, is_settled, looks
 from kanbansim.stats.estimates import SINGLE_DEALS, Margins
 from kanbansim.stats.evidence import Evidence, RunEvidence
 from kanbansim.stats.experiments import SUBJECTS, Totals
@@ -22,11 +21,15 @@ from kanbansim.stats.tallies import CORE_TABLES
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.choosing import Menu
 from kanbansim.studies.new_tiles import TileJudge
-from kanbansim.studies.playing import Advance, PlayedEvidence, blank_evidence
-from kanbansim.training.tuning import Budget, Tuner
+from kanbansim.studies.playing import PlayedEvidence, blank_evidence
+from kanbansim.studies.retuning import check_retunable, retuned, retuning_games
 
 RETUNINGS = 8
-RETUNE_BUDGET = Budget(generations=12, population=32, games=1500, step=0.2)
+_RETUNED = (
+    f"The bots were tuned to each rule set {RETUNINGS} times over, and the intervals include the spread of those "
+    "tunings."
+)
+_RETRAINED = "Each member of the panel first had a short training on each rule set, the baseline included."
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class _Pairing:
     variant: Evidence
     measures: list[Measure]
 
-    def table(self, margins: Margins, chances: int, paired: bool = True) -> Table:
+    def table(self, margins: Margins, chances: float, paired: bool = True) -> Table:
         before, after = ({each.name: each.of(arm) for each in self.measures} for arm in (self.baseline, self.variant))
         return compared(self.name, before, after, margins, chances, paired)
 
@@ -107,9 +110,9 @@ def compare_matches(
     margins: Margins,
     pool: Workers,
 ) -> Comparison:
-    if retune and (untunable := [bot.name for bot in baseline.bots if not bot.kind.can_be_tuned]):
-        raise BadInput(f"--retune needs heuristic bots, and {untunable[0]!r} is not one")
-    singles = 0 if retune else SINGLE_DEALS
+    if retune:
+        check_retunable(baseline)
+    singles = 0 if retune and not baseline.members else SINGLE_DEALS
     wanted = [_shared_measures(blank_evidence(baseline), blank_evidence(each), patterns) for each in variants]
     base = PlayedEvidence(baseline, (each.family.needs for measures in wanted for each in measures), singles)
     others = [
@@ -121,16 +124,14 @@ def compare_matches(
         _Pairing(name, base, other, measures) for name, other, measures in zip(names, others, wanted, strict=True)
     ]
     baseline.play(0, 0)  # compile before the progress is timed
-    tables = (_play_retuned if retune else _play_until_settled)(base, others, pairings, most, margins, pool)
+    play = _play_until_settled if not retune else _play_retrained if baseline.members else _play_retuned
+    tables = play(base, others, pairings, most, margins, pool)
     judge = TileJudge(baseline, most, margins, pool)
     arms = [
         Arm(name, other.rule_set, other.tallies.game_count, table, judge.table(other.match, len(variants)))
         for name, other, table in zip(names, others, tables, strict=True)
     ]
-    notes = [
-        f"The bots were tuned to each rule set {RETUNINGS} times over, and the intervals include the spread of those "
-        "tunings."
-    ] * retune + baseline.notes
+    notes = [_RETRAINED if baseline.members else _RETUNED] * retune + baseline.notes
     for name, arm in zip((baseline.rule_set.name, *names), (base, *others), strict=True):
         notes += [f"{name}: {caution}" for caution in arm.cautions]
     notes += [
@@ -151,6 +152,7 @@ def _play_until_settled(
     pool: Workers,
 ) -> list[Table]:
     schedule = looks(most, base.match.games_a_deal)
+    chances = chances_by_look(schedule, is_panel=bool(base.members))
     tables, waiting = [NO_TABLE] * len(others), list(range(len(others)))
     with progress("Comparing (at most)", sum(arm.work(most) for arm in (base, *others))) as advance:
         for games in schedule:
@@ -158,7 +160,7 @@ def _play_until_settled(
                 base.play_up_to(games, pool, advance)
             for place in waiting:
                 others[place].play_up_to(games, pool, advance)
-                tables[place] = pairings[place].table(margins, len(schedule) * len(others))
+                tables[place] = pairings[place].table(margins, chances[games] * len(others))
             waiting = [place for place in waiting if not is_settled(tables[place])]
     return tables
 
@@ -174,21 +176,30 @@ def _play_retuned(
     """Each tuning plays deals of its own and counts as one block, so the spread between tunings is in the interval."""
     arms, games_a_deal = [base, *others], base.match.games_a_deal
     each = max(1, most // RETUNINGS // games_a_deal) * games_a_deal
-    tuning_games = RETUNINGS * len(base.bots) * RETUNE_BUDGET.generations * RETUNE_BUDGET.games
+    tuning_games = RETUNINGS * retuning_games(base.match)
     with progress("Retuning and comparing", sum(arm.work(RETUNINGS * each) + tuning_games for arm in arms)) as advance:
         for tuning in range(RETUNINGS):
             for arm in arms:
                 reseeded = replace(arm.match, seed=(arm.match.seed + tuning) % MOST_SEED)
-                adapted = tuple(_adapted(reseeded, bot, pool, advance) for bot in arm.match.bots)
-                arm.play_up_to((tuning + 1) * each, pool, advance, replace(arm.match, bots=adapted), block=tuning)
+                adapted = replace(arm.match, bots=retuned(reseeded, pool, advance).bots)
+                arm.play_up_to((tuning + 1) * each, pool, advance, adapted, block=tuning)
     return [pairing.table(margins, len(others)) for pairing in pairings]
 
 
-def _adapted(match: Match, bot: Bot, pool: Workers, advance: Advance) -> Bot:
-    tuner = Tuner(match, bot, [*[None] * 2 * len(match.bots), *match.bots], RETUNE_BUDGET)
-    for _ in tuner.generations(pool):
-        advance(RETUNE_BUDGET.games)
-    return tuner.result()
+def _play_retrained(
+    base: PlayedEvidence,
+    others: list[PlayedEvidence],
+    pairings: list[_Pairing],
+    most: int,
+    margins: Margins,
+    pool: Workers,
+) -> list[Table]:
+    """A panel needs only one training of each member: its luck is part of how the members differ."""
+    arms = [base, *others]
+    with progress("Retraining and comparing", sum(a.work(most) + retuning_games(a.match) for a in arms)) as advance:
+        for arm in arms:
+            arm.play_up_to(most, pool, advance, retuned(arm.match, pool, advance))
+    return [pairing.table(margins, len(others)) for pairing in pairings]
 
 
 def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], margins: Margins) -> Comparison:

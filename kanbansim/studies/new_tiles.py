@@ -15,11 +15,10 @@ from kanbansim.stats.estimates import BALANCE, Estimate, Margins
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import branches
 from kanbansim.stats.measures.final_goals import payouts
-from kanbansim.stats.sums import Sums
 from kanbansim.stats.table import Row, Table
 from kanbansim.stats.tiles import against_range
 from kanbansim.studies.branching import Branching, Subject
-from kanbansim.studies.playing import PlayedEvidence
+from kanbansim.studies.playing import PlayedEvidence, blank_evidence
 
 TILE_GAMES = 3000  # for each tile put into play
 _RANGE_GAMES = 20_000
@@ -103,7 +102,7 @@ class TileJudge:
             with progress(f"Trying {kind.replace('_', ' ')}", games) as advance:
                 played = job.rows(0, self.workers.play(job, 0, games, advance))
             totals = branches(kind)
-            sums = Sums(*totals.keys)
+            sums = blank_evidence(match).empty_sums(totals)
             totals.add(sums, played, match.rule_set)
             yield from ((name, sums.mean("pp", "pp", arm=name)) for name in names)
             return

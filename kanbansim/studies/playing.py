@@ -19,12 +19,12 @@ Advance = Callable[[int], None]
 
 
 def blank_evidence(match: Match) -> Evidence:
-    return Evidence(match.rule_set, match.players, [bot.name for bot in match.bots])
+    return Evidence(match.rule_set, match.players, match.bot_names, match.member_names)
 
 
 def empty_tallies(match: Match, tables: Collection[str] = CORE_TABLES, singles: int = SINGLE_DEALS) -> Tallies:
-    bots = [bot.name for bot in match.bots]
-    return Tallies(match.rule_set, match.players, bots, tables, singles, match.games_a_deal * match.players)
+    most_in_a_deal = match.games_a_deal * match.players
+    return Tallies(match.rule_set, match.players, match.bot_names, tables, singles, most_in_a_deal, match.member_names)
 
 
 def in_chunks(job: Job[Records], games: range, workers: Workers, advance: Advance) -> Iterator[tuple[int, Records]]:
@@ -45,11 +45,11 @@ class PlayedEvidence(Evidence):
     """It grows as it plays, and plays only the experiments that are needed, each at the size that `balance` would."""
 
     def __init__(self, match: Match, needs: Iterable[Need | None] = (), singles: int = SINGLE_DEALS) -> None:
-        super().__init__(match.rule_set, match.players, [bot.name for bot in match.bots])
+        super().__init__(match.rule_set, match.players, match.bot_names, match.member_names)
         needs = list(needs)
         self.match = match
         self.tallies = empty_tallies(match, [*CORE_TABLES, *(need for need in needs if isinstance(need, str))], singles)
-        self._sums = {need: Sums(*need.keys, singles=singles) for need in needs if isinstance(need, Totals)}
+        self._sums = {need: self.empty_sums(need, singles) for need in needs if isinstance(need, Totals)}
         self._shares = {need.experiment: experiment_of(need.experiment, match)[1] for need in self._sums}
 
     def sums(self, totals: Totals) -> Sums:

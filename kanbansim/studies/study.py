@@ -154,6 +154,6 @@ def _player_counts(match: Match) -> list[Rerun]:
     reruns = []
     for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
         if players != match.players and players in match.rule_set.player_counts:
-            other = replace(match, players=players).with_bots(match.bots[0].at(players))
+            other = match.alone(players)
             reruns.append(Rerun(f"players-{players}", f"{players} players", other, LEVELLED_SHARE, False))
     return reruns

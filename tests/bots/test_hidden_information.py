@@ -1,6 +1,7 @@
 import pytest
 
-from kanbansim.bots.loading import PANEL, load_bots, presets
+from kanbansim.bots.loading import load_bots, presets
+from kanbansim.bots.panel import PANEL
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
 from kanbansim.compiler.records import blank, duplicate

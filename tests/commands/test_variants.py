@@ -87,7 +87,7 @@ def test_stored_runs_are_paired_only_on_one_seed(cli):
 
 
 def test_retuning_adds_its_own_noise(tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.studies.comparing.RETUNE_BUDGET", Budget(2, 8, 16, 1.0))
+    monkeypatch.setattr("kanbansim.studies.retuning.TUNING", Budget(2, 8, 16, 1.0))
 
     def width(retune):
         result = kanbansim.compare(

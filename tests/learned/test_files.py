@@ -11,7 +11,8 @@ import pytest
 import kanbansim
 from kanbansim import BadInput
 from kanbansim.bots.learned.files import NetworkFile
-from kanbansim.bots.loading import PANEL, PRESETS, load_bot
+from kanbansim.bots.loading import PRESETS, load_bot
+from kanbansim.bots.panel import PANEL
 from kanbansim.simulation.fingerprint import digest_of
 from kanbansim.simulation.match import Match
 

@@ -23,7 +23,7 @@ def ending(evidence: Evidence) -> Figures:
     by_length = {length: lengths.totals("rows", days=length) for length in lengths.numbers("days")}
     return {
         "days.mean": games.mean("days", "days"),
-        MEDIAN_DAYS: median(by_length, lengths.singles),
+        MEDIAN_DAYS: median(by_length, lengths.ratio),
         "weeks.mean": games.mean("count", "weeks"),
         "meetings.mean": games.mean("count", "meetings"),
         "ending.weeks": games.mean("rate", "by_weeks"),
