@@ -178,6 +178,14 @@ def workstation_phrase(workstation: int) -> str:
     return f"{title(DEPARTMENT_NAMES[department])}, {('top', 'bottom')[place]}"
 
 
+def place_phrase(name: str) -> str:
+    """A place on the conveyor, such as `SUV plate 2` for `suv_2`."""
+    model, _, rest = name.partition("_")
+    if model not in MODEL_NAMES or not rest:
+        return title(name)
+    return f"{title(model)} {'plate ' * rest.isdigit()}{rest.replace('_', ' ')}"
+
+
 def _design_place(place: int) -> tuple[str, dict[str, Any]]:
     if place == FIRST_STACK + CENTRAL:
         return "Central", {"from": "central"}

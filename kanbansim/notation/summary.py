@@ -2,10 +2,55 @@
 
 from collections.abc import Iterable
 
-from kanbansim.notation.actions import Notation
+from kanbansim.notation.actions import Notation, place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.rules.phrases import count_phrase, tile_phrase
+from kanbansim.rules.phrases import amount, count_phrase, listing, tile_phrase
 from kanbansim.rules.terms import title
+
+# What a seat is to do, or what happens next without anyone choosing.
+_WAITING = {
+    "garage_planning": "is to lay out their garage tiles",
+    "starting_space": "is to take a space on the Certification Track",
+    "starting_part": "is to take a starting part",
+    "starting_design": "is to take a starting design",
+    "selection": "is to choose a workstation",
+    "turn": "is at work in {departments}, with {shifts} left and {spent} spent",
+    "certification": "is certified, and is to take a space on the Certification Track",
+    "award": "is to choose an Award in {award_department}",
+    "parking": "is to park the {car} car",
+    "upgrade_space": "is to cover one of the {model} upgrade spaces",
+    "fork": "is to push the {car} car on from {car_at}",
+    "meeting": "has the floor in the meeting",
+    "next_goal": "is to pick a goal for the next meeting",
+    "restocking": "is to settle the evening's swap in Recycling",
+    "gain_choice": "is to choose a gain",
+    "gain_training": "is to choose a training step",
+    "gain_part": "is to choose a part",
+    "gain_design": "is to choose a design",
+    "sandra_moves": "Sandra is about to move",
+    "colleague_moves": "A colleague is about to move",
+    "sandra_works": "Sandra is about to work",
+    "colleague_works": "A colleague is about to work",
+    "colleague_speaks": "A colleague has the floor in the meeting",
+    "solo_evening": "The day's work is done",
+    "end_of_day": "The day is over",
+    "final_scoring": "Final scoring is next",
+    "over": "The game is over",
+}
+
+
+def waiting_for(board: Data) -> str:
+    """Such as `Seat 2 is to park the City car`."""
+    details = {}
+    if turn := board["turn"]:
+        details = {name: title(turn[name] or "") for name in ("award_department", "car", "model")} | {
+            "departments": listing(map(title, turn["departments"])),
+            "shifts": amount(turn["workstation_shifts_left"], "shift"),
+            "spent": turn["shifts_spent"],
+            "car_at": place_phrase(turn["car_at"] or ""),
+        }
+    phrase = _WAITING[board["phase"]].format_map(details)
+    return f"Seat {board['seat']} {phrase}" if board["seat"] else phrase
 
 
 def _joined(words: Iterable[str], separator: str = ", ") -> str:
@@ -98,7 +143,7 @@ def board_summary(board: Data, notation: Notation) -> dict[str, str]:
             "; ",
         ),
         "Conveyor": _joined(
-            f"{title(car)} on {place}"
+            f"{title(car)} on {place_phrase(place)}"
             for place, car in assembly["conveyor"].items()
             if car and not place.endswith("_start")
         ),
