@@ -1,0 +1,120 @@
+"""Every seat's chance of winning from a position, as the network of `learned` judges it.
+
+The network knows only the view of a seat that is about to choose. So each seat is shown the position in turn as if it
+were to act, with its own hand of goals. With rivals, the results that the seats expect are then turned into chances.
+That foretells the winner better than the network's own win chance, which hardly heeds a lead early in the game.
+`scripts/win_chance.py` fits `SHARPNESS`, and measures how well the chances come true.
+"""
+
+import math
+from functools import cache
+from typing import Annotated
+
+import numpy as np
+
+from kanbansim.bots.learned.network import CORRECTION_PP, WIN_BASE, WIN_SLOPE
+from kanbansim.bots.learned.policy import THOUGHT, LearnedMind, Thought, expected_reward, think
+from kanbansim.bots.learned.seating import learned_minds
+from kanbansim.bots.loading import Bot, load_bot
+from kanbansim.compiler.bits import bit
+from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.memory import clear, copy_into, local
+from kanbansim.compiler.records import Reals, Record, blank, dtype_of
+from kanbansim.engine.actions import Verb
+from kanbansim.engine.gains import release_gains
+from kanbansim.engine.game import step
+from kanbansim.engine.layout import STATIONS_EACH, Rules
+from kanbansim.engine.phases import at_task, in_orientation, in_turn, is_automatic
+from kanbansim.engine.state import STATE, Phase, State
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.simulation.outcomes import win_share
+
+_MOST_ODDS = 300.0  # as a logarithm
+
+# By player count: what one more expected PP adds to the logarithm of a seat's odds, at the start and at the end.
+SHARPNESS = np.array([(0.0, 0.0), (0.0, 0.0), (0.027, 0.070), (0.027, 0.082), (0.027, 0.092)])
+
+
+class WinChances(Record):
+    by_seat: Annotated[Reals, MAX_PLAYERS]
+
+
+WIN_CHANCES = dtype_of(WinChances)
+
+
+@cache
+def _learned(players: int) -> Bot:
+    """Kept for good, since a mind holds only the address of its network."""
+    return load_bot("learned", players)
+
+
+def new_judge(players: int) -> LearnedMind:
+    """For `read_win_chances`, on one thread at a time."""
+    bot = _learned(players)
+    return learned_minds(bot.name, bot.parameters, players)[1][0]
+
+
+def win_chances(state: State, rules: Rules) -> list[float]:
+    """By seat. Solo, it is the chance of not being fired."""
+    chances, players = blank(WinChances), int(rules.player_count)
+    read_win_chances(chances, state, rules, new_judge(players))
+    return chances.by_seat[:players].tolist()
+
+
+@entry
+def read_win_chances(chances: WinChances, state: State, rules: Rules, judge: LearnedMind) -> None:
+    """Steps in which no player acts are taken first, on a copy. A finished game gives its result."""
+    now, view, thought = local(STATE), local(STATE), local(THOUGHT)
+    copy_into(now, state)
+    while is_automatic(now) and now.phase != Phase.OVER:
+        step(now, rules, Verb.PROCEED.value)
+    if now.phase == Phase.OVER:
+        for seat in range(now.player_count):
+            chances.by_seat[seat] = win_share(now, seat)
+        return
+    thought.candidates.count, total = 0, 0.0
+    for seat in range(now.player_count):
+        copy_into(view, now)
+        _hand_over(view, rules, seat)
+        think(thought, view, rules, judge)
+        chances.by_seat[seat] = math.exp(max(-_MOST_ODDS, min(_log_odds(thought, now, rules), _MOST_ODDS)))
+        total += chances.by_seat[seat]
+    for seat in range(now.player_count):
+        chances.by_seat[seat] /= total + (now.player_count == 1)  # solo, the odds are against being fired
+
+
+@kernel
+def _hand_over(view: State, rules: Rules, seat: int) -> None:
+    """During the day's work, another seat is at the start of its turn, or at the end if it has had it."""
+    if seat == view.seat:
+        return
+    if at_task(view):
+        release_gains(view, rules)
+    if in_turn(view):
+        turn, workstation, claims = view.turn, view.workstations[seat], view.turn.claims
+        clear(turn)
+        turn.claims, turn.departments = claims, bit(workstation // STATIONS_EACH)
+        if workstation > view.workstations[view.seat]:
+            turn.workstation_shifts = rules.workstation_shifts[workstation]
+        else:
+            turn.shifts_spent = rules.most_shifts
+        view.phase = Phase.TURN
+    elif in_orientation(view):
+        view.phase = Phase.STARTING_SPACE
+    view.seat = seat
+
+
+@kernel
+def _log_odds(thought: Thought, state: State, rules: Rules) -> float:
+    if state.player_count == 1:
+        values = thought.outputs.values
+        return float(values[WIN_BASE] + thought.forecast / CORRECTION_PP * values[WIN_SLOPE])
+    first, last = SHARPNESS[state.player_count, 0], SHARPNESS[state.player_count, 1]
+    return float(first + (last - first) * progress_of(rules, state.weeks, state.meetings)) * expected_reward(thought)
+
+
+@kernel
+def progress_of(rules: Rules, weeks: int, meetings: int) -> float:
+    """From 0 to 1: how far the markers are on their way to ending the game."""
+    moved = min(max(weeks, meetings), rules.end_leading) + min(min(weeks, meetings), rules.end_trailing)
+    return moved / max(1, rules.end_leading + rules.end_trailing)
