@@ -58,7 +58,7 @@ def compare(as_json: bool, **chosen: Any) -> None:
                 "inconclusive."
             )
         own = [row for row in tiles.rows if row["name"] == variant["name"]]
-        print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "pays")
+        print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "reasons")
     print_path("\nReport", result.path)
 
 

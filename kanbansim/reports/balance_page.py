@@ -16,7 +16,8 @@ from kanbansim.storage.stored import StoredRun
 def _exhibits(analysis: Analysis, sections: list[Section]) -> Iterator[Exhibit]:
     for section in sections:
         if section.shown != Shown.NOT and (table := analysis.table(section.name)).rows:
-            yield Exhibit(table, [section.chart(table)] if section.chart else [], section.shown == Shown.FOLDED)
+            cards = section.cards(analysis.evidence, analysis.margins) if section.cards else ()
+            yield Exhibit(table, [section.chart(table)] if section.chart else [], section.shown == Shown.FOLDED, cards)
 
 
 def balance_page(analysis: Analysis) -> Page:

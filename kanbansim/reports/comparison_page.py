@@ -68,15 +68,7 @@ def _changes(rule_set: RuleSet) -> str:
 
 def _findings(arm: Arm, margins: Margins) -> list[Row]:
     texts = [
-        (
-            tile["verdict"],
-            (
-                f"{tile['tile']} pays {tile['pays']}, {phrase(estimate_in(tile, 'pp'), arm.tiles.tests)}, where the "
-                f"printed tiles pay {tile['printed_low']:.1f} to {tile['printed_high']:.1f}."
-            ),
-        )
-        for tile in arm.tiles.rows
-        if tile["pays"]
+        (tile["verdict"], f"{tile['tile']} is unbalanced. {tile['why']}") for tile in arm.tiles.rows if tile["reasons"]
     ]
     changed = {row["metric"]: estimate_in(row, "difference") for row in arm.metrics.rows if row["verdict"] == "changed"}
     texts += [

@@ -1,20 +1,19 @@
 """What a designer should know first, in plain words, ranked by size."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kanbansim.reports.sections.awards import award_values
-from kanbansim.reports.sections.final_goals import achievements, sides_of_printed_range
+from kanbansim.reports.sections.final_goals import achievements
 from kanbansim.reports.sections.seats import bots, confounding, seats, styles
 from kanbansim.reports.sections.solo import difficulty_cards, firings, solo_final_goals, solo_wins
-from kanbansim.rules.phrases import listing, tile_phrase
-from kanbansim.stats.estimates import BALANCE, LEAST_DEALS, Estimate, Margins
+from kanbansim.rules.phrases import listing
+from kanbansim.stats.estimates import LEAST_DEALS, Estimate, Margins
 from kanbansim.stats.evidence import RunEvidence
-from kanbansim.stats.measures import final_goals
 from kanbansim.stats.measures.games import ending
 from kanbansim.stats.measures.seats import of_seat
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.stats.tile_verdicts import are_tiles_balanced
 from kanbansim.stats.tiles import GIFT, RARE
 
 _FIRED = {
@@ -90,42 +89,10 @@ def _bots(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
     return _win_shares(section(evidence, margins), "bot", "The {bot} bot", evidence, margins)
 
 
-def _asks(evidence: RunEvidence, tile: str) -> str:
-    return tile_phrase(evidence.rule_set.final_goals[tile])
-
-
 def _tiles(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    paid = final_goals.payouts(evidence)
-    if len(paid) < 2:
-        return
-    yield _spread(evidence, margins)
-    usual = final_goals.as_a_set(evidence)["mean_pp"]
-    for name, side in sides_of_printed_range(evidence, margins).items():
-        if side == "outside":
-            text = (
-                f"Final Goal {name} ({_asks(evidence, name)}) pays {phrase(paid[name], len(paid))} a player, where the "
-                f"mean tile pays {usual.value:.1f}. That is more than the margin beyond the range of the other printed "
-                "tiles."
-            )
-            gap = final_goals.above_mean(evidence, name)["above_mean"]
-            yield Finding("final_goals", text, gap, len(paid), BALANCE[side], margins.multiples(gap))
-
-
-def _spread(evidence: RunEvidence, margins: Margins) -> Finding:
-    """The tiles as a set, since two that are far from the rest keep each other within the range."""
-    paid = final_goals.payouts(evidence)
-    side = margins.side(final_goals.as_a_set(evidence)["spread"], 0, 1)
-    least, *_, most = sorted(paid, key=lambda name: paid[name].value)
-    lead_in = {
-        "outside": "The Final Goals pay unevenly",
-        "across": "This run cannot tell whether the Final Goals pay evenly",
-        "inside": "The Final Goals pay evenly",
-    }[side]
-    ends = (f"{phrase(paid[name], len(paid))} on tile {name} ({_asks(evidence, name)})" for name in (least, most))
-    text = f"{lead_in}: a player gets from {' to '.join(ends)}."
-    gap = final_goals.above_tile(evidence, most, least)["gap"]
-    size = margins.multiples(gap) / 2  # as from the middle
-    return Finding("final_goals", text, gap, math.comb(len(paid), 2), BALANCE[side], size)
+    answer = are_tiles_balanced(evidence, margins)
+    size = margins.multiples(answer.estimate)
+    yield Finding("final_goals", answer.text, answer.estimate, answer.tests, answer.verdict, size)
 
 
 def _achievements(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:

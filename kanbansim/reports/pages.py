@@ -10,6 +10,7 @@ import jinja2
 from kanbansim.errors import BadInput
 from kanbansim.reports.columns import columns, tone
 from kanbansim.reports.figures import Chart
+from kanbansim.reports.tile_cards import Card
 from kanbansim.stats.table import Row, Table
 from kanbansim.storage.store import make_folder, write_file
 
@@ -21,6 +22,7 @@ class Exhibit:
     table: Table
     charts: Sequence[Chart] = ()
     folded: bool = False
+    cards: Sequence[Card] = ()  # shown in place of the table
 
 
 @dataclass(frozen=True)

@@ -197,6 +197,8 @@ class Tallies:
     def _add_achievements(self, rows: pl.DataFrame, players: pl.DataFrame) -> None:
         tokens = pl.sum_horizontal(pl.col("^scored_.*$"))
         rows = rows.with_columns(net_pp=players["pp_final_goal"] - tokens * self.rule_set.scoring.speech)
+        won_by_tile = players["win"] - players["win_without_final_goal"]
+        rows = rows.with_columns((pl.col("^scored_.*$") * won_by_tile).name.prefix("won_"))
         self.achievements.add(rows, [name for name in rows.columns if name not in _NOT_TOTALLED])
 
     def _add_awards(self, awards: pl.DataFrame, players: pl.DataFrame) -> None:

@@ -1,4 +1,4 @@
-"""Judging a tile against the printed ones of its kind, and an achievement by how often it is met."""
+"""Judging a tile against the printed ones of its kind, and labelling an achievement by how often it is met."""
 
 from kanbansim.stats.estimates import Estimate, Margins, Side, side_of
 

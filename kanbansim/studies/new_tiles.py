@@ -1,4 +1,4 @@
-"""Tiles that a variant adds or changes, put into play on purpose and judged beside the baseline's printed ones."""
+"""Tiles that a variant adds or changes, put into play on purpose and judged beside the others of their kind."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -11,18 +11,22 @@ from kanbansim.rules.ruleset import Gain, RuleSet, in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.estimates import BALANCE, Estimate, Margins
+from kanbansim.stats.estimates import Estimate, Margins
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import branches
 from kanbansim.stats.measures.final_goals import payouts
 from kanbansim.stats.table import Row, Table
+from kanbansim.stats.tile_verdicts import PAY_REASONS, TOO_LITTLE, TOO_MUCH, Fault, Judgement, judge_tiles, tests_of
 from kanbansim.stats.tiles import against_range
 from kanbansim.studies.branching import Branching, Subject
 from kanbansim.studies.playing import PlayedEvidence, blank_evidence
 
 TILE_GAMES = 3000  # for each tile put into play
-_RANGE_GAMES = 20_000
+_OTHER_TILE_GAMES = 1000
+_RANGE_GAMES = 10_000
 _BRANCHED_GAMES = 2000
+
+_Judged = tuple[str, Estimate, Judgement]  # a tile's name, its worth and its verdict
 
 
 def _tiles(rule_set: RuleSet, players: int) -> dict[str, dict[str, tuple[object, str]]]:
@@ -53,12 +57,18 @@ class TileJudge:
         before, after = (_tiles(match.rule_set, match.players) for match in (self.baseline, variant))
         new = [(kind, name) for kind in after for name in after[kind] if after[kind][name] != before[kind].get(name)]
         rows: list[Row] = []
+        tests = max(1, len(new) * variants)
         for kind in dict.fromkeys(kind for kind, _ in new):
             printed = list(self._range_of(kind).values())
             low, high = (round(end(each.value for each in printed), 2) if printed else None for end in (min, max))
-            for name, worth in self._worths(variant, kind, [name for each, name in new if each == kind]):
-                side, gap = against_range(worth, printed, self.margins, len(new) * variants)
-                beyond = gap.value if gap and side == "outside" else 0.0
+            names = [name for each, name in new if each == kind]
+            judged = (
+                self._final_goals(variant, names, variants)
+                if kind == "final_goals"
+                else self._by_range(variant, kind, names, tests)
+            )
+            for name, worth, judgement in judged:
+                pays = [fault.reason.removeprefix("pays ") for fault in judgement.faults if fault.reason in PAY_REASONS]
                 rows.append(
                     {
                         "tile": f"{kind}.{name}",
@@ -66,16 +76,43 @@ class TileJudge:
                         "pp": worth,
                         "printed_low": low,
                         "printed_high": high,
-                        "verdict": BALANCE[side],
-                        "pays": "too much" if beyond > 0 else "too little" if beyond < 0 else None,
+                        "verdict": judgement.verdict,
+                        "pays": pays[0] if pays else None,
+                        "reasons": judgement.reasons,
+                        "why": judgement.why,
                     }
                 )
         note = (
             "Each was put into play on purpose. PP is what a Final Goal pays a player, less tokens; what a "
             "Performance Goal pays the table in a meeting; or what an Award or garage tile adds to its taker's final "
-            "score."
+            "score. A Final Goal is judged as balance would judge it, among the variant's other tiles. The rest are "
+            "judged against the range of the printed ones."
         )
-        return Table("New and changed tiles", note, rows, tests=max(1, len(new) * variants))
+        return Table("New and changed tiles", note, rows, tests=tests)
+
+    def _final_goals(self, match: Match, names: list[str], variants: int) -> Iterator[_Judged]:
+        """The other tiles are played too: they give the typical pay, and show what is met without trying."""
+        games = {
+            name: min(TILE_GAMES if name in names else _OTHER_TILE_GAMES, self.most_games)
+            for name in in_box(match.rule_set.final_goals)
+        }
+        evidence = PlayedEvidence(match)
+        with progress("Final Goals", sum(games.values())) as advance:
+            for name, more in games.items():
+                pinned = match.with_settings({"deal.final_goal": name, "deal.final_goal_percent": 100})
+                evidence.play_up_to(evidence.tallies.game_count + more, self.workers, advance, pinned)
+        judged = judge_tiles(evidence, self.margins, tests_of(evidence, names) * variants)
+        return ((name, payouts(evidence)[name], judged[name]) for name in names)
+
+    def _by_range(self, match: Match, kind: str, names: list[str], tests: int) -> Iterator[_Judged]:
+        for name, worth in self._worths(match, kind, names):
+            side, gap = against_range(worth, list(self._range_of(kind).values()), self.margins, tests)
+            if gap and side == "outside":
+                reason, beyond = (TOO_MUCH, "more") if gap.value > 0 else (TOO_LITTLE, "less")
+                text = f"It pays {abs(gap.value):.1f} PP {beyond} than any printed one."
+                yield name, worth, Judgement(faults=(Fault(reason, text),))
+            else:
+                yield name, worth, Judgement(doubts=("it pays as the printed ones do",) * (side == "across"))
 
     def _printed_range(self, kind: str) -> dict[str, Estimate]:
         printed, own = (
@@ -107,10 +144,7 @@ class TileJudge:
             yield from ((name, sums.mean("pp", "pp", arm=name)) for name in names)
             return
         for name in names:
-            if kind == "final_goals":
-                pinned = match.with_settings({"deal.final_goal": name, "deal.final_goal_percent": 100})
-                yield name, payouts(self._play(pinned, TILE_GAMES, f"Final Goal {name}"))[name]
-            elif match.rule_set.meeting.room:
+            if match.rule_set.meeting.room:
                 pinned = match.with_settings({"deal.performance_goals": [name]})
                 yield name, _goal_pp(self._play(pinned, TILE_GAMES, f"Performance Goal {name}"), name)
 

@@ -53,7 +53,7 @@ class PlayedEvidence(Evidence):
         self._shares = {need.experiment: experiment_of(need.experiment, match)[1] for need in self._sums}
 
     def sums(self, totals: Totals) -> Sums:
-        return self._sums[totals]
+        return self._sums.get(totals) or super().sums(totals)
 
     @property
     def cautions(self) -> list[str]:

@@ -58,7 +58,8 @@ def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
         "tiles"
     )
     assert tiles["tile"].to_list() == ["final_goals.12", "final_goals.13", "final_goals.14", "awards.overtime"]
-    assert tiles.filter(verdict="unbalanced").select("tile", "pays").rows() == [("final_goals.14", "too much")]
+    assert tiles.filter(tile="final_goals.14").select("verdict", "pays").row(0) == ("unbalanced", "too much")
+    assert "gift" in tiles.filter(tile="final_goals.14")["reasons"].item()
 
 
 def test_new_performance_goals_and_garage_tiles_are_put_into_play(tmp_path):

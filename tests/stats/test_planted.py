@@ -48,15 +48,6 @@ def test_an_award_of_10_pp_measures_about_10(planted):
     assert by("metric", planted.table("findings"))["awards.pp.above_others"]["verdict"] == "unbalanced"
 
 
-@pytest.mark.parametrize(("prices", "verdict"), [((2, 2, 9, 9), "unbalanced"), ((4, 4, 4, 4), "balanced")])
-def test_the_final_goals_are_judged_as_a_set(prices, verdict, tmp_path):
-    tiles = {str(tile): {"removed": True} for tile in range(1, 12)} | {
-        f"new_{tile}": {"achievements": [{"count": "cars", "at_most": 30, "pp": pp}]} for tile, pp in enumerate(prices)
-    }
-    run = kanbansim.simulate(6000, bots="random", rules={"final_goals": tiles}, out=tmp_path / "run")
-    assert run.table("findings").filter(topic="final_goals")["verdict"].to_list() == [verdict]
-
-
 def test_two_awards_with_the_same_gain_measure_the_same(planted):
     awards = by("award", planted.table("award_values"))
     for column in ("value_pp", "low", "high", "lead", "win_share", "early_pp", "late_pp"):

@@ -4,53 +4,60 @@ import itertools
 
 from kanbansim.reports.figures import Chart, dots, several
 from kanbansim.reports.section import Shown, Topic
-from kanbansim.rules.loading import load_rules
+from kanbansim.reports.tile_cards import final_goal_cards
 from kanbansim.rules.phrases import achievement_phrase, tile_phrase
-from kanbansim.stats.estimates import BALANCE, Margins, Side
+from kanbansim.stats.estimates import BALANCE, Margins
 from kanbansim.stats.evidence import STYLES, RunEvidence
 from kanbansim.stats.experiments import CHASES
 from kanbansim.stats.measures import final_goals as measured
 from kanbansim.stats.measures.family import Figures, solo, with_rivals
 from kanbansim.stats.measures.seats import seats
 from kanbansim.stats.table import NO_TABLE, Row, Table, estimate_in
-from kanbansim.stats.tiles import FREE, GIFT, IMPOSSIBLE, RARE, against_range, label_of
+from kanbansim.stats.tile_verdicts import MOST_SWING, OFTEN, SELDOM, judge_tiles, pay_tolerance, tests_of
+from kanbansim.stats.tiles import GIFT, RARE
 
 TOPIC = Topic("final-goals", "Final Goals", place=30)
 
 
-def sides_of_printed_range(evidence: RunEvidence, margins: Margins) -> dict[str, Side]:
-    """For each tile that came into play, against the other printed ones."""
-    paid, printed = measured.payouts(evidence), load_rules().at(evidence.players).final_goals
-    unchanged = [name for name in paid if printed.get(name) == evidence.rule_set.final_goals[name]]
-    return {
-        name: against_range(payout, [paid[other] for other in unchanged if other != name], margins, len(paid))[0]
-        for name, payout in paid.items()
-    }
-
-
 def _payout_chart(table: Table) -> Chart:
     ranked = sorted(table.rows, key=lambda row: -estimate_in(row, "pp").value)
-    return dots(table, "{final_goal}: {asks}".format_map, {"": ("pp", ranked)}, "PP paid to a player", lines=3)
+    axis = "PP paid to a player" + "; the band is near enough the typical tile" * bool(table.band)
+    return dots(table, "Tile {final_goal}".format_map, {"": ("pp", ranked)}, axis, table.band)
 
 
-@TOPIC.section(_payout_chart)
+@TOPIC.section(_payout_chart, cards=final_goal_cards)
 def final_goals(evidence: RunEvidence, margins: Margins) -> Table:
+    judged = judge_tiles(evidence, margins)
     rows: list[Row] = [
         {
             "final_goal": name,
             "asks": tile_phrase(evidence.rule_set.final_goals[name]),
             **measured.payout(evidence, name),
-            "verdict": BALANCE[side],
+            "verdict": tile.verdict,
+            "reasons": tile.reasons,
+            "why": tile.why,
+            **measured.above_typical(evidence, name),
             **measured.effects(evidence, name),
         }
-        for name, side in sides_of_printed_range(evidence, margins).items()
+        for name, tile in judged.items()
     ]
     note = (
-        "PP is what the tile pays a player, less the Speech tokens spent, and is judged against the range of the "
-        "other printed tiles, widened by the margin. It changes the winner when the same moves, scored without it, "
-        "give another. Extra days are against the other tiles, and are a cause, since the tile is dealt at random."
+        f"A good tile pays a player within {pay_tolerance(margins):g} PP of the typical tile, which is the middle one. "
+        "Pay is counted after the Speech tokens spent. Each of its achievements takes effort and can be reached: it "
+        f"is a gift if over {GIFT:.0%} of players meet it with another tile in play, and rare if under {RARE:.0%} meet "
+        "it with its own."
     )
-    return Table("Final Goal tiles", note, rows, tests=len(rows), signed=("extra_days",))
+    if solo(evidence):
+        note += " A player fired before final scoring is judged as they then stood, and all that they met is unscored."
+    else:
+        note += (
+            f" And it decides from {SELDOM:.0%} to {OFTEN:.0%} of games, meaning that the same moves, scored without "
+            f"it, have another winner. No achievement should add over {MOST_SWING * 100:g} points to its scorer's "
+            "chance of winning."
+        )
+    typical, signed = measured.typical_tile(evidence), ("above_typical", "extra_days")
+    band = None if typical is None else (measured.payout(evidence, typical)["pp"].value, pay_tolerance(margins))
+    return Table("Final Goal tiles", note, rows, tests_of(evidence), signed, judged="above_typical", band=band)
 
 
 def _achievement_chart(table: Table) -> Chart:
@@ -58,36 +65,31 @@ def _achievement_chart(table: Table) -> Chart:
     return dots(table, "{final_goal}.{achievement}: {asks}".format_map, series, "Players who meet it")
 
 
-@TOPIC.section(_achievement_chart)
+@TOPIC.section(_achievement_chart, shown=Shown.NOT)  # the cards hold all of it
 def achievements(evidence: RunEvidence, margins: Margins) -> Table:
-    dealt = measured.dealt(evidence)
-    in_play = [(name, number) for name, number in measured.achievements(evidence) if name in dealt]
     rows: list[Row] = []
-    for name, number in in_play:
-        achievement = evidence.rule_set.final_goals[name].achievements[number - 1]
-        met, earning = measured.met(evidence, name, number)["met"], measured.earning(evidence, name, number)
-        chased = measured.chasing(evidence, name, number)["met_chase"]
-        rows.append(
-            {
-                "final_goal": name,
-                "achievement": number,
-                "asks": achievement_phrase(achievement),
-                "printed_pp": achievement.pp_each or achievement.pp,
-                "met": met,
-                "label": label_of(met, earning["met_otherwise"], chased if chased.count else None, len(in_play)),
-                **earning,
-            }
-        )
+    for name, tile in judge_tiles(evidence, margins).items():
+        for number, achievement in enumerate(evidence.rule_set.final_goals[name].achievements, 1):
+            rows.append(
+                {
+                    "final_goal": name,
+                    "achievement": number,
+                    "asks": achievement_phrase(achievement),
+                    "printed_pp": achievement.pp_each or achievement.pp,
+                    **measured.met(evidence, name, number),
+                    "label": tile.labels[number - 1],
+                    **measured.earning(evidence, name, number),
+                    **(measured.swing(evidence, name, number) if with_rivals(evidence) else {}),
+                }
+            )
     note = (
-        "Shares of players. Met is with the tile in play, and met otherwise with another; effort is their difference. "
-        "Unscored is met with no token to spend. PP is for the mean player, less the token. An achievement is free or "
-        f"a gift if over {FREE:.0%} or {GIFT:.0%} meet it with another tile in play, and rare if under {RARE:.0%} meet "
-        "it with its own (out of reach, if even when chasing it). It is impossible if none of these bots ever met it, "
-        f"in enough games to put the share under {IMPOSSIBLE:.0%}."
+        "How often players meet each achievement when its tile is in play, and when it is not. A wide gap means that "
+        "they work for it. Unscored is the share who meet it and have no token to spend. PP is what it pays the "
+        "average player, less the token."
     )
-    if solo(evidence):
-        note += " A player fired before final scoring is judged as they then stood, and all that they met is unscored."
-    return Table("Achievements", note, rows, tests=len(rows), signed=("effort",), judged="met_otherwise")
+    return Table(
+        "Achievements", note, rows, tests=tests_of(evidence), signed=("effort", "swing"), judged="met_otherwise"
+    )
 
 
 @TOPIC.section()

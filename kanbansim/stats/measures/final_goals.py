@@ -48,6 +48,19 @@ def above_mean(evidence: Evidence, tile: str) -> Figures:
     return {"above_mean": payout(evidence, tile)["pp"] - as_a_set(evidence)["mean_pp"]}
 
 
+def typical_tile(evidence: Evidence) -> str | None:
+    """The middle one by pay, or the lower of the middle two. Unlike a mean, it stays put as others near it."""
+    paid = payouts(evidence)
+    return sorted(paid, key=lambda name: paid[name].value)[(len(paid) - 1) // 2] if len(paid) > 1 else None
+
+
+@measures("final_goals.{tile}.{figure}", each(tiles))
+def above_typical(evidence: Evidence, tile: str) -> Figures:
+    typical = typical_tile(evidence)
+    usual = unmeasured("pp") if typical is None else payout(evidence, typical)["pp"]
+    return {"above_typical": payout(evidence, tile)["pp"] - usual}
+
+
 @measures("final_goals.{tile}.above_tile_{other}", pairs(tiles))
 def above_tile(evidence: Evidence, tile: str, other: str) -> Figures:
     return {"gap": payout(evidence, tile)["pp"] - payout(evidence, other)["pp"]}
@@ -100,6 +113,15 @@ def earning(evidence: Evidence, tile: str, number: int) -> Figures:
         "unscored": sums.ratio("rate", meeting - scoring, players),
         "pp": sums.ratio("pp", paid - scoring * rule_set.scoring.speech, players),
     }
+
+
+@measures("final_goals.{tile}.achievements.{number}.{figure}", achievements, applies=with_rivals)
+def swing(evidence: Evidence, tile: str, number: int) -> Figures:
+    """The win share of those who score it, less what the same moves would have won them without the tile."""
+    gained = evidence.tallies.achievements.mean(
+        "win_share", f"won_scored_{number}", f"scored_{number}", final_goal=tile
+    )
+    return {"swing": gained + 0.0}  # a difference, and no share of anything
 
 
 @measures("final_goals.{tile}.achievements.{number}.{figure}", achievements, CHASES)
