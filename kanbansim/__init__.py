@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kanbansim.api.balance import balance
     from kanbansim.api.check import check
     from kanbansim.api.compare import compare
+    from kanbansim.api.export import export
     from kanbansim.api.game import Game
     from kanbansim.api.replay import replay
     from kanbansim.api.report import report
@@ -32,6 +33,7 @@ __all__ = [
     "botkit",
     "check",
     "compare",
+    "export",
     "load",
     "replay",
     "report",

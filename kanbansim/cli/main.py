@@ -11,7 +11,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from kanbansim.cli import bots, rules, runs, variants
+from kanbansim.cli import bots, rules, runs, strategy, variants
 from kanbansim.cli.printing import in_ascii
 from kanbansim.errors import BadInput, printable
 from kanbansim.version import VERSION
@@ -37,6 +37,7 @@ JOBS: dict[str, list[click.Command]] = {
     ],
     "Get data to analyse": [
         runs.simulate,
+        strategy.export,
     ],
     "Rate and train bots": [
         bots.tournament,

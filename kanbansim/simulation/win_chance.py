@@ -2,7 +2,7 @@
 
 The network knows only the view of a seat that is about to choose. So each seat is shown the position in turn as if it
 were to act, with its own hand of goals. With rivals, the results that the seats expect are then turned into chances.
-That foretells the winner better than the network's own win chance, which hardly heeds a lead early in the game.
+That foretells the winner better than the network's own win chance, which serves only the solo game.
 `scripts/win_chance.py` fits `SHARPNESS`, and measures how well the chances come true.
 """
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import IO
 
 from filelock import FileLock, Timeout
 
@@ -25,12 +26,19 @@ _PAUSES = (0.02, 0.1, 0.4, 1.5)  # seconds
 
 
 def write_file(path: Path, content: bytes | memoryview) -> None:
+    with writing_whole(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[IO[bytes]]:
     """All or nothing, even if the power fails. A link at `path` is replaced, not followed."""
     # Nobody can have left a link under this name, and "x" would refuse one.
     unfinished = path.with_name(f".{path.name:.40}.{secrets.token_hex(8)}{UNFINISHED}")
     with _naming(path):
         try:
-            _write_through(unfinished, "xb", content)
+            with _through_to_disk(unfinished, "xb") as file:
+                yield file
             _replace(unfinished, path)
         finally:
             unfinished.unlink(missing_ok=True)
@@ -39,8 +47,8 @@ def write_file(path: Path, content: bytes | memoryview) -> None:
 
 def append_to(path: Path, content: bytes) -> None:
     """It is on disk when this returns. If the power fails first, any beginning of it may be."""
-    with _naming(path):
-        _write_through(path, "ab", content)
+    with _naming(path), _through_to_disk(path, "ab") as file:
+        file.write(content)
 
 
 @contextmanager
@@ -51,9 +59,10 @@ def _naming(path: Path) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
-def _write_through(path: Path, mode: str, content: bytes | memoryview) -> None:
+@contextmanager
+def _through_to_disk(path: Path, mode: str) -> Iterator[IO[bytes]]:
     with path.open(mode) as file:
-        file.write(content)
+        yield file
         file.flush()
         os.fsync(file.fileno())
 

@@ -15,7 +15,7 @@ from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.simulation.columns import MOVES, TABLES
+from kanbansim.simulation.columns import MOST_GAMES, MOVES, STORED_MOVES, TABLES, TRACED
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.manifest import Manifest, Series, read_manifest
@@ -24,6 +24,7 @@ from kanbansim.storage.store import MANIFEST, RERUNS
 if TYPE_CHECKING:
     from kanbansim.bots.loading import BotSpecs
     from kanbansim.simulation.match import Match
+    from kanbansim.storage.tracing import TracedTable
 
 
 class StoredRun:
@@ -138,8 +139,24 @@ class StoredRun:
             )
         return found
 
-    def scan(self, table: str) -> pl.LazyFrame:
-        """Any stored table, such as `awards`, `moves` or `experiments/awards`."""
+    def scan(self, table: str, games: range | None = None) -> pl.LazyFrame:
+        """Any table, such as `awards`, `days`, `moves` or `experiments/awards`: whole, or for a range of games."""
+        if table in TRACED:
+            return self.traced(table, games).lazy()
+        rows = self._scan_files(MOVES if table == STORED_MOVES else table)
+        if games is None:
+            return rows
+        games, number = _checked_range(games), "game" if "game" in rows.collect_schema() else "deal"
+        return rows.filter(pl.col(number).is_between(games.start, games.stop, closed="left"))
+
+    def traced(self, table: str, games: range | None = None, workers: int | None = None) -> "TracedTable":
+        from kanbansim.storage.tracing import TracedTable
+
+        check_polars_works()
+        self._series(MOVES)
+        return TracedTable(self, table, range(MOST_GAMES) if games is None else _checked_range(games), workers)
+
+    def _scan_files(self, table: str) -> pl.LazyFrame:
         check_polars_works()
         series = self._series(table)
         if not series.chunks:
@@ -190,8 +207,14 @@ class StoredRun:
         tables = dict.fromkeys((*TABLES, MOVES), self.manifest.series[None])
         tables |= {f"experiments/{name}": series for name, series in manifest.experiments.items()}
         if table not in tables:
-            raise BadInput(f"{self.path}: {unknown('table', table, tables)}")
+            raise BadInput(f"{self.path}: {unknown('table', table, dict.fromkeys([*tables, *TRACED, STORED_MOVES]))}")
         return tables[table]
+
+
+def _checked_range(games: object) -> range:
+    if not isinstance(games, range) or games.step != 1 or games.start < 0:
+        raise BadInput(f"games should be a range of game numbers such as range(100, 200), not {games!r:.60}")
+    return range(min(games.start, MOST_GAMES), min(max(games.start, games.stop), MOST_GAMES))
 
 
 def stored_rules(folder: Path, manifest: Manifest) -> RuleSet:

@@ -1,4 +1,5 @@
 import tracemalloc
+from contextlib import contextmanager
 
 import polars as pl
 import pytest
@@ -57,13 +58,16 @@ def test_moves_that_are_too_few_too_many_or_illegal_are_refused(harm):
 
 def test_what_is_written_for_a_chunk_does_not_grow_with_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 24)
-    write, written = store._write_through, []
+    write, written = store._through_to_disk, []
 
-    def counted(path, mode, content):
-        written.extend([len(content)] * (".parquet" not in path.name))
-        write(path, mode, content)
+    @contextmanager
+    def counted(path, mode):
+        with write(path, mode) as file:
+            start = file.tell()
+            yield file
+            written.extend([file.tell() - start] * (".parquet" not in path.name))
 
-    monkeypatch.setattr(store, "_write_through", counted)
+    monkeypatch.setattr(store, "_through_to_disk", counted)
     totals = []
     for chunks in (5, 10, 15):
         written.clear()

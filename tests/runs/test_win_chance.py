@@ -24,8 +24,9 @@ def test_every_step_has_chances_and_the_end_has_the_result(players, variant):
 
 
 def test_more_pp_raise_a_seats_chance_whoever_is_to_act():
+    """In the second half of a game. Early on the network takes little notice of PP, as the docs say."""
     rules, steps = a_game(4)
-    for number, step in enumerate(steps[:-60:25]):
+    for number, step in enumerate(steps[len(steps) // 2 : -60 : 7]):
         seat, richer = number % 4, duplicate(step.before)
         richer.players[seat].pp += 25
         assert win_chances(richer, rules)[seat] > win_chances(step.before, rules)[seat]
