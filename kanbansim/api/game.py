@@ -1,5 +1,7 @@
 """One game, stepped through from Python."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -21,9 +23,11 @@ from kanbansim.engine.state import STATE, State
 from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Action, Notation
 from kanbansim.notation.history import History, bytes_of, moves_of, state_from
+from kanbansim.notation.loading import load_position, naming, player_count, position_in, read_position, rules_in
 from kanbansim.notation.position import position
 from kanbansim.notation.summary import board_summary, player_summary
-from kanbansim.rules.loading import Settings, Variants
+from kanbansim.paths import Location
+from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match
@@ -35,6 +39,8 @@ from kanbansim.storage.stored import StoredRun
 
 class Game:
     """Always at a decision or at the end: Sandra and forced steps are played for you. Seats count from 1."""
+
+    assumed: tuple[str, ...] = ()  # what `from_state` had to guess, a sentence each
 
     def __init__(
         self, players: int = 4, seed: int = 0, deal: int = 0, rules: Variants = None, set: Settings = None
@@ -58,6 +64,34 @@ class Game:
         game._open(stored.match, positions[place])
         game._history = History().going_on_from(positions[0]).after(moves_of(stored.steps)[:place])
         engine.legal_actions(game._state, stored.match.rules, game._choices)
+        return game
+
+    @classmethod
+    def from_state(
+        cls, position: Mapping[str, Any] | Location, rules: Variants = None, set: Settings = None, seed: int = 0
+    ) -> Self:
+        """A game at a position: `game.state`, `game.view(seat)`, a line of a JSON Lines replay, or a JSON file of one.
+
+        Whatever follows from the rest may be left out, and `seed` deals whatever is hidden. `game.assumed` lists any
+        guesses. An impossible position is refused with the reason.
+        """
+        is_file = isinstance(position, str | os.PathLike)
+        data = read_position(position) if isinstance(position, str | os.PathLike) else position
+        origin = str(position) if is_file else ""
+        with naming(origin):
+            written = position_in(data)
+            players = player_count(written)
+        match = Match.of(players, "random", seed, [*rules_in(data), *listed(rules)], set)
+        with naming(origin):
+            state, assumed = load_position(written, Notation(match.rule_set, match.rules), match.seed)
+        choices = blank(Choices)
+        engine.legal_actions(state, match.rules, choices)
+        while choices.count == 1:
+            engine.step(state, match.rules, int(choices.actions[0]))
+            engine.legal_actions(state, match.rules, choices)
+        game = cls.__new__(cls)
+        game._open(match, state)
+        game._choices, game.assumed = choices, tuple(assumed)
         return game
 
     @property

@@ -1,5 +1,6 @@
 """Actions by name: as data for programs, and as phrases for people."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, assert_never
@@ -10,11 +11,12 @@ from kanbansim.engine.design import design_at
 from kanbansim.engine.layout import FIRST_EXIT, STATIONS_EACH, Rules
 from kanbansim.engine.packing import designs, gain_options, garage_tiles, kanban_way
 from kanbansim.engine.state import CENTRAL, State
+from kanbansim.notation.quick import quick
 from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.phrases import amount, count_phrase, gain_phrase
 from kanbansim.rules.ruleset import Gain, Option, RuleSet, in_box
-from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, PART_NAMES, WORKSTATION_NAMES, title
+from kanbansim.rules.terms import DEPARTMENT_NAMES, GAIN_NAMES, MODEL_NAMES, NONE, PART_NAMES, WORKSTATION_NAMES, title
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,15 @@ class Notation:
         exits = enumerate(in_box(self.rule_set.conveyor.exits), FIRST_EXIT)
         return dict(enumerate([*starts, *plates_in_order(self.rule_set)])) | dict(exits)
 
+    @cached_property
+    def quick_rules(self) -> Rules:
+        return quick(self.rules)
+
+    @cached_property
+    def garage_tiles(self) -> list[list[Gain]]:
+        """By seat."""
+        return [garage_tiles(self.rule_set, seat) for seat in range(self.rule_set.players)]
+
     def design(self, design: int) -> dict[str, str | None]:
         model, part = self.designs[design]
         return {"model": model, "part": part if part in PART_NAMES else None}
@@ -76,7 +87,7 @@ class Notation:
         with_voucher = " with a Voucher"
         match verb:
             case Verb.PLACE_TILE:
-                tile = garage_tiles(rule_set, state.seat)[first]
+                tile = self.garage_tiles[state.seat][first]
                 garage = list(player.garage_tiles).index(NONE) + 1
                 return f"put the tile of {gain_phrase(tile)} on garage {garage}", {
                     "garage": garage,
@@ -120,7 +131,7 @@ class Notation:
                 phrase = f"claim car {first + 1} on the test track with the {self.design_phrase(second)}"
                 return phrase, {"place": first + 1, "design": self.design(second)}
             case Verb.PARK:
-                tile = garage_tiles(rule_set, state.seat)[second]
+                tile = self.garage_tiles[state.seat][second]
                 return f"park in garage {first + 1} ({gain_phrase(tile)})", {"garage": first + 1, "tile": gains(tile)}
             case Verb.UPGRADE:
                 phrase = f"{'double ' * third}upgrade the {self.design_phrase(first)}{with_voucher * second}"
@@ -168,7 +179,15 @@ class Notation:
 
 
 def gains(gain: Option) -> dict[str, Any]:
-    return gain.model_dump(exclude_defaults=True)
+    given = {name: number for name in GAIN_NAMES if (number := getattr(gain, name))}
+    return given | {"one_of": list(map(gains, gain.one_of))} if isinstance(gain, Gain) and gain.one_of else given
+
+
+def short_gain(gain: Option | dict[str, Any]) -> str:
+    """As a space or a tile has room for: `2 PP, Speech`."""
+    phrase = gain_phrase(Gain.model_validate(gain) if isinstance(gain, dict) else gain)
+    phrase = re.sub(r"Banked |either | tokens?|(?<![\d-])1 (?!PP)", "", phrase).replace(" and ", ", ")
+    return "–" if phrase == "nothing" else phrase
 
 
 def workstation_phrase(workstation: int) -> str:

@@ -5,10 +5,11 @@ from typing import Any, SupportsInt, TypeVar
 
 from kanbansim.compiler.bits import has, members, size
 from kanbansim.engine.layout import FIRST_EXIT
-from kanbansim.engine.packing import garage_tiles, plan_cards, selection_cards
-from kanbansim.engine.phases import day_is_over, in_orientation, in_turn, is_automatic
+from kanbansim.engine.packing import plan_cards, selection_cards
+from kanbansim.engine.phases import at_task, day_is_over, in_orientation, in_turn, is_automatic
 from kanbansim.engine.state import CENTRAL, LACERDA, SANDRA, Deck, Phase, Player, State
 from kanbansim.notation.actions import Notation, gains
+from kanbansim.notation.quick import quick
 from kanbansim.rules.limits import MAX_FACTORY_DEALT
 from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import (
@@ -18,6 +19,7 @@ from kanbansim.rules.terms import (
     MODEL_NAMES,
     NONE,
     PART_NAMES,
+    SOURCE_NAMES,
     WORKSTATION_NAMES,
     sources_of,
 )
@@ -28,6 +30,7 @@ T = TypeVar("T")
 
 def position(state: State, notation: Notation) -> Data:
     """Of a masked state, with null for each card that cannot be seen."""
+    state = quick(state)
     phase = Phase(state.phase)
     return {
         "phase": phase.name.lower(),
@@ -112,13 +115,19 @@ def _turn(state: State, notation: Notation) -> Data:
         "ordered": bool(turn.ordered),
         "took_voucher": bool(turn.took_voucher),
         "just_parked": [garage + 1 for garage in members(turn.just_parked)],
-        "waiting": _by(
-            ("shifts", "books", "vouchers"), (turn.waiting_shifts, turn.waiting_books, turn.waiting_vouchers)
-        ),
-        "award_department": DEPARTMENT_NAMES[turn.department] if phase == Phase.AWARD else None,
+        **_gains_under_way(state),
         "model": MODEL_NAMES[turn.model] if phase in (Phase.UPGRADE_SPACE, Phase.FORK) else None,
         "car": MODEL_NAMES[turn.car] if phase in (Phase.PARKING, Phase.FORK) else None,
         "car_at": notation.conveyor_places[turn.car_place] if phase == Phase.FORK else None,
+    }
+
+
+def _gains_under_way(state: State) -> Data:
+    turn = state.turn
+    waiting = turn.waiting_shifts, turn.waiting_books, turn.waiting_vouchers
+    return {
+        "waiting": _by(("shifts", "books", "vouchers"), waiting),
+        "award_department": DEPARTMENT_NAMES[turn.department] if state.phase == Phase.AWARD else None,
     }
 
 
@@ -131,12 +140,14 @@ def _owed(state: State, notation: Notation) -> Data:
     return {
         "choices": choices[::-1],
         **_by(("training", "parts", "designs"), (owed.training, owed.parts, owed.designs)),
+        "sources": [SOURCE_NAMES[choice.source] for choice in owed.choices[: owed.choice_count]][::-1],
+        "before_day_1": _gains_under_way(state) if at_task(state) and in_orientation(state) else None,
     }
 
 
 def _player(state: State, notation: Notation, seat: int) -> Data:
     player, designs = state.players[seat], _designs(notation)
-    tiles = [gains(tile) for tile in garage_tiles(notation.rule_set, seat)]
+    tiles = [gains(tile) for tile in notation.garage_tiles[seat]]
     sources = sources_of(state.player_count)
     return {
         "seat": seat + 1,
@@ -160,7 +171,7 @@ def _player(state: State, notation: Notation, seat: int) -> Data:
                 "tile": _name(tiles, player.garage_tiles[garage]),
                 "unflipped": has(player.unflipped, garage),
             }
-            for garage in range(notation.rules.open_garages + 1)
+            for garage in range(notation.quick_rules.open_garages + 1)
         ],
         "spare_tiles": _set(tiles, player.spare_tiles),
         **_tracks(player),
@@ -209,6 +220,7 @@ def _solo(state: State, notation: Notation) -> Data:
         "plan_discards": _set(plans, solo.plan_discards),
         "selection_deck": _deck(selections, solo.selection_deck),
         "selection_discards": _set(selections, solo.selection_discards),
+        "evening_part": _name(PART_NAMES, solo.evening_part),
         "highest_pp": int(player.highest_pp),
         "fired_after": _name(FIRING_NAMES, player.fired - 1),
         "rank": _name(list(in_box(notation.rule_set.solo.ranks)), solo.rank),
@@ -219,7 +231,7 @@ def _rnd(state: State, notation: Notation) -> Data:
     return {
         "pace_car": int(state.pace_car),
         "test_track": [_name(MODEL_NAMES, car) for car in state.queue[: state.queue_length]],
-        "part_values": _by(PART_NAMES, notation.rules.part_values[state.part_steps]),
+        "part_values": _by(PART_NAMES, notation.quick_rules.part_values[state.part_steps]),
         "double_upgraded_parts": _set(PART_NAMES, state.doubled_parts),
         "upgrades": {
             name: {
@@ -238,14 +250,14 @@ def _assembly(state: State, notation: Notation) -> Data:
         "conveyor": {name: _name(MODEL_NAMES, state.conveyor[place]) for place, name in places.items()},
         "demand": [
             {"model": MODEL_NAMES[model], "tokens": int(state.demand_tokens[model])}
-            for model in state.demand[: notation.rules.demand_face_up]
+            for model in state.demand[: notation.quick_rules.demand_face_up]
         ],
         "demand_stack": _deck(MODEL_NAMES, state.demand_stack),
     }
 
 
 def _design(state: State, notation: Notation) -> Data:
-    rules, designs = notation.rules, _designs(notation)
+    rules, designs = notation.quick_rules, _designs(notation)
     return {
         "display": [[_name(designs, tile) for tile in row[: rules.columns]] for row in state.display[: rules.rows]],
         "first_office": [_deck(designs, state.stacks[row]) for row in range(rules.rows)],
@@ -254,7 +266,9 @@ def _design(state: State, notation: Notation) -> Data:
 
 
 def _awards(state: State, notation: Notation) -> Data:
-    kinds = [notation.awards[kind] for kind in notation.rules.award_kinds[: notation.rules.award_tile_count]]
+    kinds = [
+        notation.awards[kind] for kind in notation.quick_rules.award_kinds[: notation.quick_rules.award_tile_count]
+    ]
     return {
         name: {"tokens": int(state.award_tokens[department]), "stack": _deck(kinds, state.award_stacks[department])}
         for department, name in enumerate(DEPARTMENT_NAMES)
@@ -273,7 +287,7 @@ def _factory_goals(state: State, notation: Notation) -> list[Data]:
             ],
         }
         for group, name in enumerate(in_box(notation.rule_set.factory_goals.groups))
-        for place in range(notation.rules.factory_dealt)
+        for place in range(notation.quick_rules.factory_dealt)
     ]
 
 

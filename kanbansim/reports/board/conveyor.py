@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import count, permutations
 from typing import NamedTuple
 
-from kanbansim.notation.actions import place_phrase
+from kanbansim.notation.actions import place_phrase, short_gain
 from kanbansim.notation.position import Data
 from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, lines, tip
-from kanbansim.reports.board.pieces import car, short_gain
+from kanbansim.reports.board.pieces import car
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import MODEL_NAMES, MODELS
 

@@ -1,9 +1,10 @@
 """The five departments, each under its workstations and its training track."""
 
+from kanbansim.notation.actions import short_gain
 from kanbansim.notation.position import Data
 from kanbansim.reports.board.conveyor import LANES, conveyor_plan, draw_conveyor
 from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, figure_over, lines, text, tip
-from kanbansim.reports.board.pieces import TILE_HEIGHT, Figure, car, figure, figures, put_design, short_gain, workers
+from kanbansim.reports.board.pieces import TILE_HEIGHT, Figure, car, figure, figures, put_design, workers
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES, title

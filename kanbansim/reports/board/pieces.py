@@ -1,13 +1,9 @@
 """Figures, cars and tiles. Each bears its name or number, so colour only ever repeats what is written."""
 
-import re
 from collections.abc import Sequence
-from typing import Any
 
 from kanbansim.notation.position import Data
 from kanbansim.reports.board.drawing import Box, Panel, text
-from kanbansim.rules.phrases import gain_phrase
-from kanbansim.rules.ruleset import Gain, Option
 from kanbansim.rules.terms import title
 
 Figure = int | str  # a seat, Sandra or a colleague
@@ -59,13 +55,6 @@ def put_design(panel: Panel, box: Box, design: Data, group: str = "", tested: bo
     model = text(title(design["model"]) + " ✓" * tested, middle, 12, room, "bold")
     part = text(title(design["part"]) if design["part"] else "no part", middle, 24, room, "part")
     panel.put(box, design["model"], model, part, group=group)
-
-
-def short_gain(gain: Option | dict[str, Any]) -> str:
-    """As a space or a tile has room for: `2 PP, Speech`."""
-    phrase = gain_phrase(Gain.model_validate(gain) if isinstance(gain, dict) else gain)
-    phrase = re.sub(r"Banked |either | tokens?|(?<![\d-])1 (?!PP)", "", phrase).replace(" and ", ", ")
-    return "–" if phrase == "nothing" else phrase
 
 
 def padlock(x: float, y: float) -> str:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from kanbansim.notation.actions import short_gain
 from kanbansim.notation.position import Data
 from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, figure_over, lines, text
-from kanbansim.reports.board.pieces import TILE_HEIGHT, car, figure, padlock, put_design, short_gain
+from kanbansim.reports.board.pieces import TILE_HEIGHT, car, figure, padlock, put_design
 from kanbansim.rules.phrases import amount, count_phrase
 from kanbansim.rules.ruleset import Capacity, RuleSet
 from kanbansim.rules.terms import title

@@ -1,0 +1,182 @@
+"""When it is: the phase, the calendar, where the figures stand, and whose go it is."""
+
+from kanbansim.compiler.bits import has, set_of
+from kanbansim.engine import phases
+from kanbansim.engine.day import call_to_select, ends_game, figures_today, line_up_from_the_top
+from kanbansim.engine.layout import DESK, STATIONS_EACH
+from kanbansim.engine.sandra import sandra_department
+from kanbansim.engine.state import LACERDA, SANDRA, Phase
+from kanbansim.engine.training import line_up_by_certification
+from kanbansim.notation.actions import workstation_phrase
+from kanbansim.notation.loading.entries import as_set
+from kanbansim.notation.loading.table import Table
+from kanbansim.rules.files import canonical
+from kanbansim.rules.phrases import listing
+from kanbansim.rules.terms import DEPARTMENT_NAMES, FIRING_NAMES, NONE, WORKSTATION_NAMES, Department, names, title
+
+_DRAFT = set_of(Phase.STARTING_PART, Phase.STARTING_DESIGN)
+# A starting gain can lead to these before day 1.
+_AFTER_A_GAIN = phases.GAINS | set_of(Phase.CERTIFICATION, Phase.AWARD)
+
+
+def read_phase(table: Table) -> None:
+    state, rules, entry = table.state, table.rules, table.position["phase"]
+    state.phase = entry.needed("what the game waits for, such as selection, turn or meeting").among(
+        "phase", names(Phase)
+    )
+    entry.require(table.is_over or not phases.is_automatic(state), "nobody chooses in it: give the next decision")
+    entry.require(not has(_DRAFT, state.phase) or not table.is_solo, "the solo game has no draft")
+    entry.require(state.phase != Phase.RESTOCKING or table.is_solo, "only the solo game has it")
+    planning = rules.planner and not rules.delayed
+    entry.require(state.phase != Phase.GARAGE_PLANNING or planning, "only a game with The Planner has it")
+
+    seat = table.position["seat"]
+    if table.is_over:
+        seat.require(not seat.given, "nobody acts once the game is over")
+    elif state.phase != Phase.SELECTION and not table.is_solo:
+        seat.needed("the seat that is to choose")
+    state.seat = seat.number(1, len(table.players), default=1) - 1
+
+    fired = table["solo"]["fired_after"]
+    state.players[0].fired = fired.among("moment", FIRING_NAMES) + 1
+    fired.require(table.is_over or not fired.given, "being fired ends the game, so the phase would be over")
+
+
+def read_figures(table: Table) -> None:
+    state, sandra, hers = table.state, table.rules.sandra, table.position["sandra"]
+    standing: dict[int, int] = {}
+    for seat, worker, _ in table.each_worker():
+        entry = worker["workstation"]
+        station = state.workstations[seat] = entry.among("workstation", WORKSTATION_NAMES, _station_spelling)
+        if station in standing:
+            entry.refuse(f"{table.name(standing[station])} is on {workstation_phrase(station)} too")
+        if station != NONE:
+            standing[station] = seat
+        if station != NONE and seat >= len(table.players):
+            side = ("top", "bottom")[seat == LACERDA]
+            entry.require(
+                WORKSTATION_NAMES[station].endswith(side), f"{table.name(seat)} uses only {side} workstations"
+            )
+
+    if standing:
+        hers.needed("her workstation, or desk")
+    station = hers.among("workstation", (*WORKSTATION_NAMES, "desk"), _station_spelling) if hers.given else sandra.start
+    state.workstations[SANDRA] = station
+    department = sandra_department(state)
+    hers.require(station == DESK or department != Department.ADMINISTRATION, "in Administration she takes her desk")
+    on_her_round = department in sandra.following or station == sandra.start
+    hers.require(on_her_round, f"by these rules she never goes to {title(DEPARTMENT_NAMES[department])}")
+    may_stand_beside = not sandra.skips_full and station % STATIONS_EACH == STATIONS_EACH - 1
+    beside = table.position["sandra_beside"]
+    state.sandra_beside = beside.switch(default=bool(may_stand_beside and station in standing))
+    beside.require(may_stand_beside or not state.sandra_beside, "she cannot stand beside this workstation")
+    if station in standing and not state.sandra_beside:
+        hers.refuse(f"{table.name(standing[station])} is on {workstation_phrase(station)} too")
+    state.occupied = as_set(standing if state.sandra_beside else [*standing, station])
+
+
+def _station_spelling(written: str) -> str:
+    """Such as `R&D, top` or `her desk`."""
+    department, _, side = canonical(written.replace(",", " ")).rpartition("_")
+    return side if side == "desk" else f"{canonical(department)}_{side}"
+
+
+def read_calendar(table: Table) -> None:
+    state, rules, position = table.state, table.rules, table.position
+    state.weeks, state.meetings = position["weeks"].number(), position["meetings"].number()
+    state.meeting_due, state.cut_off = position["meeting_due"].switch(), position["cut_off"].switch()
+    day = position["day"]
+    state.day = day.number(0, int(rules.last_day)) if day.given else _likely_day(table)
+    if has(phases.ORIENTATION, state.phase):
+        day.require(state.day == 0, "the orientation comes before day 1, and is day 0")
+    elif not (has(_AFTER_A_GAIN, state.phase) or table.broke_off):
+        day.require(state.day > 0, "only the orientation is day 0")
+
+    done = max(0, state.day - 1)  # Sandra rests on day 1, and a meeting counts once it is over
+    position["weeks"].require(state.weeks <= done, f"{state.weeks} weeks cannot have ended by day {state.day}")
+    held = state.meetings <= (state.day if table.is_over else done)
+    position["meetings"].require(held, f"{state.meetings} meetings cannot have ended by day {state.day}")
+    ended = ends_game(rules, state.weeks, state.meetings)
+    markers = f"with Weeks on {state.weeks} and Meetings on {state.meetings}"
+    position["phase"].require(not ended or state.phase != Phase.SELECTION, f"{markers}, the game has ended")
+    out_of_days = table.is_over and not ended and state.day == rules.last_day
+    position["cut_off"].require(out_of_days or not state.cut_off, f"a game is cut off only after day {rules.last_day}")
+    if table.is_over and not state.players[0].fired:
+        position["phase"].require(ended or state.cut_off, f"{markers}, the game is not over")
+    can_be_due = state.day > 0 and state.phase not in (Phase.SELECTION, Phase.MEETING, Phase.NEXT_GOAL)
+    position["meeting_due"].require(can_be_due or not state.meeting_due, "a meeting is due only during the day's work")
+    if state.day <= 1:
+        start = int(rules.sandra.start)
+        stays = state.workstations[SANDRA] == start and not state.sandra_beside
+        position["sandra"].require(stays, f"until day 2 her place is {workstation_phrase(start)}")
+
+
+def _likely_day(table: Table) -> int:
+    """The board has no marker for the day. This counts Sandra's moves, as if she had never skipped a department."""
+    state, sandra, entry = table.state, table.rules.sandra, table.position["day"]
+    if has(phases.ORIENTATION, state.phase):
+        return 0
+    if NONE in state.workstations[: state.worker_count]:
+        return int(state.phase == Phase.SELECTION or not table.position["owed"].given)
+    if state.workstations[SANDRA] == sandra.start and not state.weeks:
+        entry.needed("it, since Sandra stands where she does on day 1")
+    moves = min(sandra.distances[Department.ADMINISTRATION, sandra_department(state)], sandra.stops)
+    moves = moves or sandra.stops * phases.at_task(state)  # at her desk, she ends the week after everyone's turn
+    day = 1 + state.weeks * sandra.stops + moves + (state.phase == Phase.SELECTION)
+    day = min(max(day, state.meetings + 1, 2), table.rules.last_day)
+    table.assume(entry, f"taken to be {day}, from the weeks and Sandra's place")
+    return int(day)
+
+
+def read_order(table: Table) -> None:
+    """It needs the Certification Track."""
+    state, entry = table.state, table.position["order"]
+    seat, written = int(state.seat), [table.figure(item) for item in entry.items()]
+    selecting = state.phase == Phase.SELECTION
+    if table.is_over or state.phase == Phase.NEXT_GOAL or (state.day == 0 and not has(_DRAFT, state.phase)):
+        order, rule = [] if table.is_over else list(range(state.player_count)), "the seats go in their order"
+        _check_who_is_placed(table, range(state.worker_count * (state.day > 0)))
+    elif state.day == 0 or state.phase == Phase.MEETING or (selecting and state.day == 1):
+        line_up_by_certification(state)
+        order, rule = state.order[: state.worker_count].tolist(), "the Certification Track gives the order"
+        if selecting and not table.position["seat"].given:
+            seat = next((figure for figure in order if state.workstations[figure] == NONE), order[0])
+        _check_who_is_placed(table, order[: order.index(seat)] if selecting else order * int(state.day > 0))
+    else:
+        _check_who_is_placed(table, range(state.worker_count))
+        line_up_from_the_top(state)
+        order, rule = state.order[: figures_today(state)].tolist(), "the figures work from the top down"
+        if selecting:
+            order, seat = _selection_order(table, order, written)
+    entry.agrees(lambda _: written, order, f"{rule}: {', '.join(map(table.name, order)) or 'nobody'}")
+    state.order[: len(order)] = order
+    state.order_index = len(order) if table.is_over or state.phase == Phase.RESTOCKING else order.index(seat)
+    if selecting:
+        call_to_select(state)
+    else:
+        state.seat = seat
+
+
+def _selection_order(table: Table, from_the_top: list[int], written: list[int]) -> tuple[list[int], int]:
+    """The order is that of last night, which the figures that have moved no longer show."""
+    entry, seat = table.position["order"], int(table.state.seat)
+    if not table.position["seat"].given:  # the day is just beginning
+        return from_the_top, from_the_top[0]
+    if not entry.given and from_the_top[-1] == seat:
+        return from_the_top, seat
+    entry.needed("the order in which the figures stood last night; if nobody has moved yet, leave out seat instead")
+    everyone = listing(map(table.name, sorted(from_the_top)))
+    entry.require(sorted(written) == sorted(from_the_top), f"should list {everyone}, each once")
+    waiting = written[written.index(seat) :]
+    in_order = waiting == [figure for figure in from_the_top if figure in waiting]
+    entry.require(in_order, f"{listing(map(table.name, waiting))} have yet to move, and do not stand in that order")
+    return written, seat
+
+
+def _check_who_is_placed(table: Table, placed: range | list[int]) -> None:
+    for seat, worker, _ in table.each_worker():
+        entry = worker["workstation"]
+        if seat not in placed:
+            entry.require(not entry.given, f"{table.name(seat)} has not chosen one yet")
+        elif not (table.broke_off and table.state.day == 1):
+            entry.needed(f"where {table.name(seat)} stands, such as design_top")
