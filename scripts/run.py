@@ -39,7 +39,8 @@ def install(extra: str) -> None:
     command = ["-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", project]
     if subprocess.run([PYTHON, *command], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The installation failed; pip's own message is above.")
-    stamp.write_text(wanted)
+    for installed in {stamp, ENVIRONMENT / "installed-base"}:  # every extra brings the base with it
+        installed.write_text(wanted)
 
 
 def call(arguments: "list[str]", folder: "Path | None") -> int:

@@ -3,21 +3,45 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 
 # Numba checks no bounds unless asked. The tests and the commands that they start all run with the checks on.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = str(ROOT)
+
+# These go first, or one core would play them out at the end while the other idles.
+SLOW_FILES = ("test_golden", "test_docs", "test_planted", "test_notebooks", "test_random_rules", "test_balance")
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--update-golden", action="store_true", help="Rewrite tests/golden from the present engine and bots."
     )
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
+
+
+@pytest.fixture
+def blank_charts(request, monkeypatch):
+    """For tests of what a page says: laying out its charts takes matplotlib most of such a test's time.
+
+    Our own code for each chart still runs. A test that is marked `draws` gets real charts.
+    """
+
+    def blank(chart):
+        chart.draw(MagicMock())
+        return "data:image/svg+xml,"
+
+    if not request.node.get_closest_marker("draws"):
+        monkeypatch.setattr("kanbansim.reports.figures.Chart.as_uri", blank)
 
 
 @dataclass
@@ -49,9 +73,10 @@ def small_run(tmp_path_factory):
     return kanbansim.balance(1500, out=tmp_path_factory.mktemp("small") / "run")
 
 
-def start(*arguments, **options):
-    """Start a command as a process of its own."""
-    command = [sys.executable, "-m", "kanbansim", *map(str, arguments)]
+def start(*arguments, first=None, **options):
+    """Start a command as a process of its own, after any Python in `first`."""
+    program = ["-c", f"{first}\nfrom kanbansim.cli.main import main; main()"] if first else ["-m", "kanbansim"]
+    command = [sys.executable, *program, *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options)
 
 

@@ -13,6 +13,8 @@ import pytest
 from kanbansim.cli.main import kanbansim as group
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

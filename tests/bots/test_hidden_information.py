@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 from kanbansim.bots.loading import load_bots, presets
@@ -18,12 +20,17 @@ def nosy(view, rules, actions):
     return actions[sum(view.tobytes()) % len(actions)]
 
 
+@cache
+def heuristic_game(players, deal):
+    match = Match.of(players, "heuristic", settings="solo.pp=60")
+    return match, [step for step in steps_of(match.rules, 0, deal, match.bots * players, deal) if step.is_decision]
+
+
 def choices_made(bot, players, deal, peek=False):
     """At each decision of a heuristic game: the bot's choice as dealt, and after a reshuffle."""
-    match = Match.of(players, "heuristic", settings="solo.pp=60")
+    match, decisions = heuristic_game(players, deal)
     roster = Roster(load_bots(bot, players), players)
     seating, choices = roster.seating([0] * players), blank(Choices)
-    decisions = [step for step in steps_of(match.rules, 0, deal, match.bots * players, deal) if step.is_decision]
     for number, step in enumerate(decisions):
         choices.count = len(step.legal)
         choices.actions[: choices.count] = step.legal

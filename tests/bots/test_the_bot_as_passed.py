@@ -25,6 +25,8 @@ from kanbansim.simulation.fingerprint import digest_of
 from kanbansim.simulation.match import Match
 from tests.conftest import finish
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 PLAY = "def play(view, rules, actions):\n"
 PICK = "def pick(actions):\n    return actions[{}]\n"
 # Each way to reach a helper: the bot's file, the helper's name, and any further files.

@@ -11,6 +11,8 @@ from kanbansim.reports.sections import solo
 from kanbansim.simulation.match import Match
 from kanbansim.studies import study
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 SOLO_TABLES = [section.name for section in solo.TOPIC.sections]
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"
 
@@ -99,6 +101,7 @@ def test_precision_plays_until_the_intervals_are_narrow(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("players", [1, 4])
+@pytest.mark.draws
 def test_users_text_stays_text(cli, players):
     Path("v.toml").write_text(f'name = {json.dumps(HOSTILE)}\n[awards."<b>$x^$"]\ntiles = 9\ngain = {{ pp = 1 }}')
     Path("b.toml").write_text(f"name = {json.dumps(HOSTILE)}")

@@ -2,8 +2,11 @@ import json
 from pathlib import Path
 
 import polars as pl
+import pytest
 
 import kanbansim
+
+pytestmark = pytest.mark.usefixtures("blank_charts")
 
 SOLO = ("--players", 1)
 
@@ -20,6 +23,7 @@ def test_a_solo_row_has_its_win_its_rank_and_the_day_of_any_firing(tmp_path):
     assert run.table("solo_wins").filter(bot="heuristic")["win_share"][0] == len(won.filter(bot="heuristic")) / 300
 
 
+@pytest.mark.draws
 def test_the_solo_report_replaces_seats_and_names_its_one_source(cli):
     options = ("--games", 3000, "--set", "solo.cards.week_pp=[40]", "--out", "run", "--json")
     document = json.loads(cli("balance", *SOLO, *options).out)

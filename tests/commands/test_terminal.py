@@ -6,14 +6,14 @@ from tests.conftest import finish, start
 
 
 @pytest.mark.parametrize(("bound", "status"), [("at_least", 0), ("at_most", 1)])
-def test_a_reader_that_leaves_early_does_not_change_the_status(tmp_path, bound, status):
+def test_a_reader_that_leaves_early_does_not_change_the_status(cli, tmp_path, bound, status):
     suite = tmp_path / "suite.toml"
     suite.write_text(f'games = 60\n[[cases]]\nname = "a"\nchecks = [{{ metric = "days.mean", {bound} = 2.25 }}]')
     process = start("check", suite)
     process.stdout.close()
     assert ("Traceback" in process.stderr.read(), process.wait()) == (False, status)
     process.stderr.close()
-    assert ("wanted at most 2.25" in " ".join(finish("check", suite).out.split())) == bool(status)
+    assert ("wanted at most 2.25" in " ".join(cli("check", suite).out.split())) == bool(status)
 
 
 @pytest.mark.parametrize("command", ["--help", "rules --help", "rules vocabulary", "simulate --games 40"])

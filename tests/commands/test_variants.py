@@ -8,6 +8,8 @@ import kanbansim
 from kanbansim.training.tuning import Budget
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 FAST = ("--bots", "random", "--players", 2)
 SUITE = """
 name = "A <suite>"
@@ -37,6 +39,7 @@ def metrics_of(document, variant=0):
     return {row["metric"]: row for row in document["variants"][variant]["metrics"]}
 
 
+@pytest.mark.draws
 def test_compare_finds_a_change_and_stops_early(cli):
     Path("bonus.toml").write_text("[setup]\nseat_bonus = [9, 0]")
     document = json.loads(cli("compare", "bonus.toml", "printed", *FAST, "--json").out)
@@ -62,6 +65,7 @@ def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
     assert "gift" in tiles.filter(tile="final_goals.14")["reasons"].item()
 
 
+@pytest.mark.draws
 def test_new_performance_goals_and_garage_tiles_are_put_into_play(tmp_path):
     rich = {"performance_goals": {"33": {"count": "certifications", "pp": 30, "multipliers": [3, 2]}}}
     result = kanbansim.compare(rich, set="garages.sets.basic.tiles.1={pp=40}", games=600, out=tmp_path / "page.html")
@@ -100,6 +104,7 @@ def test_retuning_adds_its_own_noise(tmp_path, monkeypatch):
     assert width(True) > 1.5 * width(False)
 
 
+@pytest.mark.draws
 def test_sweep_finds_the_value_that_hits_a_target(cli):
     arguments = (
         "sweep",

@@ -10,6 +10,8 @@ from kanbansim.bots.loading import load_bot
 from kanbansim.training import network_training
 from kanbansim.training.selfplay import SelfPlay
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 SMALL = {"games": 120, "test_games": 4, "workers": 1, "start": "none"}
 
 

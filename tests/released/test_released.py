@@ -14,6 +14,8 @@ from kanbansim.storage.manifest import whole_fingerprint
 from tests.conftest import rows_of
 from tests.released import promises
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 RELEASE = Path(__file__).parent / "e58ca69"
 RESULTS = json.loads((RELEASE / "results.json").read_text())
 FINGERPRINTS = json.loads((RELEASE / "fingerprints.json").read_text())
@@ -69,6 +71,7 @@ def test_a_run_opens_whole_and_replays(stored, name):
 
 
 @pytest.mark.parametrize("name", promises.RUNS)
+@pytest.mark.draws
 def test_a_run_reports(stored, name):
     run = kanbansim.Run(name)
     assert run.rule_set.name in kanbansim.report(run).read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ import kanbansim
 from kanbansim.stats.ratings import fit_ratings
 from kanbansim.storage.stored import StoredRun
 
-pytestmark = pytest.mark.usefixtures("blank_figures")
+pytestmark = [pytest.mark.usefixtures("blank_figures"), pytest.mark.usefixtures("blank_charts")]
 FAST = ("--players", 2, "--bots", "random", "--workers", 1)
 SHORT = ("--set", "end.last_day=3")
 

@@ -14,6 +14,8 @@ from kanbansim.simulation import cluster
 from kanbansim.storage.manifest import read_manifest
 from tests.conftest import ROOT, same_rows
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 
 @pytest.fixture
 def client(tmp_path):
@@ -38,7 +40,8 @@ def client(tmp_path):
                 process.wait()
 
 
-def test_the_rows_are_those_of_a_local_run_though_a_worker_is_killed(client, tmp_path):
+def test_the_rows_are_those_of_a_local_run_though_a_worker_is_killed(client, tmp_path, monkeypatch):
+    monkeypatch.setattr("kanbansim.storage.writing.MOST_CHUNK_GAMES", 2400)
     folder, killed_at = tmp_path / "cluster", []
 
     def kill_after_the_first_part():
@@ -48,9 +51,9 @@ def test_the_rows_are_those_of_a_local_run_though_a_worker_is_killed(client, tmp
         killed_at.append(read_manifest(folder).played)
 
     threading.Thread(target=kill_after_the_first_part, daemon=True).start()
-    remote = kanbansim.simulate(120_000, 2, "random", out=folder, scheduler=client)
-    assert 0 < killed_at[0] < 120_000
-    assert same_rows(remote, kanbansim.simulate(120_000, 2, "random", out=tmp_path / "local"))
+    remote = kanbansim.simulate(24_000, 2, "random", out=folder, scheduler=client)
+    assert 0 < killed_at[0] < 24_000
+    assert same_rows(remote, kanbansim.simulate(24_000, 2, "random", out=tmp_path / "local"))
 
 
 def test_other_commands_and_a_users_file_work_without_a_shared_disk(client, cli, tmp_path, monkeypatch):

@@ -13,16 +13,18 @@ import pytest
 import kanbansim
 from kanbansim.storage import store, writing
 from kanbansim.storage.manifest import FORMAT, read_manifest
-from tests.conftest import finish, same_rows, start
+from tests.conftest import same_rows, start
 
-GAMES = 100_000
+GAMES, CHUNK_GAMES = 19_200, 480  # small chunks, so that a kill often falls within a write
 PLAY = ("simulate", "--bots", "random", "--players", 2, "--games", GAMES)
 STORED = Path(__file__).parent / "stored"
 
 
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
-    return kanbansim.simulate(GAMES, 2, "random", out=tmp_path_factory.mktemp("unbroken") / "run")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(writing, "MOST_CHUNK_GAMES", CHUNK_GAMES)
+        return kanbansim.simulate(GAMES, 2, "random", out=tmp_path_factory.mktemp("unbroken") / "run")
 
 
 @pytest.fixture
@@ -49,9 +51,10 @@ def opened(folder):
     return run
 
 
-def test_kills_at_random_moments_lose_nothing(tmp_path, unbroken):
+def test_kills_at_random_moments_lose_nothing(cli, tmp_path, unbroken):
     folder, chance = tmp_path / "run", random.Random(0)
-    process = start(*PLAY, "--out", folder)
+    small_chunks = f"from kanbansim.storage import writing; writing.MOST_CHUNK_GAMES = {CHUNK_GAMES}"
+    process = start(*PLAY, "--out", folder, first=small_chunks)
     wait_for(folder / "run.json", process)
     process.kill()
     process.communicate()
@@ -61,24 +64,24 @@ def test_kills_at_random_moments_lose_nothing(tmp_path, unbroken):
         process = start(*PLAY, "--out", folder, "--resume")
         while read_manifest(folder).played == before and process.poll() is None:
             time.sleep(0.01)
-        time.sleep(chance.uniform(0, 0.7))
+        time.sleep(chance.uniform(0, 0.2))
         process.kill()
         process.communicate()
-    assert finish(*PLAY, "--out", folder, "--resume").status == 0
+    assert cli(*PLAY, "--out", folder, "--resume").status == 0
     assert not opened(folder).partial
     assert same_rows(opened(folder), unbroken)
     assert len(list((folder / "games").iterdir())) == len(unbroken.manifest.chunks)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_stops_with_status_130_and_a_second_process_is_refused(tmp_path):
+def test_ctrl_c_stops_with_status_130_and_a_second_process_is_refused(cli, tmp_path):
     folder, endless = tmp_path / "run", ("simulate", "--bots", "random", "--games", 10**9)
     process = start(
         *endless, "--out", folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler)
     )
     try:
         wait_for(folder / "games", process)
-        second = finish(*endless, "--out", folder, "--resume")
+        second = cli(*endless, "--out", folder, "--resume")
         process.send_signal(signal.SIGINT)
         _, err = process.communicate(timeout=30)
     finally:

@@ -11,6 +11,8 @@ from kanbansim.bots.loading import load_bot
 from kanbansim.compiler.cache import cache_folder
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 FEW = {"games": 4, "players": 2, "bots": "random"}
 
 

@@ -12,6 +12,8 @@ from kanbansim.storage import store, writing
 from kanbansim.storage.writing import RunWriter
 from tests.conftest import same_rows
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 
 def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"}

@@ -10,6 +10,8 @@ import kanbansim
 from kanbansim.reports.sections.crib import NO_DIFFERENCE
 from kanbansim.stats.measures.openings import FIRST_WORKSTATIONS
 
+pytestmark = pytest.mark.usefixtures("blank_charts")
+
 SLACK = 3.3  # standard errors: a sound figure is further out once in a thousand times
 PLANTED = {
     "setup": {"seat_bonus": [5, 0, 0, 0]},
@@ -151,6 +153,7 @@ def test_compare_measures_a_seat_bonus_and_names_a_tile_that_pays_too_much(tmp_p
     assert [(tile["tile"], tile["pays"]) for tile in promo["tiles"]] == [("final_goals.dear", "too much")]
 
 
+@pytest.mark.draws
 def test_a_report_on_10_games_cannot_tell(tmp_path):
     run = kanbansim.balance(10, rules=PLANTED, out=tmp_path / "run", workers=1)
     (finding,) = run.table("findings").to_dicts()
