@@ -10,8 +10,6 @@ from typing import Annotated, Literal, Union, get_args, get_origin
 
 import numba
 import pytest
-from hypothesis import HealthCheck, given, note, settings
-from hypothesis import strategies as st
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
@@ -200,36 +198,29 @@ def test_bounds_are_checked():
     assert INTERPRETED or numba.config.BOUNDSCHECK
 
 
+def random_rule_set(chance, outcomes):
+    """Edits pile up, and one that is refused is dropped: so every example is played, however wild."""
+    rule_set = load_rules(chance.sample(list(built_in_variants()), chance.randint(0, 3)))
+    for _ in range(chance.choice([8, 8, 12, 16, 24, 40])):
+        changed = accepted(rule_set, some_changes(chance))
+        outcomes["accepted" if changed else "refused"] += 1
+        rule_set = changed or rule_set
+    return rule_set
+
+
 def test_a_random_rule_set_is_refused_or_plays_to_the_end():
     outcomes = Counter()
-
-    @settings(
-        max_examples=EXAMPLES, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-    )
-    @given(
-        variants=st.lists(st.sampled_from(list(built_in_variants())), unique=True),
-        edits=st.lists(st.integers(0, 1 << 32), min_size=8, max_size=40, unique=True),
-        players=st.integers(2, 4),
-        weights=st.sampled_from([BUSY, BUSY, BUSY, EVEN]),
-    )
-    def check(variants, edits, players, weights):
-        """Edits pile up, and one that is refused is dropped: so every example is played, however wild."""
-        changes = {}
-        for edit in edits:
-            tried = changes | some_changes(random.Random(edit))
-            outcome = "accepted" if accepted(variants, tried) else "refused"
-            outcomes[outcome] += 1
-            changes = tried if outcome == "accepted" else changes
-        note(changes)
-        rule_set = load_rules(variants, changes)
+    for example in range(EXAMPLES):
+        print("example", example)  # after a failure, the last one names its seed
+        chance = random.Random(example)
+        rule_set, weights = random_rule_set(chance, outcomes), chance.choice([BUSY, BUSY, BUSY, EVEN])
         assert load_rules(rule_set) == rule_set
-        play_checked(load_rules(rule_set, SHORT), 1, 0, sum(edits), weights)
-        play_checked(load_rules(rule_set, [*SHORT, *HARD_TO_FIRE]), 1, 0, sum(edits), weights)
-        game = play_checked(load_rules(rule_set, SHORT), players, 0, sum(edits), weights)
+        rule_set = load_rules(rule_set, SHORT)
+        play_checked(rule_set, 1, 0, example, weights)
+        play_checked(load_rules(rule_set, HARD_TO_FIRE), 1, 0, example, weights)
+        game = play_checked(rule_set, chance.randint(2, 4), 0, example, weights)
         outcomes.update(game.verbs.keys())
         outcomes["cut off" if game.state.cut_off else "ended"] += 1
-
-    check()
     assert outcomes["accepted"] > outcomes["refused"] > outcomes["accepted"] / 10
     assert INTERPRETED or outcomes["ended"] > EXAMPLES / 3
     assert INTERPRETED or all(outcomes[verb] for verb in Verb if verb != Verb.RESTOCK)

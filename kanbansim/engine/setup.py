@@ -7,12 +7,12 @@ from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.assembly import place_new_car, reveal_demand
 from kanbansim.engine.chance import draw, draw_set, mix, next_key, put_under, shuffle_under
 from kanbansim.engine.day import start_day
-from kanbansim.engine.design import deal_designs, offer_designs, refill_display, take_design
+from kanbansim.engine.design import deal_designs, free_desk, offer_designs, refill_display, take_design
 from kanbansim.engine.factory_goals import deal_factory_goals
 from kanbansim.engine.gains import receive, release_gains, score
 from kanbansim.engine.garages import deal_garage_tiles, place_tile, tiles_placed
 from kanbansim.engine.layout import FIRST_EXIT, Rules
-from kanbansim.engine.logistics import stock, take_parts
+from kanbansim.engine.logistics import free_storage, stock, take_parts
 from kanbansim.engine.meeting import fill_room_and_hands, lay_goal
 from kanbansim.engine.owed import ask_for_owed
 from kanbansim.engine.recycling import deal_recycling
@@ -114,13 +114,15 @@ def _set_up_player(state: State, rules: Rules, seat: int) -> None:
 
 @kernel
 def offer_starting_items(state: State, rules: Rules, choices: Choices) -> None:
+    player = state.players[state.seat]
     if state.phase == Phase.STARTING_DESIGN:
-        offer_designs(state, rules, choices, Verb.STARTING_DESIGN, True)
-    else:
+        if free_desk(player, rules) > 0:
+            offer_designs(state, rules, choices, Verb.STARTING_DESIGN, True)
+    elif free_storage(player, rules) > 0:
         for part in range(PARTS):
             if state.warehouses[part] > 0:
                 offer(choices, Verb.STARTING_PART, part, 0, 0)
-    if choices.count == 0:  # a variant may leave nothing to take
+    if choices.count == 0:  # a variant may leave nothing to take, or no room for it (V7)
         offer(choices, Verb.PROCEED, 0, 0, 0)
 
 

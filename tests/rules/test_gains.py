@@ -177,6 +177,13 @@ def test_v7_a_seats_gain_can_need_choices_and_even_certify():
     assert (game.do("space 4").phase, game.to_act) == ("starting part", 1)
 
 
+def test_v7_a_player_with_no_room_left_drafts_nothing():
+    room = ["player.storage.uncertified=1", "player.desk.uncertified=1"]
+    game = Game(2, settings=["setup.seat_bonus=[{parts=1, designs=1}]", *room])
+    game.do("space 4", "take motor", "select top 1").decide("space 3")
+    assert (game.phase, game.to_act, game.you.parts, len(game.you.desk)) == ("starting part", 2, ["motor"], 1)
+
+
 @pytest.mark.parametrize(("face_up", "seen"), [("true", True), ("false", False)])
 def test_face_up_awards_are_seen_by_everyone_and_never_dealt_again(face_up, seen):
     dealt, masked, reshuffled = (Game(settings=f"training.awards_face_up={face_up}") for _ in range(3))
