@@ -1,7 +1,6 @@
 """Results on stdout. Users' text is never read as markup, and its control characters are spelled out."""
 
 import json
-import re
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -15,7 +14,6 @@ from kanbansim.paths import Location, settled, shortened
 if TYPE_CHECKING:
     from kanbansim.stats.table import Row, Table
 
-_NAME = re.compile(r"\S{0,36}")
 _STYLES = {"bad": "bold red", "good": "green", "": ""}
 # Whatever reads our output may not know UTF-8, and a figure must not lose its sign to that.
 _SIGNS = str.maketrans({"−": "-", "–": "-", "±": "+/-"})
@@ -50,36 +48,26 @@ def print_path(label: str, path: Location | None) -> None:
 
 
 def print_table(table: "Table", *only: str) -> None:
-    from rich import box
     from rich.console import Console
-    from rich.table import Table as Grid
-    from rich.text import Text
 
+    from kanbansim.cli.grids import Cell, grids
     from kanbansim.reports.columns import columns, tone
+
+    def cell(name: str, value: str, interval: str) -> Cell:
+        return Cell(_plain(value), interval and f"({_plain(interval)})", _STYLES[tone(value) * (name == "verdict")])
 
     if not table.rows:
         return
-    shown = [column for column in columns(table, only) if any(column.shown(row)[0] for row in table.rows)]
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in shown:
-        # A name such as final_goals.12 must not be cut in two to make room for an interval.
-        is_name = not column.is_number and all(_NAME.fullmatch(column.shown(row)[0]) for row in table.rows)
-        justify: Any = "right" if column.is_number else "left"
-        grid.add_column(Text(column.heading), justify=justify, overflow="fold", no_wrap=is_name)
-    for row in table.rows:
-        cells = ((column.name, *column.shown(row)) for column in shown)
-        grid.add_row(
-            *(
-                Text.assemble(
-                    (_plain(value), _STYLES[tone(value) * (name == "verdict")]),
-                    (f" ({_plain(interval)})" * bool(interval), "dim"),
-                )
-                for name, value, interval in cells
-            )
-        )
+    shown = [
+        (_plain(column.heading), column.is_number, [cell(column.name, *column.shown(row)) for row in table.rows])
+        for column in columns(table, only)
+        if any(column.shown(row)[0] for row in table.rows)
+    ]
     click.echo()
     print_text(table.title)
-    Console().print(grid)
+    for number, grid in enumerate(grids(shown, shutil.get_terminal_size().columns)):
+        click.echo("\n" * bool(number), nl=False)
+        Console(width=grid.width).print(grid)
 
 
 def print_findings(findings: Sequence["Row"]) -> None:
