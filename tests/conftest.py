@@ -30,7 +30,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def blank_charts(request, monkeypatch):
+def blank_figures(request, monkeypatch):
     """For tests of what a page says: laying out its charts takes matplotlib most of such a test's time.
 
     Our own code for each chart still runs. A test that is marked `draws` gets real charts.

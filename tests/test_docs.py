@@ -13,7 +13,7 @@ import pytest
 from kanbansim.cli.main import kanbansim as group
 from tests.conftest import ROOT
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

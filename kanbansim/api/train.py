@@ -4,12 +4,13 @@ from typing import Any
 from kanbansim.api.results import Location, Result
 from kanbansim.bots.loading import BotSpec, BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
+from kanbansim.paths import settled, shortened
 from kanbansim.reports.figures import Charts, learning_curve
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.rules.numbers import real_number
+from kanbansim.rules.numbers import share_of, whole_number
 from kanbansim.rules.phrases import amount
-from kanbansim.simulation.match import MOST_GAMES, whole_number
+from kanbansim.simulation.forking import check_polars_works
+from kanbansim.simulation.match import MOST_GAMES
 from kanbansim.simulation.workers import Workers
 from kanbansim.studies.networks import (
     Players,
@@ -53,15 +54,17 @@ def train(
     test_games, counts = whole_number("--test-games", test_games, 1, MOST_GAMES), player_counts(players)
     opponents = [against] if against is not None else "heuristic" if bots is None else bots
     matches, first = opponents_matches(counts, opponents, seed, rules, set), starting_bot(start, max(counts))
-    share = real_number("--variety", variety)
+    share = share_of("--variety", variety)
     course = Course(for_practice(matches), games or DEFAULT_GAMES, share, is_hunt=against is not None)
     training = NetworkTraining(settled(out), course, first.parameters.network if first else None)
+    check_polars_works()  # now, and not in the match after all the training
     training.restore(resume, games)
     with Workers(workers, scheduler) as pool:
         training.run(pool)
-        match = closing_match(matches, training.bot(), first, test_games, pool)
+        match, cautions = closing_match(matches, training.bot(), first, test_games, pool)
     training.write()
     files, curve = training.files, training.curve.table
+    doubts = list(dict.fromkeys([*(note for each in matches for note in each.notes + each.cautions), *cautions]))
     document = {
         "out": str(files.bot),
         "network": str(files.network),
@@ -69,13 +72,14 @@ def train(
         "start": first.name if first else "none",
         "games": course.games,
         "players": counts,
+        "notes": doubts,
         "match": match.records,
         "curve": curve.records,
     }
     summary = f"Trained from {first.name if first else 'nothing'} for {amount(course.games, 'game')}"
     notes = [
-        *dict.fromkeys(note for each in matches for note in each.notes),
-        f"The learning curve is in {files.curve}.",
+        *doubts,
+        f"The learning curve is in {shortened(files.curve)}.",
     ]
     charts: Charts = {"curve": partial(learning_curve, curve)}
     return Result(summary, document, {"match": match, "curve": curve}, files.bot, notes, charts)

@@ -3,17 +3,18 @@ from typing import Any
 
 from kanbansim.api.results import Location, Result
 from kanbansim.bots.heuristic.saving import bot_file
-from kanbansim.bots.loading import MOST_NAME, STYLES, BotSpec, BotSpecs, load_bot, split_specs
+from kanbansim.bots.loading import STYLES, BotSpec, BotSpecs, load_bot, split_specs
 from kanbansim.errors import BadInput
 from kanbansim.paths import settled
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import real_number, whole_number
 from kanbansim.rules.phrases import amount
+from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.store import write_file
 from kanbansim.studies.tuning_gain import gain_of
+from kanbansim.training.bot_files import check_new_bot_file, write_new
 from kanbansim.training.checkpoint import Checkpoint
 from kanbansim.training.tuning import Budget, Tuner
 
@@ -44,12 +45,7 @@ def tune(
     `bots` is the pool of opponents, and `games` is for each generation.
     """
     out = settled(out)
-    if len(out.stem) > MOST_NAME:
-        raise BadInput(f"--out names the bot, and a bot's name has at most {MOST_NAME} characters")
-    if out.exists():
-        raise BadInput(f"{out}: already exists; choose another --out")
-    if not out.parent.is_dir():
-        raise BadInput(f"{out.parent}: no such folder")
+    check_new_bot_file(out)
     match = Match.of(players, "random", seed, rules, set)
     first = load_bot(start, match.players)
     if not first.kind.can_be_tuned:
@@ -60,6 +56,7 @@ def tune(
     ]
     budget = _budget(generations, population, games, step)
     test_games = whole_number("--test-games", test_games, 1, MOST_GAMES)
+    check_polars_works()  # now, and not in the match after all the tuning
     tuner = Tuner(match, first, pool, budget)
     checkpoint = Checkpoint(out.with_name(f"{out.name}.tuning.json"), tuner)
     with Workers(workers, scheduler) as working:
@@ -70,15 +67,14 @@ def tune(
                 checkpoint.save()
                 advance(1)
         tuned = tuner.result().changed(name=out.stem)
-        gain = gain_of(match, first, tuned, pool, test_games, working)
+        gain, cautions = gain_of(match, first, tuned, pool, test_games, working)
     played = f"{budget.generations} generations of {budget.games:,} games, with {budget.population} candidates each"
     remark = f"From `kanbansim tune` for {amount(match.players, 'player')}: {played}."
-    if out.exists():
-        raise BadInput(f"{out}: was made by something else meanwhile; move it away, and finish with --resume")
-    write_file(out, bot_file(tuned, first, match.players, remark).encode())
+    write_new({out: bot_file(tuned, first, match.players, remark).encode()})
     checkpoint.path.unlink()
-    document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records}
-    return Result(f"Tuned {first.name} for {played}", document, {"gain": gain}, out, match.notes)
+    notes = match.notes + cautions
+    document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records, "notes": notes}
+    return Result(f"Tuned {first.name} for {played}", document, {"gain": gain}, out, notes)
 
 
 def _budget(generations: int, population: int, games: int, step: float) -> Budget:

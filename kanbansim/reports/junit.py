@@ -15,8 +15,14 @@ _ELEMENTS = {"failed": "failure", "inconclusive": "skipped"}
 def check_junit_path(path: Path) -> None:
     if not path.parent.is_dir():
         raise BadInput(f"{path.parent}: no such folder")
-    if path.is_dir() or (path.exists() and path.stat().st_size and b"<testsuite" not in path.read_bytes()[:1000]):
+    if path.exists() and not (path.is_file() and _is_empty_or_a_report(path)):
         raise BadInput(f"{path}: already exists, and is not a JUnit report")
+
+
+def _is_empty_or_a_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        beginning = file.read(1000)
+    return not beginning or b"<testsuite" in beginning
 
 
 def write_junit(path: Path, suite: str, checks: Sequence[Row]) -> None:

@@ -67,6 +67,19 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     return int(number)
 
 
+def share_of(where: str, value: object) -> float:
+    """A fraction, or a percentage with its sign."""
+    number, is_percentage = number_or_percentage(where, value)
+    return number / 100 if is_percentage else number
+
+
+def number_or_percentage(where: str, value: object) -> tuple[float, bool]:
+    """And whether it had a percent sign."""
+    if isinstance(value, str) and value.rstrip().endswith("%"):
+        return real_number(where, value.rstrip()[:-1]), True
+    return real_number(where, value), False
+
+
 def real_number(where: str, value: object) -> float:
     value = checked_value(value, where)
     if isinstance(value, str):

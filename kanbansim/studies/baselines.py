@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from kanbansim.errors import BadInput
+from kanbansim.rules.files import read_at_most
 from kanbansim.rules.numbers import quoted
 from kanbansim.rules.ruleset import TomlTable
 from kanbansim.stats.estimates import Estimate, Kind
@@ -51,24 +52,21 @@ class Baseline:
 
 
 def read_baselines(path: Path) -> dict[str, Baseline]:
+    if not path.exists():
+        raise BadInput(f"{path}: no such file; --update writes the baselines")
+    raw = read_at_most(path, MOST_BASELINE_BYTES, f"{MOST_BASELINE_BYTES // 2**20} MB")
     try:
-        with path.open("rb") as file:
-            raw = file.read(MOST_BASELINE_BYTES + 1)
-        if len(raw) > MOST_BASELINE_BYTES:
-            raise BadInput(f"{path}: larger than the limit of {MOST_BASELINE_BYTES // 2**20} MB")
         data = json.loads(raw)
         if (version := data["format_version"]) > BASELINE_FORMAT:
             raise BadInput(f"{path}: format version {quoted(version)} is newer than this kanbansim reads; upgrade it")
         cases = _Baselines.model_validate(data).cases
-    except FileNotFoundError:
-        raise BadInput(f"{path}: no such file; --update writes the baselines") from None
     except BadInput:
         raise
     except ValidationError as errors:
         error = errors.errors()[0]
         where = ".".join(map(str, error["loc"]))
         raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines: {where:.200}: {error['msg']}") from None
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines") from None
     return {name: Baseline(case.digest, case.metrics) for name, case in cases.items()}
 

@@ -7,11 +7,13 @@ from kanbansim.bots.loading import Bot, BotSpec, BotSpecs, load_bot, load_bots
 from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.simulation.match import Match, whole_number
+from kanbansim.rules.numbers import whole_number
+from kanbansim.rules.sizes import checked_value
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.table import Row, Table
-from kanbansim.studies.playing import Advance, empty_tallies, play_into
+from kanbansim.studies.playing import Advance, blank_evidence, empty_tallies, play_into
 
 Players = int | str | Iterable[int]
 
@@ -21,10 +23,8 @@ _MOST_COUNTS = 20
 
 def player_counts(players: Players) -> list[int]:
     """A count that is listed twice is practised twice as much."""
-    if isinstance(players, str):
-        listed = [int(word) if word.strip().isdecimal() and len(word) < 9 else word for word in players.split(",")]
-    else:
-        listed = list(players) if isinstance(players, Iterable) else [players]
+    given = checked_value(players, "--players")
+    listed = given.split(",") if isinstance(given, str) else list(given) if isinstance(given, Iterable) else [given]
     if not 1 <= len(listed) <= _MOST_COUNTS:
         raise BadInput(f"--players should list from 1 to {_MOST_COUNTS} player counts, such as 2,3,4")
     return [whole_number("--players", count, 1, MAX_PLAYERS) for count in listed]
@@ -53,29 +53,42 @@ def starting_bot(start: BotSpec | None, players: int) -> Bot | None:
     return bot
 
 
-def closing_match(matches: list[Match], trained: Bot, start: Bot | None, games: int, workers: Workers) -> Table:
-    """One seat against a table of each opponent and of the starting bot. Solo, the two bots play the same deals."""
+def closing_match(
+    matches: list[Match], trained: Bot, start: Bot | None, games: int, workers: Workers
+) -> tuple[Table, list[str]]:
+    """One seat against a table of each opponent and of the starting bot, and any reasons to doubt the result.
+
+    Solo, the two bots play the same deals.
+    """
     tables: list[tuple[Match, Bot, Bot | None]] = []
     for match in {match.players: match for match in matches}.values():
-        started = [start.at(match.players)] if start else []
+        others = [*match.bots] * (match.players > 1) + ([start.at(match.players)] if start else [])
+        # Loaded together, bots that differ get names that differ.
+        named = load_bots([trained.at(match.players), *others], match.players)
+        own, *rivals = {bot.name: bot for bot in named}.values()
         if match.players == 1:
-            tables += [(match, bot, None) for bot in (trained.at(1), *started)]
+            tables += [(match, bot, None) for bot in (own, *rivals)]
         else:
-            rivals = {bot.name: bot for bot in (*match.bots, *started)}.values()
-            tables += [(match, trained.at(match.players), rival) for rival in rivals]
+            tables += [(match, own, rival) for rival in rivals]
     with progress("Testing", games * len(tables)) as advance:
-        rows = [_one_against(*table, games, workers, advance) for table in tables]
-    return Table("The match on fresh deals", "The bot takes each seat in turn, against copies of one rival.", rows)
+        results = [_one_against(*table, games, workers, advance) for table in tables]
+    note = "The bot takes each seat in turn, against copies of one rival."
+    cautions = [caution for _, found in results for caution in found]
+    return Table("The match on fresh deals", note, [row for row, _ in results]), cautions
 
 
-def _one_against(match: Match, bot: Bot, rival: Bot | None, games: int, workers: Workers, advance: Advance) -> Row:
-    rivals = [rival.changed(name="rival")] * (match.players - 1) if rival else []
-    trial = match.with_bots([bot.changed(name="tried"), *rivals])
-    players = play_into(empty_tallies(trial), trial, range(games), workers, advance).players
-    return {
+def _one_against(
+    match: Match, bot: Bot, rival: Bot | None, games: int, workers: Workers, advance: Advance
+) -> tuple[Row, list[str]]:
+    trial = match.with_bots([bot, *[rival] * (match.players - 1)] if rival else [bot])
+    evidence = blank_evidence(trial)
+    evidence.tallies = play_into(empty_tallies(trial), trial, range(games), workers, advance)
+    players = evidence.tallies.players
+    row: Row = {
         "players": match.players,
         "bot": bot.name,
         "against": rival.name if rival else None,
-        "win_share": players.mean("win_share", "win", bot="tried"),
-        "pp": players.mean("pp", "pp", bot="tried"),
+        "win_share": players.mean("win_share", "win", bot=bot.name),
+        "pp": players.mean("pp", "pp", bot=bot.name),
     }
+    return row, evidence.cautions

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from kanbansim.errors import BadInput, unknown
 from kanbansim.rules.files import canonical
-from kanbansim.rules.numbers import quoted, real_number
+from kanbansim.rules.numbers import number_or_percentage, quoted
 from kanbansim.rules.sizes import checked_value
 from kanbansim.stats.estimates import SHARES, Estimate, Margins
 
@@ -28,7 +28,7 @@ def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:
         where = f"{option} {written_kind}".rstrip()
         if kind and kind not in _KINDS:
             raise BadInput(f"{option}: {unknown('kind of measure', written_kind, _KINDS)}")
-        size, is_percentage = _number(where, written)
+        size, is_percentage = number_or_percentage(where, written)
         if is_percentage and kind and kind not in SHARES:
             raise BadInput(f"{where}: is no share, so {quoted(written)} cannot be a percentage")
         if not _LEAST_SIZE <= size <= _MOST_SIZE:
@@ -60,16 +60,9 @@ def _pairs(option: str, sizes: object) -> Iterator[tuple[str, object]]:
         yield "", sizes
 
 
-def _number(where: str, written: object) -> tuple[float, bool]:
-    """And whether it had a percent sign."""
-    if isinstance(written, str) and written.rstrip().endswith("%"):
-        return real_number(where, written.rstrip()[:-1]), True
-    return real_number(where, written), False
-
-
 def level(written: object, like: Estimate, where: str) -> float:
     """A value of a measure like this one. A share is a fraction, or a percentage with its sign."""
-    number, is_percentage = _number(where, written)
+    number, is_percentage = number_or_percentage(where, written)
     if like.kind not in SHARES:
         if is_percentage:
             raise BadInput(f"{where}: is no share, so {quoted(written)} should be a number without a percent sign")

@@ -1,10 +1,13 @@
 """A suite file: rule sets, and what must hold for them."""
 
+import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from kanbansim.bots import panel
 from kanbansim.bots.loading import preset, split_specs
 from kanbansim.paths import settled
 from kanbansim.rules.files import read_toml
@@ -13,6 +16,8 @@ from kanbansim.rules.numbers import count_in
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.ruleset import TomlTable, between, length
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED
+
+_NETWORK = re.compile(r"(?<=:network=)[^:]+", re.IGNORECASE)
 
 
 def _texts(value: Any) -> list[str]:
@@ -87,10 +92,22 @@ def load_suite(path: Path) -> Suite:
         case = case.model_copy(update=filled | {"checks": suite.checks + case.checks})
         rules = [name if is_built_in(name) else str(settled(name, path.parent)) for name in case.rules or []]
         specs = [str(spec).strip() for text in case.bots or ["heuristic"] for spec in split_specs(text)]
-        bots = [
-            spec if preset(spec.partition(":")[0]) or "." not in spec else str(settled(spec, path.parent))
-            for spec in specs
-        ]
+        bots = [_bot_beside(spec, path.parent) for spec in specs]
         cases.append(case.model_copy(update={"rules": rules, "bots": bots}))
+    if suite.baselines and len(suite.baselines) > 1:
+        raise overlay.error(("baselines",), "should name one file")
     baselines = settled(suite.baselines[0], path.parent) if suite.baselines else path.with_suffix(".baselines.json")
     return suite.model_copy(update={"cases": cases, "baselines": baselines})
+
+
+def _bot_beside(spec: str, folder: Path) -> str:
+    """With each file that it names found from `folder`: its own, a network, or the members of a panel."""
+    name, colon, rest = spec.partition(":")
+    if name.strip().lower() == panel.NAME:
+        members = [_bot_beside(each.strip(), folder) for each in rest.split("+")] if "+" in rest else []
+        return f"{name}:{'+'.join(members)}" if members else spec
+    if len(name) == 1 and rest.startswith(("/", "\\")):  # a Windows drive
+        return spec
+    is_file = name and not preset(name) and ("." in name or os.path.isfile(folder / name))  # noqa: PTH113 - never raises
+    settings = _NETWORK.sub(lambda file: str(settled(file[0].strip(), folder)), colon + rest)
+    return f"{settled(name, folder) if is_file else name}{settings}"

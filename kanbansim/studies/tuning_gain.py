@@ -8,11 +8,16 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind
 from kanbansim.stats.table import Row, Table
-from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.studies.playing import blank_evidence, empty_tallies, play_into
 
 
-def gain_of(match: Match, first: Bot, tuned: Bot, pool: list[Bot | None], games: int, workers: Workers) -> Table:
-    """Each bot takes one seat against the same opponents, on the same deals, which tuning never saw."""
+def gain_of(
+    match: Match, first: Bot, tuned: Bot, pool: list[Bot | None], games: int, workers: Workers
+) -> tuple[Table, list[str]]:
+    """Each bot takes one seat against the same opponents, on the same deals, which tuning never saw.
+
+    With the table come any reasons to doubt it.
+    """
     rivals = [
         bot.changed(name=f"rival {number}") for number, bot in enumerate(filter(None, pool) if any(pool) else [first])
     ]
@@ -23,13 +28,18 @@ def gain_of(match: Match, first: Bot, tuned: Bot, pool: list[Bot | None], games:
         for own in range(count)
     )
     results = []
+    cautions = [caution for bot in filter(None, pool) if (caution := bot.kind.caution(bot, match.rule_set))]
     with progress("Testing", 2 * games) as advance:
         for bot in (first, tuned):
             trial = replace(match, bots=(bot.changed(name="tried"), *rivals), seatings=seatings, games_a_deal=count)
-            results.append(play_into(empty_tallies(trial), trial, range(games), workers, advance).players)
+            evidence = blank_evidence(trial)
+            evidence.tallies = play_into(empty_tallies(trial), trial, range(games), workers, advance)
+            results.append(evidence.tallies.players)
+            cautions += evidence.cautions
     rows: list[Row] = []
     columns: dict[Kind, str] = {"win_share": "win", "pp": "pp"}
     for kind, column in columns.items():
         before, after = (sums.mean(kind, column, bot="tried") for sums in results)
         rows.append({"metric": kind, "gain": after - before, "before": before, "after": after})
-    return Table("The gain on fresh deals", "One seat against the pool's bots.", rows, signed=("gain",))
+    table = Table("The gain on fresh deals", "One seat against the pool's bots.", rows, signed=("gain",))
+    return table, list(dict.fromkeys(cautions))

@@ -1,6 +1,7 @@
 """One training, from its start or its checkpoint to its files."""
 
 import time
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.showing import toml_value
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.store import write_file
+from kanbansim.training.bot_files import check_new_bot_file, write_new
 from kanbansim.training.curve import Curve
 from kanbansim.training.network_checkpoint import Checkpoint
 from kanbansim.training.practice import Course
@@ -32,8 +33,7 @@ class Files(NamedTuple):
     def beside(cls, bot: Path) -> "Files":
         if bot.suffix.lower() != ".toml":
             raise BadInput(f"{bot}: --out should name a bot file, such as mine.toml")
-        if not bot.parent.is_dir():
-            raise BadInput(f"{bot.parent}: no such folder")
+        check_new_bot_file(bot)
         return cls(bot, *map(bot.with_suffix, (".npz", ".curve.csv", f"{bot.suffix}.training.npz")))
 
 
@@ -55,14 +55,23 @@ class NetworkTraining:
             self._checkpoint.restore(games)
         # The bot file is written last, so a training that was stopped while it wrote may have left the other two.
         has_played_all = self._play.games == self.course.games
-        for path in (files.bot,) if has_played_all else (files.bot, files.network, files.curve):
+        for path in () if has_played_all else (files.network, files.curve):
             if path.exists():
                 raise BadInput(f"{path}: already exists; choose another --out")
 
     def run(self, workers: Workers) -> None:
-        play, asked = self._play, self.course.games
-        play.compile()
+        self._play.compile()
         self._checkpoint.save()
+        try:
+            self._practise(workers)
+        except BadInput:
+            # An opponent failed. A checkpoint with nothing in it would only stand in the way of the mended one.
+            if not self._checkpoint.games:
+                self.files.checkpoint.unlink(missing_ok=True)
+            raise
+
+    def _practise(self, workers: Workers) -> None:
+        play, asked = self._play, self.course.games
         saved = time.monotonic()
         with progress("Training", asked, play.games, remark=lambda: self.curve.latest) as advance:
             while play.games < asked:
@@ -79,17 +88,16 @@ class NetworkTraining:
 
     def write(self) -> None:
         files, counts = self.files, sorted({match.players for match in self.course.matches})
-        write_file(files.network, self._network.content)
-        write_file(files.curve, self.curve.table.frame.write_csv().encode())
         keys = ["solo_network"] * (1 in counts) + ["network"] * (counts != [1])
         players = "the solo game" if counts == [1] else f"{listing(map(str, counts))} players"
         lines = [
             f"# From `kanbansim train` for {players}, after {amount(self._network.about.games, 'game')} in all.",
             'extends = "learned"',
-            *(f"{key} = {toml_value(files.network.name)}" for key in keys),
+            *(f"{key} = {_spelled_out(files.network.name)}" for key in keys),
         ]
-        write_file(files.bot, "".join(f"{line}\n" for line in lines).encode())
-        files.checkpoint.unlink()
+        curve, bot = self.curve.table.frame.write_csv(), "".join(f"{line}\n" for line in lines)
+        write_new({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})
+        files.checkpoint.unlink(missing_ok=True)
 
     @cached_property
     def _network(self) -> NetworkFile:
@@ -97,3 +105,10 @@ class NetworkTraining:
         for match in self.course.all_matches():
             reach = reach.including(match.rule_set)
         return NetworkFile(self.files.network, packed(self._play.network(), games + self._play.games, reach))
+
+
+def _spelled_out(name: str) -> str:
+    """As a TOML string. Reading joins a letter and its accent into one character, which would name another file."""
+    if unicodedata.is_normalized("NFC", name):
+        return toml_value(name)
+    return "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in toml_value(name))

@@ -72,7 +72,9 @@ class Course:
 
     def __post_init__(self) -> None:
         if not 0 <= self.variety <= 1:
-            raise BadInput(f"--variety should be a share from 0 to 1, not {self.variety:g}")
+            raise BadInput(
+                f"--variety should be a share from 0 to 1, or a percentage such as 20%, not {self.variety:g}"
+            )
         if self.is_hunt and any(match.players == 1 for match in self.matches):
             raise BadInput("--against needs two or more players")
 

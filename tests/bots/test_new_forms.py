@@ -23,7 +23,7 @@ from kanbansim.studies.branching import Branching
 from tests.conftest import ROOT
 from tests.invariants import play_checked
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 NEW_FORMS = ROOT / "data/examples/new-forms.toml"
 CHOICE = {"one_of": [{"training": 1}, {"parts": 2}, {"designs": 1, "shifts": -1}, {"pp": 3, "speech": -1}]}

@@ -25,7 +25,7 @@ from kanbansim.simulation.fingerprint import digest_of
 from kanbansim.simulation.match import Match
 from tests.conftest import finish
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 PLAY = "def play(view, rules, actions):\n"
 PICK = "def pick(actions):\n    return actions[{}]\n"

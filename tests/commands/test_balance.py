@@ -11,7 +11,7 @@ from kanbansim.reports.sections import solo
 from kanbansim.simulation.match import Match
 from kanbansim.studies import study
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 SOLO_TABLES = [section.name for section in solo.TOPIC.sections]
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"

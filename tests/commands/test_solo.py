@@ -6,7 +6,7 @@ import pytest
 
 import kanbansim
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 SOLO = ("--players", 1)
 

@@ -8,7 +8,7 @@ import kanbansim
 from kanbansim.training.tuning import Budget
 from tests.conftest import ROOT
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 FAST = ("--bots", "random", "--players", 2)
 SUITE = """

@@ -85,6 +85,7 @@ def test_a_feature_that_is_newer_than_the_file_counts_for_nothing(altered):
         (lambda arrays, about: about["features"]["action.claim"].update(model=6), "'action.claim' has the axes"),
         (lambda arrays, about: arrays.update(second=arrays["second"][:, :32]), r"'second' is float32 \(129, 32\)"),
         (lambda arrays, about: arrays.update(query=arrays["query"] * np.nan), "not a number"),
+        (lambda arrays, about: arrays.update(query=arrays["query"] * 1e30), "beyond the limit"),
         (lambda arrays, about: arrays.update(query=np.array([{}], object)), "damaged"),
         (lambda arrays, about: arrays.pop("values"), "damaged"),
         (lambda arrays, about: about.pop("reach"), "damaged"),
@@ -100,7 +101,19 @@ def test_other_files_are_refused(tmp_path):
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("about.npy", bytes(17_000_000))
     flipped = whole[:50_000] + bytes([whole[50_000] ^ 1]) + whole[50_001:]
-    for content in (b"", whole[:100_000], flipped, pickle.dumps({}), (PRESETS / "expert.npz").read_bytes()):
+    listed = whole.index(b"PK\x01\x02", len(whole) - 20_000)  # the first entry of the zip's directory
+    locked, other_method = (
+        whole[: listed + at] + byte + whole[listed + at + 1 :] for at, byte in ((8, b"\1"), (10, b"\11"))
+    )
+    for content in (
+        b"",
+        whole[:100_000],
+        flipped,
+        locked,
+        other_method,
+        pickle.dumps({}),
+        (PRESETS / "expert.npz").read_bytes(),
+    ):
         with pytest.raises(BadInput, match="damaged, or not a network"):
             NetworkFile(tmp_path / "net.npz", content)
     with pytest.raises(BadInput, match="unpacks to more than the limit"):

@@ -1,16 +1,20 @@
+import io
 import json
+import unicodedata
 
 import distributed
+import numpy as np
 import polars as pl
 import pytest
 
 import kanbansim
 from kanbansim import BadInput
 from kanbansim.bots.loading import load_bot
+from kanbansim.studies.networks import player_counts
 from kanbansim.training import network_training
 from kanbansim.training.selfplay import SelfPlay
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 SMALL = {"games": 120, "test_games": 4, "workers": 1, "start": "none"}
 
@@ -77,6 +81,71 @@ def test_a_damaged_checkpoint_is_named(tmp_path):
         kanbansim.train(tmp_path / "bot.toml", **SMALL, resume=True)
 
 
+def test_a_checkpoint_with_a_wrong_value_is_refused(tmp_path, monkeypatch):
+    stop_after(1, monkeypatch, tmp_path / "bot.toml", **SMALL)
+    path = tmp_path / "bot.toml.training.npz"
+    with np.load(path) as stored:
+        about, learner = json.loads(stored["about"].tobytes()), stored["learner"]
+    wrong = [{"games": -5}, {"asked": 0}, {"asked": 1}, {"steps": -1}, {"curve": [3]}, {"curve": [{"games": 1}]}]
+    for changes, weights in [*((each, learner) for each in wrong), ({}, learner[:1]), ({}, learner * np.nan)]:
+        buffer = io.BytesIO()
+        np.savez(buffer, about=np.frombuffer(json.dumps(about | changes).encode(), np.uint8), learner=weights)
+        path.write_bytes(buffer.getvalue())
+        with pytest.raises(BadInput, match=r"training\.npz: damaged"):
+            kanbansim.train(tmp_path / "bot.toml", **SMALL | {"games": None}, resume=True)
+
+
+@pytest.mark.parametrize("name", ["bot.toml", "bot.npz", "bot.curve.csv"])
+def test_a_file_that_appears_during_the_training_is_kept(name, tmp_path, monkeypatch):
+    out, options, run = tmp_path / "bot.toml", SMALL | {"games": 4}, network_training.NetworkTraining.run
+
+    def run_and_meddle(*arguments):
+        run(*arguments)
+        (tmp_path / name).write_text("mine")
+
+    with monkeypatch.context() as patch, pytest.raises(BadInput, match="made by something else meanwhile"):
+        patch.setattr(network_training.NetworkTraining, "run", run_and_meddle)
+        kanbansim.train(out, **options)
+    with pytest.raises(BadInput, match=name):
+        kanbansim.train(out, **options, resume=True)
+    assert (tmp_path / name).read_text() == "mine"
+    (tmp_path / name).unlink()
+    assert kanbansim.train(out, **options, resume=True).document["games"] == 4
+
+
+def test_an_opponent_that_fails_at_once_leaves_nothing_behind(tmp_path):
+    with pytest.raises(BadInput, match="ZeroDivisionError"):
+        kanbansim.train(tmp_path / "bot.toml", against=lambda view, rules, actions: 1 // 0, **SMALL)
+    assert not list(tmp_path.iterdir())
+
+
+def test_resuming_checks_the_opponents_at_every_player_count(tmp_path, monkeypatch):
+    options = SMALL | {"players": "4,2"}
+    stop_after(0, monkeypatch, tmp_path / "bot.toml", **options, bots={"players": {"2": {"sandra": 1}}})
+    with pytest.raises(BadInput, match="other opponents"):
+        kanbansim.train(tmp_path / "bot.toml", **options, bots={"players": {"2": {"sandra": 2}}}, resume=True)
+
+
+def test_two_rivals_of_one_name_are_both_played_and_games_that_were_cut_off_are_named(tmp_path):
+    namesake = {"name": "learned", "kind": "random"}
+    result = kanbansim.train(tmp_path / "bot.toml", bots=namesake, games=2, test_games=4, set="end.last_day=3")
+    assert result.table("match")["against"].to_list() == ["learned", "learned (2)"]
+    assert any("had to be cut off" in note for note in result.document["notes"])
+
+
+def test_a_name_with_its_accent_apart_as_a_mac_writes_it_loads_again(tmp_path):
+    out = tmp_path / unicodedata.normalize("NFD", "café.toml")
+    kanbansim.train(out, **SMALL | {"games": 2}, variety="20%")
+    assert load_bot(out, 4).parameters.network.about.games == 2
+
+
+def test_player_counts_as_people_give_them():
+    assert [player_counts(each) for each in ("2, 3", np.array([2, 3]), range(2, 4), iter([2, 3]))] == [[2, 3]] * 4
+    assert player_counts(np.array(3)) == player_counts("3.0") == [3]
+    with pytest.raises(BadInput, match="limit"):
+        player_counts(range(10**12))
+
+
 def test_a_cluster_plays_the_same_practice(tmp_path, monkeypatch):
     monkeypatch.setattr("kanbansim.simulation.workers.usable_cores", lambda: 1)
     options = {"games": 12, "test_games": 4, "players": [2, 4], "variety": 0.5}
@@ -124,6 +193,9 @@ def test_results_say_when_the_player_count_is_new(unbroken, tmp_path):
         ("--out bot.toml --against greedy --players 1", "two or more players"),
         ("--out bot.toml --players 2,five", "--players should be a whole number"),
         ("--out bot.toml --variety 30", "a share from 0 to 1"),
+        ("--out bot.toml --variety 130%", "a share from 0 to 1"),
+        (f"--out {'b' * 201}.toml", "at most 200 characters"),
+        (f"--out {'é' * 125}.toml", "240 bytes"),
         ("--out bot.toml --variety 0,5", "write a decimal with a point"),
     ],
 )

@@ -14,7 +14,7 @@ from kanbansim.storage.manifest import whole_fingerprint
 from tests.conftest import rows_of
 from tests.released import promises
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 RELEASE = Path(__file__).parent / "e58ca69"
 RESULTS = json.loads((RELEASE / "results.json").read_text())

@@ -13,7 +13,7 @@ from kanbansim.stats.measures.catalogue import catalogue
 from kanbansim.studies.choosing import Menu
 from tests.conftest import ROOT
 
-pytestmark = [pytest.mark.usefixtures("blank_figures"), pytest.mark.usefixtures("blank_charts")]
+pytestmark = pytest.mark.usefixtures("blank_figures")
 FAST = {"players": 2, "bots": "random", "workers": 1}
 
 

@@ -18,7 +18,7 @@ from kanbansim.stats.estimates import Margins
 from kanbansim.studies.playing import in_chunks
 from kanbansim.studies.sizes import margins_of
 
-pytestmark = [pytest.mark.usefixtures("blank_figures"), pytest.mark.usefixtures("blank_charts")]
+pytestmark = pytest.mark.usefixtures("blank_figures")
 HUGE = "9" * 5000
 
 

@@ -10,7 +10,7 @@ import kanbansim
 from kanbansim.stats.ratings import fit_ratings
 from kanbansim.storage.stored import StoredRun
 
-pytestmark = [pytest.mark.usefixtures("blank_figures"), pytest.mark.usefixtures("blank_charts")]
+pytestmark = pytest.mark.usefixtures("blank_figures")
 FAST = ("--players", 2, "--bots", "random", "--workers", 1)
 SHORT = ("--set", "end.last_day=3")
 
@@ -108,3 +108,9 @@ def test_precision_narrows_a_solo_win_rate(tmp_path, monkeypatch):
         .to_dicts()
     )
     assert wins["high"] - wins["low"] <= 0.12
+
+
+def test_tune_says_that_its_games_were_cut_off(tmp_path):
+    sizes = {"generations": 1, "population": 4, "games": 4, "test_games": 4}
+    result = kanbansim.tune(tmp_path / "bot.toml", bots="self", set="end.last_day=3", **sizes)
+    assert any("had to be cut off" in note for note in result.document["notes"])

@@ -14,7 +14,7 @@ from kanbansim.simulation import cluster
 from kanbansim.storage.manifest import read_manifest
 from tests.conftest import ROOT, same_rows
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 
 @pytest.fixture

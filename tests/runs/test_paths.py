@@ -9,9 +9,10 @@ import pytest
 import kanbansim
 from kanbansim.bots.loading import load_bot
 from kanbansim.compiler.cache import cache_folder
+from kanbansim.studies.suite import load_suite
 from tests.conftest import ROOT
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 FEW = {"games": 4, "players": 2, "bots": "random"}
 
@@ -38,6 +39,25 @@ def test_a_tilde_is_the_home_folder_for_runs_and_all_that_they_are_made_from(cli
     assert run.manifest.bots[0]["noise"] == 3
     assert cli("replay", "~/run", 0, "--out=~/game.txt").status == 0
     assert "Result" in (home / "game.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("written", "found"),
+    [
+        ("learned:network=net.npz:noise=0.5", "learned:network={0}/net.npz:noise=0.5"),
+        ("mine.toml:network=net.npz", "{0}/mine.toml:network={0}/net.npz"),
+        ("mine", "{0}/mine"),
+        ("mine.py:play", "{0}/mine.py:play"),
+        ("panel:noise=0.5", "panel:noise=0.5"),
+        ("panel:learned-1+mine.toml", "panel:learned-1+{0}/mine.toml"),
+    ],
+)
+def test_every_file_in_a_suites_bots_is_found_beside_the_suite(tmp_path, written, found):
+    (tmp_path / "mine").touch()
+    (tmp_path / "suite.toml").write_text(
+        f'bots = "{written}"\n[[cases]]\nname = "A"\nchecks = [{{ metric = "pp.mean", at_least = 1 }}]'
+    )
+    assert load_suite(tmp_path / "suite.toml").cases[0].bots == [found.format(tmp_path)]
 
 
 def test_a_tilde_is_the_home_folder_for_every_other_command(cli, home):

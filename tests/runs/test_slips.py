@@ -12,7 +12,7 @@ from kanbansim.storage import store, writing
 from kanbansim.storage.writing import RunWriter
 from tests.conftest import same_rows
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 
 def contents(folder):

@@ -10,7 +10,7 @@ import kanbansim
 from kanbansim.reports.sections.crib import NO_DIFFERENCE
 from kanbansim.stats.measures.openings import FIRST_WORKSTATIONS
 
-pytestmark = pytest.mark.usefixtures("blank_charts")
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 SLACK = 3.3  # standard errors: a sound figure is further out once in a thousand times
 PLANTED = {

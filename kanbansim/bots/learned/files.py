@@ -3,13 +3,14 @@
 import hashlib
 import io
 import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from kanbansim.bots.learned.action_features import ACTION_BLOCKS
 from kanbansim.bots.learned.network import Network
@@ -21,6 +22,7 @@ from kanbansim.rules.files import read_at_most
 
 FORMAT = 1
 MOST_BYTES = 16_000_000  # as a file, and unpacked
+_MOST_WEIGHT = 1000  # in a layer: far beyond any that training gives, and too small for a score to overflow
 _TABLES = {"position": POSITION_BLOCKS, "action": ACTION_BLOCKS}
 _LAYERS = ("second", "query", "values")
 _ABOUT = "about"
@@ -84,28 +86,27 @@ def _arrays(network: Network) -> dict[str, Any]:
     return arrays
 
 
-@lru_cache(maxsize=32)
-def _unpacked(file: NetworkFile) -> tuple[About, Any]:
+@contextmanager
+def stored_arrays(path: Path, content: bytes, most_bytes: int, damaged: str) -> Iterator[Any]:
+    """The arrays of an .npz by name. Any failure in the block is taken for damage, and reported in those words."""
     try:
-        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise BadInput(f"{file.path}: unpacks to more than the limit of {MOST_BYTES // 10**6} MB for a network")
-        with np.load(io.BytesIO(file.content), allow_pickle=False) as stored:
-            about = _about(file.path, stored[_ABOUT].tobytes())
-            return about, _filled(file.path, stored, about)
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > most_bytes:
+                raise BadInput(f"{path}: unpacks to more than the limit of {most_bytes // 10**6} MB")
+        with np.load(io.BytesIO(content), allow_pickle=False) as stored:
+            yield stored
     except BadInput:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ValidationError,
-        ValueError,
-        KeyError,
-        EOFError,
-        MemoryError,
-        AttributeError,
-    ):
-        raise BadInput(f"{file.path}: damaged, or not a network that `kanbansim train` wrote") from None
+    except Exception:  # zipfile, its decompressors and NumPy raise a dozen kinds between them
+        raise BadInput(f"{path}: {damaged}") from None
+
+
+@lru_cache(maxsize=32)
+def _unpacked(file: NetworkFile) -> tuple[About, Any]:
+    damaged = "damaged, or not a network that `kanbansim train` wrote"
+    with stored_arrays(file.path, file.content, MOST_BYTES, damaged) as stored:
+        about = _about(file.path, stored[_ABOUT].tobytes())
+        return about, _filled(file.path, stored, about)
 
 
 def _about(path: Path, text: bytes) -> About:
@@ -132,6 +133,8 @@ def _filled(path: Path, stored: Any, about: About) -> Any:
             raise BadInput(f"{path}: its array {name!r} is {shapes}")
         if not np.isfinite(found).all():
             raise BadInput(f"{path}: its array {name!r} holds a value that is not a number")
+        if found.dtype.kind == "f" and np.abs(found).max() > _MOST_WEIGHT:
+            raise BadInput(f"{path}: its array {name!r} holds a weight beyond the limit of ±{_MOST_WEIGHT:,}")
         wanted[...] = found
     networks.flags.writeable = False
     return networks
