@@ -21,7 +21,7 @@ from kanbansim.engine.layout import Rules
 from kanbansim.engine.loop import play
 from kanbansim.engine.state import STATE, State
 from kanbansim.errors import BadInput, printable, unknown
-from kanbansim.notation.actions import Action, Notation
+from kanbansim.notation.actions import Action, Notation, place_spelling
 from kanbansim.notation.history import History, bytes_of, moves_of, state_from
 from kanbansim.notation.loading import load_position, naming, player_count, position_in, read_position, rules_in
 from kanbansim.notation.position import position
@@ -118,6 +118,13 @@ class Game:
         hidden.mask(masked, self._seat_index(seat))
         return position(masked, self._notation)
 
+    def svg(self, seat: int | None = None, columns: int = 4) -> str:
+        """A picture of the board: of everything, or of what a seat sees. One column suits a phone."""
+        from kanbansim.reports.board import MOST_COLUMNS, board_svg
+
+        shown = self.state if seat is None else self.view(seat)
+        return board_svg(shown, self._match.rule_set, columns=whole_number("columns", columns, 1, MOST_COLUMNS))
+
     def legal_actions(self) -> list[Action]:
         return [self._notation.action(self._state, code) for code in self._choices.actions[: self._choices.count]]
 
@@ -126,6 +133,8 @@ class Game:
         self._check_not_over()
         legal = self.legal_actions()
         chosen = next((each for each in legal if action in (each, each.name, each.as_dict())), None)
+        if chosen is None and isinstance(action, str):  # in any case of letters, and with suv_2 for SUV plate 2
+            chosen = next((each for each in legal if place_spelling(each.name) == place_spelling(action)), None)
         if chosen is None:
             raise BadInput(unknown("legal action", str(action), [each.name for each in legal]))
         engine.apply(self._state, self._match.rules, self._choices, chosen.code)
@@ -243,15 +252,9 @@ class Game:
         return "\n".join(map(printable, lines))
 
     def _repr_html_(self) -> str:
-        from kanbansim.reports.pages import for_notebook
+        from kanbansim.reports.board import board_css, board_html
+        from kanbansim.reports.pages import render
 
-        board = self.state
-        players = [player_summary(player, self._notation) for player in board["players"]]
-        rows = [
-            {"holding": name} | {f"seat_{seat}": each[name] for seat, each in enumerate(players, 1)}
-            for name in players[0]
-        ]
-        pairs = board_summary(board, self._notation) | {
-            "Legal actions": "; ".join(map(str, self.legal_actions())) or "none"
-        }
-        return for_notebook(repr(self)[1:-1], [Table("Players", "", rows, headings={"holding": " "})], pairs)
+        board, actions = board_html(self.state, self._match.rule_set), self.legal_actions()
+        shown = {"title": repr(self)[1:-1], "assumed": self.assumed, "actions": actions}
+        return render("game.html", board=board, board_css=board_css(), **shown)

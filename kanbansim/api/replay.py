@@ -10,6 +10,7 @@ from kanbansim.bots.loading import BotSpecs
 from kanbansim.engine.moves import WrongMoves
 from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Notation
+from kanbansim.notation.effects import effects_of
 from kanbansim.notation.narration import narrate
 from kanbansim.notation.position import position
 from kanbansim.notation.steps import Step, steps_from_moves, steps_of
@@ -116,9 +117,9 @@ def _records(game: StoredGame) -> Iterator[dict[str, Any]]:
     decisions, forced = 0, []
     for step in game.steps:
         action = notation.action(step.before, step.taken).as_dict()
-        now = position(step.before, notation)
+        now, effects = position(step.before, notation), effects_of(step, match.rules)._asdict()
         if not step.is_decision:
-            forced.append({"phase": now["phase"], "seat": now["seat"], "action": action})
+            forced.append({"phase": now["phase"], "seat": now["seat"], "action": action, **effects})
             continue
         legal = [notation.action(step.before, code).as_dict() for code in step.legal]
         yield {
@@ -129,6 +130,7 @@ def _records(game: StoredGame) -> Iterator[dict[str, Any]]:
             "position": now,
             "legal": legal,
             "action": action,
+            **effects,
         }
         decisions, forced = decisions + 1, []
     yield {"type": "result", "forced": forced, "position": position(game.steps[-1].after, notation)}

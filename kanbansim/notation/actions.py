@@ -1,8 +1,9 @@
 """Actions by name: as data for programs, and as phrases for people."""
 
+import json
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, assert_never
 
 from kanbansim.compiler.bits import size
@@ -13,6 +14,7 @@ from kanbansim.engine.packing import designs, gain_options, garage_tiles, kanban
 from kanbansim.engine.state import CENTRAL, State
 from kanbansim.notation.quick import quick
 from kanbansim.rules.consistency import plates_in_order
+from kanbansim.rules.files import canonical
 from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.phrases import amount, count_phrase, gain_phrase
 from kanbansim.rules.ruleset import Gain, Option, RuleSet, in_box
@@ -113,7 +115,8 @@ class Notation:
                 return phrase, {"department": department, "book": bool(second)}
             case Verb.TAKE_AWARD:
                 award = self.awards[first]
-                return f"take the {award} Award ({gain_phrase(rule_set.awards[award].gain)})", {"award": award}
+                phrase = f"take the {title(award)} Award ({gain_phrase(rule_set.awards[award].gain)})"
+                return phrase, {"award": award}
             case Verb.NAME_DEPARTMENT:
                 return f"work in {title(DEPARTMENT_NAMES[first])} too", {"department": DEPARTMENT_NAMES[first]}
             case Verb.RECYCLE:
@@ -145,7 +148,9 @@ class Notation:
                 return phrase, {"model": model, "part": part, "voucher": bool(third)}
             case Verb.FORK:
                 to = self.conveyor_places[(self.rules.turning if first else self.rules.straight)[state.turn.car_place]]
-                phrase = f"{'turn' if first else 'push'} the {title(MODEL_NAMES[state.turn.car])} car to {to}"
+                phrase = (
+                    f"{'turn' if first else 'push'} the {title(MODEL_NAMES[state.turn.car])} car to {place_phrase(to)}"
+                )
                 return phrase, {"turning": bool(first), "to": to}
             case Verb.KANBAN_ORDER:
                 card, (pair_up, rows) = self.kanban_cards[first], kanban_way(second)
@@ -185,7 +190,12 @@ def gains(gain: Option) -> dict[str, Any]:
 
 def short_gain(gain: Option | dict[str, Any]) -> str:
     """As a space or a tile has room for: `2 PP, Speech`."""
-    phrase = gain_phrase(Gain.model_validate(gain) if isinstance(gain, dict) else gain)
+    return _short_gain(json.dumps(gain if isinstance(gain, dict) else gains(gain)))
+
+
+@lru_cache(1024)
+def _short_gain(as_json: str) -> str:
+    phrase = gain_phrase(Gain.model_validate_json(as_json))
     phrase = re.sub(r"Banked |either | tokens?|(?<![\d-])1 (?!PP)", "", phrase).replace(" and ", ", ")
     return "–" if phrase == "nothing" else phrase
 
@@ -203,6 +213,11 @@ def place_phrase(name: str) -> str:
     if model not in MODEL_NAMES or not rest:
         return title(name)
     return f"{title(model)} {'plate ' * rest.isdigit()}{rest.replace('_', ' ')}"
+
+
+def place_spelling(written: str) -> str:
+    """`SUV plate 2` is `suv_2`."""
+    return canonical(written).replace("_plate_", "_")
 
 
 def _design_place(place: int) -> tuple[str, dict[str, Any]]:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from kanbansim.compiler.bits import members, size
 from kanbansim.engine.actions import Verb
 from kanbansim.engine.counts import tested
-from kanbansim.engine.phases import after_work, colleague_acts, in_turn, is_automatic
+from kanbansim.engine.phases import colleague_acts, in_turn
 from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.notation.actions import Notation, workstation_phrase
 from kanbansim.notation.colleagues import colleague_lines
+from kanbansim.notation.effects import effects_of
 from kanbansim.notation.position import position
+from kanbansim.notation.quick import quick
 from kanbansim.notation.steps import Step
 from kanbansim.notation.summary import face_up_awards
 from kanbansim.rules.confidence import SOLO_SOURCE
@@ -19,6 +21,9 @@ from kanbansim.rules.ruleset import Achievement
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
 
 _SPEAKING = (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
+_NOUNS = {"workstation_shifts": "shift"} | {
+    name: GAIN_NOUNS[name] for name in ("pp", "shifts", "books", "vouchers", "speech")
+}
 _SANDRAS_TASKS = (
     "moves the Pace Car",
     "empties the assembly spaces",
@@ -36,7 +41,12 @@ def narrate(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str])
 
 
 def lines_of(step: Step, notation: Notation) -> Iterator[str]:
-    before, after = step.before, step.after
+    yield from deed_lines(step, notation)
+    yield from heading_lines(step, notation)
+
+
+def deed_lines(step: Step, notation: Notation) -> Iterator[str]:
+    before, after = quick(step.before), quick(step.after)
     if before.phase == Phase.SANDRA_MOVES:
         beside = " (beside it, as the department is full)" if after.sandra_beside else ""
         yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}{beside}"
@@ -46,15 +56,14 @@ def lines_of(step: Step, notation: Notation) -> Iterator[str]:
         yield from colleague_lines(step, notation)
     elif before.phase == Phase.FINAL_SCORING:
         yield from _final_scoring(step, notation)
-    elif not is_automatic(before) and step.taken not in (Verb.PROCEED, Verb.END_TURN):
+    elif step.taken == Verb.END_TURN:
+        yield from _end_of_turn(step, notation)
+    elif step.taken != Verb.PROCEED:
         speaker = "  " if in_turn(before) else f"Seat {before.seat + 1}: "
-        events = list(_events(step))
-        yield f"  {speaker}{notation.action(before, step.taken)}{': ' if events else ''}{', '.join(events)}"
-    if step.taken == Verb.END_TURN and before.turn.claims:
-        yield f"    the Pace Car moves {before.turn.claims * notation.rules.pace_per_claim}"
+        events = [*_effects(step, notation), *_events(step)]
+        yield f"  {speaker}{notation.action(before, step.taken)}{': ' if events else ''}{'; '.join(events)}"
     if after.meeting_due and not before.meeting_due:
         yield "    a meeting is due"
-    yield from _headings(step, notation)
 
 
 def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
@@ -81,7 +90,8 @@ def _table(state: State, notation: Notation) -> str:
     return ", ".join(map(notation.goal_phrase, state.table.goals[: state.table.count])) or "empty"
 
 
-def _headings(step: Step, notation: Notation) -> Iterator[str]:
+def heading_lines(step: Step, notation: Notation) -> Iterator[str]:
+    """Of what the step leads to: a day, a meeting or a turn."""
     before, after = step.before, step.after
     if after.day > before.day:
         scores = ", ".join(str(after.players[seat].pp) for seat in range(after.player_count))
@@ -97,32 +107,38 @@ def _headings(step: Step, notation: Notation) -> Iterator[str]:
         yield f"  Seat {after.seat + 1} works in {workstation_phrase(after.workstations[after.seat])} ({shifts})"
 
 
-def _holdings(state: State, seat: int) -> dict[str, int]:
-    player, turn = state.players[seat], state.turn
-    return {
-        "pp": player.pp,
-        "shifts": player.banked_shifts + turn.waiting_shifts,
-        "books": player.books + turn.waiting_books,
-        "vouchers": player.vouchers + turn.waiting_vouchers,
-        "speech": player.slotted_speech + player.generic_speech,
-    }
+def _effects(step: Step, notation: Notation) -> Iterator[str]:
+    """Parts, designs and steps are left out, since the action's own name gives them."""
+    for verb, numbers in zip(("costs", "gains"), effects_of(step, notation.rules), strict=True):
+        told = [amount(number, _NOUNS[name]) for name, number in numbers.items() if name in _NOUNS and number > 0]
+        if told:
+            yield f"{verb} {listing(told)}"
+        if numbers.get("pp", 0) < 0:
+            yield f"loses {-numbers['pp']} PP"
 
 
 def _events(step: Step) -> Iterator[str]:
-    before, after, seat = step.before, step.after, step.before.seat
+    before, after, seat = quick(step.before), quick(step.after), step.before.seat
     was, now = before.players[seat], after.players[seat]
     if now.certified != was.certified:
-        yield "certified"
+        yield "now certified"
     if now.expert != was.expert:
-        yield "Expert"
+        yield "now an Expert"
     if now.factory_goals != was.factory_goals:
-        yield "a Factory Goal"
+        yield "reaches a Factory Goal"
     if now.rolled_out.sum() > was.rolled_out.sum():
         yield f"a car rolls out ({title(MODEL_NAMES[after.queue[after.queue_length - 1]])})"
-    held = _holdings(before, seat)
-    for name, new in _holdings(after, seat).items():
-        if new != held[name] and (name == "pp" or not after_work(before)):
-            yield amount(int(new - held[name]), GAIN_NOUNS[name], "+")
+
+
+def _end_of_turn(step: Step, notation: Notation) -> Iterator[str]:
+    before, seat = step.before, step.before.seat
+    if happened := [*_effects(step, notation), *_events(step)]:
+        yield f"    {'; '.join(happened)}"
+    lost = before.players[seat].banked_shifts + before.turn.waiting_shifts - step.after.players[seat].banked_shifts
+    if lost:
+        yield f"    loses {amount(int(lost), 'Banked Shift')}, as the bank is full"
+    if before.turn.claims:
+        yield f"    the Pace Car moves {before.turn.claims * notation.rules.pace_per_claim}"
 
 
 def _changes(step: Step, source: Source) -> list[str]:

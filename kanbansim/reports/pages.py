@@ -63,6 +63,7 @@ def check_page_path(path: Path) -> None:
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("kanbansim.reports")
     templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.globals |= {"columns": columns, "tone": tone}
     return templates
 

@@ -3,9 +3,9 @@
 from kanbansim.compiler.bits import below, bit, has, size
 from kanbansim.engine.layout import FIRST_EXIT
 from kanbansim.engine.state import Phase, Player
-from kanbansim.notation.actions import place_phrase
+from kanbansim.notation.actions import place_phrase, place_spelling
 from kanbansim.notation.loading.entries import Box, Entry, as_set
-from kanbansim.notation.loading.spellings import gain_in, place_spelling
+from kanbansim.notation.loading.spellings import gain_in
 from kanbansim.notation.loading.stocks import rest_in_supply
 from kanbansim.notation.loading.table import Table
 from kanbansim.rules.phrases import amount, gain_phrase

@@ -44,8 +44,3 @@ def gain_in(entry: Entry, possible: Sequence[AnyGain]) -> AnyGain:
         ):
             return gain
     entry.refuse(unknown("gain", entry.value, dict.fromkeys(map(gain_phrase, possible))))
-
-
-def place_spelling(written: str) -> str:
-    """`SUV plate 2` is `suv_2`."""
-    return canonical(written).replace("_plate_", "_")

@@ -4,8 +4,9 @@ from kanbansim.compiler.bits import bit, has, set_of, size
 from kanbansim.engine import phases
 from kanbansim.engine.layout import FIRST_EXIT, STATIONS_EACH
 from kanbansim.engine.state import MAX_OWED_CHOICES, Phase
+from kanbansim.notation.actions import place_spelling
 from kanbansim.notation.loading.entries import Entry
-from kanbansim.notation.loading.spellings import gain_in, place_spelling
+from kanbansim.notation.loading.spellings import gain_in
 from kanbansim.notation.loading.table import Table
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, NONE, SOURCE_NAMES, Department, Source, title

@@ -35,7 +35,7 @@ class Drawn(NamedTuple):
 def panels(position: Data, rule_set: RuleSet, names: Sequence[str] = ()) -> dict[Panel, bool]:
     """In reading order, each with whether it belongs to the shared board."""
     rules = rule_set.at(len(position["players"]))
-    shared = [calendar(position, rules), *departments(position, rules), goals(position, rules), supply(position)]
+    shared = [calendar(position, rules), *departments(position, rules), supply(position), goals(position, rules)]
     own = [
         player_board(position, rules, player, names[seat] if names else "")
         for seat, player in enumerate(position["players"])

@@ -1,6 +1,7 @@
 """Figures, cars and tiles. Each bears its name or number, so colour only ever repeats what is written."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kanbansim.notation.position import Data
 from kanbansim.reports.board.drawing import Box, Panel, text
@@ -33,6 +34,7 @@ _WHEELS = '<path class="wheels" d="M-19 8a4 4 0 0 0 8 0zM11 8a4 4 0 0 0 8 0z"/>'
 TILE_HEIGHT = 29
 
 
+@lru_cache(1024)
 def figure(who: Figure, x: float, y: float) -> str:
     initial = text(str(who)[0].upper(), 0, 4, 12, "initial")
     return f'<g transform="translate({x:g} {y:g})"><path class="figure-{who}" d="{_SHAPES[who]}"/>{initial}</g>'
@@ -45,6 +47,7 @@ def figures(whom: Sequence[Figure], box: Box, y: int) -> str:
     return "".join(figure(who, first + pitch * place, y) for place, who in enumerate(whom))
 
 
+@lru_cache(256)
 def car(model: str, x: float, y: float) -> str:
     body = f'<path class="{model}" d="{_BODIES[model]}"/>'
     return f'<g transform="translate({x:g} {y:g})">{body}{_WHEELS}{text(title(model), 0, 5, 46, "bold")}</g>'

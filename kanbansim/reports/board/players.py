@@ -63,7 +63,7 @@ def _stocks(panel: Panel, board: Data, rules: RuleSet, player: Data, fifth_slot:
         "Books": held(player["books"], "books"),
         "Vouchers": held(player["vouchers"], "vouchers"),
         "Speech slots": f"{player['speech']['slotted']} of {slots}",
-        "Generic": player["speech"]["generic"],
+        "Generic Speech": player["speech"]["generic"],
     }
     for box, (name, number) in zip(panel.row(len(stocks), 32), stocks.items(), strict=True):
         panel.put(box, "space", figure_over(number, name, box))
@@ -138,7 +138,6 @@ def colleagues_board(solo: Data, rules: RuleSet) -> Panel:
         panel.line(f"Cars: {_counted(colleague['cars'])}")
     panel.y += GAP
     panel.line(f"Their pile: {amount(len(solo['pile']), 'design')}")
-    panel.line(f"Upgraded this week: {amount(len(solo['upgraded']), 'design')}")
     panel.line(f"Parts kept: {_counted(solo['kept_parts'])}")
     panel.caption("The Plan column, from the top")
     for place, box in enumerate(panel.row(rules.solo.plan_column, 19, across=1)):
@@ -147,4 +146,8 @@ def colleagues_board(solo: Data, rules: RuleSet) -> Panel:
             panel.put(box, "space", lines(title(cards[0]["department"]) + marked, *box[2:]), group="plans")
         else:
             panel.put(box, "empty", group="plans")
+    panel.line(f"Their Upgraded Designs: {len(solo['upgraded'])} this week, and {len(solo['retired'])} before", "small")
+    designs = [*solo["upgraded"], *solo["retired"]]
+    for box, design in zip(panel.row(max(1, len(designs)), TILE_HEIGHT, across=6), designs, strict=False):
+        put_design(panel, box, design, "upgraded")
     return panel
