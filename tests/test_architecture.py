@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tomllib
 
 import kanbansim
 from kanbansim.compiler.sources import imports_in, module_name
@@ -92,3 +93,10 @@ def test_every_command_has_a_python_call_with_its_options():
         else:
             options = {option.name for option in command.params} - {"as_json", "folder"}
             assert options <= set(inspect.signature(getattr(kanbansim, name)).parameters), name
+
+
+def test_a_wheel_takes_every_kind_of_file_that_the_package_holds():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    patterns = settings["tool"]["setuptools"]["package-data"]["*"]
+    files = [path for path in (ROOT / "kanbansim").rglob("[!.]*") if path.is_file() and path.suffix != ".pyc"]
+    assert [path for path in files if not any(map(path.match, ["*.py", *patterns]))] == []

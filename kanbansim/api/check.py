@@ -31,9 +31,11 @@ def check(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Run a suite. `result.document["verdict"]` is passed, failed or inconclusive.
+    """Play each case of a suite file, and check its figures against the suite's bounds and baselines.
 
-    `rules` and `set` are laid over every case, and the other options replace the suite's own.
+    `result.document["verdict"]` is "passed", "failed" or "inconclusive", and `result.table()` has a row for each check.
+    `rules` and `set` apply on top of every case. `games`, `players`, `bots` and `seed` replace the suite's own.
+    `update` rewrites the baselines from these games, and `junit` names a file to write the results to as JUnit XML.
     """
     path, junit = settled(suite), None if junit is None else settled(junit)
     loaded = load_suite(path)

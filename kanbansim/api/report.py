@@ -13,7 +13,11 @@ REPORT = "report.html"
 
 
 def report(run: Run | Location, out: Location | None = None, *, margin: Sizes = None) -> Path:
-    """Write a run's balance report, by default into its folder, and return its path. No games are played."""
+    """Write the balance report of a stored run, and return the page's path. It plays no games.
+
+    The page goes to `out`, or into the run's folder. `margin` is the least difference that matters to you, such as
+    "win_share=2" for two points of win share.
+    """
     if not isinstance(run, Run) or margin is not None:
         run = Run(run.path if isinstance(run, Run) else run, margin)
     if not run.game_count:

@@ -26,7 +26,11 @@ def as_frame(table: Table, pandas: bool) -> Any:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """Of compare, sweep, check, tournament or tune."""
+    """What a call such as `compare`, `sweep`, `check` or `train` found.
+
+    `table` and `figure` give its parts by name, and `document` is all of it as plain data. `notes` are what you should
+    know before you trust it, and `path` is the page or file that it wrote.
+    """
 
     summary: str
     document: dict[str, Any]  # what --json prints
@@ -36,7 +40,7 @@ class Result:
     charts: Charts = field(default_factory=dict)
 
     def table(self, name: str | None = None, pandas: bool = False) -> Any:
-        """A polars frame, or a pandas one. The first table is the default."""
+        """One table as a polars frame, or as a pandas one. Without a name, it is the first."""
         return as_frame(_named("table", self.tables, name), pandas)
 
     def figure(self, name: str | None = None, ax: "Axes | None" = None) -> "Axes":

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 
 class Run(StoredRun):
-    """`games` and `players` are polars LazyFrames of the rows. `table` and `figure` give the analysis."""
+    """A folder of played games, as `simulate`, `balance` and `load` return it.
+
+    `games` and `players` are its rows, as polars LazyFrames, and `scan` opens any other stored table. `table` and
+    `figure` give the parts of its report, whose names are in `table_names`. Read `cautions` before you trust them.
+    """
 
     def __init__(self, folder: Location, margin: Sizes = None) -> None:
         super().__init__(folder)
@@ -55,11 +59,14 @@ class Run(StoredRun):
         return as_frame(self.analysis.table(name), pandas)
 
     def figure(self, name: str, ax: "Axes | None" = None) -> "Axes":
-        """Draw the figure of one table."""
+        """Draw the figure of one table of the report, on `ax` or on new matplotlib axes."""
         return self.analysis.chart(name).on(ax)
 
     def game(self, number: int, decision: int | None = None, bots: Any = None) -> "Game":
-        """A stored game just before one of its decisions, which count from 0; by default, at its end."""
+        """One of the run's games, to look at or to play on from. By default it is at its end.
+
+        With `decision`, it is just before that decision. Games and decisions count from 0.
+        """
         from kanbansim.api.game import Game
 
         return Game.stored(self, number, decision, bots)
@@ -82,7 +89,10 @@ class Run(StoredRun):
 
 
 def load(folder: Location, margin: Sizes = None) -> Run:
-    """Open a run's folder. It warns if the run is partial, and raises BadInput if a file is damaged or missing."""
+    """Open a run that was stored earlier. `margin` is the least difference that its verdicts take to matter.
+
+    It warns if the run was stopped early, and raises BadInput if one of its files is damaged or missing.
+    """
     run = Run(folder, margin)
     if run.partial:
         warnings.warn(f"{run.path} is partial: it {run.shortfall}; resume=True finishes it", stacklevel=2)

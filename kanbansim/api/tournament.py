@@ -34,7 +34,11 @@ def tournament(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Play every bot in every seat on the same deals, store the games as a run, and write tournament.html there."""
+    """Rate two or more bots, by playing each of them in every seat of the same deals.
+
+    The games are stored as a run in `out`, or in a new folder under runs/, with a page named tournament.html.
+    `games` is the total for all the bots, and is rounded up to whole deals.
+    """
     out = None if out is None else settled(out)
     match = Match.of(players, "random", seed, rules, set).in_circles(bots)
     if match.players == 1:

@@ -43,10 +43,12 @@ def train(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Teach a network by self-play, and write a bot file to `out`, with its network and learning curve beside it.
+    """Train a learned bot by letting it practise, and then test it on deals that it has not seen.
 
-    `bots` are the opponents in some of its games. `against` is one opponent for all of them. `variety` is the share of
-    games with random house rules.
+    It writes a bot file to `out`, with the network and the learning curve beside it. It goes on from the bot `start`,
+    or from nothing if that is None. Half of its games are against itself, and half against `bots`. With `against`, all
+    of them are against that one bot. `players` may list several counts. `variety` is the share of the games that get
+    random house rules. After a stop, `resume=True` continues the training.
     """
     if against is not None and bots is not None:
         raise BadInput("--against and --bots cannot be combined: --against names the only opponent")

@@ -40,9 +40,11 @@ def tune(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Fit a heuristic bot's weights and write them to `out`.
+    """Fit the weights of the heuristic bot `start` to a rule set, and write them to the bot file `out`.
 
-    `bots` is the pool of opponents, and `games` is for each generation.
+    Each of the `generations` tries `population` candidates in `games` games. Their opponents are drawn from `bots`,
+    where "self" stands for another candidate. `step` is how far the first candidates stray from `start`. The result's
+    table gives the gain, measured in `test_games` games on fresh deals. After a stop, `resume=True` continues.
     """
     out = settled(out)
     check_new_bot_file(out)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -19,6 +20,7 @@ from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import settled
 from kanbansim.rules.files import canonical, parse_value, read_toml
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS, MAX_PLAYERS
+from kanbansim.rules.numbers import count_if_text
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.ruleset import ByPlayers, TomlTable, between, length
 from kanbansim.rules.terms import SOURCE_NAMES
@@ -51,7 +53,7 @@ class Parameters(TomlTable):
     kind: KindName = "heuristic"
     noise: Annotated[_Number, Field(ge=0)] = 0.0
     effort: Annotated[list[Annotated[_Number, Field(ge=0)]], length(0, MAX_ACHIEVEMENTS)] = Field(default_factory=list)
-    budget: Annotated[int, between(0, 10_000_000)] = 0
+    budget: Annotated[int, between(0, 10_000_000), BeforeValidator(count_if_text)] = 0
     favours: dict[SourceName, _Number] = Field(default_factory=dict)
     weights: _Weights = Field(default_factory=dict)
     network: Any = None  # a NetworkFile, once its name has been followed
@@ -241,15 +243,22 @@ def _from_function(function: UserFunction) -> Bot:
 def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) -> _ByCount:
     path = preset(written) or (settled(written, folder) if written.strip() else folder)
     if not os.path.isfile(path):  # noqa: PTH113
+        if written.partition(":")[0].isdecimal():
+            raise BadInput(f"{written!r:.60} is no bot: commas separate bots, so write a number as 0.5 or 1000")
         is_path = Path(written).suffix or len(Path(written).parts) > 1
         raise BadInput(
             f"{_shortened(str(path))}: no such file" if is_path else unknown("bot", _shortened(written), presets())
         )
+    if path.suffix.lower() == ".npz":
+        raise BadInput(f"{path}: is a network; name the bot file (.toml) that `kanbansim train` wrote beside it")
     if path.resolve() in chain:
         raise BadInput(f"{path}: extends itself, directly or through other files")
     if len(chain) == MOST_EXTENDS:
         raise _ChainTooLong(f"{chain[0]}: extends: the chain is longer than the limit of {MOST_EXTENDS} files")
-    return _resolve(read_toml(path), path, path.parent, players, (*chain, path.resolve()))
+    data = read_toml(path)
+    if not data:
+        warnings.warn(f"{path} is empty, so this bot plays as `heuristic` does", stacklevel=1)
+    return _resolve(data, path, path.parent, players, (*chain, path.resolve()))
 
 
 def _resolve(data: dict[str, Any], origin: Path | str, folder: Path, players: int, chain: tuple[Path, ...]) -> _ByCount:

@@ -15,42 +15,50 @@ if TYPE_CHECKING:
 
 @click.command(cls=options.InOrder)
 @options.bots("Two or more names, TOML files or FILE.py:NAME.", required=True)
-@options.games("In all, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
+@options.games("The total, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
 @options.out()
 @options.together(options.playing, options.resume, options.as_json)
 def tournament(as_json: bool, **chosen: Any) -> None:
-    """Rate bots, each in every seat on the same deals."""
+    """Rate bots, by playing each in every seat of the same deals."""
     _print(kanbansim.tournament(**options.given(chosen)), "Report", as_json)
 
 
 @click.command(cls=options.InOrder)
 @click.option("--out", metavar="BOT.toml", required=True, help="The bot file to write. Its network goes beside it.")
 @click.option("--start", metavar="BOT|none", help="The learned bot to start from. Default: learned.")
-@click.option("--against", metavar="BOT", help="Play only against this bot, to hunt for a weakness of its.")
-@options.bots("The opponents in half of the games; the rest are self-play. Default: heuristic.")
-@options.games("Default: 50,000.")
+@click.option("--against", metavar="BOT", help="Play only against this bot, to look for a weakness in it.")
+@options.bots("Its opponents in half of the games. In the rest it plays itself. Default: heuristic.")
+@options.games("How many games to practise. Default: 50,000.")
 @click.option("--players", metavar="N,N,...", help="One or more player counts. Default: 4.")
-@click.option("--variety", metavar="SHARE", help="Of games with random house rules, 0 to 1. Default: 0.")
-@click.option("--test-games", type=options.COUNT, metavar="N", help="Against each opponent at the end. Default: 4,000.")
+@click.option("--variety", metavar="SHARE", help="The share of games with random house rules, such as 20%.")
+@click.option(
+    "--test-games",
+    type=options.COUNT,
+    metavar="N",
+    help="Games against each opponent in the final test. Default: 4,000.",
+)
 @options.together(options.playing_at_any_count, options.resume, options.as_json)
 def train(as_json: bool, **chosen: Any) -> None:
-    """Teach a learned bot by self-play, under any rules."""
+    """Train a learned bot by letting it practise under your rules."""
     result = kanbansim.train(**options.given(chosen))
     _print(replace(result, tables={"match": result.tables["match"]}), "Bot", as_json)
 
 
 @click.command(cls=options.InOrder)
-@click.option("--out", metavar="BOT.toml", required=True, help="The file to write.")
+@click.option("--out", metavar="BOT.toml", required=True, help="The bot file to write.")
 @click.option("--start", metavar="BOT", help="The bot to start from. Default: heuristic.")
 @options.bots(
-    "The pool of opponents; `self` is a fellow candidate. Default: two thirds self, then heuristic and the styles."
+    "Opponents to draw from, where `self` is another candidate. Default: two in three are self, and the rest "
+    "heuristic and its styles."
 )
-@click.option("--generations", type=options.COUNT, metavar="N", help="Default: 60.")
-@click.option("--population", type=options.COUNT, metavar="N", help="Candidates in a generation. Default: 64.")
-@options.games("For each generation. Default: 4,000.")
-@click.option("--step", metavar="SIZE", help="How far the first candidates stray. Default: 0.2.")
 @click.option(
-    "--test-games", type=options.COUNT, metavar="N", help="To measure the gain on fresh deals. Default: 20,000."
+    "--generations", type=options.COUNT, metavar="N", help="How many rounds of candidates to try. Default: 60."
+)
+@click.option("--population", type=options.COUNT, metavar="N", help="Candidates in a generation. Default: 64.")
+@options.games("Games in each generation. Default: 4,000.")
+@click.option("--step", metavar="SIZE", help="How far the first candidates stray from --start. Default: 0.2.")
+@click.option(
+    "--test-games", type=options.COUNT, metavar="N", help="Games in the final test, on fresh deals. Default: 20,000."
 )
 @options.together(options.playing, options.resume, options.as_json)
 def tune(as_json: bool, **chosen: Any) -> None:

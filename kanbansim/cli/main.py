@@ -7,6 +7,7 @@ import io
 import os
 import sys
 import traceback
+import warnings
 from typing import Any, NoReturn, TextIO
 
 import click
@@ -96,6 +97,7 @@ def main() -> NoReturn:
     # Small matrices gain nothing from BLAS threads, which would only compete with the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.pop("MPLBACKEND", None)  # no command opens a window, and an unknown one would be an error
+    warnings.formatwarning = lambda message, *_, **__: f"kanbansim: warning: {printable(str(message))}\n"
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     if sys.stdout and sys.stderr and not sys.stdout.isatty():
         os.dup2(2, 1)  # results have a copy of their own, so not even a bot's C library or child process can spoil them

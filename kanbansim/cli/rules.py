@@ -12,7 +12,7 @@ _variants = click.argument("variants", metavar="[NAME|FILE]...", nargs=-1)
 
 @click.group()
 def rules() -> None:
-    """Show and validate rule sets."""
+    """Show the rules, and check that a variant is valid."""
 
 
 @rules.command("list")
@@ -29,10 +29,10 @@ def list_variants(as_json: bool) -> None:
 
 @rules.command(cls=options.InOrder)
 @_variants
-@click.option("--diff", is_flag=True, help="Only the differences from the printed game.")
+@click.option("--diff", is_flag=True, help="Show only what differs from the printed game.")
 @options.together(options.rule_set, options.as_json)
 def show(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], diff: bool, as_json: bool) -> None:
-    """Print a rule set as TOML, with each value's confidence."""
+    """Print a rule set as TOML, with how far each value can be trusted."""
     import tomllib
 
     text = kanbansim.rules.show([*variants, *rules], set, diff)
@@ -46,7 +46,7 @@ def show(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...]
 @_variants
 @options.together(options.rule_set, options.as_json)
 def check(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], as_json: bool) -> None:
-    """Validate variants, stacked in order."""
+    """Check that variants are valid, each on top of those before it."""
     result = kanbansim.rules.check([*variants, *rules], set)
     if as_json:
         print_json(result)
@@ -59,7 +59,7 @@ def check(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...
 @rules.command()
 @options.as_json
 def vocabulary(as_json: bool) -> None:
-    """List the counts and gains that tiles are made of."""
+    """List what a tile can ask for, and what it can pay."""
     words = kanbansim.rules.vocabulary()
     if as_json:
         print_json(words)

@@ -54,12 +54,15 @@ def list_variants() -> list[dict[str, str]]:
 
 
 def show(rules: Variants = None, set: Settings = None, diff: bool = False) -> str:
-    """The resolved rule set as TOML that loads back; with `diff`, only its differences from the printed game."""
+    """The whole rule set as the text of a rule file. With `diff`, only what differs from the printed game."""
     return as_toml(load_rules(rules, set), diff)
 
 
 def check(rules: Variants = None, set: Settings = None) -> dict[str, Any]:
-    """Raises BadInput unless the rule set is valid. Returns its name, its player counts and what it changes."""
+    """Check a rule set, and raise BadInput if it is not valid.
+
+    It returns the rule set's name, the player counts that it can be played at, and the values that it changes.
+    """
     rule_set = load_rules(rules, set)
     changed = {key: value for key, value in changes(rule_set).items() if key != "name"}
     return {"name": rule_set.name, "players": rule_set.player_counts, "changes": changed}

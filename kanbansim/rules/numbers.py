@@ -53,6 +53,14 @@ def count_in(text: str) -> int:
     raise ValueError(f"should be a whole number, such as 5000, 5,000, 5e3 or 5k, not {quoted(text)}")
 
 
+def count_if_text(value: object) -> object:
+    """For a file's field: in quotes, a count may be written as on the command line."""
+    try:
+        return count_in(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError('should be a whole number, such as 5000, 5e3, "5,000" or "5k"') from None
+
+
 def whole_number(name: str, value: object, least: int, most: int) -> int:
     number = checked_value(value, name)
     if isinstance(number, str):

@@ -1,5 +1,6 @@
 """What `train` plays: its course of practice, and the match that ends it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -25,8 +26,9 @@ def player_counts(players: Players) -> list[int]:
     """A count that is listed twice is practised twice as much."""
     given = checked_value(players, "--players")
     listed = given.split(",") if isinstance(given, str) else list(given) if isinstance(given, Iterable) else [given]
-    if not 1 <= len(listed) <= _MOST_COUNTS:
-        raise BadInput(f"--players should list from 1 to {_MOST_COUNTS} player counts, such as 2,3,4")
+    has_no_commas = isinstance(given, str) and re.search(r"\d[\s;–-]+\d", given)
+    if has_no_commas or not 1 <= len(listed) <= _MOST_COUNTS:
+        raise BadInput(f"--players should list from 1 to {_MOST_COUNTS} player counts with commas, such as 2,3,4")
     return [whole_number("--players", count, 1, MAX_PLAYERS) for count in listed]
 
 

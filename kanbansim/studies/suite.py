@@ -12,7 +12,7 @@ from kanbansim.bots.loading import preset, split_specs
 from kanbansim.paths import settled
 from kanbansim.rules.files import read_toml
 from kanbansim.rules.loading import is_built_in
-from kanbansim.rules.numbers import count_in
+from kanbansim.rules.numbers import count_if_text
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.ruleset import TomlTable, between, length
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED
@@ -31,15 +31,7 @@ def _texts(value: Any) -> list[str]:
 _Texts = Annotated[Any, BeforeValidator(_texts)]
 
 
-def _count(value: Any) -> Any:
-    """In quotes, a count may be written as on the command line."""
-    try:
-        return count_in(value) if isinstance(value, str) else value
-    except ValueError:
-        raise ValueError('should be a whole number, such as 5000, 5e3, "5,000" or "5k"') from None
-
-
-_Count = Annotated[int, BeforeValidator(_count)]
+_Count = Annotated[int, BeforeValidator(count_if_text)]
 
 
 class Check(TomlTable):

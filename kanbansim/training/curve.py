@@ -45,7 +45,7 @@ def _row(point: dict[str, float]) -> dict[str, float | None]:
         "games": int(point["games"]),
         "pp": round(point["pp"] / point["seats"], 2),
         "win_share": round(point["wins"] / tested, 4) if tested else None,
-        "par": round(point["par"] / tested, 4) if tested else None,
+        "par": round(point["par"] / tested, 4) if point["par"] < tested else None,  # the solo game has none
         "entropy": round(point["entropy"] / decisions, 4),
         "error": round((point["squared_error"] / decisions) ** 0.5, 3),
         "clipped": round(point["clipped"] / decisions, 4),

@@ -93,7 +93,7 @@ def test_a_name_that_is_made_for_a_bot_fits_the_limit(tmp_path):
 
     function.__name__ = "f" * 300
     file = tmp_path / f"{'n' * 240}.toml"
-    file.write_text("")
+    file.write_text("noise = 1")
     twins = [{"name": "t" * MOST_NAME, "noise": noise} for noise in (1, 2)]
     bots = load_bots([function, file, "heuristic" + ":noise=1" * 40, *twins], 4)
     assert len({bot.name for bot in bots}) == 5

@@ -135,3 +135,14 @@ def test_other_files_are_refused(tmp_path):
 def test_a_bot_without_a_usable_network_or_setting_is_refused(bot, players, cause):
     with pytest.raises(BadInput, match=cause):
         Match.of(players, [bot]).play(0, 0)
+
+
+def test_a_budget_is_a_count_as_people_type_it():
+    bots = ("learned:budget=1k", "learned:budget=1e3", {"extends": "learned", "budget": "1,000"})
+    assert [load_bot(bot, 4).parameters.budget for bot in bots] == [1000] * 3
+
+
+def test_an_empty_bot_file_is_said_to_be_the_heuristic(tmp_path):
+    (tmp_path / "lost.toml").touch()
+    with pytest.warns(UserWarning, match=r"lost\.toml is empty, so this bot plays as `heuristic`"):
+        load_bot(tmp_path / "lost.toml", 4)

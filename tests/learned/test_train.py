@@ -139,6 +139,11 @@ def test_a_name_with_its_accent_apart_as_a_mac_writes_it_loads_again(tmp_path):
     assert load_bot(out, 4).parameters.network.about.games == 2
 
 
+def test_a_solo_curve_has_no_par(tmp_path):
+    curve = kanbansim.train(tmp_path / "bot.toml", **SMALL | {"games": 2}, players=1).table("curve")
+    assert (curve["par"][0], curve["win_share"][0]) == (None, 0)
+
+
 def test_player_counts_as_people_give_them():
     assert [player_counts(each) for each in ("2, 3", np.array([2, 3]), range(2, 4), iter([2, 3]))] == [[2, 3]] * 4
     assert player_counts(np.array(3)) == player_counts("3.0") == [3]
@@ -192,6 +197,10 @@ def test_results_say_when_the_player_count_is_new(unbroken, tmp_path):
         ("--out bot.toml --against greedy --bots random", "cannot be combined"),
         ("--out bot.toml --against greedy --players 1", "two or more players"),
         ("--out bot.toml --players 2,five", "--players should be a whole number"),
+        ("--out bot.toml --players 2-4", "with commas, such as 2,3,4"),
+        ("--out bot.toml --start taken.npz", "is a network; name the bot file"),
+        ("--out bot.toml --bots learned:budget=1,000", "commas separate bots"),
+        ("--out bot.toml --bots heuristic:noise=0,5", "commas separate bots"),
         ("--out bot.toml --variety 30", "a share from 0 to 1"),
         ("--out bot.toml --variety 130%", "a share from 0 to 1"),
         (f"--out {'b' * 201}.toml", "at most 200 characters"),
