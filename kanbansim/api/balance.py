@@ -12,19 +12,20 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import say
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.writing import games_asked_for, open_run
+from kanbansim.storage.writing import games_asked_for, open_run, with_own_bots
 from kanbansim.studies.balancing import Precision, check_reruns, duration, play_study, widths_of
 from kanbansim.studies.sizes import Sizes, margins_of
 from kanbansim.studies.study import plan_study
 
 DEFAULT_GAMES = 360_000  # of heuristic bots; slower bots play fewer
+PANEL_COST = 90_000  # in those games. It is less, since the experiments on the seats take as long again.
 _FIRST_LOOK = 24_000
 
 
 def balance(
     games: int | None = None,
     players: int = 4,
-    bots: BotSpecs = "heuristic",
+    bots: BotSpecs | None = None,
     seed: int = 0,
     rules: Variants = None,
     out: Location | None = None,
@@ -41,10 +42,11 @@ def balance(
 ) -> Run:
     """Play a run and its experiments, and write report.html into its folder. With `precision`, `games` is the most."""
     out = None if out is None else settled(out)
-    margins_of(margin)  # refuse a bad one before any game is played
-    widths = widths_of(precision)
-    match = Match.of(players, bots, seed, rules, set, fixed_seats)
-    default = math.ceil((_FIRST_LOOK if widths else DEFAULT_GAMES) / max(1, match.cost))
+    margins, widths = margins_of(margin), widths_of(precision)
+    match = Match.judging(players, bots, seed, rules, set, fixed_seats)
+    match = with_own_bots(match, out) if resume and bots is None else match
+    usual = PANEL_COST if match.members else DEFAULT_GAMES
+    default = math.ceil((_FIRST_LOOK if widths else usual) / max(1, match.cost))
     most = MOST_GAMES if games is None else whole_number("--games", games, 1, MOST_GAMES)
     games = (
         games_asked_for(None, out, resume, min(default, most))
@@ -66,7 +68,7 @@ def balance(
                 f"This will take about {duration(study, games, pool)}. If it is stopped, add --resume --out "
                 f"{writer.folder}"
             )
-        play_study(study, writer, games, Precision(widths, most))
+        play_study(study, writer, games, Precision(widths, most), margins)
     run = Run(writer.folder, margin)
     report(run)
     return run

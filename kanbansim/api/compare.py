@@ -8,6 +8,7 @@ from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
 from kanbansim.paths import settled
 from kanbansim.reports.comparison_page import comparison_page, difference_charts
+from kanbansim.reports.plain_names import plain_name
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.sizes import checked_value
@@ -20,7 +21,7 @@ from kanbansim.studies.choosing import Patterns, listed_patterns
 from kanbansim.studies.comparing import Comparison, compare_matches, compare_runs
 from kanbansim.studies.sizes import Sizes, margins_of
 
-DEFAULT_GAMES = 100_000
+DEFAULT_GAMES, PANEL_GAMES = 100_000, 36_000
 MOST_VARIANTS = 20
 
 
@@ -29,7 +30,7 @@ def compare(
     baseline: Variants | StoredRun = None,
     games: int | None = None,
     players: int = 4,
-    bots: BotSpecs = "heuristic",
+    bots: BotSpecs | None = None,
     seed: int = 0,
     rules: Variants = None,
     out: Location | None = None,
@@ -52,15 +53,17 @@ def compare(
     if len(given) > MOST_VARIANTS:
         raise BadInput(f"compare takes at most {MOST_VARIANTS} variants, not {len(given)}")
     if any(map(_is_run, [*bases, *given])):
-        chosen = checked_value([games, players, bots, seed], "compare") != [None, 4, "heuristic", 0]
+        usual = [[None, 4, default, 0] for default in (None, "heuristic")]  # the second was once the default
+        chosen = checked_value([games, players, bots, seed], "compare") not in usual
         if chosen or common or set or retune or fixed_seats:
             raise BadInput("stored runs are compared as they were played: leave out the options that say what to play")
         base, *runs = _stored_runs(bases, given)
         return _result(compare_runs(base, runs, patterns, margins), margins, output)
     if not given and not set:
         raise BadInput("name at least one variant to compare, or give --set")
-    games = whole_number("--games", DEFAULT_GAMES if games is None else games, 1, MOST_GAMES)
-    match = Match.of(players, bots, seed, [*common, *bases], None, fixed_seats)
+    match = Match.judging(players, bots, seed, [*common, *bases], None, fixed_seats)
+    default = PANEL_GAMES if match.members else DEFAULT_GAMES
+    games = whole_number("--games", default if games is None else games, 1, MOST_GAMES)
     stacks = [[variant] for variant in given] or [bases]
     others = [replace(match, rule_set=load_rules([*common, *stack], set)) for stack in stacks]
     with Workers(workers, scheduler) as pool:
@@ -89,12 +92,13 @@ def _result(comparison: Comparison, margins: Margins, output: PageOutput) -> Res
     document = {
         "baseline": comparison.baseline.name,
         "notes": comparison.notes,
+        "members": comparison.members,
         "variants": [
             {
                 "name": arm.name,
                 "games": arm.games,
                 "paired": arm.paired,
-                "metrics": arm.metrics.records,
+                "metrics": [row | {"measure": plain_name(str(row["metric"]))} for row in arm.metrics.records],
                 "tiles": arm.tiles.records,
             }
             for arm in arms

@@ -7,7 +7,7 @@ from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.writing import games_asked_for, open_run
+from kanbansim.storage.writing import games_asked_for, open_run, with_own_bots
 
 DEFAULT_GAMES = 10_000
 
@@ -15,7 +15,7 @@ DEFAULT_GAMES = 10_000
 def simulate(
     games: int | None = None,
     players: int = 4,
-    bots: BotSpecs = "heuristic",
+    bots: BotSpecs | None = None,
     seed: int = 0,
     rules: Variants = None,
     out: Location | None = None,
@@ -29,7 +29,8 @@ def simulate(
     """Play games into a folder of Parquet tables: `out`, or a fresh one under runs/."""
     out = None if out is None else settled(out)
     games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
-    match = Match.of(players, bots, seed, rules, set, fixed_seats)
+    match = Match.of(players, "heuristic" if bots is None else bots, seed, rules, set, fixed_seats)
+    match = with_own_bots(match, out) if resume and bots is None else match
     with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
         writer.play(games)
     return Run(writer.folder)

@@ -22,7 +22,7 @@ def sweep(
     target: str | None = None,
     games: int = DEFAULT_GAMES,
     players: int = 4,
-    bots: BotSpecs = "heuristic",
+    bots: BotSpecs | None = None,
     seed: int = 0,
     rules: Variants = None,
     out: Location | None = None,
@@ -38,13 +38,14 @@ def sweep(
     `target` is such as "win_share.seat_4=0.25"; `metrics` are those to show.
     """
     output, games = PageOutput(out, "sweep"), whole_number("--games", games, 1, MOST_GAMES)
-    match = Match.of(players, bots, seed, rules, set, fixed_seats)
+    match = Match.judging(players, bots, seed, rules, set, fixed_seats)
     planned = Sweep(match, key, values, target, listed_patterns(metrics))
     with Workers(workers, scheduler) as pool:
         swept = planned.play(games, pool)
     document = {
         "key": key,
         "games": games,
+        "members": len(match.members),
         "metrics": swept.everything.records,
         "target": swept.crossing and asdict(swept.crossing),
         "printed_range": swept.printed_range and list(swept.printed_range),

@@ -198,6 +198,13 @@ def restore_bot(stored: dict[str, Any]) -> Bot:
     )
 
 
+def with_its_preset(bot: Bot, players: int) -> Bot:
+    """A restored bot knows only one player count. If it is just what a preset gives, the preset knows the others."""
+    if preset(bot.name) and (whole := load_bot(bot.name, players)).stored() == bot.stored():
+        return whole
+    return bot
+
+
 def _read_network(path: Path) -> Any:
     from kanbansim.bots.learned.files import NetworkFile
 

@@ -76,6 +76,9 @@ def metrics(meaning: str) -> Decorator:
     return click.option("--metric", "metrics", multiple=True, metavar="NAME", help=help)
 
 
+judging_bots = bots(
+    "Names, TOML files or FILE.py:NAME. Default: panel, six learned bots that take turns; solo, heuristic."
+)
 rule_set = together(
     click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply; repeatable."),
     click.option("--set", multiple=True, metavar="KEY=VALUE", help="A value to change; repeatable."),

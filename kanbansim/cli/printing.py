@@ -14,7 +14,7 @@ from kanbansim.paths import Location, settled, shortened
 if TYPE_CHECKING:
     from kanbansim.stats.table import Row, Table
 
-_STYLES = {"bad": "bold red", "good": "green", "": ""}
+_STYLES = {"bad": "bold red", "good": "green", "notable": "bold", "": ""}
 # Whatever reads our output may not know UTF-8, and a figure must not lose its sign to that.
 _SIGNS = str.maketrans({"−": "-", "–": "-", "±": "+/-"})
 _PUNCTUATION = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "×": "x"})
@@ -71,7 +71,14 @@ def print_table(table: "Table", *only: str) -> None:
 
 
 def print_findings(findings: Sequence["Row"]) -> None:
-    click.echo("\nFindings")
-    for number, finding in enumerate(findings, 1):
+    """The answers as on the page's first screen, and then the others."""
+    others = [finding for finding in findings if not finding["question"]]
+    for answer in (finding for finding in findings if finding["question"]):
+        click.echo(f"\n{answer['question']} [{answer['verdict']}]")
+        for line in filter(None, (answer["text"], f"Next: {answer['next']}", answer["holds"])):
+            print_text(f"  {line}", "  ")
+    if others:
+        click.echo("\nFindings" if len(others) == len(findings) else "\nOther findings")
+    for number, finding in enumerate(others, 1):
         print_text(f"{number:2}. [{finding['verdict']}] {finding['text']} {finding['holds']}".rstrip(), "    ")
     click.echo()

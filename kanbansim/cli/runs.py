@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=options.InOrder)
-@options.games("Games in the base run; the experiments are sized by it. Default: 360,000.")
+@options.games("Games in the base run; the experiments are sized by it. Default: 30,000 for the panel.")
 @options.out()
 @click.option("--thorough", is_flag=True, help="Add the other experiments, and reruns with other bots and readings.")
 @click.option(
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     metavar="KIND=SIZE",
     help="Play until intervals reach no further than this, such as win_share=0.2 (points) or pp=0.1.",
 )
-@options.bots()
+@options.judging_bots
 @options.playing
 @options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
 def balance(as_json: bool, **chosen: Any) -> None:

@@ -22,11 +22,11 @@ _ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
 @click.option(
     "--baseline", multiple=True, metavar="RULES", help="A name, a file or a run's folder. Default: the printed game."
 )
-@options.games("The most for each arm. Default: 100,000.")
+@options.games("The most for each arm. Default: 36,000 for the panel, else 100,000.")
 @options.metrics("A measure to compare, in place of the main ones")
 @click.option("--retune", is_flag=True, help="First let the bots adapt to each rule set.")
 @options.out(_PAGE)
-@options.bots()
+@options.judging_bots
 @options.playing
 @options.together(options.fixed_seats, options.margin, options.as_json)
 def compare(as_json: bool, **chosen: Any) -> None:
@@ -50,6 +50,8 @@ def compare(as_json: bool, **chosen: Any) -> None:
             "metric",
             "difference",
             "verdict",
+            "members_agree",
+            "heuristic",
         )
         rest = [row["verdict"] for row in rows if not any(row is each for each in shown)]
         if rest:
@@ -77,7 +79,7 @@ def _stands_out(row: "Row") -> bool:
 @options.metrics("A measure to show")
 @options.games("For each value. Default: 20,000.")
 @options.out(_PAGE)
-@options.bots()
+@options.judging_bots
 @options.playing
 @options.together(options.fixed_seats, options.as_json)
 @click.pass_context

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 
 from kanbansim.reports.analysis import Analysis, topics
+from kanbansim.reports.headlines import headlines
 from kanbansim.reports.pages import Chapter, Exhibit, Page
 from kanbansim.reports.section import Section, Shown
+from kanbansim.reports.sketch import Sketch
 from kanbansim.rules.confidence import confidences
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.showing import as_toml, changes
 from kanbansim.stats.estimates import Margins
+from kanbansim.stats.evidence import SECOND_OPINION
 from kanbansim.stats.experiments import SUBJECTS
+from kanbansim.stats.table import Cell
 from kanbansim.storage.stored import StoredRun
 
 
@@ -26,29 +30,27 @@ def balance_page(analysis: Analysis) -> Page:
     listings = {"Printed values in doubt": doubts(run.player_count == 1)}
     if set(changes(run.rule_set)) - {"name"}:
         listings = {"Changes to the printed game": as_toml(run.rule_set, only_changes=True)} | listings
+    findings = analysis.table("findings").rows
+    sketches: dict[Cell, Sketch | None] = {
+        finding.topic: finding.sketch for finding in headlines(analysis.evidence, analysis.margins)
+    }
     return Page(
         title=f"Balance report: {run.rule_set.name}",
         summary=run.summary,
         chapters=[chapter for chapter in chapters if chapter.exhibits],
         method=_method(run, analysis.margins),
-        findings=analysis.table("findings").rows,
+        findings=[row for row in findings if not row["question"]],
+        answers=[{**row, "sketch": sketches[row["topic"]]} for row in findings if row["question"]],
         warnings=run.cautions,
         listings=listings,
-        caveat=" ".join(
-            filter(
-                None, [f"These are findings about {listing(run.bot_names)} bots, which are not people.", left_out(run)]
-            )
-        ),
+        caveat=f"{analysis.table('findings').note} {left_out(run)}",
     )
 
 
 def left_out(run: StoredRun) -> str:
-    missing = [
-        text
-        for name, text in SUBJECTS.items()
-        if name not in run.manifest.experiments and (run.player_count == 1 or name != "difficulty")
-    ]
-    if not run.manifest.reruns:
+    only_if = {"difficulty": run.player_count == 1, "assigned_spaces": run.member_names, "levelled_picks": False}
+    missing = [text for name, text in SUBJECTS.items() if name not in run.manifest.experiments and only_if.get(name, 1)]
+    if not set(run.manifest.reruns) - {SECOND_OPINION}:
         missing.append("reruns with other bots, readings and player counts")
     return f"Left out: {listing(missing)}. Add --thorough to balance for those." if missing else ""
 
@@ -72,6 +74,7 @@ def _method(run: StoredRun, margins: Margins) -> dict[str, str]:
     experiments = [f"{SUBJECTS[name]}, on {series.played:,} games" for name, series in manifest.experiments.items()]
     return {
         "Games": f"{run.summary}; {amount(manifest.games_a_deal, 'game')} a deal",
+        "Bots": listing(run.bot_names),
         "Rules": run.rule_set.name,
         "Experiments": "; ".join(experiments) or "none",
         "Reruns": "; ".join(manifest.reruns.values()) or "none",

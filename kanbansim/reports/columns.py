@@ -6,6 +6,9 @@ from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.table import Row, Table
 
+WIDTHS = (18, 22, 30, 38, 48, 60, 200)  # all of these are in rem, as in style.css
+_PADDING, _LETTER, _SMALL_LETTER, _LONG_WIDTH = 1.1, 0.58, 0.42, 12
+_LONG = 30  # letters, from which a cell is a sentence
 _COUNT = "n"
 _TITLED = ("source", "model", "part", "department", "rank", "fired_after")
 _HEADINGS = {
@@ -17,9 +20,12 @@ _HEADINGS = {
     "met_ignore": "Met ignoring",
     "met_usual": "Met as usual",
     "met_chase": "Met chasing",
-    _COUNT: _COUNT,
+    "members_agree": "Members who agree",
+    "heuristic": "The heuristic bot",
+    "pp_to_par": "PP that would level it",
+    _COUNT: "Counted",
 }
-_BAD = ("unbalanced", "changed", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible")
+_BAD = ("unbalanced", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible")
 _GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned")
 
 
@@ -57,5 +63,19 @@ def columns(table: Table, only: tuple[str, ...] = ()) -> list[Column]:
     return [column for column in found if not only or column.name in only]
 
 
+def width_class(table: Table) -> int:
+    """The least of `WIDTHS` that is sure to hold the table. With less room, a page stacks each row's cells."""
+    needed = 0.0
+    for column in columns(table):
+        cells = [column.shown(row) for row in table.rows]
+        words = [word for value, _ in cells for word in ([value] if column.is_number else value.split())]
+        letters = max(map(len, [*column.heading.split(), *words]), default=0)
+        is_long = any(len(value) > _LONG for value, _ in cells)
+        intervals = max((len(interval) for _, interval in cells), default=0)
+        needed += _PADDING + max(_LETTER * letters, _SMALL_LETTER * intervals, _LONG_WIDTH * is_long)
+    return next((width for width in WIDTHS if needed <= width), WIDTHS[-1])
+
+
 def tone(verdict: str) -> str:
-    return "bad" if verdict in _BAD else "good" if verdict in _GOOD else ""
+    """A change is neither good nor bad, but it stands out."""
+    return "bad" if verdict in _BAD else "good" if verdict in _GOOD else "notable" if verdict == "changed" else ""

@@ -6,11 +6,14 @@ from functools import partial
 
 from kanbansim.reports.balance_page import margins_phrase
 from kanbansim.reports.figures import Chart, Charts, Series, dots
+from kanbansim.reports.finding import to_narrow, who_agrees
 from kanbansim.reports.pages import Chapter, Exhibit, Page
+from kanbansim.reports.plain_names import in_plain_names, plain_name
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import as_toml
 from kanbansim.stats.estimates import Kind, Margins
+from kanbansim.stats.evidence import SECOND_OPINION
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
 from kanbansim.studies.comparing import Arm, Comparison
 
@@ -23,6 +26,7 @@ _AXES: dict[Kind, str] = {
     "rating": "Change in rating",
 }
 _MOST_FINDINGS = 6
+_MOST_OPEN = 20  # rows
 
 
 def _of_kind(rows: Sequence[Row], kind: Kind) -> list[Row]:
@@ -41,7 +45,13 @@ def _chart(metrics: Table, kind: Kind, margins: Margins) -> Chart:
         for name in dict.fromkeys(row.get("name", "") for row in rows)
     }
     band = 0, getattr(margins, kind)
-    return dots(metrics, lambda row: str(row["metric"]).replace(".achievements", ""), series, _AXES[kind], band)
+    return dots(
+        metrics,
+        lambda row: plain_name(str(row["metric"])).replace(", players who meet", ","),
+        series,
+        _AXES[kind],
+        band,
+    )
 
 
 def comparison_page(comparison: Comparison, margins: Margins) -> Page:
@@ -50,14 +60,15 @@ def comparison_page(comparison: Comparison, margins: Margins) -> Page:
     for number, arm in enumerate(comparison.arms, 1):
         kinds = [kind for kind in _AXES if len(_of_kind(arm.metrics.rows, kind)) > 1]  # one dot adds nothing to its row
         charts = [_chart(arm.metrics, kind, margins) for kind in kinds]
-        differences = Exhibit(replace(arm.metrics, title=f"Differences, from {arm.games:,} games each"), charts)
+        table = replace(in_plain_names(arm.metrics), title=f"Differences, from {arm.games:,} games each")
+        differences = Exhibit(table, charts, folded=len(table.rows) > _MOST_OPEN)
         exhibits = [Exhibit(arm.tiles), differences] if arm.tiles.rows else [differences]
         chapters.append(Chapter(f"variant-{number}", arm.name, exhibits))
-        findings += _findings(arm, margins)
+        findings += _findings(arm, margins, f"{arm.name}: " * (len(comparison.arms) > 1))
         listings[f"Variant {number}: {arm.name}"] = _changes(arm.rule_set)
     method = {
         "Margins": margins_phrase(margins),
-        "Stopping": "Every look at the results shares the error rate, so stopping early costs no validity.",
+        "Stopping": "It may stop early once every verdict is settled. The intervals allow for that.",
     }
     return Page("Comparison of rule sets", comparison.summary, chapters, method, findings, comparison.notes, listings)
 
@@ -66,17 +77,34 @@ def _changes(rule_set: RuleSet) -> str:
     return as_toml(rule_set, only_changes=True).strip() or "The printed game."
 
 
-def _findings(arm: Arm, margins: Margins) -> list[Row]:
-    texts = [
-        (tile["verdict"], f"{tile['tile']} is unbalanced. {tile['why']}") for tile in arm.tiles.rows if tile["reasons"]
+def _findings(arm: Arm, margins: Margins, prefix: str) -> list[Row]:
+    rows, tests = arm.metrics.rows, arm.metrics.tests
+    found = [
+        (tile["verdict"], f"{plain_name(str(tile['tile']))} is unbalanced. {tile['why']}", "")
+        for tile in arm.tiles.rows
+        if tile["reasons"]
     ]
-    changed = {row["metric"]: estimate_in(row, "difference") for row in arm.metrics.rows if row["verdict"] == "changed"}
-    texts += [
-        ("changed", f"{metric} moves by {phrase(changed[metric], arm.metrics.tests, signed=True)}.")
-        for metric in sorted(changed, key=lambda metric: -margins.multiples(changed[metric]))[:_MOST_FINDINGS]
-    ]
-    verdicts = [row["verdict"] for row in arm.metrics.rows]
+    changed = [row for row in rows if row["verdict"] == "changed"]
+    for row in sorted(changed, key=lambda row: -margins.multiples(estimate_in(row, "difference")))[:_MOST_FINDINGS]:
+        difference = estimate_in(row, "difference")
+        text = f"{plain_name(str(row['metric']))}: {phrase(difference, tests, signed=True)}."
+        found.append(("changed", text, who_agrees(difference, row.get("members_agree"), row.get(SECOND_OPINION), True)))
+    verdicts = [row["verdict"] for row in rows]
     overall = next(verdict for verdict in ("changed", "inconclusive", "equivalent") if verdict in verdicts)
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("changed", "equivalent", "inconclusive"))
-    texts.append((overall, f"of {amount(len(verdicts), 'measure')}, {counts}."))
-    return [{"verdict": verdict, "text": f"{arm.name}: {text}", "holds": ""} for verdict, text in texts]
+    found.append((overall, f"Of {amount(len(verdicts), 'measure')}: {counts}.", _ruled_out(arm)))
+    return [{"verdict": verdict, "text": prefix + text, "holds": holds} for verdict, text, holds in found]
+
+
+def _ruled_out(arm: Arm) -> str:
+    """What the inconclusive win shares still say, or failing those the first inconclusive kind of measure."""
+    unsettled = [row for row in arm.metrics.rows if row["verdict"] == "inconclusive"]
+    rows = next(filter(None, (_of_kind(unsettled, kind) for kind in _AXES)), [])
+    if not (rows := [row for row in rows if estimate_in(row, "difference").count]):
+        return ""
+    widest = max(rows, key=lambda row: max(map(abs, arm.metrics.interval(row, "difference"))))
+    difference = estimate_in(widest, "difference")
+    return (
+        f"The least settled of its kind is “{plain_name(str(widest['metric']))}”, at "
+        f"{phrase(difference, arm.metrics.tests, signed=True)}. {to_narrow(difference)}"
+    )

@@ -1,20 +1,17 @@
-"""What a designer should know first, in plain words, ranked by size."""
+"""What a designer should know first: the three answers, and then any other large effect."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from kanbansim.reports.sections.awards import award_values
-from kanbansim.reports.sections.final_goals import achievements
-from kanbansim.reports.sections.seats import bots, confounding, seats, styles
+from kanbansim.reports import answers
+from kanbansim.reports.finding import ORDER, Finding
+from kanbansim.reports.large_effects import large_effects
 from kanbansim.reports.sections.solo import difficulty_cards, firings, solo_final_goals, solo_wins
-from kanbansim.rules.phrases import listing
-from kanbansim.stats.estimates import LEAST_DEALS, Estimate, Margins
+from kanbansim.stats.estimates import LEAST_DEALS, Margins
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures.games import ending
 from kanbansim.stats.measures.seats import of_seat
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
-from kanbansim.stats.tile_verdicts import are_tiles_balanced
-from kanbansim.stats.tiles import GIFT, RARE
 
 _FIRED = {
     "week": "at the end of a week",
@@ -22,17 +19,6 @@ _FIRED = {
     "final_scoring": "at final scoring",
     "at_once": "at once",
 }
-_ORDER = ("unbalanced", "inconclusive", "balanced")
-
-
-@dataclass(frozen=True)
-class Finding:
-    topic: str
-    text: str
-    estimate: Estimate
-    tests: int  # as in the table that it comes from
-    verdict: str
-    size: float = 0.0  # in margins, which puts PP and shares on one scale
 
 
 def headlines(evidence: RunEvidence, margins: Margins) -> list[Finding]:
@@ -46,12 +32,15 @@ def headlines(evidence: RunEvidence, margins: Margins) -> list[Finding]:
             "unbalanced. Raise end.last_day, or look for what keeps these bots from ending a game under these rules."
         )
         return [Finding("games", text, cut_off, 1, "inconclusive")]
-    judges = (_seats, _bots, _tiles, _achievements, _awards, _solo_tiles)
-    judged = [finding for judge in judges for finding in judge(evidence, margins)]
+    answered = [each for answer in (answers.seats, answers.tiles, answers.awards) for each in answer(evidence, margins)]
+    others = [*large_effects(evidence, margins), *_solo_tiles(evidence, margins)]
+    if evidence.players == 1:  # a solo player's own questions come first, in one list
+        answered = [replace(each, question="") for each in answered]
     return [
         *_solo_wins(evidence, margins),
         *_hardest_card(evidence, margins),
-        *sorted(judged, key=lambda finding: (_ORDER.index(finding.verdict), -finding.size)),
+        *answered,
+        *sorted(others, key=lambda finding: (ORDER.index(finding.verdict), -finding.size)),
     ]
 
 
@@ -63,67 +52,8 @@ def _worst(table: Table, column: str, par: float, margins: Margins) -> list[tupl
         found.append(
             (row, Finding("", "", estimate, table.tests, str(row["verdict"]), margins.multiples(estimate, par)))
         )
-    found.sort(key=lambda each: (_ORDER.index(each[1].verdict), -each[1].size))
+    found.sort(key=lambda each: (ORDER.index(each[1].verdict), -each[1].size))
     return [each for each in found if each[1].verdict == "unbalanced"] or found[:1]
-
-
-def _win_shares(table: Table, key: str, who: str, evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    par = 1 / evidence.players
-    for row, finding in _worst(table, "win_share", par, margins):
-        share, name = finding.estimate, who.format_map(row)
-        figure = f"wins {phrase(share, table.tests)} of its games, against a par of {par:.1%}"
-        text = {
-            "unbalanced": f"{name} is {'ahead' if share.value > par else 'behind'}: it {figure}.",
-            "inconclusive": f"{name} {figure}: this run cannot tell whether that is within the margin.",
-            "balanced": f"No {key} is far from par. {name}, the furthest, {figure}.",
-        }[finding.verdict]
-        yield replace(finding, topic=f"{key}s", text=text + confounding(evidence))
-
-
-def _seats(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    return _win_shares(seats(evidence, margins), "seat", "Seat {seat}", evidence, margins)
-
-
-def _bots(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    section = bots if len(evidence.bots) > 1 else styles
-    return _win_shares(section(evidence, margins), "bot", "The {bot} bot", evidence, margins)
-
-
-def _tiles(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    answer = are_tiles_balanced(evidence, margins)
-    size = margins.multiples(answer.estimate)
-    yield Finding("final_goals", answer.text, answer.estimate, answer.tests, answer.verdict, size)
-
-
-def _achievements(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    table = achievements(evidence, margins)
-    for labels, limit, summary in (
-        (("free", "gift"), GIFT, "are mostly met even with another tile in play"),
-        (("impossible", "out of reach", "rare"), RARE, "are rarely or never met"),
-    ):
-        rows = [row for row in table.rows if row["label"] in labels]
-        if rows:
-            worst = max(rows, key=lambda row: abs(estimate_in(row, "met").value - 0.5))
-            met = estimate_in(worst, "met")
-            named = [f"{row['asks']} (tile {row['final_goal']}, {row['label']})" for row in rows]
-            text = (
-                f"{len(rows)} of {len(table.rows)} achievements {summary}: {listing(named)}. With its tile in play, "
-                f"{phrase(met, table.tests)} of players meet “{worst['asks']}”."
-            )
-            yield Finding("achievements", text, met, table.tests, "unbalanced", margins.multiples(met, limit))
-
-
-def _awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    table = award_values(evidence, margins)
-    for row, finding in _worst(table, "above_others", 0, margins):
-        lead_in = "No Award is far from the mean of the others. The" if finding.verdict == "balanced" else "The"
-        worth = phrase(estimate_in(row, "value_pp"), table.tests)
-        doubt = " This run cannot tell whether that is within the margin." * (finding.verdict == "inconclusive")
-        text = (
-            f"{lead_in} {row['award']} Award ({row['gain']}) is worth {worth}, which is "
-            f"{phrase(finding.estimate, table.tests, signed=True)} against the other kinds.{doubt}"
-        )
-        yield replace(finding, topic="awards", text=text)
 
 
 def _solo_wins(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:

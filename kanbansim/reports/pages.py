@@ -1,6 +1,6 @@
 """Self-contained HTML pages. Everything put into a template is escaped."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from kanbansim.errors import BadInput
-from kanbansim.reports.columns import columns, tone
+from kanbansim.reports.columns import WIDTHS, columns, tone, width_class
 from kanbansim.reports.figures import Chart
 from kanbansim.reports.tile_cards import Card
 from kanbansim.stats.table import Row, Table
@@ -42,6 +42,7 @@ class Page:
     warnings: list[str] = field(default_factory=list)
     listings: dict[str, str] = field(default_factory=dict)
     caveat: str = "These are findings about bots, which are not people."
+    answers: Sequence[Mapping[str, object]] = ()  # findings with a question and a sketch, for the first screen
 
     def write(self, path: Path) -> None:
         check_page_path(path)
@@ -64,7 +65,7 @@ def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("kanbansim.reports")
     templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    templates.globals |= {"columns": columns, "tone": tone}
+    templates.globals |= {"columns": columns, "tone": tone, "width_class": width_class, "widths": WIDTHS}
     return templates
 
 

@@ -5,8 +5,11 @@ from functools import partial
 
 from kanbansim.reports.figures import Chart, Charts, curves
 from kanbansim.reports.pages import Chapter, Exhibit, Page
+from kanbansim.reports.plain_names import in_plain_names, plain_name
 from kanbansim.stats.table import Cell, Row, Table
 from kanbansim.studies.sweeping import Swept
+
+_AXES = {"win_share": "Win share", "met": "Players who meet it"}
 
 
 def response_charts(key: str, swept: Swept) -> Charts:
@@ -16,7 +19,10 @@ def response_charts(key: str, swept: Swept) -> Charts:
     for name in dict.fromkeys(str(row["metric"]) for row in response.rows):
         family = "win_share" if name.startswith("win_share.") else "met" if name.endswith(".met") else name
         families.setdefault(family, []).append(name)
-    return {family: partial(_chart, response, (key, family), names, targets) for family, names in families.items()}
+    return {
+        family: partial(_chart, response, (key, _AXES.get(family) or plain_name(family)), names, targets)
+        for family, names in families.items()
+    }
 
 
 def _chart(table: Table, axes: tuple[str, str], names: list[str], targets: dict[str, float]) -> Chart:
@@ -24,7 +30,7 @@ def _chart(table: Table, axes: tuple[str, str], names: list[str], targets: dict[
     for name in names:
         rows = [row for row in table.rows if row["metric"] == name]
         rows = rows if isinstance(rows[0]["value"], str) else sorted(rows, key=lambda row: float(str(row["value"])))
-        legend = name.removeprefix("win_share.").replace(".achievements", "")
+        legend = plain_name(name).replace(", players who meet", ",")
         lines[legend] = [row["value"] for row in rows], table, rows
     return curves(lines, "estimate", axes, next((targets[name] for name in names if name in targets), None))
 
@@ -32,7 +38,7 @@ def _chart(table: Table, axes: tuple[str, str], names: list[str], targets: dict[
 def sweep_page(key: str, summary: str, rules: str, swept: Swept) -> Page:
     charts = [chart() for chart in response_charts(key, swept).values()]
     chapters = [
-        Chapter("response", swept.response.title, [Exhibit(swept.response, charts)]),
-        Chapter("all", swept.everything.title, [Exhibit(swept.everything, folded=True)]),
+        Chapter("response", swept.response.title, [Exhibit(in_plain_names(swept.response), charts)]),
+        Chapter("all", swept.everything.title, [Exhibit(in_plain_names(swept.everything), folded=True)]),
     ]
     return Page(f"Sweep of {key}", summary, chapters, {"Rules": rules, "Games": summary}, warnings=swept.notes)

@@ -63,6 +63,12 @@ class Match:
         rule_set = load_rules(rules, settings)
         return cls(rule_set, players, (), (), 1, seed).with_bots(bots, fixed_seats)
 
+    @classmethod
+    def judging(cls, players: int, bots: BotSpecs | None, *others: Any) -> "Match":
+        """As `of`, for a command that judges a rule set: without bots, the panel plays."""
+        players = whole_number("--players", players, 1, MAX_PLAYERS)
+        return cls.of(players, panel.default_bots(players) if bots is None else bots, *others)
+
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
         specs = split_specs(bots)
         if any(len(panel.member_specs(spec, self.players)) > 1 for spec in specs):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from kanbansim.stats.estimates import CHANGE, Estimate, Margins
+from kanbansim.stats.panel import agreement
 from kanbansim.stats.table import Row, Table
 
 FIRST_LOOK = 2000  # games; with fewer, a rare effect could hide
@@ -38,7 +39,7 @@ def compared(
     chances: float = 1,
     paired: bool = True,
 ) -> Table:
-    """Of the same measures in both arms. `chances` is the looks times the variants, which share the error rate."""
+    """Of the same measures in both arms. `chances` is for the looks and the variants, which share the error rate."""
     tests = math.ceil(len(before) * chances)
     rows: list[Row] = []
     for metric in before:
@@ -50,6 +51,7 @@ def compared(
                 "verdict": CHANGE[margins.side(difference, 0, tests)],
                 "baseline": before[metric],
                 "variant": after[metric],
+                **agreement(difference, 0, margins),
             }
         )
     note = f"The variant less the baseline, on {'the same' if paired else 'different'} deals."

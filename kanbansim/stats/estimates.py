@@ -98,6 +98,10 @@ class Estimate:
     def __mul__(self, factor: float) -> "Estimate":
         return replace(self, value=self.value * factor, errors=self.errors * factor, is_proportion=False, name="")
 
+    def as_proportion(self) -> "Estimate":
+        """For a sum that is again a share of something."""
+        return replace(self, is_proportion=True)
+
     def named(self, name: str) -> "Estimate":
         return replace(self, name=name)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
@@ -16,6 +17,7 @@ from kanbansim.storage.store import MANIFEST, RERUNS
 from kanbansim.storage.stored import TABLES, StoredRun
 
 STYLES, LEVELLED, PLAYERS = "styles", "levelled", "players"  # how the names of some reruns begin
+SECOND_OPINION = "heuristic"  # the bot that is shown beside a panel, and the name of its rerun
 _FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than the default margin
 
 
@@ -33,6 +35,10 @@ class Evidence:
 
     def sums(self, totals: Totals) -> Sums:
         return self.empty_sums(totals)
+
+    def details(self, totals: Totals) -> dict[str, Any]:
+        """What a stored run says of an experiment. Nothing in it has been checked."""
+        return {}
 
     def empty_sums(self, totals: Totals, singles: int = SINGLE_DEALS) -> Sums:
         return Sums(*totals.keys, singles=singles, members=len(self.members) or 1)
@@ -80,11 +86,14 @@ class RunEvidence(Evidence):
             self._sums[totals] = sums
         return self._sums[totals]
 
+    def details(self, totals: Totals) -> dict[str, Any]:
+        experiment = self.run.manifest.experiments.get(totals.experiment)
+        return experiment.details if experiment else {}
+
     @property
     def _lacks_reference(self) -> bool:
         """In a run of format 1, an Award named as the branch with no gain took that branch's place."""
-        experiment = self.run.manifest.experiments.get(AWARDS.experiment)
-        arms = experiment.details.get("gains") if experiment else None
+        arms = self.details(AWARDS).get("gains")
         return isinstance(arms, list) and any(arms[:1] == [name] for name in self.rule_set.awards)
 
     @property
@@ -109,3 +118,8 @@ class RunEvidence(Evidence):
             for name, folder in folders.items()
             if (folder / MANIFEST).exists()
         }
+
+    @property
+    def second_opinion(self) -> "RunEvidence | None":
+        """For a panel: the hand-written bot's games, which are a check of another kind."""
+        return self.reruns.get(SECOND_OPINION) if self.members else None

@@ -7,6 +7,7 @@ import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.stats.panel import member_blocks
+from kanbansim.stats.picks import FOLDS
 from kanbansim.stats.sums import Sums
 
 _RESULTS = ("pp", "lead", "win")
@@ -57,6 +58,12 @@ def _firing_as_0_pp(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
     return rows.with_columns(pl.col("pp") * pl.col("win"))
 
 
+def _in_folds(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
+    return rows.with_columns(fold=pl.col("round") % FOLDS)
+
+
+ASSIGNED_SPACES = Totals("assigned_spaces", ("seat", "space", "taken", "fold"), _RESULTS, _in_folds)
+LEVELLED_PICKS = Totals("levelled_picks", ("seat",), _RESULTS, _as_played)
 AWARDS = branches("awards")
 GARAGE_TILES = branches("garage_tiles")
 CHASES = Totals("chasing", ("final_goal", "achievement", "arm"), (*_RESULTS, "met"), _as_played)
@@ -69,4 +76,6 @@ SUBJECTS = {
     "starting_spaces": "starting spaces",
     "first_workstations": "day-1 workstations",
     "garage_tiles": "garage tiles",
+    "assigned_spaces": "starting spaces dealt out",
+    "levelled_picks": "the seat bonus",
 }

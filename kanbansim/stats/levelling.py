@@ -1,5 +1,6 @@
 """The starting PP that would bring every seat to par."""
 
+import itertools
 import math
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from kanbansim.stats.estimates import Estimate, mean_of, side_of, unmeasured
 from kanbansim.stats.panel import members_of, pooled
 from kanbansim.stats.tallies import NUDGE, Tallies
 
+MOST_BONUS = 100
 _FORMULA_ERROR = 0.05  # of the levelling PP, as a standard error: scores follow its formula only roughly
 
 
@@ -49,4 +51,41 @@ def levelling_bonus(tallies: Tallies) -> list[int]:
         wanted += [gap.value for gap in gaps]
     roundings = [np.round(wanted + shift) for shift in np.linspace(0, 1, 20, endpoint=False)]
     best = min(roundings, key=lambda bonus: float(np.var(bonus - wanted)))
-    return np.minimum(best - best.min(), 100).astype(int).tolist()
+    return np.minimum(best - best.min(), MOST_BONUS).astype(int).tolist()
+
+
+def levelled_members(shares: list[Estimate], margin: float) -> int:
+    """For how many members of a panel no seat is measurably further from par than the margin."""
+    par, tests = 1 / len(shares), len(shares) * len(members_of(shares[0]))
+    return sum(
+        all(side_of(share, par - margin, par + margin, tests) != "outside" for share in own)
+        for own in zip(*map(members_of, shares), strict=True)
+    )
+
+
+def least_bonus(shares: list[Estimate], nudged: Estimate, present: list[int], margin: float) -> list[int]:
+    """For a panel: of the bonuses that should level its seats, the smallest of those that level the most members.
+
+    They aim within half the margin of par, which leaves the other half for the error of the shares.
+    """
+    gaps = np.array([gap.value for gap in pp_to_par(shares, nudged)])
+    if not np.isfinite(gaps).all():
+        return present
+    values, wanted = np.array([share.value for share in shares]), present + gaps
+    scale = (values * (1 - values)).mean() / (nudged.value / (2 * NUDGE))  # as in `pp_to_par`
+
+    def moves(bonus: tuple[int, ...]) -> list[float]:
+        odds = values * np.exp(np.subtract(bonus, present) / scale)
+        return (odds / odds.sum() - values).tolist()
+
+    def miss(bonus: tuple[int, ...]) -> float:
+        return float(np.abs(values + moves(bonus) - 1 / len(shares)).max())
+
+    def members_level(bonus: tuple[int, ...]) -> int:
+        return levelled_members([share + move for share, move in zip(shares, moves(bonus), strict=True)], margin)
+
+    nearest = np.minimum(np.round(wanted - wanted.min()), MOST_BONUS - 1).astype(int).tolist()
+    near = [bonus for bonus in itertools.product(*(range(pp - 2, pp + 2) for pp in nearest)) if min(bonus) == 0]
+    allowed = max(margin / 2, min(map(miss, near)))
+    level = [bonus for bonus in near if miss(bonus) <= allowed]
+    return list(min(level, key=lambda bonus: (-members_level(bonus), sum(bonus), miss(bonus))))

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kanbansim.stats.bounded import Bounded
-from kanbansim.stats.estimates import Estimate, block_of, unmeasured
+from kanbansim.stats.estimates import Estimate, Margins, block_of, unmeasured
+
+_FROM_DEALS = 0.25  # of the variance: without that much, an interval would be only an eighth narrower
 
 
 def member_blocks(deals: NDArray[np.integer], members: int) -> NDArray[np.int64]:
@@ -117,3 +119,14 @@ def agreeing(estimate: Estimate, least: float, most: float) -> int | None:
 
     members = members_of(estimate)
     return sum(bool(m.count) and place(m.value) == place(estimate.value) for m in members) if members else None
+
+
+def is_mostly_disagreement(estimate: Estimate) -> bool:
+    """Whether more games could hardly narrow its interval, and only more members could."""
+    return isinstance(estimate, Pooled) and estimate.of_deals.variance < _FROM_DEALS * estimate.variance
+
+
+def agreement(estimate: Estimate, par: float, margins: Margins) -> dict[str, int | None]:
+    """The column for a table whose verdicts are against par and its margin; none unless the figure is a panel's."""
+    margin = getattr(margins, estimate.kind)
+    return {"members_agree": agreeing(estimate, par - margin, par + margin)} if members_of(estimate) else {}

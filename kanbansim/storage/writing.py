@@ -3,6 +3,7 @@
 import platform
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,6 +11,7 @@ import numba
 import numpy as np
 import polars as pl
 
+from kanbansim.bots.loading import with_its_preset
 from kanbansim.errors import BadInput
 from kanbansim.paths import settled
 from kanbansim.rules.loading import plain
@@ -33,6 +35,7 @@ from kanbansim.storage.manifest import (
     write_manifest,
 )
 from kanbansim.storage.resuming import check_same_games, games_to_resume_to
+from kanbansim.storage.stored import StoredRun
 from kanbansim.version import VERSION
 
 _CHUNK_COST = 200_000  # under a minute of one core, which is the most that an interruption loses
@@ -126,6 +129,18 @@ def games_asked_for(games: int | None, out: Path | None, resume: bool, default: 
     if games is None and resume and out is not None and (out / store.MANIFEST).exists():
         return read_manifest(out).games
     return default if games is None else games
+
+
+def with_own_bots(match: Match, out: Path | None) -> Match:
+    """Resuming without bots goes on with the run's own, seated as they were."""
+    if out is None or not (out / store.MANIFEST).exists():
+        return match
+    run = StoredRun(out, verify=False)
+    if run.player_count != match.players:
+        return match  # which will be refused, for its players
+    own = run.match()
+    bots = tuple(with_its_preset(bot, own.players) for bot in own.bots)
+    return replace(match, bots=bots, seatings=own.seatings, games_a_deal=own.games_a_deal)
 
 
 def check_resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment] = {}) -> None:

@@ -1,6 +1,6 @@
 """The experiment on what an achievement is worth: one seat ignores it or chases it hard, on the same deals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from kanbansim.bots.loading import Bot
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks, duplicate
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.moves import Move
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcome, Records, play_games
+from kanbansim.simulation.steering import Steer, Steering
 from kanbansim.simulation.tables import frame, named
 
 EFFORTS = {"usual": 1.0, "ignore": 0.0, "chase": 4.0}
@@ -22,24 +25,32 @@ _ARMS = [("usual", 0), *((arm, number) for arm in ("ignore", "chase") for number
 _RESULT = np.dtype([("played", bool), ("pp", np.int32), ("lead", float), ("win", float), ("met", np.int8)], align=True)
 
 
+def can_chase(bot: Bot) -> bool:
+    return bot.kind.can_chase or bool(bot.parameters.network)
+
+
 @dataclass(frozen=True)
 class Chasing:
-    """Deals go round the tiles, and then round the seats. Every seat has the match's first bot."""
+    """Deals go round any panel's members, then the tiles, then the seats. Without a panel, the first bot plays.
+
+    A heuristic is told how much effort to make. A network is shown the achievement at that multiple of its price.
+    """
 
     match: Match
     tiles: tuple[str, ...]
 
     @cached_property
     def _match(self) -> Match:
-        bot = self.match.bots[0]
-        efforts = (
-            [EFFORTS[arm] if place == number else 1.0 for place in range(MAX_ACHIEVEMENTS)] for arm, number in _ARMS
-        )
-        return replace(
-            self.match,
-            bots=tuple(bot.changed(effort=effort) for effort in efforts),
-            seatings=((0,) * self.match.players,),
-        )
+        return self.match.alone()
+
+    @cached_property
+    def _bots(self) -> list[Bot]:
+        """For each member, one for each arm."""
+        return [
+            bot.changed(effort=_efforts(*arm)) if bot.kind.can_chase else bot
+            for bot in self._match.bots
+            for arm in _ARMS
+        ]
 
     @property
     def details(self) -> dict[str, Any]:
@@ -51,24 +62,33 @@ class Chasing:
 
     def _tiles_and_seats(self, first: int, count: int) -> tuple[NDArray[np.int_], ...]:
         deals = np.arange(first, first + count)
-        return deals, deals % len(self.tiles), deals // len(self.tiles) % self.match.players
+        turns = deals // len(self._match.bots)
+        return deals, turns % len(self.tiles), turns // len(self.tiles) % self.match.players
+
+    def _steers(self, rules: Rules, tile: int) -> list[Steer]:
+        repriced = [_repriced(rules, tile, _efforts(*arm)) for arm in _ARMS]
+        return [
+            Steer(number, rules if bot.kind.can_chase else repriced[number % len(_ARMS)])
+            for number, bot in enumerate(self._bots)
+        ]
 
     def play(self, first: int, count: int) -> Records:
         match, results = self._match, np.zeros((count, len(_ARMS)), _RESULT)
         deals, tiles, seats = self._tiles_and_seats(first, count)
-        roster, rules, in_play = (
-            Roster(match.bots, match.players),
-            duplicate(match.rules),
-            in_box(match.rule_set.final_goals),
-        )
+        roster, rules = Roster(self._bots, match.players), duplicate(match.rules)
+        in_play = in_box(match.rule_set.final_goals)
         rules.pinned_share = 100
         for place, name in enumerate(self.tiles):
+            if count and place not in tiles:
+                continue
             rules.pinned_final_goal = tile = list(in_play).index(name)
             arms = [arm for arm, (_, number) in enumerate(_ARMS) if number < len(in_play[name].achievements)]
             row, arm = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(tiles == place), arms))
             outcomes, each = blanks(Outcome, len(row)), np.arange(len(row))
-            outcomes["deal"], outcomes["bots"][each, seats[row]] = deals[row], arm
-            play_games(rules, roster.seats, match.seed, outcomes, blanks(Move, 0))
+            outcomes["deal"], outcomes["bots"] = deals[row], (deals[row] % len(match.bots) * len(_ARMS))[:, None]
+            outcomes["bots"][each, seats[row]] += arm
+            steering = Steering(roster, self._steers(rules, tile))
+            play_games(rules, steering.seats, match.seed, outcomes, blanks(Move, 0))
             own, total = outcomes["seats"][each, seats[row]], outcomes["seats"]["pp"].sum(axis=1)
             lead = own["pp"] - (total - own["pp"]) / max(1, match.players - 1)
             for column, values in zip(
@@ -97,3 +117,14 @@ class Chasing:
                 **{name: chosen[name] for name in ("pp", "lead", "win")},
             }
         )
+
+
+def _efforts(arm: str, number: int) -> list[float]:
+    return [EFFORTS[arm] if place == number else 1.0 for place in range(MAX_ACHIEVEMENTS)]
+
+
+def _repriced(rules: Rules, tile: int, efforts: list[float]) -> Rules:
+    repriced = duplicate(rules)
+    for achievement, effort in zip(repriced.final_goals[tile].achievements, efforts, strict=True):
+        achievement.pp, achievement.pp_each = round(achievement.pp * effort), round(achievement.pp_each * effort)
+    return repriced

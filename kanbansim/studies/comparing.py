@@ -13,7 +13,7 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.comparison import chances_by_look, compared, is_settled, looks
 from kanbansim.stats.estimates import SINGLE_DEALS, Margins
-from kanbansim.stats.evidence import Evidence, RunEvidence
+from kanbansim.stats.evidence import SECOND_OPINION, Evidence, RunEvidence
 from kanbansim.stats.experiments import SUBJECTS, Totals
 from kanbansim.stats.measures.family import Measure
 from kanbansim.stats.table import NO_TABLE, Table
@@ -21,8 +21,9 @@ from kanbansim.stats.tallies import CORE_TABLES
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.choosing import Menu
 from kanbansim.studies.new_tiles import TileJudge
-from kanbansim.studies.playing import PlayedEvidence, blank_evidence
+from kanbansim.studies.playing import PlayedEvidence, blank_evidence, one_bot_note
 from kanbansim.studies.retuning import check_retunable, retuned, retuning_games
+from kanbansim.studies.study import SECOND_OPINION_SHARE, scaled
 
 RETUNINGS = 8
 _RETUNED = (
@@ -48,6 +49,7 @@ class Comparison:
     arms: list[Arm]
     summary: str
     notes: list[str]
+    members: int = 0  # of the panel, if one played
 
     def table(self, of_each: Sequence[Table]) -> Table:
         """The arms' own tables as one."""
@@ -126,6 +128,7 @@ def compare_matches(
     baseline.play(0, 0)  # compile before the progress is timed
     play = _play_until_settled if not retune else _play_retrained if baseline.members else _play_retuned
     tables = play(base, others, pairings, most, margins, pool)
+    tables = _with_second_opinions(tables, base, others, pairings, pool)
     judge = TileJudge(baseline, most, margins, pool)
     arms = [
         Arm(name, other.rule_set, other.tallies.game_count, table, judge.table(other.match, len(variants)))
@@ -140,7 +143,8 @@ def compare_matches(
         for name, variant in zip(names, variants, strict=True)
         if variant.plays_like(baseline)
     ]
-    return Comparison(baseline.rule_set, arms, f"Against {baseline.rule_set.name}: {baseline.summary}", notes)
+    summary = f"Against {baseline.rule_set.name}: {baseline.summary}"
+    return Comparison(baseline.rule_set, arms, summary, notes + one_bot_note(base), len(base.members))
 
 
 def _play_until_settled(
@@ -202,6 +206,25 @@ def _play_retrained(
     return [pairing.table(margins, len(others)) for pairing in pairings]
 
 
+def _with_second_opinions(
+    tables: list[Table], base: PlayedEvidence, others: list[PlayedEvidence], pairings: list[_Pairing], pool: Workers
+) -> list[Table]:
+    """A panel's tables, with the hand-written bot's difference in each row. It is never retuned."""
+    arms = [arm for each in (base, *others) if (arm := each.second_opinion())]
+    if not arms:
+        return tables
+    games = scaled(base.tallies.game_count, SECOND_OPINION_SHARE)
+    with progress(f"Checking with {SECOND_OPINION}", sum(arm.work(games) for arm in arms)) as advance:
+        for arm in arms:
+            arm.play_up_to(games, pool, advance)
+    checked = []
+    for table, pairing, variant in zip(tables, pairings, arms[1:], strict=True):
+        differences = (measure.of(variant) - measure.of(arms[0]) for measure in pairing.measures)
+        rows = [{**row, SECOND_OPINION: difference} for row, difference in zip(table.rows, differences, strict=True)]
+        checked.append(replace(table, rows=rows, signed=(*table.signed, SECOND_OPINION)))
+    return checked
+
+
 def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], margins: Margins) -> Comparison:
     notes = [SOLO_SOURCE] * (base.player_count == 1)
     for run in (base, *others):
@@ -224,7 +247,8 @@ def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], 
     for run in (base, *others):
         cautions = dict.fromkeys([*run.cautions, *RunEvidence(run).cautions])
         notes += [f"{run.label}: {caution}" for caution in cautions if caution != SOLO_SOURCE]
-    return Comparison(base.rule_set, arms, f"Against {base.rule_set.name}: the stored run {base.label}", notes)
+    summary = f"Against {base.rule_set.name}: the stored run {base.label}"
+    return Comparison(base.rule_set, arms, summary, notes + one_bot_note(RunEvidence(base)), len(base.member_names))
 
 
 def _stored_evidence(run: StoredRun, measures: list[Measure], deals: int) -> RunEvidence:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from kanbansim.bots import panel
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.tables import tables_of
 from kanbansim.simulation.workers import Job, Workers, cut, joined
 from kanbansim.stats.estimates import SINGLE_DEALS
-from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.evidence import SECOND_OPINION, Evidence
 from kanbansim.stats.experiments import Totals
 from kanbansim.stats.measures.family import Need
 from kanbansim.stats.sums import Sums
@@ -46,7 +47,7 @@ class PlayedEvidence(Evidence):
 
     def __init__(self, match: Match, needs: Iterable[Need | None] = (), singles: int = SINGLE_DEALS) -> None:
         super().__init__(match.rule_set, match.players, match.bot_names, match.member_names)
-        needs = list(needs)
+        self._needs = needs = list(needs)
         self.match = match
         self.tallies = empty_tallies(match, [*CORE_TABLES, *(need for need in needs if isinstance(need, str))], singles)
         self._sums = {need: self.empty_sums(need, singles) for need in needs if isinstance(need, Totals)}
@@ -58,6 +59,12 @@ class PlayedEvidence(Evidence):
     @property
     def cautions(self) -> list[str]:
         return self.match.cautions + super().cautions
+
+    def second_opinion(self) -> "PlayedEvidence | None":
+        """For a panel, the same measures from the hand-written bot, as a check of another kind. It is yet to play."""
+        if self.bots != [panel.NAME] or not self.members:
+            return None
+        return PlayedEvidence(self.match.with_bots(SECOND_OPINION), self._needs)
 
     def work(self, games: int) -> int:
         """All that it plays for so many games, with its experiments."""
@@ -77,3 +84,13 @@ class PlayedEvidence(Evidence):
                 for totals, sums in self._sums.items():
                     if totals.experiment == name:
                         totals.add(sums, rows, self.rule_set, block)
+
+
+def one_bot_note(evidence: Evidence) -> list[str]:
+    """For a result with seats in it."""
+    if evidence.members or len(evidence.bots) > 1 or evidence.players == 1:
+        return []
+    return [
+        f"The seats' figures are the {evidence.bots[0]} bot's own, and turn on how it opens. The panel gives figures "
+        "about the game."
+    ]

@@ -11,14 +11,18 @@ from kanbansim.rules.files import canonical
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import MIN_PLAYERS, Match
+from kanbansim.stats.evidence import SECOND_OPINION
 from kanbansim.stats.experiments import SUBJECTS
 from kanbansim.storage.writing import Experiment
+from kanbansim.studies.assigning import Assigning
 from kanbansim.studies.branching import Branching, Subject
-from kanbansim.studies.chasing import Chasing
+from kanbansim.studies.chasing import Chasing, can_chase
 from kanbansim.studies.difficulty import Difficulty
 
 AWARD_SHARE = 1 / 20
 LEVELLED_SHARE = 1 / 2
+SECOND_OPINION_SHARE = 1 / 3
+_ASSIGNED_SHARE = 1.0
 _BRANCH_SHARES = {
     Subject.AWARDS: AWARD_SHARE,
     Subject.GARAGE_TILES: 1 / 60,
@@ -39,6 +43,7 @@ class Rerun:
     match: Match
     share: float
     with_awards: bool
+    settles_seats: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,13 +51,15 @@ class Study:
     match: Match
     experiments: dict[str, tuple[Experiment, float]] = field(default_factory=dict)
     reruns: list[Rerun] = field(default_factory=list)
-    levels_seats: bool = False
+    levels_seats: bool = False  # by a rerun at each player count; a panel settles them by experiment
 
     def cost(self, games: int) -> float:
         shares = self.match.cost + sum(job.cost * share for job, share in self.experiments.values())
         for rerun in self.reruns:
             awards = Branching(rerun.match, Subject.AWARDS).cost * AWARD_SHARE * rerun.with_awards
-            shares += rerun.share * (rerun.match.cost + awards)
+            seats = (_ASSIGNED_SHARE + LEVELLED_SHARE) * rerun.settles_seats
+            shares += rerun.share * (rerun.match.cost * (1 + seats) + awards)
+        shares += LEVELLED_SHARE * self.match.cost * ("assigned_spaces" in self.experiments)
         return games * (shares + self.levels_seats * LEVELLED_SHARE * (MAX_PLAYERS - MIN_PLAYERS + 1) * self.match.cost)
 
 
@@ -61,6 +68,20 @@ def scaled(games: int, share: float) -> int:
 
 
 def plan_study(match: Match, thorough: bool, focus: str | None) -> Study:
+    study = _planned(match, thorough, focus)
+    if not is_panel(match):
+        return study
+    other, with_awards = study.match.with_bots(SECOND_OPINION), "awards" in study.experiments
+    second_opinion = Rerun(SECOND_OPINION, f"{SECOND_OPINION} bots", other, SECOND_OPINION_SHARE, with_awards)
+    return replace(study, reruns=[second_opinion, *study.reruns], levels_seats=False)
+
+
+def is_panel(match: Match) -> bool:
+    """Whether a panel has every seat."""
+    return len(match.members) == len(match.bots)
+
+
+def _planned(match: Match, thorough: bool, focus: str | None) -> Study:
     if focus is not None:
         study = _focused(match, ".".join(map(canonical, focus.split("."))))
         return (
@@ -69,7 +90,7 @@ def plan_study(match: Match, thorough: bool, focus: str | None) -> Study:
             else study
         )
     solo = match.players == 1
-    experiments = _difficulty(match)
+    experiments = _difficulty(match) | (assigning(match) if is_panel(match) else {})
     if not thorough:
         return Study(match, experiments | _branchings(match, Subject.AWARDS))
     experiments |= _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
@@ -83,9 +104,16 @@ def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
     experiments = (
         _difficulty(match) | _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
     )
+    experiments |= assigning(match)
     if name not in experiments:
-        raise BadInput(f"the experiment on {SUBJECTS[name]} cannot be played by {match.bots[0].name!r}; use heuristic")
+        raise BadInput(
+            f"the experiment on {SUBJECTS[name]} cannot be played by {match.bots[0].name!r}; use heuristic or panel"
+        )
     return experiments[name]
+
+
+def assigning(match: Match, factor: int = 1) -> dict[str, tuple[Experiment, float]]:
+    return {"assigned_spaces": (Assigning(match), factor * _ASSIGNED_SHARE)}
 
 
 def _difficulty(match: Match) -> dict[str, tuple[Experiment, float]]:
@@ -102,7 +130,8 @@ def _focused(match: Match, focus: str) -> Study:
         raise BadInput(f"--focus: {unknown('item', focus, topics + items)}")
     topic, _, item = focus.partition(".")
     if topic == "seats":
-        return Study(match, reruns=_player_counts(match), levels_seats=True)
+        experiments = assigning(match, _FOCUS_FACTOR) if is_panel(match) else {}
+        return Study(match, experiments, _player_counts(match), levels_seats=True)
     if topic == "final_goals":
         if item:
             match = match.with_settings({"deal.final_goal": item, "deal.final_goal_percent": _FOCUS_PERCENT})
@@ -123,7 +152,7 @@ def _branchings(
 
 
 def _chasing(match: Match, *tiles: str) -> dict[str, tuple[Experiment, float]]:
-    return {"chasing": (Chasing(match, tiles), _CHASE_SHARE)} if match.bots[0].kind.can_chase else {}
+    return {"chasing": (Chasing(match, tiles), _CHASE_SHARE)} if all(map(can_chase, match.alone().bots)) else {}
 
 
 def _checks(match: Match, with_awards: bool) -> list[Rerun]:
@@ -155,5 +184,7 @@ def _player_counts(match: Match) -> list[Rerun]:
     for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
         if players != match.players and players in match.rule_set.player_counts:
             other = match.alone(players)
-            reruns.append(Rerun(f"players-{players}", f"{players} players", other, LEVELLED_SHARE, False))
+            reruns.append(
+                Rerun(f"players-{players}", f"{players} players", other, LEVELLED_SHARE, False, is_panel(match))
+            )
     return reruns

@@ -14,12 +14,16 @@ from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.evidence import SECOND_OPINION
 from kanbansim.stats.measures.family import Measure
+from kanbansim.stats.panel import members_of
 from kanbansim.stats.response import crossing
 from kanbansim.stats.table import Row, Table
 from kanbansim.studies.choosing import Menu
-from kanbansim.studies.playing import PlayedEvidence, blank_evidence
+from kanbansim.studies.playing import PlayedEvidence, blank_evidence, one_bot_note
 from kanbansim.studies.sizes import level
+from kanbansim.studies.study import SECOND_OPINION_SHARE, scaled
 
 MOST_VALUES = 50
 
@@ -78,6 +82,7 @@ class Sweep:
         ]
         self._shown = ({self._aim[0].name: self._aim[0]} if self._aim else {}) | menu.chosen(patterns or usual)
         self._arms = [PlayedEvidence(arm, (each.family.needs for each in self._shown.values())) for arm in arms]
+        self._second_opinions = [other for arm in self._arms if (other := arm.second_opinion())]
 
     def _aim_of(self, target: str) -> tuple[Measure, float]:
         pattern, equals, number = str(target).rpartition("=")
@@ -92,9 +97,11 @@ class Sweep:
 
     def play(self, games: int, pool: Workers) -> Swept:
         self.match.play(0, 0)  # compile before the progress is timed
-        with progress("Sweeping", sum(arm.work(games) for arm in self._arms)) as advance:
-            for arm in self._arms:
-                arm.play_up_to(games, pool, advance)
+        sizes = [(arm, games) for arm in self._arms]
+        sizes += [(arm, scaled(games, SECOND_OPINION_SHARE)) for arm in self._second_opinions]
+        with progress("Sweeping", sum(arm.work(count) for arm, count in sizes)) as advance:
+            for arm, count in sizes:
+                arm.play_up_to(count, pool, advance)
         main = {measure.name: measure for measure in self._menus[0].main}
         everything = Table("The main measures", "", self._rows((main | self._shown).values()))
         response = replace(everything, title=f"The response to {self.key}", rows=self._rows(self._shown.values()))
@@ -103,7 +110,7 @@ class Sweep:
             measure, target = self._aim
             responses = [measure.of(arm) for arm in self._arms]
             crossed = Crossing(measure.name, target, *crossing(self._numbers, responses, target))
-            notes.append(crossed.note(self.key))
+            notes.append(crossed.note(self.key) + self._who_agrees(measure, responses, target))
             prices += [] if crossed.value is None else [round(crossed.value, 1)]
         usual = printed_range(self.key)
         outside = sorted({price for price in prices if not usual[0] <= price <= usual[1]}) if usual else []
@@ -115,14 +122,27 @@ class Sweep:
     def _rows(self, measures: Iterable[Measure]) -> list[Row]:
         labels: Sequence[float | str] = self._numbers or [toml_value(value) for value in self.values]
         return [
-            {"metric": measure.name, "value": label, "estimate": measure.of(arm)}
+            {"metric": measure.name, "value": labels[place], "estimate": measure.of(self._arms[place])}
+            | ({SECOND_OPINION: measure.of(self._second_opinions[place])} if self._second_opinions else {})
             for measure in measures
-            for label, arm, menu in zip(labels, self._arms, self._menus, strict=True)
+            for place, menu in enumerate(self._menus)
             if measure.name in menu
         ]
 
+    def _who_agrees(self, measure: Measure, responses: list[Estimate], target: float) -> str:
+        """Where a panel's members, and the hand-written bot, meet the target by themselves."""
+        said = ""
+        if each := list(zip(*map(members_of, responses), strict=True)):
+            met = [value for own in each if (value := crossing(self._numbers, list(own), target)[0]) is not None]
+            where = f", at {min(met):.2f} to {max(met):.2f}" if met else ""
+            said += f" {len(met)} of {len(each)} members reach it among the values tried{where}."
+        if self._second_opinions:
+            value = crossing(self._numbers, [measure.of(arm) for arm in self._second_opinions], target)[0]
+            said += f" The {SECOND_OPINION} bot " + ("does not." if value is None else f"does at {value:.2f}.")
+        return said
+
     def _cautions(self) -> list[str]:
-        notes = self.match.notes
+        notes = self.match.notes + one_bot_note(self._arms[0])
         for value, arm in zip(self.values, self._arms, strict=True):
             notes += [f"At {toml_value(value)}: {caution}" for caution in arm.cautions]
         if all(arm.match.plays_like(self._arms[0].match) for arm in self._arms):

@@ -98,7 +98,7 @@ def test_a_tournaments_figures_are_measures(runs):
 @pytest.mark.parametrize("players", [1, 4])
 def test_each_name_stands_for_one_measure(runs, players):
     blank = Evidence(runs[0].rule_set.at(players), players, ["one", "other"])
-    names = [measure.name for family in FAMILIES for measure in members(family, blank)]
+    names = [measure.name for family in FAMILIES if family.applies(blank) for measure in members(family, blank)]
     assert len(set(names)) == len(names) > 500
     menu = Menu(blank)
     assert all([each.name for each in menu.matching(name)] == [name] for name in names[::97])

@@ -7,16 +7,18 @@ from kanbansim.reports.section import Shown, Topic
 from kanbansim.rules.phrases import gain_phrase
 from kanbansim.rules.terms import DEPARTMENT_NAMES
 from kanbansim.stats.estimates import BALANCE, Margins
-from kanbansim.stats.evidence import RunEvidence
+from kanbansim.stats.evidence import SECOND_OPINION, RunEvidence
 from kanbansim.stats.measures import gains as measured
+from kanbansim.stats.panel import agreement
 from kanbansim.stats.table import Row, Table
 
 TOPIC = Topic("awards", "Awards", place=40)
 WORTHS = ("value_pp", "lead", "win_share", "early_pp", "late_pp", "above_others")  # all of them differences
 _LABEL = "{award} ({gain})"
 _TAKING_NOTE = (
-    "A correlation: those who take Awards are already ahead. Offered and taken are shares of all looks at a stack. "
-    "Chosen is the share taken when it was offered beside another kind."
+    "How often each kind is there when a player looks at a stack, and how often it is taken. Chosen is how often it is "
+    "taken when another kind lies beside it. The takers' win share is only a correlation: players choose when to go "
+    "for an Award, so it does not show what one is worth."
 )
 
 
@@ -34,21 +36,21 @@ def worth_chart(label: str) -> Callable[[Table], Chart]:
 
 @TOPIC.section(worth_chart(_LABEL))
 def award_values(evidence: RunEvidence, margins: Margins) -> Table:
-    kinds = measured.awards_tried(evidence)
+    kinds, other = measured.awards_tried(evidence), evidence.second_opinion
     rows: list[Row] = []
     for kind in kinds:
         gap = measured.above_others(evidence, kind)["above_others"]
         verdict = BALANCE[margins.side(gap, 0, len(kinds))]
-        rows.append(
-            {**_award(evidence, kind), **measured.award_worth(evidence, kind), "above_others": gap, "verdict": verdict}
-        )
+        worth = measured.award_worth(evidence, kind)
+        row = {**_award(evidence, kind), **worth, "above_others": gap, "verdict": verdict, **agreement(gap, 0, margins)}
+        rows.append(row | ({SECOND_OPINION: measured.award_worth(other, kind)["value_pp"]} if other else {}))
     note = (
-        "At each Award taken the game is copied, and each copy grants one kind's gain or nothing. Value is the "
-        "taker's final PP above the copy with nothing; lead is over the rivals' mean. Early is the first half of "
-        "the Week and Production Cycle markers' way to the end. The verdict is on the gap to the mean of the "
-        "other kinds."
+        "Whenever an Award is taken, the game is played out once with each kind's gain, and once with none. Its value "
+        "is what it adds to the taker's final score, and its lead is what it adds against the rivals. Early and late "
+        "are the two halves of the game. The verdict is on the gap between its value and the mean of the other kinds."
     )
-    return Table("What each Award is worth", note, rows, tests=len(rows), signed=WORTHS, judged="above_others")
+    headings = {SECOND_OPINION: f"Value to {SECOND_OPINION}"}
+    return Table("What each Award is worth", note, rows, len(rows), (*WORTHS, SECOND_OPINION), headings, "above_others")
 
 
 def _taking_chart(table: Table) -> Chart:

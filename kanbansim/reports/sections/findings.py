@@ -6,12 +6,11 @@ from kanbansim.reports.headlines import headlines
 from kanbansim.reports.section import Shown, Topic
 from kanbansim.reports.sections.robustness import HOLDS, robustness
 from kanbansim.rules.phrases import listing
-from kanbansim.stats.estimates import Margins
-from kanbansim.stats.evidence import RunEvidence
+from kanbansim.stats.estimates import Margins, unmeasured
+from kanbansim.stats.evidence import SECOND_OPINION, RunEvidence
 from kanbansim.stats.table import Row, Table
 
 TOPIC = Topic("findings", "Findings", place=0)
-_UNCHECKED_SEAT = "Seats depend much on how bots open, and this was not checked with others."
 _WORDING = {
     HOLDS["outside"]: "The figure differs with {}.",
     HOLDS["inside"]: "The figure holds with {}.",
@@ -19,15 +18,16 @@ _WORDING = {
 }
 
 
-@TOPIC.section(shown=Shown.NOT)  # the page opens with them, as a list
+@TOPIC.section(shown=Shown.NOT)  # the page opens with them
 def findings(evidence: RunEvidence, margins: Margins) -> Table:
-    checks = robustness(evidence, margins).rows
+    shown_apart = evidence.run.manifest.reruns.get(SECOND_OPINION) if evidence.members else None
+    checks = [check for check in robustness(evidence, margins).rows if check["rerun"] != shown_apart]
     rows: list[Row] = []
     for finding in headlines(evidence, margins):
-        holds = _holds([check for check in checks if check["metric"] == finding.estimate.name])
-        unchecked = finding.topic == "seats" and finding.verdict == "unbalanced" and not holds
+        holds = _holds([check for check in checks if check["metric"] == finding.checked_as])
         # Plain numbers, since each finding's interval is that of its own table.
-        (numbers,) = Table("", "", [{"value": finding.estimate}], finding.tests).records
+        figures = {"value": finding.estimate, SECOND_OPINION: finding.second_opinion or unmeasured("pp")}
+        (numbers,) = Table("", "", [figures], finding.tests).records
         rows.append(
             {
                 "topic": finding.topic,
@@ -36,10 +36,24 @@ def findings(evidence: RunEvidence, margins: Margins) -> Table:
                 **numbers,
                 "verdict": finding.verdict,
                 "size": finding.size,
-                "holds": _UNCHECKED_SEAT if unchecked else holds,
+                "holds": f"{finding.support} {holds}".strip(),
+                "question": finding.question,
+                "next": finding.next,
+                "members": len(evidence.members),
+                "members_agree": finding.members_agree,
             }
         )
-    return Table("Findings", f"They are about {listing(evidence.bots)} bots, not people.", rows)
+    return Table("Findings", whose_findings(evidence), rows)
+
+
+def whose_findings(evidence: RunEvidence) -> str:
+    if evidence.members:
+        return (
+            f"The panel is {len(evidence.members)} bots, its members, that each learned the game apart. Intervals "
+            f"cover the luck of the deals and the members' disagreement. The {SECOND_OPINION} bot is hand-written, "
+            "and so a check of another kind. None of them is a person."
+        )
+    return f"These are findings about {listing(evidence.bots)} bots, which are not people."
 
 
 def _holds(checks: Sequence[Row]) -> str:

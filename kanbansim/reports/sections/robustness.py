@@ -40,7 +40,7 @@ def robustness(evidence: RunEvidence, margins: Margins) -> Table:
     if not reruns:
         return NO_TABLE
     ours = _comparable(evidence)
-    wanted = [finding.estimate.name for finding in headlines(evidence, margins) if finding.estimate.name in ours]
+    wanted = [finding.checked_as for finding in headlines(evidence, margins) if finding.checked_as in ours]
     checks = [(metric, name) for metric in wanted for name, theirs in reruns.items() if metric in theirs]
     rows: list[Row] = []
     for metric, name in checks:

@@ -1,16 +1,21 @@
 """Seats and bots: who wins."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from kanbansim.reports.figures import Chart, dots, one
 from kanbansim.reports.section import Shown, Topic
-from kanbansim.stats.estimates import BALANCE, Margins, unmeasured
-from kanbansim.stats.evidence import LEVELLED, PLAYERS, STYLES, RunEvidence
+from kanbansim.rules.phrases import amount, gain_phrase, listing
+from kanbansim.stats.estimates import BALANCE, Margins, side_of, unmeasured
+from kanbansim.stats.evidence import LEVELLED, PLAYERS, SECOND_OPINION, STYLES, Evidence, RunEvidence
 from kanbansim.stats.levelling import levelling_bonus
+from kanbansim.stats.measures import assignments
 from kanbansim.stats.measures import seats as measured
 from kanbansim.stats.measures.family import Figures, with_rivals
-from kanbansim.stats.table import NO_TABLE, Cell, Row, Table
+from kanbansim.stats.panel import agreement
+from kanbansim.stats.seat_verdict import has_picks, judge_bonus, judge_seats, seat_bonus
+from kanbansim.stats.table import NO_TABLE, Cell, Row, Table, estimate_in
 
 TOPIC = Topic("seats", "Seats", place=20)
 
@@ -22,8 +27,9 @@ def confounding(evidence: RunEvidence) -> str:
 
 
 def _against_par(evidence: RunEvidence, figures: Figures, margins: Margins, tests: int) -> Row:
-    verdict = BALANCE[margins.side(figures["win_share"], 1 / evidence.players, tests)]
-    return {"win_share": figures["win_share"], "verdict": verdict, "pp": figures["pp"]}
+    share, par = figures["win_share"], 1 / evidence.players
+    verdict = BALANCE[margins.side(share, par, tests)]
+    return {"win_share": share, "verdict": verdict, **agreement(share, par, margins), "pp": figures["pp"]}
 
 
 def _seat_rows(evidence: RunEvidence, margins: Margins, tests: int) -> list[Row]:
@@ -34,21 +40,112 @@ def _seat_rows(evidence: RunEvidence, margins: Margins, tests: int) -> list[Row]
 
 
 def _win_share_chart(label: str) -> Callable[[Table], Chart]:
-    axis = "Win share (the band is par and its margin)"
+    axis = "Win share (the band is near enough to fair)"
     return lambda table: dots(table, label.format_map, one(table, "win_share"), axis, table.band)
 
 
-@TOPIC.section(_win_share_chart("Seat {seat}"), with_rivals)
-def seats(evidence: RunEvidence, margins: Margins) -> Table:
-    count = evidence.players
-    note = f"Par is {1 / count:.1%}. A shared win is split.{confounding(evidence)}"
-    rows = _seat_rows(evidence, margins, count)
-    return Table("Win share by seat", note, rows, tests=count, band=(1 / count, margins.win_share))
+def _with_picks(evidence: Evidence) -> bool:
+    return with_rivals(evidence) and has_picks(evidence)
+
+
+@TOPIC.section(_win_share_chart("Seat {seat}"), _with_picks)
+def seat_picks(evidence: RunEvidence, margins: Margins) -> Table:
+    judged, worths = judge_seats(evidence, margins), assignments.space_worths(evidence)
+    picks = [worths.picks(member) for member in range(len(evidence.members) or 1)]
+    rows: list[Row] = []
+    for seat, share, verdict in zip(measured.seats(evidence), judged.shares, judged.verdicts, strict=True):
+        spaces = Counter(own[seat - 1] for own in picks if own).most_common()
+        rows.append(
+            {
+                "seat": seat,
+                "win_share": share,
+                "verdict": verdict,
+                **agreement(share, judged.par, margins),
+                "best_space": ", ".join(f"{space} for {amount(count, 'member')}" for space, count in spaces),
+                "self_play_gap": assignments.with_best_picks(evidence, seat)["self_play_gap"],
+            }
+        )
+    gaps = [estimate_in(row, "self_play_gap") for row in rows]
+    differ = [f"seat {seat}" for seat, gap in enumerate(gaps, 1) if side_of(gap, 0, 0, len(gaps)) == "outside"]
+    note = (
+        "A seat decides who picks a starting space first. So the spaces were dealt out at random, to measure what each "
+        "is worth. These are the wins if every seat then takes the best space left. The last figure checks that "
+        "against games in which the bots pick for themselves, and "
+        + (f"the two differ for {listing(differ)}." if differ else "no seat differs measurably.")
+    )
+    headings = {"self_play_gap": "Change if bots pick"}
+    band = judged.par, margins.win_share
+    return Table(
+        "Seats with the best picks", note, rows, len(rows), ("self_play_gap",), headings, "self_play_gap", band
+    )
 
 
 def _by_player_count(evidence: RunEvidence) -> dict[int, RunEvidence]:
     runs = [evidence, *(rerun for name, rerun in evidence.reruns.items() if name.startswith(PLAYERS))]
     return {each.players: each for each in sorted(runs, key=lambda each: each.players)}
+
+
+def _can_level(evidence: Evidence) -> bool:
+    return with_rivals(evidence) and not evidence.is_mostly_cut_off
+
+
+@TOPIC.section(applies=_can_level, shown=Shown.FOLDED)
+def levelling(evidence: RunEvidence, margins: Margins) -> Table:
+    counts = _by_player_count(evidence)
+    rows, tests = [], sum(counts)
+    for players, each in counts.items():
+        if evidence.members:
+            checked = judge_bonus(each, margins)
+            bonus, shares = seat_bonus(each, margins), checked.shares if checked else []
+        else:
+            check = evidence.reruns.get(f"{LEVELLED}-{players}")
+            bonus = check.rule_set.setup.seat_pp if check else levelling_bonus(each.tallies)
+            shares = [measured.of_seat(check, seat)["win_share"] for seat in measured.seats(check)] if check else []
+        for seat in measured.seats(each):
+            to_par = (assignments.with_best_picks if has_picks(each) else measured.to_par)(each, seat)["pp_to_par"]
+            row: dict[str, Cell] = {
+                "players": players,
+                "seat": seat,
+                "pp_to_par": to_par,
+                "seat_bonus": bonus[seat - 1],
+            }
+            if shares:
+                share = shares[seat - 1]
+                row |= {"levelled_win_share": share, "verdict": BALANCE[margins.side(share, 1 / players, tests)]}
+            elif evidence.members or any(name.startswith(LEVELLED) for name in evidence.reruns):
+                row |= {"levelled_win_share": unmeasured("win_share"), "verdict": None}
+            rows.append(row)
+    note = (
+        "The PP that would level a seat follow from how often a few PP change the winner, so they are rough for a seat "
+        "far from its fair share. The seat bonus is in whole PP, as setup.seat_bonus takes it, and stays as it was "
+        "unless some seat is measurably off. A levelled win share was measured with that bonus on fresh deals."
+    )
+    heading = "Starting PP that would level the seats"
+    if not evidence.members:
+        heading, note = f"{heading} for these bots", f"This is no recommendation: other bots need other PP. {note}"
+    return Table(heading, note, rows, tests=tests, signed=("pp_to_par",), judged="levelled_win_share")
+
+
+@TOPIC.section(applies=_with_picks, shown=Shown.FOLDED)
+def assigned_spaces(evidence: RunEvidence, margins: Margins) -> Table:
+    gains = evidence.rule_set.certification_track["0"]
+    rows: list[Row] = [
+        {"space": space, "gain": gain_phrase(gains[space - 1]), **assignments.space_worth(evidence, space)}
+        for space in assignments.spaces(evidence)
+    ]
+    note = "From games in which the spaces were dealt out. The lead is the holder's final PP above the rivals' mean."
+    return Table("What each starting space is worth", note, rows, signed=("lead",))
+
+
+@TOPIC.section(_win_share_chart("Seat {seat}"), with_rivals)
+def seats(evidence: RunEvidence, margins: Margins) -> Table:
+    count, other = evidence.players, evidence.second_opinion
+    rows = _seat_rows(evidence, margins, count)
+    if other:
+        rows = [{**row, SECOND_OPINION: measured.of_seat(other, seat)["win_share"]} for seat, row in enumerate(rows, 1)]
+    whose = "as the members pick" if evidence.members else f"for {listing(evidence.bots)} bots"
+    note = f"A fair share is {1 / count:.1%}, and a shared win is split.{confounding(evidence)}"
+    return Table(f"Win share by seat, {whose}", note, rows, tests=count, band=(1 / count, margins.win_share))
 
 
 @TOPIC.section(applies=with_rivals)
@@ -57,34 +154,13 @@ def seats_by_player_count(evidence: RunEvidence, margins: Margins) -> Table:
     if len(counts) == 1:
         return NO_TABLE
     tests = sum(counts)
-    rows = [{"players": count, **row} for count, each in counts.items() for row in _seat_rows(each, margins, tests)]
-    return Table("Seats at each player count", "", rows, tests=tests)
-
-
-@TOPIC.section(applies=lambda evidence: with_rivals(evidence) and not evidence.is_mostly_cut_off)
-def levelling(evidence: RunEvidence, margins: Margins) -> Table:
-    counts = _by_player_count(evidence)
-    rows, tests = [], sum(counts)
-    for players, each in counts.items():
-        check = evidence.reruns.get(f"{LEVELLED}-{players}")
-        bonus = check.rule_set.setup.seat_pp if check else levelling_bonus(each.tallies)
-        for seat in measured.seats(each):
-            row: dict[str, Cell] = {"players": players, "seat": seat, **measured.to_par(each, seat)}
-            row["seat_bonus"] = bonus[seat - 1]
-            if check:
-                share = measured.of_seat(check, seat)["win_share"]
-                row |= {"levelled_win_share": share, "verdict": BALANCE[margins.side(share, 1 / players, tests)]}
-            elif any(name.startswith(LEVELLED) for name in evidence.reruns):
-                row |= {"levelled_win_share": unmeasured("win_share"), "verdict": None}
-            rows.append(row)
-    note = (
-        "PP to par is worked out from how often a few PP change the winner, so it is rough for a seat far from par. "
-        "The seat bonus is that in whole PP, for setup.seat_bonus beside any other gain, and is left as it was "
-        "unless some seat is measurably off par. Where a levelled win share is given, a run with that bonus on fresh "
-        "deals measured it."
-    )
-    heading = "Starting PP that would level the seats"
-    return Table(heading, note, rows, tests=tests, signed=("pp_to_par",), judged="levelled_win_share")
+    rows: list[Row] = []
+    for count, each in counts.items():
+        for seat, share in enumerate(judge_seats(each, margins).shares, 1):
+            figures = measured.of_seat(each, seat) | {"win_share": share}
+            rows.append({"players": count, "seat": seat, **_against_par(each, figures, margins, tests)})
+    note = "Win shares are with the best picks, and PP as the members pick." * has_picks(evidence)
+    return Table("Seats at each player count", note, rows, tests=tests)
 
 
 @TOPIC.section(_win_share_chart("{bot}"), with_rivals)

@@ -17,7 +17,8 @@ for _topic in pkgutil.iter_modules(measures.__path__):
 
 def catalogue(evidence: Evidence) -> dict[str, Measure]:
     blank = Evidence(evidence.rule_set, evidence.players, evidence.bots)
-    return {measure.name: measure for family in FAMILIES for measure in members(family, blank)}
+    families = (family for family in FAMILIES if family.applies(evidence))
+    return {measure.name: measure for family in families for measure in members(family, blank)}
 
 
 def main_names(evidence: Evidence) -> list[str]:

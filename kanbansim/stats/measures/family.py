@@ -93,7 +93,7 @@ class Measure:
 
 
 def members(family: Family[...], blank: Evidence) -> Iterator[Measure]:
-    items = list(family.items(blank)) if family.applies(blank) else []
+    items = list(family.items(blank))
     figures = family(blank, *items[0]) if items else {}
     for item in items:
         for figure, estimate in figures.items():

@@ -1,0 +1,54 @@
+"""One thing that a run found, in plain words, and who agrees with it."""
+
+from dataclasses import dataclass
+
+from kanbansim.reports.sketch import Sketch
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.evidence import SECOND_OPINION
+from kanbansim.stats.panel import is_mostly_disagreement, members_of
+from kanbansim.stats.table import phrase
+
+ORDER = ("unbalanced", "inconclusive", "balanced")
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    text: str
+    estimate: Estimate
+    tests: int  # as in the table that it comes from
+    verdict: str
+    size: float = 0.0  # in margins, which puts PP and shares on one scale
+    about: str = ""  # what the estimate is of, to follow "agree on"
+    members_agree: int | None = None
+    second_opinion: Estimate | None = None  # the hand-written bot's figure for the same thing
+    signed: bool = False
+    rerun_measure: str = ""  # by which reruns check it, if not the estimate's own
+    # Those of the first screen have these too.
+    question: str = ""
+    next: str = ""
+    sketch: Sketch | None = None
+
+    @property
+    def checked_as(self) -> str:
+        return self.rerun_measure or self.estimate.name
+
+    @property
+    def support(self) -> str:
+        return who_agrees(self.estimate, self.members_agree, self.second_opinion, self.signed, self.about)
+
+
+def who_agrees(estimate: Estimate, agree: object, second_opinion: object, signed: bool, about: str = "") -> str:
+    said = []
+    if members := members_of(estimate):
+        said.append(f"{agree} of {len(members)} members agree{f' on {about}' * bool(about)}.")
+    if isinstance(second_opinion, Estimate) and second_opinion.count:
+        said.append(f"The {SECOND_OPINION} bot gives {phrase(second_opinion, signed=signed)}.")
+    return " ".join(said)
+
+
+def to_narrow(estimate: Estimate) -> str:
+    """What would settle an inconclusive figure."""
+    if is_mostly_disagreement(estimate):
+        return "The members disagree, so only more members would narrow this."
+    return "More --games would narrow this."

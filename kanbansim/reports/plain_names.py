@@ -1,0 +1,55 @@
+"""Measures in a designer's words. Their own names, such as win_share.seat_2, are for typing."""
+
+import re
+from dataclasses import replace
+
+from kanbansim.rules.terms import title
+from kanbansim.stats.table import Table
+
+# The first that matches is used. Any other name is spelled out piece by piece.
+_WORDS = {
+    r"win_share\.seat_(\d)": "Seat {}'s wins",
+    r"win_share\.bot_(.+)": "Wins of {}",
+    r"assigned_spaces\.seat_(\d)\.win_share": "Seat {}'s wins with the best picks",
+    r"pp\.mean": "Mean score",
+    r"pp\.winner": "Winning score",
+    r"pp\.margin": "Winning margin",
+    r"pp\.seat_(\d)": "Seat {}'s score",
+    r"pp\.bot_(.+)": "Score of {}",
+    r"pp_to_par\.seat_(\d)": "PP that would level seat {}",
+    r"days\.mean": "Length of a game, in days",
+    r"days\.median": "Median length, in days",
+    r"cut_off\.rate": "Games cut off unfinished",
+    r"close\.rate": "Close finishes",
+    r"tie_break\.rate": "Games won on a tie-break",
+    r"shared\.rate": "Shared wins",
+    r"comeback\.rate": "Wins from behind",
+    r"from_last\.rate": "Wins from last place",
+    r"weeks\.mean": "Weeks scored",
+    r"meetings\.mean": "Meetings held",
+    r"solo_rank\.(.+)": "Games that end as {}",
+    r"final_goals\.spread": "Gap between the best and worst paying Final Goals",
+    r"final_goals\.([^.]+)\.pp": "What Final Goal {} pays",
+    r"final_goals\.([^.]+)\.achievements\.(\d)\.met": "Final Goal {}, players who meet no. {}",
+    r"awards\.([^.]+)\.value_pp": "Worth of the {} Award",
+}
+_NUMBERED = {"final_goals": "Final Goal", "performance_goals": "Performance Goal", "achievements": "achievement"}
+
+
+def plain_name(measure: str) -> str:
+    for pattern, words in _WORDS.items():
+        if found := re.fullmatch(pattern, measure, re.DOTALL):
+            return words.format(*found.groups())
+    if source := re.fullmatch(r"pp\.(\w+)", measure):
+        return f"PP from {title(source[1])}"
+    words = ", ".join(piece.replace("_", " ") for piece in measure.split("."))
+    for plural, singular in _NUMBERED.items():
+        words = words.replace(f"{plural.replace('_', ' ')}, ", f"{singular} ")
+    words = re.sub(r"\bpp\b", "PP", words)
+    return words[:1].upper() + words[1:]
+
+
+def in_plain_names(table: Table) -> Table:
+    """For a page. Pointing at a figure still shows its measure's own name."""
+    rows = [{**row, "metric": plain_name(str(row["metric"]))} for row in table.rows]
+    return replace(table, rows=rows, headings=table.headings | {"metric": "Measure"})
