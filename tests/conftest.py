@@ -70,7 +70,7 @@ def cli(capsys, tmp_path, monkeypatch):
 def small_run(tmp_path_factory):
     import kanbansim
 
-    return kanbansim.balance(1500, out=tmp_path_factory.mktemp("small") / "run")
+    return kanbansim.balance(1500, bots="heuristic", out=tmp_path_factory.mktemp("small") / "run")
 
 
 def start(*arguments, first=None, **options):

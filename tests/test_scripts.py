@@ -52,3 +52,11 @@ def test_fitting_the_expert_moves_its_network(script, tmp_path):
     with np.load(tmp_path / "new.npz") as fitted:
         change = np.abs(fitted["first"] - network.shipped_network(False)["first"]).max()
     assert 0 < change < 0.01
+
+
+def test_the_check_of_the_panel_finds_a_member_that_stands_apart(script):
+    from kanbansim.stats.estimates import ratio
+    from kanbansim.stats.panel import pooled
+
+    members = [ratio("pp", np.array([pp, pp + 0.2]), np.ones(2)) for pp in (1.0, 1.1, 0.9, 1.05, 0.95, 5.0)]
+    assert list(script("check_panel").predicted(pooled(members))) == [True] * 5 + [False]

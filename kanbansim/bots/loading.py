@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
+from kanbansim.bots import panel
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.bots.kinds import KINDS, Kind
-from kanbansim.bots.panel import member_specs
 from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import settled
@@ -145,7 +145,7 @@ def load_bots(specs: BotSpecs, players: int) -> list[Bot]:
     by_text = cache(lambda text: load_bot(text, players))  # a function's file is run once for all its seats
     each: list[BotSpec] = []
     for spec in split_specs(specs):
-        members = member_specs(spec, players)
+        members = panel.member_specs(spec, players)
         each += members if members else [spec]
     for loaded in (by_text(spec) if isinstance(spec, str) else load_bot(spec, players) for spec in each):
         named = next((named for original, named in distinct if original == loaded), None)
@@ -171,7 +171,7 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
         raise BadInput(f"a bot should be a name, a file, a dictionary or a function, not {spec!r:.60}")
     written = os.fspath(spec).strip()
     _check_length(written)
-    if member_specs(written, players):
+    if panel.member_specs(written, players):
         raise BadInput(f"{_shortened(written)} names several bots, and one is needed here, such as learned-1")
     if function := _FUNCTION.fullmatch(written):
         return _from_function(UserFunction.from_file(settled(function[1]), function[2] or ""))
@@ -254,7 +254,9 @@ def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) ->
             raise BadInput(f"{written!r:.60} is no bot: commas separate bots, so write a number as 0.5 or 1000")
         is_path = Path(written).suffix or len(Path(written).parts) > 1
         raise BadInput(
-            f"{_shortened(str(path))}: no such file" if is_path else unknown("bot", _shortened(written), presets())
+            f"{_shortened(str(path))}: no such file"
+            if is_path
+            else unknown("bot", _shortened(written), [*presets(), panel.NAME])
         )
     if path.suffix.lower() == ".npz":
         raise BadInput(f"{path}: is a network; name the bot file (.toml) that `kanbansim train` wrote beside it")

@@ -9,7 +9,7 @@ from kanbansim.reports.sections.seats import confounding
 from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.showing import changes
-from kanbansim.stats.estimates import Margins
+from kanbansim.stats.estimates import Margins, side_of
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures import final_goals, gains
 from kanbansim.stats.measures.seats import of_seat
@@ -58,12 +58,13 @@ def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
     share = judged.shares[seat - 1]
     wins = f"wins {phrase(share, evidence.players)} of its games, where {par * 100:.3g}% is fair"
     ruled_out = f"an edge of over {judged.most_edge * 100:.1f} points is ruled out"
+    unsettled = f"seat {seat} {wins}; that may not matter," if judged.calls_for_bonus else "no seat stands out,"
     sentence = {
         "unbalanced": f"seat {seat} is {'ahead' if share.value > par else 'behind'}: it {wins}.",
-        "inconclusive": f"seat {seat} {wins}; this run cannot tell whether that matters, but {ruled_out}.",
+        "inconclusive": f"{unsettled} and {ruled_out}, but this run cannot tell about a smaller one.",
         "balanced": f"the seats are level: {ruled_out}.",
     }[judged.verdict]
-    if evidence.members:
+    if evidence.bots == [panel.NAME]:
         return sentence[0].upper() + sentence[1:]
     return f"For the {listing(evidence.bots)} bot{'s' * (len(evidence.bots) > 1)}, {sentence}"
 
@@ -74,7 +75,11 @@ def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> 
     bonus, share = seat_bonus(evidence, margins), judged.shares[judged.worst - 1]
     if bonus == present_bonus(evidence):
         return "No compensation is needed." if judged.verdict == "balanced" else f"Leave them. {to_narrow(share)}"
-    advice = f"Start the seats on {listing(map(str, bonus))} extra PP." if any(bonus) else "Remove the seats' extra PP."
+    advice = (
+        f"Give the seats, in order, {listing(map(str, bonus))} extra PP."
+        if any(bonus)
+        else "Remove the seats' extra PP."
+    )
     if not (checked := judge_bonus(evidence, margins)):
         return f"{advice} That has not been tried yet, and `balance` would try it."
     least, *_, most = sorted(each.value for each in checked.shares)
@@ -126,10 +131,12 @@ def awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         f"The {kind} Award ({row['gain']}) is worth {phrase(gap if gap.value > 0 else gap * -1, table.tests)} "
         f"{'more' if gap.value > 0 else 'less'} than the others"
     )
+    is_real = side_of(gap, 0, 0, table.tests) == "outside"
+    unsettled = f"{worth}; that may not matter," if is_real else "No Award stands out from the others,"
     text, advice = {
         "unbalanced": (f"{worth}.", _rebalance(evidence)),
         "inconclusive": (
-            f"{worth}; this run cannot tell whether that matters, but a gap of over {reach:.1f} PP is ruled out.",
+            f"{unsettled} and a gap of over {reach:.1f} PP is ruled out, but this run cannot tell about a smaller one.",
             f"Leave them. {to_narrow(gap)}",
         ),
         "balanced": (f"The Awards are even: none is over {reach:.1f} PP from the mean of the others.", _NOTHING),

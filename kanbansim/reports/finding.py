@@ -51,4 +51,4 @@ def to_narrow(estimate: Estimate) -> str:
     """What would settle an inconclusive figure."""
     if is_mostly_disagreement(estimate):
         return "The members disagree, so only more members would narrow this."
-    return "More --games would narrow this."
+    return "More games would narrow this."

@@ -89,6 +89,8 @@ class Match:
         written, *others = {tuple(members) for members in panels if members}
         if others:
             raise BadInput("--bots names two different panels, and a table can have only one")
+        if any(panel.member_specs(member, self.players) for member in written):
+            raise BadInput("--bots: a member of a panel is one bot, and `panel` names several bots")
         loaded = load_bots(
             [*written, *(spec for spec, members in zip(specs, panels, strict=True) if not members)], self.players
         )

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from kanbansim.stats.estimates import Estimate, mean_of, side_of, unmeasured
-from kanbansim.stats.panel import members_of, pooled
+from kanbansim.stats.panel import members_of
 from kanbansim.stats.tallies import NUDGE, Tallies
 
 MOST_BONUS = 100
@@ -19,9 +19,6 @@ def pp_to_par(shares: list[Estimate], nudged: Estimate) -> list[Estimate]:
 
     `nudged` is the win share between a seat with NUDGE PP more and with NUDGE PP less.
     """
-    if members := members_of(nudged):
-        own = [pp_to_par([members_of(share)[place] for share in shares], each) for place, each in enumerate(members)]
-        return [pooled(gaps) for gaps in zip(*own, strict=True)]
     if not all(each.value > 0 for each in (*shares, nudged)):
         return [unmeasured("pp")] * len(shares)
     # A share of w then rises by w (1 - w) / scale for each PP.
@@ -29,13 +26,14 @@ def pp_to_par(shares: list[Estimate], nudged: Estimate) -> list[Estimate]:
     log_scale = _log(spread) - _log(nudged * (1 / (2 * NUDGE)))
     scale, logs = math.exp(log_scale.value), [_log(share) for share in shares]
     gaps = [(mean_of(logs) - log) * scale for log in logs]
-    scale_error = replace(log_scale, value=0.0, errors=np.append(log_scale.errors, _FORMULA_ERROR))
+    formula = Estimate("pp", 0.0, np.array([_FORMULA_ERROR]), log_scale.count, log_scale.deals, log_scale.blocks)
+    scale_error = (log_scale - log_scale.value).minus_unpaired(formula)
     return [replace(gap + scale_error * gap.value, kind="pp") for gap in gaps]
 
 
 def _log(estimate: Estimate) -> Estimate:
     """With its errors to first order."""
-    return replace(estimate * (1 / estimate.value), value=math.log(estimate.value))
+    return estimate * (1 / estimate.value) + (math.log(estimate.value) - 1)
 
 
 def levelling_pp(tallies: Tallies) -> list[Estimate]:

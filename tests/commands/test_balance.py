@@ -13,6 +13,7 @@ from kanbansim.studies import study
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
+PANEL_TABLES = ("seat_picks", "assigned_spaces", "members")
 SOLO_TABLES = [section.name for section in solo.TOPIC.sections]
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"
 
@@ -25,8 +26,10 @@ def test_simulate_ends_with_a_table_by_seat_and_bot(cli):
 
 
 def test_balance_prints_findings_what_it_left_out_and_the_path(cli):
-    result = cli("balance", "--games", 400, "--out", "run")
-    assert all(words in result.out for words in ("Findings", "Left out", str(Path("run/report.html"))))
+    result = cli("balance", "--games", 100, "--out", "run")
+    assert all(
+        words in result.out for words in ("Are the seats fair?", "Next:", "Left out", str(Path("run/report.html")))
+    )
     assert max(map(len, result.out.splitlines())) <= 80
 
 
@@ -64,7 +67,7 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
             raise KeyboardInterrupt
         return play(match, moves, first, count)
 
-    options = ("balance", "--games", 150, "--thorough", "--out", "run", "--json")
+    options = ("balance", "--games", 150, "--bots", "heuristic", "--thorough", "--out", "run", "--json")
     with monkeypatch.context() as patch:
         patch.setattr(Match, "play_onto", stopping)
         stopped = cli(*options)
@@ -72,13 +75,13 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
     first = {path: path.stat().st_mtime_ns for path in Path("run").rglob("*.parquet")}
     document = json.loads(cli(*options, "--resume").out)
     assert all(path.stat().st_mtime_ns == written for path, written in first.items())
-    assert {name for name, rows in document.items() if rows == []} <= {"notes", "bots", *SOLO_TABLES}
+    assert {name for name, rows in document.items() if rows == []} <= {"notes", "bots", *SOLO_TABLES, *PANEL_TABLES}
     assert {row["players"] for row in document["levelling"]} == {2, 3, 4}
     assert {"greedy bots", "mixed styles", "expert bots"} < {row["rerun"] for row in document["robustness"]}
 
 
 def test_the_crib_leaves_out_workstations_that_are_hardly_ever_open(tmp_path):
-    run = kanbansim.balance(3000, focus="openings", out=tmp_path / "run")
+    run = kanbansim.balance(3000, bots="heuristic", focus="openings", out=tmp_path / "run")
     rows = run.table("first_workstations").filter(seat=3)
     rare = rows.filter(rows["n"] < rows["n"].max() / 10)["workstation"].to_list()
     (advice,) = run.table("crib").filter(topic="Day-1 workstation", case="Seat 3")["advice"]
@@ -86,7 +89,7 @@ def test_the_crib_leaves_out_workstations_that_are_hardly_ever_open(tmp_path):
 
 
 def test_focus_spends_the_games_on_one_tile(tmp_path):
-    run = kanbansim.balance(800, focus="final_goals.7", out=tmp_path / "run")
+    run = kanbansim.balance(800, bots="heuristic", focus="final_goals.7", out=tmp_path / "run")
     assert 0.75 < run.games.collect()["final_goal"].eq("7").mean() < 0.9
     assert run.table("chasing")["final_goal"].to_list() == ["7"] * 3
     assert "awards" not in run.manifest.experiments
@@ -95,7 +98,7 @@ def test_focus_spends_the_games_on_one_tile(tmp_path):
 def test_precision_plays_until_the_intervals_are_narrow(tmp_path, monkeypatch):
     monkeypatch.setattr("kanbansim.api.balance._FIRST_LOOK", 200)
     monkeypatch.setitem(study._BRANCH_SHARES, study.Subject.AWARDS, 0.001)
-    run = kanbansim.balance(precision="win_share=3", out=tmp_path / "run")
+    run = kanbansim.balance(bots="heuristic", precision="win_share=3", out=tmp_path / "run")
     seats = run.table("seats")
     assert 0.02 < ((seats["high"] - seats["low"]) / 2).max() <= 0.03
 

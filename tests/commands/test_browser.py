@@ -54,6 +54,15 @@ def test_the_report_is_one_offline_page_that_fits_the_screen(browser, small_run,
     assert not browser.get_log("browser")
 
 
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (1280, 720)])
+def test_the_first_screen_holds_the_three_answers_and_no_table_is_clipped(browser, small_run, width, height):
+    page = show(browser, small_run.path / "report.html", width)
+    bottoms = page("[...document.querySelectorAll('.answer')].map(each => each.getBoundingClientRect().bottom)")
+    assert len(bottoms) == 3 and max(bottoms) <= height
+    page("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page("[...document.querySelectorAll('.scroll')].filter(each => each.scrollWidth > each.clientWidth)") == []
+
+
 def test_in_print_every_table_is_open_and_fits_the_paper(browser, small_run):
     page = show(browser, small_run.path / "report.html", 700)
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})

@@ -57,9 +57,9 @@ def test_a_setting_alone_is_a_variant_of_the_baseline(cli):
 
 
 def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
-    tiles = kanbansim.compare(ROOT / "data/examples/promo-pack.toml", games=3000, out=tmp_path / "page.html").table(
-        "tiles"
-    )
+    tiles = kanbansim.compare(
+        ROOT / "data/examples/promo-pack.toml", games=3000, bots="heuristic", out=tmp_path / "page.html"
+    ).table("tiles")
     assert tiles["tile"].to_list() == ["final_goals.12", "final_goals.13", "final_goals.14", "awards.overtime"]
     assert tiles.filter(tile="final_goals.14").select("verdict", "pays").row(0) == ("unbalanced", "too much")
     assert "gift" in tiles.filter(tile="final_goals.14")["reasons"].item()
@@ -68,7 +68,9 @@ def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
 @pytest.mark.draws
 def test_new_performance_goals_and_garage_tiles_are_put_into_play(tmp_path):
     rich = {"performance_goals": {"33": {"count": "certifications", "pp": 30, "multipliers": [3, 2]}}}
-    result = kanbansim.compare(rich, set="garages.sets.basic.tiles.1={pp=40}", games=600, out=tmp_path / "page.html")
+    result = kanbansim.compare(
+        rich, set="garages.sets.basic.tiles.1={pp=40}", games=600, bots="heuristic", out=tmp_path / "page.html"
+    )
     assert result.table("tiles").select("tile", "pays").rows() == [
         ("performance_goals.33", "too much"),
         ("garage_tiles.40 PP", "too much"),
@@ -96,7 +98,12 @@ def test_retuning_adds_its_own_noise(tmp_path, monkeypatch):
 
     def width(retune):
         result = kanbansim.compare(
-            set="models.city.value=3", games=1200, players=2, retune=retune, out=tmp_path / "page.html"
+            set="models.city.value=3",
+            games=1200,
+            bots="heuristic",
+            players=2,
+            retune=retune,
+            out=tmp_path / "page.html",
         )
         row = metrics_of(result.document)["pp.mean"]
         return row["high"] - row["low"]

@@ -39,6 +39,7 @@ def stored(tmp_path_factory):
 def runs(stored):
     """They are tiny, so findings are allowed on any number of deals."""
     runs = [kanbansim.Run(stored / name) for name in ("thorough", "solo", "tournament")]
+    runs.append(kanbansim.balance(300, 2, out=stored / "panel", set="setup.seat_bonus=[60,0]", workers=1))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("kanbansim.reports.headlines.LEAST_DEALS", 1)
         for run, name in itertools.product(runs, sections_by_name()):
@@ -68,7 +69,8 @@ def test_every_estimate_in_a_section_is_a_measure(runs, name):
     for run in filled:
         table, evidence = run.analysis.table(name), run.analysis.evidence
         # What a rerun changes in a row's measure is that measure's difference, as in `compare`.
-        assert nameless(table, evidence) == ({"difference"} if name == "robustness" else set())
+        # And a member's own figure is its part of the measure that its row names.
+        assert nameless(table, evidence) == {"robustness": {"difference"}, "members": {"value"}}.get(name, set())
         known = {name for each in (evidence, *evidence.reruns.values()) for name in catalogue(each)}
         assert {row["metric"] for row in table.rows if "metric" in row} <= known
 

@@ -72,7 +72,8 @@ def test_a_change_that_cannot_touch_the_game_is_not_just_called_equivalent(cli):
     options = (*FAST, "--games", 20)
     assert "makes no difference" in document(cli, "compare", "--set", "solo.pp=30", *options)["notes"][0]
     assert "make no difference" in document(cli, "sweep", "solo.pp", 10, 30, *options)["notes"][0]
-    assert document(cli, "compare", "--set", "setup.pp=30", *options)["notes"] == []
+    (note,) = document(cli, "compare", "--set", "setup.pp=30", *options)["notes"]
+    assert "the random bot's own" in note
 
 
 @pytest.mark.parametrize("check", ["{ metric = [], at_most = 1 }", '{ metric = "days.med*", drift = 1 }'])

@@ -38,7 +38,9 @@ def estimates(run, table, key, column):
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
-    return kanbansim.balance(12_000, rules=PLANTED, out=tmp_path_factory.mktemp("planted") / "run", workers=1)
+    return kanbansim.balance(
+        12_000, bots="heuristic", rules=PLANTED, out=tmp_path_factory.mktemp("planted") / "run", workers=1
+    )
 
 
 def test_an_award_of_10_pp_measures_about_10(planted):
@@ -66,7 +68,9 @@ def test_a_seat_given_5_pp_is_flagged(planted):
 
 def test_levelling_takes_back_the_5_pp(planted, tmp_path):
     """Against the same rules with no bonus, since the seats need not be level to begin with."""
-    plain = kanbansim.simulate(12_000, rules=PLANTED, set={"setup.seat_bonus": [0]}, out=tmp_path / "run", workers=1)
+    plain = kanbansim.simulate(
+        12_000, bots="heuristic", rules=PLANTED, set={"setup.seat_bonus": [0]}, out=tmp_path / "run", workers=1
+    )
     with_bonus, without = (estimates(run, "levelling", "seat", "pp_to_par")[1] for run in (planted, plain))
     taken = with_bonus - without
     print(taken.value, taken.interval())
@@ -78,9 +82,9 @@ def test_an_impossible_achievement_and_a_free_one_are_named(planted):
     impossible, free = planted.table("achievements").filter(final_goal="1").to_dicts()
     assert (impossible["label"], impossible["met"]) == ("impossible", 0)
     assert (free["label"], free["met"], free["effort"]) == ("free", 1, 0)
-    findings = " ".join(planted.table("findings")["text"])
-    assert f"{impossible['asks']} (tile 1, impossible)" in findings
-    assert f"{free['asks']} (tile 1, free)" in findings
+    why = planted.table("final_goals").filter(final_goal="1")["why"].item()
+    assert f"“{impossible['asks']}” is rarely met" in why
+    assert f"“{free['asks']}” is a gift" in why
 
 
 def test_a_tile_pays_its_pp_less_the_token(planted):
@@ -121,7 +125,9 @@ def test_3_books_measure_the_same_by_branching_as_by_independent_runs(tmp_path):
     def takers(run):
         return run.scan("awards").join(run.players, on=["game", "seat"]).select("game", "pp").collect()
 
-    books = kanbansim.balance(16_000, 2, rules=one_award(3), out=tmp_path / "books", focus="awards", workers=1)
+    books = kanbansim.balance(
+        16_000, 2, "heuristic", rules=one_award(3), out=tmp_path / "books", focus="awards", workers=1
+    )
     nothing = kanbansim.simulate(16_000, 2, seed=1, rules=one_award(0), out=tmp_path / "nothing", workers=1)
     unbranched = pl.col("game") >= books.manifest.experiments["awards"].games
     given, withheld = takers(books).filter(unbranched)["pp"], takers(nothing)["pp"]
@@ -134,7 +140,9 @@ def test_3_books_measure_the_same_by_branching_as_by_independent_runs(tmp_path):
 
 
 def test_a_variant_that_changes_nothing_differs_by_exactly_0(tmp_path):
-    result = kanbansim.compare({"setup": {"pp": 15}}, games=2500, out=tmp_path / "page.html", workers=1)
+    result = kanbansim.compare(
+        {"setup": {"pp": 15}}, games=2500, bots="heuristic", out=tmp_path / "page.html", workers=1
+    )
     metrics = result.table("metrics")
     assert set(metrics["difference"]) == {0}
     assert "changed" not in metrics["verdict"]
@@ -145,7 +153,9 @@ def test_a_variant_that_changes_nothing_differs_by_exactly_0(tmp_path):
 def test_compare_measures_a_seat_bonus_and_names_a_tile_that_pays_too_much(tmp_path):
     dear = {"achievements": [{"count": "cars", "at_most": 30, "pp": 60}]}
     variants = [{"setup": {"seat_bonus": [5, 0, 0, 0]}}, {"final_goals": {"dear": dear}}]
-    bonus, promo = kanbansim.compare(variants, games=2000, out=tmp_path / "page.html", workers=1).document["variants"]
+    bonus, promo = kanbansim.compare(
+        variants, games=2000, bots="heuristic", out=tmp_path / "page.html", workers=1
+    ).document["variants"]
     metrics = {row["metric"]: row for row in bonus["metrics"]}
     print(metrics["pp.seat_1"], metrics["win_share.seat_1"])
     assert metrics["pp.seat_1"]["difference"] == pytest.approx(5, abs=0.5)
@@ -155,7 +165,7 @@ def test_compare_measures_a_seat_bonus_and_names_a_tile_that_pays_too_much(tmp_p
 
 @pytest.mark.draws
 def test_a_report_on_10_games_cannot_tell(tmp_path):
-    run = kanbansim.balance(10, rules=PLANTED, out=tmp_path / "run", workers=1)
+    run = kanbansim.balance(10, bots="heuristic", rules=PLANTED, out=tmp_path / "run", workers=1)
     (finding,) = run.table("findings").to_dicts()
     assert "cannot tell" in finding["text"]
     assert "cannot tell" in (run.path / "report.html").read_text(encoding="utf-8")
@@ -175,7 +185,7 @@ def test_fixed_seats_are_said_to_confound_seat_and_bot(tmp_path):
 
 
 def test_openings_are_compared_where_both_were_open(tmp_path):
-    run = kanbansim.balance(600, 2, out=tmp_path / "run", focus="openings", workers=1)
+    run = kanbansim.balance(600, 2, "heuristic", out=tmp_path / "run", focus="openings", workers=1)
     rows = run.scan("experiments/first_workstations").filter(seat=1).collect()
     arms = rows.pivot("arm", index="game", values="lead").drop("game")
     for one, other in itertools.permutations(arms.columns, 2):
