@@ -127,8 +127,7 @@ def _confirm_bonus(writer: RunWriter, margins: Margins) -> None:
     job = LevelledPicks(writer.match, picks, bonus)
     if not isinstance(picks, list) or not job.is_sound:
         raise BadInput(f"{writer.folder / MANIFEST}: damaged: the picks of its experiment on the seat bonus")
-    assigned = writer.manifest.experiments[ASSIGNED_SPACES.experiment].games
-    writer.experiment(LEVELLED_PICKS.experiment, job, scaled(assigned, LEVELLED_SHARE))
+    writer.experiment(LEVELLED_PICKS.experiment, job, scaled(writer.manifest.games, LEVELLED_SHARE))
 
 
 def _play_rerun(rerun: Rerun, writer: RunWriter, margins: Margins) -> None:

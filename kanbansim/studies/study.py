@@ -22,7 +22,8 @@ from kanbansim.studies.difficulty import Difficulty
 AWARD_SHARE = 1 / 20
 LEVELLED_SHARE = 1 / 2
 SECOND_OPINION_SHARE = 1 / 3
-_ASSIGNED_SHARE = 1.0
+# By player count. With fewer players, fewer of the assignments bear on the best picks, and games are quicker.
+_ASSIGNED_SHARES = {2: 3.0, 3: 2.0, 4: 1.0}
 _BRANCH_SHARES = {
     Subject.AWARDS: AWARD_SHARE,
     Subject.GARAGE_TILES: 1 / 60,
@@ -57,7 +58,7 @@ class Study:
         shares = self.match.cost + sum(job.cost * share for job, share in self.experiments.values())
         for rerun in self.reruns:
             awards = Branching(rerun.match, Subject.AWARDS).cost * AWARD_SHARE * rerun.with_awards
-            seats = (_ASSIGNED_SHARE + LEVELLED_SHARE) * rerun.settles_seats
+            seats = _ASSIGNED_SHARES[rerun.match.players] + LEVELLED_SHARE if rerun.settles_seats else 0
             shares += rerun.share * (rerun.match.cost * (1 + seats) + awards)
         shares += LEVELLED_SHARE * self.match.cost * ("assigned_spaces" in self.experiments)
         return games * (shares + self.levels_seats * LEVELLED_SHARE * (MAX_PLAYERS - MIN_PLAYERS + 1) * self.match.cost)
@@ -113,7 +114,8 @@ def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
 
 
 def assigning(match: Match, factor: int = 1) -> dict[str, tuple[Experiment, float]]:
-    return {"assigned_spaces": (Assigning(match), factor * _ASSIGNED_SHARE)}
+    share = _ASSIGNED_SHARES.get(match.players)
+    return {"assigned_spaces": (Assigning(match), factor * share)} if share else {}
 
 
 def _difficulty(match: Match) -> dict[str, tuple[Experiment, float]]:

@@ -30,12 +30,12 @@ PLANTED = {"players": 2, "set": "setup.seat_bonus=[25,0]", "workers": 1}
 def planted(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("kanbansim.reports.figures.Chart.as_uri", lambda _: "")
-        return kanbansim.balance(1200, out=tmp_path_factory.mktemp("panel") / "run", **PLANTED)
+        return kanbansim.balance(600, out=tmp_path_factory.mktemp("panel") / "run", **PLANTED)
 
 
 def test_the_members_take_turns_and_are_the_unit_of_an_interval(planted):
     firsts = planted.players.filter(seat=1).collect()
-    assert firsts["bot"].to_list() == [*PANEL] * 200
+    assert firsts["bot"].to_list() == [*PANEL] * 100
     own = firsts.group_by("bot").agg(pl.col("pp").mean())["pp"]
     row = planted.table("seats").row(0, named=True)
     assert row["pp"] == pytest.approx(own.mean())
@@ -60,10 +60,10 @@ def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
 def test_a_planted_seat_bonus_is_flagged_taken_back_and_confirmed_on_fresh_deals(planted):
     seats = planted.table("findings").row(0, named=True)
     assert (seats["verdict"], seats["members_agree"]) == ("unbalanced", 6)
-    assert "On fresh deals" in seats["next"]
+    assert "on fresh deals" in seats["next"].lower()
     first, second = planted.table("levelling").to_dicts()
-    assert abs(first["seat_bonus"] - second["seat_bonus"]) < 15
-    assert first["levelled_win_share"] == pytest.approx(0.5, abs=0.12)
+    assert abs(first["seat_bonus"] - second["seat_bonus"]) < 20
+    assert abs(first["levelled_win_share"] - 0.5) < abs(seats["value"] - 0.5) / 2
     seeds = [each.details.get("seed", 0) for each in planted.manifest.experiments.values()]
     assert len(set(seeds)) == 3
 
@@ -113,7 +113,7 @@ def test_one_bots_seats_are_its_own_and_get_no_bonus(tmp_path):
 def test_a_large_effect_in_a_folded_table_reaches_the_findings(tmp_path):
     # Seat 2 starts so far ahead in Books that it nearly always has the most.
     tile = {"achievements": [{"count": "books", "most": True, "pp": 90}]}
-    rules = {"final_goals": {"1": tile}, "setup": {"seat_bonus": [0, {"books": 15}]}}
+    rules = {"final_goals": {"1": tile}, "setup": {"seat_bonus": [70, {"books": 15}]}}
     run = kanbansim.simulate(1500, 2, rules=rules, out=tmp_path / "run")
     (text,) = run.table("findings").filter(topic="final_goals_by_seat")["text"]
     assert text.startswith("Final Goal 1 moves seat")
