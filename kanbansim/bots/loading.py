@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -264,10 +264,18 @@ def _named(written: str, folder: Path, players: int, chain: tuple[Path, ...]) ->
         raise BadInput(f"{path}: extends itself, directly or through other files")
     if len(chain) == MOST_EXTENDS:
         raise _ChainTooLong(f"{chain[0]}: extends: the chain is longer than the limit of {MOST_EXTENDS} files")
+    if path.parent == PRESETS:
+        return _preset_as_of(tuple(each.stat().st_mtime_ns for each in PRESETS.iterdir()), path, players)
     data = read_toml(path)
     if not data:
         warnings.warn(f"{path} is empty, so this bot plays as `heuristic` does", stacklevel=1)
     return _resolve(data, path, path.parent, players, (*chain, path.resolve()))
+
+
+@lru_cache(maxsize=128)
+def _preset_as_of(modified: tuple[int, ...], path: Path, players: int) -> _ByCount:
+    """The scripts that remake the presets read them again after a change."""
+    return _resolve(read_toml(path), path, PRESETS, players, (path.resolve(),))
 
 
 def _resolve(data: dict[str, Any], origin: Path | str, folder: Path, players: int, chain: tuple[Path, ...]) -> _ByCount:

@@ -1,7 +1,8 @@
 """Reading a stored run."""
 
+import json
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -219,9 +220,15 @@ def _checked_range(games: object) -> range:
 
 def stored_rules(folder: Path, manifest: Manifest) -> RuleSet:
     try:
-        return load_rules(manifest.rules)
+        return _rules_from(json.dumps(manifest.rules))
     except BadInput as error:
         raise BadInput(f"{folder / MANIFEST}: damaged: {error}") from None
+
+
+@lru_cache(maxsize=32)
+def _rules_from(text: str) -> RuleSet:
+    """Checking a whole rule set takes longer than opening a small run, and many runs share theirs."""
+    return load_rules(json.loads(text))
 
 
 def read_rows(folder: Path, series: Series, chunk: Chunk, table: str) -> pl.DataFrame:

@@ -57,6 +57,14 @@ def test_with_no_workers_it_says_what_it_waits_for_and_gives_up(cli, local, monk
     assert not Path("run").exists()
 
 
+def test_a_training_with_no_workers_gives_up_too_and_resumes_elsewhere(cli, local, monkeypatch):
+    monkeypatch.setenv(cluster.WAIT_VARIABLE, "0")
+    training = ("train", "--out", "bot.toml", "--games", 2, "--test-games", 1)
+    result = cli(*training, "--scheduler", local.scheduler_address)
+    assert (result.status, "had no worker" in result.err, "--resume" in result.err) == (4, True, True)
+    assert cli(*training, "--resume").status == 0
+
+
 def test_a_worker_that_joins_late_is_used(cli, local):
     threading.Timer(0.5, local.scale, [1]).start()
     assert kanbansim.simulate(48, 2, "random", scheduler=local.scheduler_address).game_count == 48

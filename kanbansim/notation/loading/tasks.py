@@ -18,6 +18,7 @@ _PHASES_OF = {
     "car": (Phase.PARKING, Phase.FORK),
     "car_at": (Phase.FORK,),
 }
+_OF_GAINS = set_of(Source.START, Source.CERTIFICATION, Source.AWARDS, Source.UPGRADES, Source.ASSEMBLY, Source.BONUSES)
 _MAY_OWE = phases.GAINS | set_of(Phase.PARKING, Phase.CERTIFICATION, Phase.AWARD)
 
 
@@ -99,7 +100,7 @@ def _read_owed(table: Table, entry: Entry) -> None:
         packed = owed.choices[len(written) - 1 - place]
         packed.first_option, packed.option_count = sum(map(len, choices[: choices.index(options)])), len(options)
         packed.source = sources[place] if place < len(sources) else Source.BONUSES
-        entry["sources"].require(packed.source <= Source.BONUSES, "no gain's PP have this source")
+        entry["sources"].require(has(_OF_GAINS, packed.source), "no gain's PP have this source")
 
     numbers = {
         Phase.GAIN_CHOICE: owed.choice_count,
