@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kanbansim.api.compare import compare
     from kanbansim.api.export import export
     from kanbansim.api.game import Game
+    from kanbansim.api.rebalance import rebalance
     from kanbansim.api.replay import replay
     from kanbansim.api.report import report
     from kanbansim.api.run import Run, load
@@ -35,6 +36,7 @@ __all__ = [
     "compare",
     "export",
     "load",
+    "rebalance",
     "replay",
     "report",
     "rules",

@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from kanbansim.cli import bots, rules, runs, strategy, variants
+from kanbansim.cli import bots, rebalance, rules, runs, strategy, variants
 from kanbansim.cli.printing import in_ascii
 from kanbansim.errors import BadInput, printable
 from kanbansim.version import VERSION
@@ -32,6 +32,7 @@ JOBS: dict[str, list[click.Command]] = {
         variants.compare,
         variants.sweep,
         variants.check,
+        rebalance.rebalance,
     ],
     "Improve your play": [
         runs.replay,

@@ -67,7 +67,7 @@ class Suite(_Play):
     cases: Annotated[list[Case], length(1, 100)]
 
 
-def load_suite(path: Path) -> Suite:
+def load_suite(path: Path, usual_bots: str = "heuristic") -> Suite:
     """With each case given the suite's defaults and checks, and its files found beside the suite."""
     overlay = Overlay(Suite, {"name": path.stem})
     overlay.merge(read_toml(path), str(path))
@@ -83,7 +83,7 @@ def load_suite(path: Path) -> Suite:
         }
         case = case.model_copy(update=filled | {"checks": suite.checks + case.checks})
         rules = [name if is_built_in(name) else str(settled(name, path.parent)) for name in case.rules or []]
-        specs = [str(spec).strip() for text in case.bots or ["heuristic"] for spec in split_specs(text)]
+        specs = [str(spec).strip() for text in case.bots or [usual_bots] for spec in split_specs(text)]
         bots = [_bot_beside(spec, path.parent) for spec in specs]
         cases.append(case.model_copy(update={"rules": rules, "bots": bots}))
     if suite.baselines and len(suite.baselines) > 1:

@@ -1,0 +1,57 @@
+"""rebalance."""
+
+from typing import Any
+
+import click
+
+import kanbansim
+from kanbansim.cli import options
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+
+
+class _WithManyKeys(options.InOrder):
+    """Lets one --vary take several keys, which click cannot."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        spelled: list[str] = []
+        for word in arguments:
+            follows_a_key = spelled[-2:-1] == ["--vary"] or "".join(spelled[-1:]).startswith("--vary=")
+            spelled += ["--vary", word] if follows_a_key and not word.startswith("-") else [word]
+        return super().parse_args(context, spelled)
+
+
+@click.command(cls=_WithManyKeys)
+@click.option("--out", metavar="FIX.toml", required=True, help="The variant to write. Its page goes beside it.")
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="KEY...",
+    help="What may change: keys, with * for any text, and =LOW..HIGH for a range. Default: final_goals awards.",
+)
+@click.option("--most-edits", type=options.COUNT, metavar="N", help="Default: as many as are worth making.")
+@click.option("--suite", metavar="SUITE.toml", help="Aim at this suite's bounds, and not at the verdicts of balance.")
+@click.option("--players", metavar="N,N,...", help="The player counts to suit at once. Default: 2,3,4, or the suite's.")
+@options.games("For the proof, at each player count. The search grows with it. Default: 24,000.")
+@click.option("--retune", is_flag=True, help="Also prove the fix with bots that have adapted to it.")
+@options.bots("Names, TOML files or FILE.py:NAME. Default: panel, or the suite's.")
+@click.option("--resume", is_flag=True, help="Go on with a search that was stopped.")
+@options.together(options.playing_at_any_count, options.margin, options.as_json)
+def rebalance(as_json: bool, **chosen: Any) -> None:
+    """Find the smallest edits that balance the game, and prove them."""
+    result = kanbansim.rebalance(**options.given(chosen))
+    if as_json:
+        print_json(result.document)
+        return
+    print_text(f"{result.summary}.")
+    for note in result.notes:
+        print_text(note)
+    if edits := result.document["edits"]:
+        click.echo(f"\n{result.tables['edits'].title}")
+    for row in edits:
+        left = "" if row["shortfall"] is None else f" (shortfall {row['shortfall']:.1f})"
+        print_text(f"{row['edit']:2}. {row['what']}: {row['was']} -> {row['now']}{left}", "    ")
+    if edits:
+        print_text(f"The shortfall says how far the aim still is. It was {result.document['before']['shortfall']:.1f}.")
+    print_table(result.tables["aims"], "table", "aim", *["before"] * bool(edits), "verdict", "retuned")
+    print_path("\nVariant", result.path)
+    print_path("Report", result.document["report"])
