@@ -75,13 +75,13 @@ class Game:
         Whatever follows from the rest may be left out, and `seed` deals whatever is hidden. `game.assumed` lists any
         guesses. An impossible position is refused with the reason.
         """
-        is_file = isinstance(position, str | os.PathLike)
-        data = read_position(position) if isinstance(position, str | os.PathLike) else position
-        origin = str(position) if is_file else ""
+        data, origin = position, ""
+        if isinstance(position, str | os.PathLike):
+            data, origin = read_position(position), str(position)
         with naming(origin):
             written = position_in(data)
-            players = player_count(written)
-        match = Match.of(players, "random", seed, [*rules_in(data), *listed(rules)], set)
+            players, own_rules = player_count(written), rules_in(data)
+        match = Match.of(players, "random", seed, [*own_rules, *listed(rules)], set)
         with naming(origin):
             state, assumed = load_position(written, Notation(match.rule_set, match.rules), match.seed)
         choices = blank(Choices)

@@ -46,7 +46,6 @@ _READERS = (
     stocks.read_holdings,
     cards.read_factory_goals,
     stocks.read_supplies,
-    stocks.check_room_for_the_draft,
     stocks.read_ranks,
 )
 _SLIPS = {
@@ -96,9 +95,11 @@ def position_in(data: object) -> Entry:
     return with_keys_of("position", Entry(checked_value(data.get("position", data), "the position")))
 
 
-def rules_in(data: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+def rules_in(data: Any) -> list[Mapping[str, Any]]:
     """The first line of a JSON Lines replay holds its rules. Only data counts: a position never names a file."""
-    return [data["rules"]] if isinstance(data.get("rules"), Mapping) else []
+    rules = Entry(data.get("rules"), "rules")
+    rules.require(isinstance(rules.value, Mapping | None), "can only be a variant's data; name a variant with --rules")
+    return [rules.value] if rules.given else []
 
 
 @contextmanager
@@ -125,6 +126,8 @@ def load_position(position: Entry, notation: Notation, seed: int) -> Loaded:
     state.chance_key, state.bot_key = mix(seed, 0), mix(seed, 1)
     inspect.unwrap(legal_actions)(state, table.rules, choices)
     position["phase"].require(choices.count or table.is_over, f"{table.name(state.seat)} has no legal action in it")
+    if choices.count == 1:
+        table.assume(position["phase"], "nobody has a choice here, so the game has gone on to its next decision")
     try:
         inspect.unwrap(check_invariants)(state, table.rules, choices)
     except AssertionError as broken:

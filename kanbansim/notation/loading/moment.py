@@ -116,9 +116,9 @@ def _likely_day(table: Table) -> int:
     state, sandra, entry = table.state, table.rules.sandra, table.position["day"]
     if has(phases.ORIENTATION, state.phase):
         return 0
-    if NONE in state.workstations[: state.worker_count]:
-        return int(state.phase == Phase.SELECTION or not table.position["owed"].given)
     if state.workstations[SANDRA] == sandra.start and not state.weeks:
+        if state.phase == Phase.SELECTION and NONE in state.workstations[: state.worker_count]:
+            return 1
         entry.needed("it, since Sandra stands where she does on day 1")
     moves = min(sandra.distances[Department.ADMINISTRATION, sandra_department(state)], sandra.stops)
     moves = moves or sandra.stops * phases.at_task(state)  # at her desk, she ends the week after everyone's turn

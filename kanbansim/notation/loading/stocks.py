@@ -3,7 +3,7 @@
 from kanbansim.compiler.bits import has, size
 from kanbansim.engine.gains import capacity
 from kanbansim.engine.scoring import standing
-from kanbansim.engine.state import Phase, Player
+from kanbansim.engine.state import Player
 from kanbansim.notation.loading.entries import Entry
 from kanbansim.notation.loading.table import Table
 from kanbansim.rules.phrases import amount
@@ -124,20 +124,6 @@ def _read_recycling(table: Table) -> None:
     state.recycling = state.ledger.recycling = entry.names("part", PART_NAMES)
     fewest = dealt - list(table.rules.part_supply).count(0)
     entry.require(fewest <= size(state.recycling) <= dealt, f"should have {amount(dealt, 'different part')}")
-
-
-def check_room_for_the_draft(table: Table) -> None:
-    state, rules = table.state, table.rules
-    if state.day > 0 or table.is_solo:
-        return
-    drafting = table.phase in (Phase.STARTING_PART, Phase.STARTING_DESIGN)
-    for seat in state.order[state.order_index if drafting else 0 : state.player_count]:
-        entry, player = table.players[seat], state.players[seat]
-        has_part = table.phase == Phase.STARTING_DESIGN and seat == state.seat
-        room = has_part or player.stored < capacity(player, rules.storage, Department.LOGISTICS)
-        entry["parts"].require(room or rules.gains_need_choices, "leaves no room for the starting part")
-        room = size(player.desk) < capacity(player, rules.desk, Department.DESIGN)
-        entry["desk"].require(room or rules.gains_need_choices, "leaves no room for the starting design")
 
 
 def read_ranks(table: Table) -> None:

@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 from itertools import count, permutations
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from kanbansim.notation.actions import place_phrase, short_gain
 from kanbansim.notation.position import Data
-from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, lines, tip
+from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, lines, text, tip
 from kanbansim.reports.board.pieces import car
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import MODEL_NAMES, MODELS
@@ -75,8 +76,7 @@ def _spots(order: tuple[int, ...], arrows: tuple[Arrow, ...]) -> dict[str | int,
 def draw_conveyor(panel: Panel, plan: Plan, board: Data, rules: RuleSet) -> None:
     height = max(spot.row for spot in plan.spots.values()) * _ROW + _HEIGHT
     left, exits = MARGIN + (_LANE - GAP - _WIDTH) // 2, in_box(rules.conveyor.exits)
-    arrows = (_arrow(plan.spots[start], plan.spots[end], turning) for start, end, turning in plan.arrows)
-    panel.note(Box(left, panel.y, INNER - left, height), *arrows)
+    panel.note(Box(left, panel.y, INNER - left, height), _arrows(tuple(plan.spots.items()), plan.arrows))
     for place, spot in plan.spots.items():
         box = Box(left + spot.lane * _LANE, panel.y + spot.row * _ROW, _WIDTH, _HEIGHT)
         name = f"{MODEL_NAMES[place]}_start" if isinstance(place, int) else place
@@ -88,25 +88,35 @@ def draw_conveyor(panel: Panel, plan: Plan, board: Data, rules: RuleSet) -> None
         else:
             panel.put(box, "empty", lines(words, _WIDTH, _HEIGHT, "small"))
     panel.y += height + GAP
+    if not all(_are_neighbours(plan.spots[start], plan.spots[end]) for start, end, _ in plan.arrows):
+        panel.y += _ROW - _HEIGHT
+        panel.caption("An arrow with a letter leads to the place that has the letter on its left")
 
 
-@lru_cache(256)
-def _arrow(start: Spot, end: Spot, turning: bool) -> str:
-    """Straight to a neighbour, and otherwise along the gaps between the plates. A turn at a fork is hollow."""
-    x, y, to_x, to_y = start.lane * _LANE, start.row * _ROW, end.lane * _LANE, end.row * _ROW
-    if start.row == end.row and abs(start.lane - end.lane) == 1:
-        way = end.lane - start.lane
-        tail, point = (x + _WIDTH, to_x) if way > 0 else (x, to_x + _WIDTH)
-        shaft, head = f"M{tail} {y + _HEIGHT // 2}H{point}", f"M{point} {y + _HEIGHT // 2}l{-8 * way}-5v10z"
-    else:
-        middle, point = x + _WIDTH // 2, to_x + _WIDTH // 2
-        shaft, head = f"M{middle} {y + _HEIGHT}", f"M{point} {to_y}l-5-7h10z"
-        if end != (start.lane, start.row + 1):
-            point += 14 if start.lane > end.lane else -14
-            gap = to_x + (_WIDTH + 6 if start.lane > end.lane else -6)
-            shaft, head = (
-                f"M{middle + 8 * turning + 8} {y + _HEIGHT}v3H{gap}V{to_y - 8}H{point}",
-                f"M{point} {to_y}l-4-6h8z",
-            )
-        shaft += f"V{to_y}"
-    return f'<path class="shaft" d="{shaft}"/><path class="{"turning" if turning else "straight"}" d="{head}"/>'
+def _are_neighbours(start: Spot, end: Spot) -> bool:
+    return (end.lane - start.lane, end.row - start.row) in ((-1, 0), (1, 0), (0, 1))
+
+
+@lru_cache(16)
+def _arrows(places: tuple[tuple[str | int, Spot], ...], arrows: tuple[Arrow, ...]) -> str:
+    """A turn at a fork is hollow. Long arrows would cross and merge, so a letter stands for each."""
+    spots, drawn = dict(places), []
+    letters: dict[str, str] = {}
+    for name, end_name, turning in arrows:
+        start, end = spots[name], spots[end_name]
+        x, y, to_x, to_y = start.lane * _LANE, start.row * _ROW, end.lane * _LANE, end.row * _ROW
+        if not _are_neighbours(start, end):
+            if end_name not in letters:
+                letters[end_name] = ascii_lowercase[len(letters)]
+                drawn.append(text(letters[end_name], to_x - 4, to_y + 7, 10, "bold"))
+            left = x + (_WIDTH - 19 if turning else 3)
+            drawn.append(text(letters[end_name], left + 12, y + _HEIGHT + 9, 10, "bold"))
+            shaft, head = "", f"M{left} {y + _HEIGHT + 2}l7 4-7 4z"
+        elif way := end.lane - start.lane:
+            tail, point = (x + _WIDTH, to_x) if way > 0 else (x, to_x + _WIDTH)
+            shaft, head = f"M{tail} {y + _HEIGHT // 2}H{point}", f"M{point} {y + _HEIGHT // 2}l{-8 * way}-5v10z"
+        else:
+            shaft, head = f"M{x + _WIDTH // 2} {y + _HEIGHT}V{to_y}", f"M{x + _WIDTH // 2} {to_y}l-5-7h10z"
+        drawn += [f'<path class="shaft" d="{shaft}"/>'] * bool(shaft)
+        drawn.append(f'<path class="{"turning" if turning else "straight"}" d="{head}"/>')
+    return "".join(drawn)
