@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from kanbansim.api.compare import compare
     from kanbansim.api.export import export
     from kanbansim.api.game import Game
+    from kanbansim.api.guide import Guide
     from kanbansim.api.rebalance import rebalance
     from kanbansim.api.replay import replay
     from kanbansim.api.report import report
     from kanbansim.api.run import Run, load
     from kanbansim.api.simulate import simulate
+    from kanbansim.api.strategy import strategy
     from kanbansim.api.sweep import sweep
     from kanbansim.api.tournament import tournament
     from kanbansim.api.train import train
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BadInput",
     "Game",
+    "Guide",
     "Run",
     "__version__",
     "balance",
@@ -41,6 +44,7 @@ __all__ = [
     "report",
     "rules",
     "simulate",
+    "strategy",
     "sweep",
     "tournament",
     "train",

@@ -26,6 +26,8 @@ def small(arguments):
     """The default numbers of games, and those of the study, would take minutes."""
     if arguments[0] == "rebalance":
         return [*arguments, "--games", "100", "--players", "2", "--bots", "greedy", "--most-edits", "1"]
+    if arguments[0] == "strategy":
+        return [*arguments, "--games", "6"]
     if arguments[0] == "train":
         return [*arguments, "--games", "40", "--test-games", "8"]
     if arguments[0] not in ("balance", "simulate", "compare", "sweep", "check", "tournament"):

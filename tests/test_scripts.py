@@ -1,6 +1,7 @@
 """The scripts that remake the shipped numbers, at the least size that shows them working."""
 
 import importlib
+import json
 import shutil
 
 import numpy as np
@@ -60,3 +61,11 @@ def test_the_check_of_the_panel_finds_a_member_that_stands_apart(script):
 
     members = [ratio("pp", np.array([pp, pp + 0.2]), np.ones(2)) for pp in (1.0, 1.1, 0.9, 1.05, 0.95, 5.0)]
     assert list(script("check_panel").predicted(pooled(members))) == [True] * 5 + [False]
+
+
+def test_the_win_chance_is_measured_by_decile_and_its_sharpness_fitted(script):
+    result = CliRunner().invoke(script("win_chance").main, "--bots heuristic --players 2 --games 400")
+    *deciles, fitted = result.stdout.splitlines()
+    errors = [float(line.split("off by ")[1].partition(",")[0]) for line in deciles]
+    early, late = json.loads(fitted.partition("best be ")[2])
+    assert len(errors) == 10 and max(map(abs, errors)) < 12 and 0 < early < late < 0.2

@@ -35,6 +35,7 @@ JOBS: dict[str, list[click.Command]] = {
         rebalance.rebalance,
     ],
     "Improve your play": [
+        strategy.strategy,
         runs.replay,
     ],
     "Get data to analyse": [

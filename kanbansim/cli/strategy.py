@@ -6,7 +6,29 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+
+
+@click.command(cls=options.InOrder)
+@options.games("Games in the base run; the experiments, which are 28 times the work, are sized by it. Default: 12,000.")
+@options.out()
+@options.bots("Names, TOML files or FILE.py:NAME; a short list repeats to fill the table. Default: panel.")
+@options.playing
+@options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
+def strategy(as_json: bool, **chosen: Any) -> None:
+    """Write a player's guide: what wins, and what everything is worth."""
+    guide = kanbansim.strategy(**options.given(chosen))
+    if as_json:
+        print_json(guide.document)
+        return
+    for line in (guide.summary, *guide.cautions):
+        print_text(line)
+    print_table(guide.contents.price_list)
+    click.echo("\nIn brief")
+    for number, claim in enumerate(guide.contents.headlines, 1):
+        print_text(f"{number:2}. [{claim.basis}] {claim.text}", "    ")
+    print_path("\nGuide", guide.page)
+    print_path("Crib", guide.crib)
 
 
 @click.command()

@@ -71,7 +71,8 @@ def margins_phrase(margins: Margins) -> str:
 
 def _method(run: StoredRun, margins: Margins) -> dict[str, str]:
     manifest = run.manifest
-    experiments = [f"{SUBJECTS[name]}, on {series.played:,} games" for name, series in manifest.experiments.items()]
+    played = manifest.experiments  # a strategy guide's run has others, which this page does not use
+    experiments = [f"{SUBJECTS[name]}, on {played[name].played:,} games" for name in played if name in SUBJECTS]
     return {
         "Games": f"{run.summary}; {amount(manifest.games_a_deal, 'game')} a deal",
         "Bots": listing(run.bot_names),

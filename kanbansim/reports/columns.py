@@ -25,8 +25,8 @@ _HEADINGS = {
     "pp_to_par": "PP that would level it",
     _COUNT: "Counted",
 }
-_BAD = ("unbalanced", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible")
-_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned")
+_BAD = ("unbalanced", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible", "trap")
+_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase")
 
 
 @dataclass(frozen=True)

@@ -45,9 +45,13 @@ class Page:
     answers: Sequence[Mapping[str, object]] = ()  # findings with a question and a sketch, for the first screen
 
     def write(self, path: Path) -> None:
-        check_page_path(path)
-        make_folder(path.parent)
-        write_file(path, render("page.html", **vars(self)).encode())
+        write_page(path, "page.html", **vars(self))
+
+
+def write_page(path: Path, template: str, **values: object) -> None:
+    check_page_path(path)
+    make_folder(path.parent)
+    write_file(path, render(template, **values).encode())
 
 
 def check_page_path(path: Path) -> None:

@@ -60,7 +60,7 @@ def frame(columns: dict[str, Column]) -> pl.DataFrame:
     return pl.DataFrame(series)
 
 
-def _named_sets(names: Sequence[str], sets: ArrayLike) -> pl.Series:
+def named_sets(names: Sequence[str], sets: ArrayLike) -> pl.Series:
     return named(
         [",".join(name for place, name in enumerate(names) if bits >> place & 1) for bits in range(1 << len(names))],
         sets,
@@ -94,8 +94,8 @@ class _Rows:
                 "final_goal": named(list(in_box(self.rule_set.final_goals)), outcomes["final_goal"]),
                 **{name: outcomes[name] for name in ("days", "weeks", "meetings", "cut_off", "decisions")},
                 "moves_hash": ledger["moves"],
-                "recycling": _named_sets(PART_NAMES, ledger["recycling"]),
-                "demand": _named_sets(MODEL_NAMES, ledger["demand"]),
+                "recycling": named_sets(PART_NAMES, ledger["recycling"]),
+                "demand": named_sets(MODEL_NAMES, ledger["demand"]),
                 "kanban_card": named(list(in_box(self.rule_set.kanban_cards)), ledger["kanban_card"]),
                 **{name: outcomes["factory_numbers"][:, group, place] for name, group, place in self.factory_tiles},
                 **{f"value_{name}": outcomes["part_values"][:, part] for part, name in enumerate(PART_NAMES)},

@@ -10,7 +10,7 @@ from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Ki
 from kanbansim.stats.panel import pooled
 
 Key = str | int
-Keys = Key | list[str]  # one value of a key, or any of several
+Keys = Key | list[str] | list[int]  # one value of a key, or any of several
 
 _LONG = 100_000  # rows, from which streaming is three times as fast
 # Polars adds in any order, which would change a float's last digits. So fractions are added as whole numbers of these.

@@ -1,9 +1,12 @@
-"""The crib for players. It recommends only what an experiment showed to be better."""
+"""The `crib` table, which released programs read. The crib that people see is the strategy guide's.
+
+It recommends only what an experiment showed to be better.
+"""
 
 import itertools
 from collections.abc import Callable, Iterator
 
-from kanbansim.reports.section import Topic
+from kanbansim.reports.section import Shown, Topic
 from kanbansim.reports.sections.final_goals import achievements, chasing
 from kanbansim.reports.sections.openings import space_gain
 from kanbansim.rules.phrases import gain_phrase, listing
@@ -20,7 +23,7 @@ NO_DIFFERENCE = "no measurable difference"
 _OFTEN_OPEN = 0.1  # of a seat's games: advice to take what is hardly ever left would hide the real choice
 
 
-@TOPIC.section(applies=lambda evidence: not evidence.is_mostly_cut_off)
+@TOPIC.section(applies=lambda evidence: not evidence.is_mostly_cut_off, shown=Shown.NOT)
 def crib(evidence: RunEvidence, margins: Margins) -> Table:
     rows = [
         *_openings(evidence, STARTING_SPACES, "Starting space", lambda at: f"space {at} ({space_gain(evidence, at)})"),

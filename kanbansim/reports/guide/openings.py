@@ -1,0 +1,213 @@
+"""The opening book: the starting spaces, and the workstations of the first days."""
+
+from collections.abc import Iterator
+
+from kanbansim.reports.figures import Chart, dots, one
+from kanbansim.reports.guide.chapter import (
+    CORRELATION,
+    EXPERIMENT,
+    Chapter,
+    Claim,
+    Exhibit,
+    GuideEvidence,
+    is_above,
+    is_below,
+    number,
+    share,
+)
+from kanbansim.reports.sections.openings import space_gain
+from kanbansim.rules.phrases import listing
+from kanbansim.rules.terms import WORKSTATION_NAMES, title
+from kanbansim.stats.estimates import Estimate, unmeasured
+from kanbansim.stats.strategy.terms import OPENING_DAYS
+from kanbansim.stats.strategy.totals import SPACES, WORKSTATIONS, above_the_lot
+from kanbansim.stats.sums import Keys
+from kanbansim.stats.table import Row, Table, estimate_in
+
+STRONG, WEAK, TRAP, SITUATIONAL = "strong", "weak", "trap", "situational"
+_DAYS = range(1, OPENING_DAYS + 1)
+_TESTS = len(WORKSTATION_NAMES)  # the options of one choice
+_OFTEN = 0.15  # of the times that a workstation is open: half as much again as a draw would give it
+_LINES_SHOWN = 3
+_HEADINGS = {
+    "starting_space": "Space",
+    "value_pp": "Worth, PP",
+    "chosen": "Chosen when open",
+    "when_chosen_pp": "Worth where chosen, PP",
+}
+_NOTE = (
+    f"On one of the first {OPENING_DAYS} days each player's workstation was drawn by lot, and the bot played on from "
+    "there. Worth is against the average of those that were open. A strong one is measurably above that average, and a "
+    "weak one below. A trap is often chosen, yet is no better than average and measurably worse than another. It is "
+    "only situational if it does beat the average in the positions where the bots choose it."
+)
+
+
+def chapter(evidence: GuideEvidence) -> Chapter:
+    spaces = _spaces(evidence)
+    numbers = evidence.sums(SPACES).numbers("starting_space")
+    overall = _table("The first days, from any space", _NOTE, _workstations(evidence))
+    books = {
+        space: _table(f"From {_space_phrase(evidence, space)}", "", _workstations(evidence, starting_space=space))
+        for space in numbers
+    }
+    book = _table("The opening book", _NOTE, [row for each in books.values() for row in each.rows])
+    by_space = [Exhibit("", each, EXPERIMENT, [_chart(each)], True, ("starting_space",)) for each in books.values()]
+    space_chart = dots(
+        spaces, "Space {starting_space} ({gain})".format_map, one(spaces, "value_pp"), "Worth, PP", (0, 0)
+    )
+    exhibits = [
+        Exhibit("starting_spaces", spaces, EXPERIMENT, [space_chart]),
+        Exhibit("first_days", overall, EXPERIMENT, [_chart(overall)], folded=True),
+        Exhibit("openings", book, EXPERIMENT, instead=by_space),
+        Exhibit("opening_lines", _lines(evidence), CORRELATION, folded=True),
+    ]
+    claims = [*_space_claims(spaces), *_day_claims(overall), *_trap_claims(overall, book)]
+    claims += [
+        Claim(f"Space {space}", f"{each.title}: {_advice(each, 3)}.", EXPERIMENT) for space, each in books.items()
+    ]
+    ranked = sorted(spaces.rows, key=lambda row: -estimate_in(row, "value_pp").value)
+    crib = [
+        Claim(
+            f"Space {row['starting_space']} ({row['gain']}), {number(estimate_in(row, 'value_pp').value, True)} PP",
+            _advice(books[int(str(row["starting_space"]))], 2),
+            EXPERIMENT,
+        )
+        for row in ranked
+    ]
+    crib += [
+        Claim(f"Avoid on day {day}", weak, EXPERIMENT) for day in _DAYS if (weak := _listed(overall, day, WEAK, 3))
+    ]
+    return Chapter("openings", "The opening book", claims, exhibits, crib)
+
+
+def _space_phrase(evidence: GuideEvidence, space: int) -> str:
+    return f"space {space} ({space_gain(evidence, str(space))})"
+
+
+def _spaces(evidence: GuideEvidence) -> Table:
+    sums = evidence.sums(SPACES)
+    rows: list[Row] = [
+        {
+            "starting_space": space,
+            "gain": space_gain(evidence, str(space)),
+            "value_pp": sums.mean("pp", "lead", starting_space=space) - sums.mean("pp", "lead"),
+            "win_share": sums.mean("win_share", "win", starting_space=space),
+        }
+        for space in sums.numbers("starting_space")
+    ]
+    note = "The spaces were dealt out by lot. Worth is against the average space. Space 1 is the leftmost."
+    return Table("Starting spaces", note, rows, max(1, len(rows)), ("value_pp",), _HEADINGS)
+
+
+def _table(heading: str, note: str, rows: list[Row]) -> Table:
+    return Table(heading, note, rows, _TESTS, ("value_pp", "when_chosen_pp"), _HEADINGS)
+
+
+def _workstations(evidence: GuideEvidence, **space: int) -> list[Row]:
+    sums, rows = evidence.sums(WORKSTATIONS), []
+    for day in _DAYS:
+        where: dict[str, Keys] = {**space, "day": day}
+        worths = {name: above_the_lot(sums, **where, workstation=name) for name in WORKSTATION_NAMES}
+        worths = {name: worth for name, worth in worths.items() if worth.count}
+        for name, worth in sorted(worths.items(), key=lambda each: -each[1].value):
+            chosen = sums.mean("rate", "chosen", **where, workstation=name)
+            is_often = chosen.value >= _OFTEN
+            when_chosen = above_the_lot(sums, **where, workstation=name, wanted=True) if is_often else unmeasured("pp")
+            verdict = _verdict(worth, list(worths.values()), when_chosen, evidence.margins.pp)
+            figures = {"value_pp": worth, "verdict": verdict, "chosen": chosen, "when_chosen_pp": when_chosen}
+            row: Row = {**space, "day": day, "workstation": name, **figures}
+            rows.append(row)
+    return rows
+
+
+def _verdict(worth: Estimate, all_open: list[Estimate], when_chosen: Estimate, margin: float) -> str:
+    if when_chosen.count and worth.value <= margin and any(is_above(each - worth, margin, _TESTS) for each in all_open):
+        return SITUATIONAL if is_above(when_chosen, 0) else TRAP
+    return STRONG if is_above(worth, 0, _TESTS) else WEAK if is_below(worth, 0, _TESTS) else ""
+
+
+def _name(row: Row) -> str:
+    department, _, place = str(row["workstation"]).partition("_")
+    return f"{title(department)} {place}"
+
+
+def _chart(table: Table) -> Chart:
+    rows = sorted(table.rows, key=lambda row: WORKSTATION_NAMES.index(str(row["workstation"])))
+    series = {f"Day {day}": ("value_pp", [row for row in rows if row["day"] == day]) for day in _DAYS}
+    return dots(table, _name, series, "PP above the average open workstation", (0, 0))
+
+
+def _listed(table: Table, day: int, verdict: str, most: int | None = None) -> str:
+    rows = [row for row in table.rows if row["day"] == day and row["verdict"] == verdict]
+    rows.sort(key=lambda row: -abs(estimate_in(row, "value_pp").value))
+    return ", ".join(f"{_name(row)} ({number(estimate_in(row, 'value_pp').value, True, 0)})" for row in rows[:most])
+
+
+def _advice(table: Table, most: int) -> str:
+    days = [f"day {day}, {strong}" for day in _DAYS if (strong := _listed(table, day, STRONG, most))]
+    return "; ".join(days) or "no workstation is measurably above the average"
+
+
+def _space_claims(spaces: Table) -> Iterator[Claim]:
+    ranked = sorted(spaces.rows, key=lambda row: -estimate_in(row, "value_pp").value)
+    if len(ranked) > 1:
+        worths = [estimate_in(row, "value_pp") for row in ranked]
+        each = listing(
+            f"space {row['starting_space']} ({row['gain']}) {number(worth.value, True)}"
+            for row, worth in zip(ranked, worths, strict=True)
+        )
+        differ = is_above(worths[0] - worths[-1], 0, len(ranked) * (len(ranked) - 1) // 2)
+        lead = "The starting spaces are not equal" if differ else "No starting space is measurably better than another"
+        yield Claim("Starting spaces", f"{lead}. In PP, they are worth: {each}.", EXPERIMENT, True)
+
+
+def _day_claims(overall: Table) -> Iterator[Claim]:
+    for day in _DAYS:
+        lists = {"go to": _listed(overall, day, STRONG), "avoid": _listed(overall, day, WEAK)}
+        if advice := "; ".join(f"{verb} {names}" for verb, names in lists.items() if names):
+            yield Claim(f"Day {day}", f"On day {day}, with the PP that each is worth: {advice}.", EXPERIMENT, day == 1)
+
+
+def _trap_claims(overall: Table, book: Table) -> Iterator[Claim]:
+    """A space's own row is named only if it is not so from every space."""
+    leads = {
+        TRAP: "These are traps, often chosen and worth little",
+        SITUATIONAL: "These are often chosen, but pay only in positions that suit them, so do not make them a habit",
+    }
+    for verdict, lead in leads.items():
+        anywhere = {(row["day"], row["workstation"]): row for row in overall.rows if row["verdict"] == verdict}
+        some = [
+            row for row in book.rows if row["verdict"] == verdict and (row["day"], row["workstation"]) not in anywhere
+        ]
+        if rows := [*anywhere.values(), *some]:
+            yield Claim(verdict.capitalize(), f"{lead}: {'; '.join(map(_as_trap, rows))}.", EXPERIMENT)
+        elif verdict == TRAP and any(row["verdict"] for row in overall.rows):
+            yield Claim("Trap", "No workstation that the bots often choose could be shown to be a trap.", EXPERIMENT)
+
+
+def _as_trap(row: Row) -> str:
+    space = f" from space {row['starting_space']}" if "starting_space" in row else ""
+    figures = f"chosen {share(estimate_in(row, 'chosen'))}, worth {number(estimate_in(row, 'value_pp').value, True)} PP"
+    return f"{_name(row)} on day {row['day']}{space} ({figures})"
+
+
+def _lines(evidence: GuideEvidence) -> Table:
+    sums, rows = evidence.course.lines, []
+    for space in sums.numbers("starting_space"):
+        everyone = sums.totals("rows", starting_space=space)
+        counts = {
+            line: sums.totals("rows", starting_space=space, line=line)
+            for line in sums.names("line", starting_space=space)
+        }
+        for line in sorted(counts, key=lambda line: -counts[line].sum())[:_LINES_SHOWN]:
+            row: Row = {
+                "starting_space": space,
+                "line": line,
+                "chosen": sums.ratio("rate", counts[line], everyone),
+                "lead": sums.mean("pp", "lead", starting_space=space, line=line) - sums.mean("pp", "lead"),
+            }
+            rows.append(row)
+    note = "Where the bots went when they chose freely, and how those players finished against the average."
+    headings = {"starting_space": "Space", "line": f"Days 1 to {OPENING_DAYS}", "chosen": "Played"}
+    return Table("The commonest openings", note, rows, signed=("lead",), headings=headings)

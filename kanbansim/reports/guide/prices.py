@@ -1,0 +1,179 @@
+"""The price list: what one more of each thing is worth, on each day."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from kanbansim.reports.figures import Chart, curves
+from kanbansim.reports.guide.chapter import (
+    EXPERIMENT,
+    Chapter,
+    Claim,
+    Exhibit,
+    GuideEvidence,
+    is_above,
+    is_below,
+    number,
+    sentence,
+)
+from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
+from kanbansim.rules.phrases import gain_phrase, listing
+from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.strategy.terms import CHECK, GIFTS
+from kanbansim.stats.strategy.totals import PRICES
+from kanbansim.stats.sums import Keys
+from kanbansim.stats.table import Row, Table, estimate_in, phrase
+
+_ITEMS = [item for item in GIFTS if item != CHECK]
+_RARE_DAY = 0.05  # of the games: a day that fewer reach has no row of its own
+_CHARTS = (_ITEMS[:4], _ITEMS[4:])
+
+
+class _Stage(NamedTuple):
+    words: str
+    prices: dict[str, Estimate]  # by item
+
+
+def chapter(evidence: GuideEvidence) -> Chapter:
+    stages, by_day = _stages(evidence), _by_day(evidence)
+    grid = _as_grid(by_day)
+    charts = [_chart(by_day, items) for items in (_ITEMS, *_CHARTS)]
+    exhibits = [
+        Exhibit("prices_by_stage", _by_stage(evidence, stages), EXPERIMENT, hidden=("item",)),
+        Exhibit("prices", by_day, EXPERIMENT, charts[:1], instead=[Exhibit("", grid, EXPERIMENT, charts[1:], True)]),
+    ]
+    awards = list(_awards(evidence, stages))
+    claims = [*_ranking(stages), *_spending(stages), *awards, *_check(evidence)]
+    crib = [replace(claim, text=claim.text.partition(", take ")[2]) for claim in awards]
+    return Chapter("prices", "What everything is worth", claims, exhibits, crib)
+
+
+def _stages(evidence: GuideEvidence) -> dict[str, _Stage]:
+    """Thirds of a usual game. A game's last day is apart, since nothing can be spent after it."""
+    sums, third = evidence.sums(PRICES), evidence.third
+    days = sums.numbers("day", is_last_day=False)
+    spans: dict[str, tuple[str, dict[str, Keys]]] = {
+        "early": (f"days 1 to {third}", {"day": [day for day in days if day <= third]}),
+        "middle": (f"days {third + 1} to {2 * third}", {"day": [day for day in days if third < day <= 2 * third]}),
+        "late": (f"day {2 * third + 1} on", {"day": [day for day in days if day > 2 * third]}),
+        "last_day": ("the last day", {"day": sums.numbers("day"), "is_last_day": True}),
+    }
+    stages = {}
+    for name, (words, keys) in spans.items():
+        where = {"is_last_day": False} | keys
+        if where["day"] and sums.names("item", **where):
+            stages[name] = _Stage(words, {item: sums.mean("pp", "lead", item=item, **where) for item in GIFTS})
+    return stages
+
+
+def _by_stage(evidence: GuideEvidence, stages: dict[str, _Stage]) -> Table:
+    rows: list[Row] = [
+        {
+            "item": item,
+            "name": "5 PP, as a check" if item == CHECK else sentence(gift.noun),
+            **{f"{name}_pp": stage.prices[item] for name, stage in stages.items()},
+        }
+        for item, gift in (GIFTS.items() if stages else ())
+    ]
+    note = (
+        f"The PP that one more adds to {evidence.result}. It was given in a copy of the game as the player's turn "
+        "ended, and the bot chose which part, design or track. A player who had no room for it went without."
+    )
+    headings = {"name": "One more"} | {f"{name}_pp": sentence(stage.words) for name, stage in stages.items()}
+    return Table("The price list", note, rows, headings=headings)
+
+
+def _by_day(evidence: GuideEvidence) -> Table:
+    sums = evidence.sums(PRICES)
+    reached = {day: sums.totals("rows", day=day).sum() for day in sums.numbers("day")}
+    rows: list[Row] = [
+        {
+            "item": item,
+            "day": day,
+            "value_pp": sums.mean("pp", "lead", item=item, day=day),
+            "win_share": sums.mean("win_share", "win", item=item, day=day) + 0.0,
+        }
+        for item in GIFTS
+        for day in reached
+        if reached[day] >= _RARE_DAY * max(reached.values())
+    ]
+    note = "Games differ in length, so a late day is the last one of some games and not of others."
+    return Table("Prices day by day", note, rows, signed=("win_share",))
+
+
+def _as_grid(by_day: Table) -> Table:
+    """A row for each day."""
+    days: dict[object, dict[str, Estimate]] = {}
+    for row in by_day.rows:
+        days.setdefault(row["day"], {})[str(row["item"])] = estimate_in(row, "value_pp")
+    rows: list[Row] = [{"day": str(day), **prices} for day, prices in days.items()]
+    return Table(by_day.title, by_day.note, rows, headings={item: sentence(gift.noun) for item, gift in GIFTS.items()})
+
+
+def _chart(table: Table, items: list[str]) -> Chart:
+    rows = {sentence(GIFTS[item].noun): [row for row in table.rows if row["item"] == item] for item in items}
+    lines = {noun: ([row["day"] for row in own], table, own) for noun, own in rows.items()}
+    return curves(lines, "value_pp", ("The day on which you get it", "Worth, in PP"), target=0)
+
+
+def _nouns(items: list[str], conjunction: str = "and") -> str:
+    return listing((f"a {GIFTS[item].noun}" for item in items), conjunction)
+
+
+def _ranking(stages: dict[str, _Stage]) -> Iterator[Claim]:
+    """It recommends a thing only over those that it measurably beats."""
+    pairs = len(_ITEMS) * (len(_ITEMS) - 1) // 2
+    for name, (words, prices) in stages.items():
+        ranked = sorted(_ITEMS, key=lambda item: -prices[item].value)
+        top, *others = ranked
+        each = listing(f"a {GIFTS[item].noun} {number(prices[item].value)}" for item in others)
+        when = f"{'From' if name == 'late' else 'On'} {words}"
+        text = f"{when}, a {GIFTS[top].noun} is worth {phrase(prices[top])}, {each}."
+        beaten = [item for item in others if is_above(prices[top] - prices[item], 0, pairs)]
+        if len(beaten) == len(others):
+            text += f" Given the choice, take the {GIFTS[top].noun}."
+        elif beaten:
+            text += f" Given the choice, take the {GIFTS[top].noun} over {_nouns(beaten, 'or')}."
+        else:
+            text += " These cannot be told apart."
+        yield Claim(sentence(words), text, EXPERIMENT, name in ("early", "late"))
+
+
+def _spending(stages: dict[str, _Stage]) -> Iterator[Claim]:
+    if "early" not in stages or "last_day" not in stages:
+        return
+    early, last = stages["early"].prices, stages["last_day"].prices
+    fading = [item for item in _ITEMS if is_above(early[item] - last[item], 0.5, len(_ITEMS))]
+    if fading:
+        text = f"Get things early. The worth of {_nouns(fading)} falls as the game goes on."
+        lasting = [item for item in _ITEMS if is_below(early[item] - last[item], early[item].value / 3, len(_ITEMS))]
+        if lasting:
+            text += f" You can leave {_nouns(lasting, 'or')} for later, since it keeps most of its worth to the end."
+        yield Claim("Timing", text, EXPERIMENT)
+    if worthless := [item for item in _ITEMS if is_below(last[item], 0.5, len(_ITEMS))]:
+        text = f"On the last day, {_nouns(worthless, 'or')} that you cannot use at once is worth under half a PP."
+        yield Claim("The last day", text, EXPERIMENT)
+
+
+def _awards(evidence: GuideEvidence, stages: dict[str, _Stage]) -> Iterator[Claim]:
+    """Only if the price list covers every Award: each is one of its things, or plain PP."""
+    gains = {gain_phrase(each.gain): each.gain for each in in_box(evidence.rule_set.awards).values() if each.tiles}
+    items = {words: item for words, gain in gains.items() for item in _ITEMS if GIFTS[item].gain == gain}
+    if len(gains) < 2 or any(words not in items and gain != Gain(pp=gain.pp) for words, gain in gains.items()):
+        return
+    for words, prices in stages.values():
+        worths = {each: prices[items[each]] if each in items else prices[CHECK] * 0 + gains[each].pp for each in gains}
+        ranked = sorted(worths, key=lambda each: -worths[each].value)
+        advice = best_of(
+            {(one, other): worths[one] - worths[other] for one, other in itertools.permutations(ranked, 2)}, 1
+        )
+        if advice != NO_DIFFERENCE:
+            yield Claim(f"Awards, {words}", f"Among Awards ({words}), take {advice}.", EXPERIMENT)
+
+
+def _check(evidence: GuideEvidence) -> Iterator[Claim]:
+    price = evidence.sums(PRICES).mean("pp", "lead", item=CHECK)
+    if price.count:
+        yield Claim("A check", f"As a check on the method, a gift of 5 PP is priced at {phrase(price)}.", EXPERIMENT)

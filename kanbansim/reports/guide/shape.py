@@ -1,0 +1,163 @@
+"""The shape of the game: when it is decided, and by what."""
+
+from collections.abc import Iterator
+
+from kanbansim.reports.figures import curves, dots, one
+from kanbansim.reports.guide.chapter import (
+    CORRELATION,
+    EXPERIMENT,
+    Chapter,
+    Claim,
+    Exhibit,
+    GuideEvidence,
+    is_above,
+    number,
+    share,
+)
+from kanbansim.reports.guide.winners import PLACES, by_place, usual_evenings
+from kanbansim.stats.strategy.course import CLEAR_CHANCE
+from kanbansim.stats.strategy.totals import REMATCHES, shares_of_a_result
+from kanbansim.stats.table import Row, Table, estimate_in, phrase
+
+_CAUSES = {"deal": "The deal and the seat", "skill": "Skill", "play": "How the game happens to go"}
+_RACE = {"favourite_wins": "The favourite wins", "leader_wins": "The leader in PP wins", "decided": "Decided by now"}
+
+
+def chapter(evidence: GuideEvidence) -> Chapter:
+    chances, race, course, causes = _chances(evidence), _race(evidence), _course(evidence), _causes(evidence)
+    lines = {
+        legend: ([row["day"] for row in race.rows], race, [{"share": row[name]} for row in race.rows])
+        for name, legend in _RACE.items()
+    }
+    cause_chart = dots(causes, "{name}".format_map, one(causes, "share"), "Share of the differences between results")
+    exhibits = [
+        Exhibit("win_chances", chances, CORRELATION, [by_place(chances, "win_chance", "Win chance")], folded=True),
+        Exhibit("race", race, CORRELATION, [curves(lines, "share", ("End of day", "Share of games"))], folded=True),
+        Exhibit("lead_changes", course, CORRELATION, hidden=("figure",)),
+        Exhibit("luck_and_skill", causes, EXPERIMENT, [cause_chart], hidden=("cause",)),
+        Exhibit("calibration", calibration(evidence), CORRELATION, folded=True),
+    ]
+    decided = list(_decided_claims(evidence, race))
+    claims = [*decided, *_change_claims(course), *_cause_claims(evidence, causes)]
+    return Chapter("shape", "The shape of the game", claims, exhibits, decided)
+
+
+def _chances(evidence: GuideEvidence) -> Table:
+    sums = evidence.course.by_day
+    rows: list[Row] = [
+        {"day": day, "place": place, "win_chance": sums.mean("win_share", "win_chance", day=day, place=place)}
+        for day in usual_evenings(evidence)
+        for place in PLACES
+        if place in sums.names("place", day=day)
+    ]
+    note = "The chance that the learned bot gave each evening to those who went on to win, and to come last."
+    return Table("The win chance over time", note, rows)
+
+
+def _race(evidence: GuideEvidence) -> Table:
+    race, games = evidence.course.race, evidence.course.games
+    rows: list[Row] = [
+        {
+            "day": day,
+            "favourite_wins": race.mean("win_share", "favourite_wins", day=day),
+            "leader_wins": race.mean("win_share", "leader_wins", day=day),
+            "clear_favourite": race.mean("rate", "is_clear", day=day),
+            "decided": games.share(settled_day=list(range(1, day + 1))),
+        }
+        for day in (usual_evenings(evidence) if evidence.players > 1 else ())
+    ]
+    note = (
+        "The favourite is the player with the best win chance that evening. A game counts as decided from the day "
+        "after which its winner stays the favourite, though nobody can know that at the time."
+    )
+    headings = _RACE | {"clear_favourite": f"Someone has a chance of {CLEAR_CHANCE:.0%}"}
+    return Table("Who is ahead, and who wins", note, rows, headings=headings)
+
+
+def _course(evidence: GuideEvidence) -> Table:
+    sums = evidence.course.games
+    figures = {
+        "leader_changes": ("Changes of the leader in PP, with final scoring", sums.mean("count", "leader_changes")),
+        "favourite_changes": ("Changes of the favourite", sums.mean("count", "favourite_changes")),
+        "decided_on_last_day": (
+            "Games won by a player who was not the favourite before the last day",
+            sums.mean("rate", "settled_last"),
+        ),
+    }
+    rows: list[Row] = [
+        {"figure": figure, "name": name, "value": value}
+        for figure, (name, value) in figures.items()
+        if value.count and evidence.players > 1
+    ]
+    return Table(
+        "Lead changes", "From one evening to the next.", rows, headings={"name": "Figure", "value": "In a game"}
+    )
+
+
+def _causes(evidence: GuideEvidence) -> Table:
+    shares = shares_of_a_result(evidence.sums(REMATCHES))
+    rows: list[Row] = [{"cause": cause, "name": _CAUSES[cause], "share": part} for cause, part in shares.items()]
+    note = (
+        "Each deal was played twice, with each seat taken once by a careful bot and once by a casual one, which often "
+        "makes its second or third best move. What a seat's two results have in common comes from the deal, and the "
+        "steady gap between the two players is skill. The rest is how their choices happen to meet, and which cards "
+        "and tiles that turns up for whom. Between closer players, skill would count for less."
+    )
+    return Table("The deal, skill and the rest", note, rows, headings={"name": "Cause"})
+
+
+def calibration(evidence: GuideEvidence) -> Table:
+    sums = evidence.course.deciles
+    rows: list[Row] = [
+        {
+            "decile": f"{10 * decile}% to {10 * decile + 10}%",
+            "won": sums.mean("win_share", "win", decile=decile),
+            "foretold": sums.mean("win_share", "win_chance", decile=decile),
+        }
+        for decile in sums.numbers("decile")
+    ]
+    note = (
+        "Every player's chance on every evening of these games, and how often such players won. The two should agree."
+    )
+    return Table("How far to trust the win chance", note, rows, headings={"decile": "Win chance"})
+
+
+def _decided_claims(evidence: GuideEvidence, race: Table) -> Iterator[Claim]:
+    if not race.rows:
+        return
+    games = evidence.course.games
+    days = games.numbers("settled_day")
+    usual = next(day for day in days if games.share(settled_day=list(range(day + 1))).value >= 0.5)
+    text = f"A game lasts about {evidence.usual_days} days, and half of all games are decided by day {usual}."
+    yield Claim("When it is decided", text, CORRELATION)
+    row = race.rows[min(2 * evidence.third, len(race.rows)) - 1]
+    leader, favourite = (share(estimate_in(row, name)) for name in ("leader_wins", "favourite_wins"))
+    text = (
+        f"After day {row['day']}, the leader on the score track wins {leader} of games. The favourite, judged also by "
+        f"cars, upgrades and all that is still to be scored, wins {favourite}."
+    )
+    yield Claim("Who is ahead", text, CORRELATION, True)
+
+
+def _change_claims(course: Table) -> Iterator[Claim]:
+    if course.rows:
+        leader, favourite, last_day = (estimate_in(row, "value") for row in course.rows)
+        text = (
+            f"The lead in PP changes hands {number(leader.value)} times in a game, and the favourite changes "
+            f"{number(favourite.value)} times. In {share(last_day)} of games the winner was not the favourite going "
+            "into the last day."
+        )
+        yield Claim("Lead changes", text, CORRELATION)
+
+
+def _cause_claims(evidence: GuideEvidence, causes: Table) -> Iterator[Claim]:
+    if causes.rows:
+        sums, (deal, skill, _) = evidence.sums(REMATCHES), (estimate_in(row, "share") for row in causes.rows)
+        careful, casual = (share(sums.mean("win_share", column)) for column in ("win", "win_casual"))
+        dealt = phrase(deal) if is_above(deal, 0) else f"at most {max(0.01, deal.interval()[1]):.0%}"
+        text = (
+            f"The deal and the seat explain {dealt} of the differences between results. Between careful and casual "
+            f"players, skill explains {phrase(skill)}: a careful one wins {careful} of games, and a casual one "
+            f"{casual}."
+        )
+        yield Claim("Luck and skill", text, EXPERIMENT)

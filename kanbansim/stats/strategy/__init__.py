@@ -1,0 +1,1 @@
+"""The totals behind the strategy guide."""

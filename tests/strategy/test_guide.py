@@ -1,0 +1,160 @@
+import json
+import pickle
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+import pytest
+
+import kanbansim
+from kanbansim.reports.figures import Chart
+from kanbansim.reports.guide import final_goals, openings
+from kanbansim.stats.estimates import Estimate, unmeasured
+from kanbansim.stats.strategy.terms import BANS, EXPERIMENTS, GIFTS
+from kanbansim.storage.writing import RunWriter
+from tests.conftest import ROOT
+
+NAME = "<b>mine</b>"
+PLAYED = {"players": 2, "bots": "heuristic", "seed": 2, "set": {"name": NAME}}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def without_drawing():
+    """The docs' sample draws every chart."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Chart, "as_uri", lambda _: "")
+        yield
+
+
+@pytest.fixture(scope="module")
+def guide(tmp_path_factory):
+    return kanbansim.strategy(160, out=tmp_path_factory.mktemp("guide") / "run", **PLAYED)
+
+
+def test_the_json_has_a_price_for_every_item_and_day(guide):
+    document = json.loads(json.dumps(guide.document, allow_nan=False))
+    assert set(guide.table_names) < set(document) and all(document[name] for name in guide.table_names)
+    prices = pl.DataFrame(document["prices"])
+    assert prices.filter(day=1)["item"].to_list() == list(GIFTS) and prices["day"].max() > 10
+    assert (
+        prices.select((pl.col("low") <= pl.col("value_pp")) & (pl.col("value_pp") <= pl.col("high"))).to_series().all()
+    )
+
+
+def test_a_price_is_what_the_stored_rows_give(guide):
+    rows = guide.scan("experiments/prices").filter(day=3).collect()
+    plain = rows.filter(item="book")["lead"].mean() - rows.filter(item="nothing")["lead"].mean()
+    assert guide.table("prices").filter(item="book", day=3)["value_pp"].item() == pytest.approx(plain)
+
+
+def test_every_ban_is_judged(guide):
+    bans = guide.table("bans")
+    assert set(bans["ban"]) == set(BANS) and bans.filter(ban="work_rnd")["verdict"].item() == "costly"
+
+
+def test_winners_are_those_of_the_players_table(guide):
+    players, cars = guide.players.collect(), guide.table("winners_at_the_end").filter(count="cars").row(0, named=True)
+    assert [cars["winner"], cars["last"]] == pytest.approx(
+        [players.filter(rank=rank)["cars"].mean() for rank in (1, 2)]
+    )
+    certified = guide.table("certifications").filter(place="winner")["certified"].sum()
+    assert certified == pytest.approx(players.filter(rank=1)["certifications"].mean())
+
+
+def test_the_race_is_what_the_days_give(guide):
+    chances = guide.scan("days").filter(seat=1).select("game", "day", "win_chance").collect()
+    changes, decided = [], []
+    for _, days in chances.group_by("game"):
+        favourites = [chance >= 0.5 for chance in days["win_chance"]]
+        changes.append(sum(today != tomorrow for today, tomorrow in pairwise(favourites)))
+        decided.append(len(set(favourites[5:])) == 1)
+    found = guide.table("lead_changes").filter(figure="favourite_changes")["value"].item()
+    assert found == pytest.approx(sum(changes) / 160)
+    assert guide.table("race").filter(day=6)["decided"].item() == pytest.approx(sum(decided) / 160, abs=0.01)
+
+
+def test_every_claim_is_on_the_page_with_its_basis_and_users_text_stays_text(guide):
+    page, crib, advice = guide.page.read_text("utf-8"), guide.crib.read_text("utf-8"), guide.table("advice")
+    assert dict(advice.filter(pl.col("topic") != "shape")["topic", "basis"].unique().rows()) == {
+        **dict.fromkeys(("prices", "bans", "openings", "final-goals"), "experiment"),
+        "winners": "correlation",
+    }
+    assert page.count('class="basis') > len(advice) and "Tile 11" in crib
+    assert NAME not in page + crib and "&lt;b&gt;mine" in page
+
+
+def test_it_works_like_a_run(guide):
+    assert guide.figure("prices").get_ylabel() == "Worth, in PP"
+    assert guide.table("bans", pandas=True).shape == guide.table("bans").shape
+    assert pickle.loads(pickle.dumps(guide)).game(3).over
+    with pytest.raises(kanbansim.BadInput, match="prices"):
+        guide.table("price")
+    assert "crib" not in kanbansim.report(guide.path).read_text("utf-8").partition("</style>")[2]
+
+
+def test_the_docs_name_every_table_and_stored_column(guide):
+    docs = (ROOT / "docs/strategy.md").read_text("utf-8")
+    columns = {column for name in EXPERIMENTS for column in guide.scan(f"experiments/{name}").collect_schema()}
+    assert not [name for name in {*guide.table_names, *columns, *GIFTS} if f"`{name}`" not in docs]
+
+
+def test_a_stopped_guide_resumes_to_the_rows_of_an_unbroken_one(guide, cli, monkeypatch):
+    options, experiment = ["--players", 2, "--bots", "heuristic", "--seed", 2, "--out", "stopped"], RunWriter.experiment
+
+    def stop_at_openings(writer, name, *others):
+        if name == "openings":
+            raise KeyboardInterrupt
+        experiment(writer, name, *others)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RunWriter, "experiment", stop_at_openings)
+        assert cli("strategy", *options, "--games", 6).status == 130
+    partial = kanbansim.Guide("stopped")
+    assert partial.partial and len(partial.table("bans")) and partial.table("openings").is_empty()
+    assert "cannot be resumed" in cli("strategy", *options, "--resume", "--set", "setup.pp=1").err
+    resumed = cli("strategy", *options, "--resume")
+    assert resumed.status == 0 and "The price list" in resumed.out
+    for name in EXPERIMENTS:
+        rows = kanbansim.Guide("stopped").scan(f"experiments/{name}").collect()
+        assert len(rows) and rows.equals(guide.scan(f"experiments/{name}").head(len(rows)).collect())
+
+
+def test_one_solo_game_gives_a_guide_that_claims_no_difference(cli):
+    document = json.loads(cli("strategy", "--players", 1, "--games", 1, "--json").out)
+    verdicts = {row["verdict"] for table in ("bans", "openings", "final_goals") for row in document[table]}
+    assert verdicts <= {"", "inconclusive", "never done"} and document["race"] == []
+
+
+def test_a_plain_run_is_no_guide(tmp_path):
+    with pytest.raises(kanbansim.BadInput, match="none of the experiments"):
+        kanbansim.Guide(kanbansim.simulate(1, out=tmp_path / "run").path)
+
+
+def known(kind, value):
+    """To within about half a PP, or a point."""
+    errors = np.full(100, 0.02 if kind == "pp" else 0.0005)
+    return unmeasured(kind) if value is None else Estimate(kind, value, errors, 10_000, 10_000, 100)
+
+
+@pytest.mark.parametrize(
+    ("worth", "when_chosen", "verdict"),
+    [(0, 0, "trap"), (0, 4, "situational"), (0, None, ""), (-4, None, "weak"), (4, 4, "strong")],
+)
+def test_a_trap_is_often_chosen_and_worth_little(worth, when_chosen, verdict):
+    assert openings._verdict(known("pp", worth), [known("pp", 8)], known("pp", when_chosen), 0.5) == verdict
+    assert openings._verdict(known("pp", worth), [known("pp", worth)], known("pp", when_chosen), 0.5) != "trap"
+
+
+@pytest.mark.parametrize(
+    ("gain", "ignoring", "chasing", "verdict"),
+    [
+        (3, 0.1, 0.6, "chase"),
+        (0, 0.1, 0.6, "within reach"),
+        (0, 0.9, 0.95, "comes by itself"),
+        (-3, 0.1, 0.6, "skip"),
+        (0, 0.02, 0.15, "skip"),
+        (0, 0.3, 0.4, "inconclusive"),
+    ],
+)
+def test_an_achievement_is_chased_only_if_that_measurably_pays(gain, ignoring, chasing, verdict):
+    assert final_goals._verdict(known("pp", gain), known("rate", ignoring), known("rate", chasing), 3) == verdict
