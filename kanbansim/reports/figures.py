@@ -5,7 +5,7 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +26,7 @@ _PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False}
 # Text stays text, so the browser's fonts draw any script, whatever glyphs matplotlib lacks.
 _FOR_PAGES: Any = {"svg.fonttype": "none", "svg.hashsalt": "kanbansim", "font.size": 9.5}
 
-Series = dict[str, tuple[str, Sequence[Row]]]  # by legend: a column, and the rows to draw it for
+Series = Mapping[str, tuple[str, Sequence[Row]]]  # by legend: a column, and the rows to draw it for
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ def bars(table: Table, key: str, axis: str) -> Chart:
 
 
 def curves(
-    lines: dict[str, tuple[Sequence[Any], Table, Sequence[Row]]],
+    lines: Mapping[str, tuple[Sequence[Any], Table, Sequence[Row]]],
     column: str,
     axes: tuple[str, str],
     target: float | None = None,

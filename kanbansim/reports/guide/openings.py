@@ -115,7 +115,7 @@ def _workstations(evidence: GuideEvidence, **space: int) -> list[Row]:
             is_often = chosen.value >= _OFTEN
             when_chosen = above_the_lot(sums, **where, workstation=name, wanted=True) if is_often else unmeasured("pp")
             verdict = _verdict(worth, list(worths.values()), when_chosen, evidence.margins.pp)
-            figures = {"value_pp": worth, "verdict": verdict, "chosen": chosen, "when_chosen_pp": when_chosen}
+            figures: Row = {"value_pp": worth, "verdict": verdict, "chosen": chosen, "when_chosen_pp": when_chosen}
             row: Row = {**space, "day": day, "workstation": name, **figures}
             rows.append(row)
     return rows
