@@ -40,7 +40,13 @@ def balance(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Run:
-    """Play a run and its experiments, and write report.html into its folder. With `precision`, `games` is the most."""
+    """Play games and experiments, and find what is unbalanced. The run's folder gets the report, as report.html.
+
+    By default the panel of learned bots plays. `thorough` adds the other experiments, and repeats the run with other
+    bots and other readings of the rules. `focus` spends the games on one item, such as "final_goals.7". `precision`,
+    such as "win_share=0.2", plays until the intervals are that narrow, and `games` is then the most that it may play.
+    `margin` is the least difference that matters to you.
+    """
     out = None if out is None else settled(out)
     margins, widths = margins_of(margin), widths_of(precision)
     match = Match.judging(players, bots, seed, rules, set, fixed_seats)

@@ -43,10 +43,11 @@ def compare(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Play each variant and the baseline on the same deals, or compare stored runs.
+    """Measure what variants change, by playing each of them and the baseline on the same deals.
 
-    `rules` lies under every arm. `set` changes the variants and not the baseline, so alone it is a variant.
-    `metrics` are the measures to compare, in place of the main ones.
+    `rules` applies to the baseline and to every variant. `set` applies only to the variants, so with no variant it
+    makes one by itself. `metrics` names the measures to compare, in place of the main ones. If the variants and the
+    baseline are stored runs, it compares those and plays nothing.
     """
     margins, output, patterns = margins_of(margin), PageOutput(out, "compare"), listed_patterns(metrics)
     given, bases, common, set = _arms(variants), _arms(baseline), listed(rules), checked_value(set, "--set")

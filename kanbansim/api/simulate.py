@@ -26,7 +26,12 @@ def simulate(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Run:
-    """Play games into a folder of Parquet tables: `out`, or a fresh one under runs/."""
+    """Play games and store them as Parquet tables, in the folder `out` or in a new one under runs/.
+
+    A short list of `bots` repeats to fill the table, and each deal is played in every seating of them, unless
+    `fixed_seats`. `rules` are variants to apply, and `set` then changes single values. `resume=True` finishes a run
+    that was stopped, or extends it to more `games`.
+    """
     out = None if out is None else settled(out)
     games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
     match = Match.of(players, "heuristic" if bots is None else bots, seed, rules, set, fixed_seats)

@@ -33,9 +33,10 @@ def sweep(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Play each value of one key on the same deals.
+    """Show how the game responds to one key of the rules, by playing each of `values` on the same deals.
 
-    `target` is such as "win_share.seat_4=0.25"; `metrics` are those to show.
+    With a `target`, such as "win_share.seat_4=0.25", it also estimates the value that would give that result.
+    `metrics` names the measures to show.
     """
     output, games = PageOutput(out, "sweep"), whole_number("--games", games, 1, MOST_GAMES)
     match = Match.judging(players, bots, seed, rules, set, fixed_seats)

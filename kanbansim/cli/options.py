@@ -60,42 +60,48 @@ def games(meaning: str) -> Decorator:
     return click.option("--games", type=COUNT, metavar="N", help=meaning)
 
 
-def out(meaning: str = "Default: a fresh folder under runs/.") -> Decorator:
+def out(meaning: str = "A new or empty folder for the results. Default: one under runs/.") -> Decorator:
     return click.option("--out", metavar="PATH", help=meaning)
 
 
 def bots(
-    meaning: str = "Names, TOML files or FILE.py:NAME; a short list repeats to fill the table. Default: heuristic.",
+    meaning: str = "Who plays: names, bot files or FILE.py:NAME. A short list is repeated. Default: heuristic.",
     required: bool = False,
 ) -> Decorator:
     return click.option("--bots", metavar="A,B,...", required=required, help=meaning)
 
 
 def metrics(meaning: str) -> Decorator:
-    help = f"{meaning}; repeatable, and * matches any text."
+    help = f"{meaning}. Can be repeated, and * matches any text."
     return click.option("--metric", "metrics", multiple=True, metavar="NAME", help=help)
 
 
 judging_bots = bots(
-    "Names, TOML files or FILE.py:NAME. Default: panel, six learned bots that take turns; solo, heuristic."
+    "Who plays: names, bot files or FILE.py:NAME. Default: panel, which is six learned bots that take turns. "
+    "In the solo game, heuristic."
 )
 rule_set = together(
-    click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply; repeatable."),
-    click.option("--set", multiple=True, metavar="KEY=VALUE", help="A value to change; repeatable."),
+    click.option("--rules", multiple=True, metavar="NAME|FILE", help="A variant to apply. Can be repeated."),
+    click.option(
+        "--set", multiple=True, metavar="KEY=VALUE", help="One value of the rules to change. Can be repeated."
+    ),
 )
 playing_at_any_count = together(
-    click.option("--seed", type=COUNT, metavar="S", help="Default: 0."),
+    click.option("--seed", type=COUNT, metavar="S", help="The same seed gives the same games. Default: 0."),
     rule_set,
-    click.option("--workers", type=COUNT, metavar="N", help="Default: the usable cores."),
+    click.option("--workers", type=COUNT, metavar="N", help="How many cores to use. Default: all."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
 )
-playing = together(click.option("--players", type=COUNT, metavar="N", help="Default: 4."), playing_at_any_count)
-fixed_seats = click.option("--fixed-seats", is_flag=True, help="Seat the bots as listed, not in every seating.")
-resume = click.option("--resume", is_flag=True, help="Finish or extend what is in --out.")
+playing = together(
+    click.option("--players", type=COUNT, metavar="N", help="From 1 to 4. Default: 4."), playing_at_any_count
+)
+fixed_seats = click.option("--fixed-seats", is_flag=True, help="Keep the bots in the seats in which you list them.")
+resume = click.option("--resume", is_flag=True, help="Continue what was begun with the same --out.")
 margin = click.option(
     "--margin",
     multiple=True,
     metavar="KIND=SIZE",
-    help="The least difference that matters. Default: win_share=1,pp=0.5,rate=2,days=0.25 (shares in points).",
+    help="The least difference that matters to you. Shares are in percentage points. "
+    "Default: win_share=1,pp=0.5,rate=2,days=0.25.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")

@@ -14,19 +14,23 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=options.InOrder)
-@options.games("Games in the base run; the experiments are sized by it. Default: 30,000 for the panel.")
+@options.games("How many games to play. The experiments grow with it. Default: 30,000 for the panel.")
 @options.out()
-@click.option("--thorough", is_flag=True, help="Add the other experiments, and reruns with other bots and readings.")
+@click.option(
+    "--thorough",
+    is_flag=True,
+    help="Run every experiment, and repeat the run with other bots and other readings of the rules.",
+)
 @click.option(
     "--focus",
     metavar="ITEM",
-    help="Spend the games on final_goals.N, awards.KIND, seats, final_goals, awards, openings or garages.",
+    help="Spend the games on one item: final_goals.N, awards.KIND, seats, final_goals, awards, openings or garages.",
 )
 @click.option(
     "--precision",
     multiple=True,
     metavar="KIND=SIZE",
-    help="Play until intervals reach no further than this, such as win_share=0.2 (points) or pp=0.1.",
+    help="Play until this precise: win_share=0.2 means within 0.2 points, and pp=0.1 within 0.1 PP.",
 )
 @options.judging_bots
 @options.playing
@@ -38,13 +42,13 @@ def balance(as_json: bool, **chosen: Any) -> None:
 
 
 @click.command(cls=options.InOrder)
-@options.games("Default: 10,000.")
+@options.games("How many games to play. Default: 10,000.")
 @options.out()
 @options.bots()
 @options.playing
 @options.together(options.fixed_seats, options.resume, options.as_json)
 def simulate(as_json: bool, **chosen: Any) -> None:
-    """Play games into a folder of Parquet tables."""
+    """Play games, and store them as Parquet tables."""
     from kanbansim.reports.analysis import Analysis
     from kanbansim.stats.estimates import Margins
 
@@ -69,7 +73,7 @@ def simulate(as_json: bool, **chosen: Any) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR")
-@options.out("Default: DIR/report.html.")
+@options.out("The page to write. Default: DIR/report.html.")
 @options.together(options.margin, options.as_json)
 def report(folder: str, out: str | None, margin: tuple[str, ...], as_json: bool) -> None:
     """Write the balance report of a stored run."""
@@ -98,7 +102,7 @@ def _print_report(run: "Run", path: Path, as_json: bool) -> None:
 @click.option("--format", type=click.Choice(["text", "jsonl", "html"]), default="text", show_default=True)
 @options.out("Write to this file, not to stdout.")
 @click.option(
-    "--bots", metavar="FILE.py:NAME,...", help="For a run of format 1: the users' functions that played in it."
+    "--bots", metavar="FILE.py:NAME,...", help="Only for a run of format 1: your functions that played in it."
 )
 def replay(folder: str, game: int, format: str, out: str | None, bots: str | None) -> None:
     """Play one stored game again, move by move."""

@@ -13,16 +13,19 @@ if TYPE_CHECKING:
     from kanbansim.stats.table import Row
 
 _STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
-_PAGE = "A folder, or an .html file. Default: a fresh folder under runs/."
+_PAGE = "Where the page goes: a folder or an .html file. Default: a new folder under runs/."
 _ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
 
 
 @click.command()
 @click.argument("variants", metavar="VARIANT...", nargs=-1)
 @click.option(
-    "--baseline", multiple=True, metavar="RULES", help="A name, a file or a run's folder. Default: the printed game."
+    "--baseline",
+    multiple=True,
+    metavar="RULES",
+    help="What to compare with: a name, a file or a run's folder. Default: the printed game.",
 )
-@options.games("The most for each arm. Default: 36,000 for the panel, else 100,000.")
+@options.games("The most games for each rule set. Default: 36,000 for the panel, else 100,000.")
 @options.metrics("A measure to compare, in place of the main ones")
 @click.option("--retune", is_flag=True, help="First let the bots adapt to each rule set.")
 @options.out(_PAGE)
@@ -32,8 +35,8 @@ _ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
 def compare(as_json: bool, **chosen: Any) -> None:
     """Measure what variants change, on the same deals.
 
-    A VARIANT is a name, a file or a stored run's folder. --rules lies under every arm, and --set changes only the
-    variants.
+    A VARIANT is a name, a file or a stored run's folder. --rules applies to the baseline and to every variant, and
+    --set only to the variants.
     """
     result = kanbansim.compare(**options.given(chosen))
     if as_json:
@@ -77,14 +80,14 @@ def _stands_out(row: "Row") -> bool:
     "--target", metavar="METRIC=VALUE", help="Estimate the value that gives this, such as win_share.seat_4=0.25."
 )
 @options.metrics("A measure to show")
-@options.games("For each value. Default: 20,000.")
+@options.games("Games for each value. Default: 20,000.")
 @options.out(_PAGE)
 @options.judging_bots
 @options.playing
 @options.together(options.fixed_seats, options.as_json)
 @click.pass_context
 def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
-    """Vary one key over several values, and plot the response."""
+    """Try several values of one rule, and plot how the game responds."""
     for word in (chosen["key"], *chosen["values"]):
         if word.startswith("--"):
             raise click.NoSuchOption(
@@ -109,11 +112,11 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
 @click.argument("suite", metavar="SUITE.toml")
 @click.option("--update", is_flag=True, help="Rewrite the baselines from this run.")
 @click.option("--junit", metavar="FILE.xml", help="Also write the results as JUnit XML.")
-@options.games("For each case, in place of the suite's number.")
+@options.games("Games for each case, in place of the suite's number.")
 @options.bots("In place of the suite's bots.")
 @options.together(options.playing, options.as_json)
 def check(as_json: bool, **chosen: Any) -> int:
-    """Check rule sets against a suite's bounds and baselines.
+    """Check that the game's figures stay within a suite's bounds.
 
     Exits with 0 if all passed, 1 if any failed, and 3 if none failed but one is inconclusive.
     """
