@@ -10,15 +10,18 @@ from kanbansim.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from kanbansim import botkit
+    from kanbansim.api.advise import advise
     from kanbansim.api.balance import balance
     from kanbansim.api.check import check
     from kanbansim.api.compare import compare
     from kanbansim.api.export import export
     from kanbansim.api.game import Game
     from kanbansim.api.guide import Guide
+    from kanbansim.api.play import play
     from kanbansim.api.rebalance import rebalance
     from kanbansim.api.replay import replay
     from kanbansim.api.report import report
+    from kanbansim.api.review import review
     from kanbansim.api.run import Run, load
     from kanbansim.api.simulate import simulate
     from kanbansim.api.strategy import strategy
@@ -33,15 +36,18 @@ __all__ = [
     "Guide",
     "Run",
     "__version__",
+    "advise",
     "balance",
     "botkit",
     "check",
     "compare",
     "export",
     "load",
+    "play",
     "rebalance",
     "replay",
     "report",
+    "review",
     "rules",
     "simulate",
     "strategy",

@@ -9,7 +9,7 @@ import numpy as np
 
 from kanbansim.api.kept_bots import bots_by_seat
 from kanbansim.api.replay import StoredGame
-from kanbansim.api.results import as_frame
+from kanbansim.api.results import Result, as_frame
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import Seating, ask
@@ -24,7 +24,7 @@ from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Action, Notation, place_spelling
 from kanbansim.notation.history import History, bytes_of, moves_of, state_from
 from kanbansim.notation.loading import load_position, naming, player_count, position_in, read_position, rules_in
-from kanbansim.notation.position import position
+from kanbansim.notation.position import position, view_of
 from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.paths import Location
 from kanbansim.rules.loading import Settings, Variants, listed
@@ -35,6 +35,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind, block_of, ratio
 from kanbansim.stats.table import Table
 from kanbansim.storage.stored import StoredRun
+from kanbansim.studies.judging import Judge
 
 
 class Game:
@@ -114,9 +115,7 @@ class Game:
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """The position as a seat sees it; by default, the seat to act."""
-        masked = duplicate(self._state)
-        hidden.mask(masked, self._seat_index(seat))
-        return position(masked, self._notation)
+        return view_of(self._state, self._seat_index(seat) + 1, self._notation)
 
     def svg(self, seat: int | None = None, columns: int = 4) -> str:
         """A picture of the board: of everything, or of what a seat sees. One column suits a phone."""
@@ -218,6 +217,39 @@ class Game:
         rows.sort(key=lambda row: (-row["win_share"].value, -row["pp"].value))
         rows = [row | {"against_best": row["win_share"] - rows[0]["win_share"]} for row in rows]
         return as_frame(Table("", "", rows, tests=len(rows) * (len(rows) - 1) // 2, judged="against_best"), pandas)
+
+    def advise(
+        self,
+        *,
+        games: int | None = None,
+        bots: BotSpecs | None = None,
+        seed: int = 0,
+        workers: int | None = None,
+        scheduler: Any = None,
+    ) -> Result:
+        """The moves here, best first, as `kanbansim.advise` gives them."""
+        from kanbansim.api.advise import advice_on
+
+        self._check_not_over()
+        judge, legal = Judge.of(self._match, bots, games, seed), [action.code for action in self.legal_actions()]
+        return advice_on(judge, self._state, legal, self.assumed, workers, scheduler)
+
+    def review(
+        self,
+        seat: int | None = None,
+        *,
+        games: int | None = None,
+        bots: BotSpecs | None = None,
+        seed: int = 0,
+        out: Location | None = None,
+        workers: int | None = None,
+        scheduler: Any = None,
+    ) -> Result:
+        """What each decision so far cost, as `kanbansim.review` gives it. It writes a page only to `out`."""
+        from kanbansim.api.review import review_of
+
+        judge = Judge.of(self._match, bots, games, seed)
+        return review_of(judge, self._history.steps(self._match.rules), seat, out, workers, scheduler)
 
     def _note_move(self, state: State, rules: Rules, choices: Choices, action: int) -> bool:
         if choices.count > 1:

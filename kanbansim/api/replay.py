@@ -13,13 +13,14 @@ from kanbansim.notation.actions import Notation
 from kanbansim.notation.effects import effects_of
 from kanbansim.notation.narration import narrate
 from kanbansim.notation.position import position
-from kanbansim.notation.steps import Step, steps_from_moves, steps_of
+from kanbansim.notation.steps import steps_from_moves, steps_of
 from kanbansim.paths import Location, settled
 from kanbansim.rules.loading import plain
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.columns import MOVES
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import Match
+from kanbansim.storage.person import saved_steps
 from kanbansim.storage.store import write_file
 from kanbansim.storage.stored import StoredRun
 
@@ -36,16 +37,21 @@ class StoredGame:
     def __init__(self, run: StoredRun, game: int, bots: BotSpecs | None = None) -> None:
         manifest = run.manifest
         self.number = game = whole_number("the game", game, 0, manifest.games - 1)
+        seating = manifest.seatings[game % len(manifest.seatings)]
+        self.bot_names = [run.bot_names[bot] for bot in seating]
+        self.match = match = Match(run.rule_set, manifest.players, (), (), 1, manifest.seed)  # the game, without bots
+        self.notation = Notation(match.rule_set, match.rules)
         chunk = next((chunk for chunk in manifest.chunks if chunk.first <= game < chunk.stop), None)
+        if chunk is None and manifest.persons_seat:  # a game of `play` that is not over
+            self.deal, self.steps = 0, saved_steps(run.path, manifest, match.rules)
+            if not self.steps:
+                raise BadInput(f"{run.path}: no move has been made in this game yet")
+            return
         if chunk is None:
             raise BadInput(f"{run.path}: is partial, and game {game} was not stored")
         row = run.read(chunk, "games").row(game - chunk.first, named=True)
         players = run.read(chunk, "players").filter(pl.col("game") == game)
-        seating = manifest.seatings[game % len(manifest.seatings)]
-        self.bot_names = [run.bot_names[bot] for bot in seating]
-        self.match = match = Match(run.rule_set, manifest.players, (), (), 1, manifest.seed)  # the game, without bots
-        self.deal, self.notation = row["deal"], Notation(match.rule_set, match.rules)
-        self.steps: list[Step] = []
+        self.deal, self.steps = row["deal"], []
         if MOVES in chunk.sha256:
             moves = run.read(chunk, MOVES)["moves"][game - chunk.first] or b""
             with contextlib.suppress(WrongMoves):

@@ -86,11 +86,13 @@ rule_set = together(
         "--set", multiple=True, metavar="KEY=VALUE", help="One value of the rules to change. Can be repeated."
     ),
 )
+workers = click.option("--workers", type=COUNT, metavar="N", help="How many cores to use. Default: all.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 playing_at_any_count = together(
     click.option("--seed", type=COUNT, metavar="S", help="The same seed gives the same games. Default: 0."),
     rule_set,
-    click.option("--workers", type=COUNT, metavar="N", help="How many cores to use. Default: all."),
-    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+    workers,
+    scheduler,
 )
 playing = together(
     click.option("--players", type=COUNT, metavar="N", help="From 1 to 4. Default: 4."), playing_at_any_count

@@ -182,6 +182,9 @@ def _scored(achievement: Achievement, pp: int) -> str:
 
 def result_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
     yield ""
+    if state.phase != Phase.OVER:
+        yield "The game is not over yet."
+        return
     yield "Result"
     if state.player_count == 1:
         solo = position(state, notation)["solo"]

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, SupportsInt, TypeVar
 
 from kanbansim.compiler.bits import has, members, size
+from kanbansim.compiler.records import duplicate
+from kanbansim.engine.hidden import mask
 from kanbansim.engine.layout import FIRST_EXIT
 from kanbansim.engine.packing import plan_cards, selection_cards
 from kanbansim.engine.phases import at_task, day_is_over, in_orientation, in_turn, is_automatic
@@ -67,6 +69,13 @@ def position(state: State, notation: Notation) -> Data:
         "meeting": _meeting(state, notation),
         "solo": _solo(state, notation) if state.player_count == 1 else None,
     }
+
+
+def view_of(state: State, seat: int, notation: Notation) -> Data:
+    """The position as a seat sees it. Seats count from 1."""
+    masked = duplicate(state)
+    mask(masked, seat - 1)
+    return position(masked, notation)
 
 
 def _name(names: Sequence[T], number: int) -> T | None:

@@ -61,7 +61,7 @@ def _numbers(by_name: dict[str, int]) -> str:
     return _joined(f"{title(name)} {number}" for name, number in by_name.items() if number)
 
 
-def _design(design: Data | None) -> str:
+def design_name(design: Data | None) -> str:
     return f"{title(design['model'])} {title(design['part']) if design['part'] else '(no part)'}" if design else "gap"
 
 
@@ -81,8 +81,8 @@ def player_summary(player: Data, notation: Notation) -> dict[str, str]:
         "Holds": _numbers({name: player[name] for name in ("banked_shifts", "books", "vouchers")}),
         "Speech": f"{speech['slotted']} slotted, {speech['generic']} Generic",
         "Parts": _numbers(player["parts"]),
-        "Desk": _joined(map(_design, player["desk"])),
-        "Upgraded": _joined(map(_design, player["upgraded"])),
+        "Desk": _joined(map(design_name, player["desk"])),
+        "Upgraded": _joined(map(design_name, player["upgraded"])),
         "Garages": _joined(
             f"{number}: {title(garage['car'])}" for number, garage in enumerate(player["garages"], 1) if garage["car"]
         ),
@@ -151,5 +151,5 @@ def board_summary(board: Data, notation: Notation) -> dict[str, str]:
         "Warehouses": _numbers(board["logistics"]["warehouses"]),
         "Recycling": _joined(map(title, board["recycling"])),
         **({"Awards": face_up_awards(board)} if notation.rules.awards_face_up else {}),
-        **{f"Designs, row {number}": _joined(map(_design, row)) for number, row in enumerate(design["display"], 1)},
+        **{f"Designs, row {number}": _joined(map(design_name, row)) for number, row in enumerate(design["display"], 1)},
     }

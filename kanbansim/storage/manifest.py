@@ -20,6 +20,7 @@ from kanbansim.storage.chunks import Chunk, Stored
 from kanbansim.storage.store import CHUNK_LOG, MANIFEST, append_to, write_file
 
 FORMAT = 2
+PERSON = "person"  # the name and kind, among the bots, of the seat that `play` gives to a person
 MOST_CHUNK_GAMES = 24_000
 _MOST_MANIFEST_BYTES = 100 * 10**6  # format 1 lists its chunks there: some 25 MB for a billion games
 _MOST_LINE_BYTES = 10_000
@@ -88,6 +89,12 @@ class Manifest(Series):
     @property
     def partial(self) -> bool:
         return self.more_planned or any(series.played < series.games for series in self.series.values())
+
+    @property
+    def persons_seat(self) -> int | None:
+        """Counted from 1, if this is a game of `play`."""
+        seats = (seat for seat, bot in enumerate(self.seatings[0], 1) if self.bots[bot].get("kind") == PERSON)
+        return next(seats, None)
 
     @model_validator(mode="after")
     def _agrees_with_itself(self) -> Self:

@@ -23,6 +23,8 @@ def check_same_games(folder: Path, stored: Manifest, wanted: Manifest, match: Ma
     if found := next(differences(then, now), None):
         key, was, is_now = found
         raise BadInput(f"{folder}: cannot be resumed: {key} was {was!r:.60} and is now {is_now!r:.60}")
+    if stored.persons_seat:  # no bot can play this game again, and `play` checks its moves
+        return
     if chunk := next((chunk for chunk in stored.chunks if not chunk.damage(folder, ["games"])), None):
         doubtful = not_fully_known(stored.bots)
         count = min(chunk.games, max(_DOUBTFUL_SAMPLE if doubtful else 1, int(_SAMPLE_COST / match.cost)))

@@ -1,0 +1,86 @@
+"""play, review and advise."""
+
+import contextlib
+import sys
+from typing import Any
+
+import click
+
+import kanbansim
+from kanbansim.cli import options
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+
+_MISTAKES_SHOWN = 5
+
+_judging = options.together(
+    options.games("The most playouts of a move. Default: 800."),
+    options.bots("Who finishes the playouts. Default: learned:noise=1."),
+    click.option("--seed", type=options.COUNT, metavar="S", help="Of the playouts. Default: 0."),
+    options.workers,
+    options.scheduler,
+    options.as_json,
+)
+
+
+@click.command(cls=options.InOrder)
+@click.option("--seat", type=options.COUNT, metavar="N", help="Yours. Default: 1.")
+@click.option("--players", type=options.COUNT, metavar="N", help="With you; 1 is the solo game. Default: 4.")
+@options.bots("Your rivals, in the order of their seats; a short list repeats. Default: learned.")
+@click.option("--seed", type=options.COUNT, metavar="S", help="Default: a new deal.")
+@options.rule_set
+@options.out()
+@click.option("--resume", is_flag=True, help="Go on with the game in --out, or with your last unfinished one.")
+@options.workers
+@click.option("--json", "as_json", is_flag=True, help="Show the game on stderr, and print how it stands as JSON.")
+def play(as_json: bool, **chosen: Any) -> None:
+    """Play a game yourself, against bots or solo."""
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        run = kanbansim.play(**options.given(chosen))
+    if as_json:
+        scores = None if run.partial else run.players.collect()["pp"].to_list()
+        print_json(run.document | {"seat": run.manifest.persons_seat, "over": not run.partial, "scores": scores})
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.argument("game", type=options.COUNT, required=False)
+@click.option("--seat", type=options.COUNT, metavar="N", help="Only this one. Default: all.")
+@options.out("The page. Default: DIR/review-GAME.html.")
+@_judging
+def review(folder: str, as_json: bool, **chosen: Any) -> None:
+    """Find the mistakes in a stored game, and what each cost."""
+    from kanbansim.api.review import Reviewed
+    from kanbansim.reports.review_tables import cost_phrase
+
+    result = kanbansim.review(folder, **options.given(chosen))
+    if as_json:
+        print_json(result.document)
+        return
+    assert isinstance(result, Reviewed)
+    for line in (f"{result.summary}.", *result.notes, "", *result.losses):
+        print_text(line)
+    mistakes = result.document["mistakes"]
+    for number, row in enumerate(mistakes[:_MISTAKES_SHOWN], 1):
+        click.echo(f"\n{number}. [{row['mark']}] Seat {row['seat']}, day {row['day']}, decision {row['decision']}")
+        for label, text in (("Played", row["action"]), ("Better", row["best"]), ("Cost", cost_phrase(row))):
+            print_text(f"   {label + ':':8}{text}", " " * 11)
+    click.echo(f"\nThe page has the other {len(mistakes) - _MISTAKES_SHOWN}." * (len(mistakes) > _MISTAKES_SHOWN))
+    print_path("Review", result.path)
+
+
+@click.command(cls=options.InOrder)
+@click.argument("position", metavar="POSITION.json")
+@options.rule_set
+@_judging
+def advise(as_json: bool, **chosen: Any) -> None:
+    """Rank the moves of a position, such as one from your own table."""
+    result = kanbansim.advise(**options.given(chosen))
+    if as_json:
+        print_json(result.document)
+        return
+    for line in (f"{result.summary}.", *result.notes):
+        print_text(line)
+    moves = result.tables["moves"]
+    print_table(moves, "action", "loss_pp", "verdict", "win_chance")
+    click.echo()
+    print_text(moves.note)

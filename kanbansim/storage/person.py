@@ -1,0 +1,74 @@
+"""A person's game as a run of one game.
+
+Until it is over the run is partial: it has no rows, and run.json holds the moves so far. So no table ever counts a game
+that was not finished.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from kanbansim.bots.loading import Bot, Parameters
+from kanbansim.compiler.records import blanks
+from kanbansim.engine.layout import Rules
+from kanbansim.engine.moves import WrongMoves
+from kanbansim.engine.state import State
+from kanbansim.errors import BadInput
+from kanbansim.notation.history import steps_so_far
+from kanbansim.notation.steps import Step, dealt
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.outcomes import Outcome, Recorded, record_outcome
+from kanbansim.simulation.tables import recorded_tables
+from kanbansim.storage.chunks import write_chunk
+from kanbansim.storage.manifest import PERSON, Manifest, read_manifest, write_log, write_manifest
+from kanbansim.storage.store import MANIFEST
+
+
+class Person(Bot):
+    """Holds a person's seat at a table of bots. It is never asked for a move."""
+
+    def __init__(self) -> None:
+        super().__init__(Parameters(name=PERSON, kind="random"))
+
+    def stored(self) -> dict[str, Any]:
+        return {"name": PERSON, "kind": PERSON}
+
+
+def saved_steps(folder: Path, manifest: Manifest, rules: Rules) -> list[Step]:
+    """The game as far as it has been played. It is refused unless it comes out as it was saved."""
+    start, moves = dealt(rules, manifest.seed, 0), manifest.details.get("moves", [])
+    with suppress(WrongMoves, ValueError, TypeError):
+        steps = steps_so_far(start, rules, bytes(list(moves)))
+        if (steps[-1].after if steps else start).ledger.moves == manifest.details.get("moves_hash", start.ledger.moves):
+            return steps
+    raise BadInput(
+        f"{folder / MANIFEST}: its moves are not those of its game: it is damaged, or the engine has changed"
+    )
+
+
+def save_moves(folder: Path, manifest: Manifest, moves: Sequence[int], now: State) -> None:
+    manifest.details = {"moves": list(moves), "moves_hash": int(now.ledger.moves)}
+    write_manifest(folder, manifest)
+
+
+def save_rows(folder: Path, manifest: Manifest, match: Match, moves: bytes, end: State) -> None:
+    """Of the finished game, unless they are there and whole."""
+    if manifest.chunks and not manifest.chunks[0].damage(folder):
+        return
+    outcomes = match.dealt(blanks(Outcome, 1), 0)
+    record_outcome(outcomes[0], end, match.rules)
+    tables = recorded_tables(match, 0, [Recorded(outcomes, moves)])
+    kept = {table: tables[table][list(columns)] for table, columns in manifest.columns.items()}
+    manifest.chunks = [write_chunk(folder, range(1), kept)]
+    write_log(folder, manifest)
+
+
+def last_unfinished(runs: Path) -> Path:
+    """The folder of the game that a person moved in last."""
+    for path in sorted(runs.glob(f"*/{MANIFEST}"), key=lambda path: -path.stat().st_mtime_ns):
+        with suppress(BadInput):
+            manifest = read_manifest(path.parent)
+            if manifest.persons_seat and manifest.partial:
+                return path.parent
+    raise BadInput(f"{runs} holds no unfinished game of `kanbansim play`; give the game's folder as --out")

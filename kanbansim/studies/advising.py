@@ -1,0 +1,69 @@
+"""The moves of one position, ranked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from kanbansim.engine.state import State
+from kanbansim.notation.actions import Notation
+from kanbansim.simulation.outcomes import Records
+from kanbansim.simulation.progress import progress
+from kanbansim.simulation.workers import Workers
+from kanbansim.stats.estimates import Estimate, side_of
+from kanbansim.stats.table import Row, Table, estimate_in
+from kanbansim.studies.judging import LEAST_GAMES, MARGIN_PP, Judge, gap, mean
+
+_CONTENDERS = 6  # they get all the playouts
+_SHARE = 4  # choosing among them takes this part of the playouts, and so does each other move
+_ROUNDS = 3  # of measuring, if the best is surely beaten in one
+_VERDICTS = {"inside": "as good", "across": "may be as good", "outside": "worse"}
+
+
+def ranked_moves(judge: Judge, state: State, legal: Sequence[int], workers: Workers, most: int | None = None) -> Table:
+    """The best move first, then the others by their cost. `most` keeps only so many of the likeliest."""
+    question, notation = judge.question(state, legal), Notation(judge.match.rule_set, judge.match.rules)
+    guesses = question.screen(len(legal))
+    actions, few = list(guesses)[:most], max(LEAST_GAMES, judge.games // _SHARE)
+    contenders, others = actions[:_CONTENDERS], actions[_CONTENDERS:]
+    with progress("Playing out", few + judge.games + few * bool(others), unit="reshuffles") as advance:
+        play = partial(workers.play, advance=advance)
+        best = question.best_of({action: guesses[action] for action in contenders}, few, play)
+        for first in range(0, _ROUNDS * judge.games, judge.games):
+            samples: dict[int, Records] = {}
+            for group, games in ((contenders, judge.games), (others, few)):
+                if group:
+                    samples |= zip(group, question.fresh(group, range(first, first + games), play).T, strict=True)
+            losses = {action: gap("pp", samples[best]["lead"], each["lead"]) for action, each in samples.items()}
+            chosen, tests = best, max(1, len(actions) - 1)
+            rival = min(losses, key=lambda action: losses[action].interval(tests)[1])
+            if losses[rival].interval(tests)[1] >= 0:
+                break
+            best = rival
+            contenders, others = list(dict.fromkeys([*contenders, best])), [each for each in others if each != best]
+    rows: list[Row] = [
+        {
+            "action": notation.action(state, action).name,
+            "loss_pp": replace(losses[action], is_exact=action == chosen),
+            "verdict": "best" if action == chosen else _verdict(losses[action], tests),
+            "win_chance": mean("win_share", samples[action]["win"]),
+            "loss_win": replace(
+                gap("win_share", samples[chosen]["win"], samples[action]["win"]), is_exact=action == chosen
+            ),
+            "lead": mean("pp", samples[action]["lead"]),
+        }
+        for action in actions
+    ]
+    rows.sort(key=lambda row: (row["verdict"] != "best", estimate_in(row, "loss_pp").value))
+    headings = {"action": "Move", "loss_pp": "Cost, PP", "loss_win": "Cost in win chance"}
+    headings |= {"lead": "Score, PP"} if judge.match.players == 1 else {}
+    note = (
+        f"A cost is in PP of {'final score' if judge.match.players == 1 else 'final lead'} against the best move, by "
+        f"{judge.method}. That move was chosen first, and all were then measured afresh, so one that is about as good "
+        "may show a cost below 0."
+    )
+    return Table("The moves", note, rows, tests, signed=("loss_win",), headings=headings)
+
+
+def _verdict(loss: Estimate, tests: int) -> str:
+    side = side_of(loss, -MARGIN_PP, MARGIN_PP, tests)
+    return "better" if side == "outside" and loss.value < 0 else _VERDICTS[side]

@@ -1,0 +1,76 @@
+"""A game between a person and bots, which is always at the person's decision or at the end."""
+
+from collections.abc import Iterator
+
+from kanbansim.bots.roster import Roster
+from kanbansim.bots.seats import ask
+from kanbansim.compiler.records import blank
+from kanbansim.engine.actions import Choices
+from kanbansim.engine.game import legal_actions
+from kanbansim.engine.layout import Rules
+from kanbansim.engine.state import State
+from kanbansim.notation.actions import Notation
+from kanbansim.notation.history import moves_of, next_move
+from kanbansim.notation.steps import Step, dealt, steps_from
+from kanbansim.rules.terms import NONE
+from kanbansim.simulation.match import Match
+
+
+class Sitting:
+    def __init__(self, match: Match, seat: int, moves: bytes = b"") -> None:
+        """The match has one seating. `seat` counts from 1, and `moves` are everyone's so far."""
+        self.match, self.seat = match, seat
+        self.notation = Notation(match.rule_set, match.rules)
+        self.names = [match.bots[number].name for number in match.seatings[0]]
+        self._start(moves)
+
+    @property
+    def over(self) -> bool:
+        return not self.legal
+
+    @property
+    def moves(self) -> bytes:
+        return moves_of(self.steps)
+
+    @property
+    def news(self) -> list[Step]:
+        """The person's last decision, and all that has happened since."""
+        return self.steps[self._last_decision() or 0 :]
+
+    def move(self, action: int) -> None:
+        self._play(bytes([self.legal.index(action)]))
+
+    def undo(self) -> Step | None:
+        """Take back the person's last decision, if they have made one."""
+        last = self._last_decision()
+        if last is None:
+            return None
+        undone = self.steps[last]
+        self._start(moves_of(self.steps[:last]))
+        return undone
+
+    def _last_decision(self) -> int | None:
+        own = (at for at, step in enumerate(self.steps) if step.is_decision and step.before.seat == self.seat - 1)
+        return max(own, default=None)
+
+    def _start(self, moves: bytes) -> None:
+        match = self.match
+        self._roster = Roster(match.bots, match.players)
+        self._seating = self._roster.seating(match.seatings[0])
+        self.state = dealt(match.rules, match.seed, 0)
+        self.steps: list[Step] = []
+        self._play(moves)
+
+    def _play(self, moves: bytes) -> None:
+        rules, choices = self.match.rules, blank(Choices)
+        with self._roster.blaming_guests(lambda: "this game"):
+            self.steps += steps_from(self.state, rules, self._choose, iter(moves))
+        self.state = self.steps[-1].after if self.steps else self.state
+        legal_actions(self.state, rules, choices)
+        self.legal: list[int] = choices.actions[: choices.count].tolist()
+
+    def _choose(self, known: Iterator[int], state: State, rules: Rules, choices: Choices) -> int:
+        # A bot is asked even for a move that is known, so that after an undo or a pause it has the plans that it had.
+        own = NONE if state.seat == self.seat - 1 else ask(self._seating, state, rules, choices)
+        made = next_move(known, state, rules, choices)
+        return own if made == NONE else made

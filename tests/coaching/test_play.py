@@ -1,0 +1,169 @@
+"""A person at the keyboard."""
+
+import importlib
+import io
+import json
+import random
+import re
+import sys
+
+import pytest
+
+import kanbansim
+from kanbansim.api.dialogue import Dialogue
+from kanbansim.compiler.records import duplicate
+from kanbansim.engine.hidden import reshuffle
+from kanbansim.simulation.match import Match
+from kanbansim.studies.sitting import Sitting
+from tests.conftest import ROOT
+
+TABLE = ("--players", 2, "--bots", "heuristic", "--seed", 5, "--seat", 2)
+TO_THE_END = ["1"] * 400
+
+
+@pytest.fixture
+def play(cli, monkeypatch):
+    def typing(lines, *options):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        return cli("play", *options)
+
+    return typing
+
+
+def saved(folder):
+    return kanbansim.Run(folder).manifest.details["moves"]
+
+
+def test_a_finished_game_is_an_ordinary_run_however_often_it_was_left_or_taken_back(play, cli):
+    whole = play(TO_THE_END, *TABLE, "--out", "whole", "--json")
+    assert play(["1"] * 9 + ["2", "undo", "quit"], *TABLE).status == 0
+    assert play(["1"] * 12, "--resume").status == 0
+    pieces = json.loads(play(TO_THE_END, "--resume", "--json").out)
+    run, result = kanbansim.load("whole"), json.loads(whole.out)
+    assert saved(pieces["run"]) == saved("whole")
+    assert result["over"] and result["scores"] == pieces["scores"] == run.game(0).scores
+    assert run.players.collect()["bot"].to_list() == ["heuristic", "person"]
+    assert run.scan("days").collect()["day"].max() == run.games.collect()["days"][0]
+    assert "Seat 2 (person)" in cli("replay", "whole", 0).out and "Result" in whole.err
+    assert "no unfinished game" in play([], "--resume").err
+    assert "cannot be resumed" in cli("simulate", "--resume", "--out", "whole", *TABLE[:-2]).err
+
+    next((run.path / "players").iterdir()).write_bytes(b"lost")
+    assert "Result" in play([], "--resume", "--out", "whole").out
+    assert kanbansim.load("whole").game(0).scores == result["scores"]
+
+
+def test_the_bots_play_as_they_do_without_a_person():
+    match = Match.of(3, "heuristic", 8)
+    expected, sitting = kanbansim.Game(3, 8).play_out("heuristic"), Sitting(match, 2)
+    for step in expected._history.steps(match.rules):
+        if step.is_decision and step.before.seat == 1:
+            sitting.move(sitting.legal[-1])
+            sitting.undo()
+            sitting.move(step.taken)
+        if step.before.day > 4:
+            break
+    assert len(sitting.moves) > 60 and expected._history.stretches[0][1].startswith(sitting.moves)
+
+
+def test_an_unfinished_game_has_no_rows_but_replays_and_is_reviewed(play, cli):
+    play([], "--players", 2, "--out", "new")
+    assert "no move has been made" in cli("replay", "new", 0).err
+    play(["1"] * 5, *TABLE, "--out", "game")
+    run = kanbansim.Run("game")
+    assert run.partial and run.players.collect().is_empty() and run.game(0).seat == 2
+    assert cli("replay", "game", 0).out.endswith("The game is not over yet.\n")
+    assert cli("replay", "game", 0, "--format", "html").status == 0
+    review = json.loads(cli("review", "game", "--seat", 2, "--games", 32, "--json").out)
+    assert (review["over"], len(review["decisions"])) == (False, 5)
+
+
+def test_what_is_typed_is_understood_or_explained(play):
+    slips = ["0", "9", "-1", "1.5", "1 2", "²", "\x1b[A", "take", "", "undo", "help"]
+    result = play([*slips, "quit"], "--seed", 1, "--players", 2, "--out", "slips")
+    assert saved("slips") == [] and "\x1b" not in result.out
+    assert result.out.count("is not one of the moves") == 7
+    assert "could be move 1, 2, 3 or 4" in result.out and "no move to take back" in result.out
+    for number, typed in enumerate([" 2 ", "2.", "#2", "02", "BOOK", "take space 2 of section 0 (1 Book)"]):
+        play([typed], "--seed", 1, "--players", 2, "--bots", "random", "--out", number)
+        assert saved(str(number))[0] == 1, typed
+
+
+def test_a_hint_names_a_move_by_its_number(play):
+    result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
+    assert re.search(r" 3\. take space 3 .*\n +the best found", result.out)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--resume", "--seed", 6), "seed was 5 and is now 6"),
+        (("--resume", "--seat", 1), "--seat was 2 and is now 1"),
+        (("--resume", "--players", 3), "--players was 2 and is now 3"),
+        (("--resume", "--bots", "greedy"), "bots"),
+        (("--resume", "--rules", "nice-sandra"), "rules"),
+        (("--players", 2), "already holds a run"),
+        (("--seat", 5), "--seat"),
+        (("--players", 2, "--bots", "random,greedy"), "you have 1 rival"),
+    ],
+)
+def test_a_slip_is_refused_and_leaves_the_game_as_it_was(play, tmp_path, options, cause):
+    play(["1"] * 3, *TABLE, "--out", "game")
+    before = (tmp_path / "game/run.json").read_bytes()
+    result = play(["1"], *options, "--out", "game")
+    assert (result.status, cause in result.err) == (2, True), result.err
+    assert (tmp_path / "game/run.json").read_bytes() == before
+
+
+def test_damaged_moves_and_runs_between_bots_are_refused(play, cli, tmp_path):
+    play(["1"] * 3, *TABLE, "--out", "game")
+    manifest = json.loads((path := tmp_path / "game/run.json").read_text())
+    for moves in ([200], [-1], "abc", 10**12, None, [[0]], manifest["details"]["moves"][:-1]):
+        path.write_text(json.dumps(manifest | {"details": manifest["details"] | {"moves": moves}}))
+        assert "its moves are not those of its game" in cli("replay", "game", 0).err, moves
+    assert "its moves are not those of its game" in play(["1"], "--resume", "--out", "game").err
+    kanbansim.simulate(1, out="bots")
+    assert "games between bots" in play(["1"], "--resume", "--out", "bots").err
+
+
+@pytest.mark.parametrize(
+    ("players", "rules"),
+    [
+        (4, None),
+        (2, ["planner", "delayed-tuning", "nice-sandra"]),
+        (3, ROOT / "data/examples/new-forms.toml"),
+        (1, {"solo": {"pp": 99}}),
+    ],
+)
+def test_every_screen_fits_offers_every_move_and_tells_no_secret(capsys, players, rules):
+    name = "\x1b[31m" + "long " * 30
+    sitting = Sitting(Match.of(players, {"name": name, "kind": "random"}, 3, rules), players)
+    dialogue, luck, meetings = Dialogue(sitting, None, lambda: None), random.Random(1), 0
+
+    def screen():
+        dialogue._show()
+        return capsys.readouterr().out
+
+    while not sitting.over:
+        shown, state = screen(), sitting.state
+        assert max(map(len, shown.splitlines())) <= 80 and "\x1b" not in shown
+        numbers = re.findall(r"  (\d+)\. ", shown.rpartition("\n\n")[2])
+        assert sorted(map(int, numbers)) == list(range(1, len(sitting.legal) + 1))
+        assert set(re.findall(r"Seat (\d): pick goal", shown)) <= {str(players)}
+        meetings += "pick a goal for the next meeting\n" in shown
+        sitting.state = duplicate(state)
+        reshuffle(sitting.state, sitting.match.rules, players - 1, 7)
+        assert screen() == shown
+        sitting.state = state
+        sitting.move(luck.choice(sitting.legal))
+    assert max(map(len, screen().splitlines())) <= 80
+    assert meetings or players == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
+def test_a_whole_game_is_played_through_a_terminal(monkeypatch, capsys):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    importlib.import_module("review_quality").terminal(1, {})
+    printed = capsys.readouterr().out
+    assert re.findall(r"exit status (\d+)", printed) == ["130", "0"]
+    assert "has 80 columns" in printed and "over: True" in printed
