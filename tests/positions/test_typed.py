@@ -37,7 +37,7 @@ def test_the_example_is_the_one_in_the_docs_and_needs_no_guess():
 def test_other_spellings_give_the_same_position():
     spelled = {
         "phase": "Turn",
-        "final_goal": "6",
+        "final_goal": 6.0,
         "sandra": "assembly_top",
         "players.1.pp": "22",
         "players.1.books": 2.0,

@@ -81,6 +81,8 @@ class Entry:
 
     def word(self) -> str:
         """Cards are named by numbers, which a person types without quotes."""
+        if isinstance(self.value, float) and self.value.is_integer():
+            return str(int(self.value))
         if type(self.value) not in (str, int):
             self.refuse(f"should be a name, not {quoted(self.value)}")
         return clipped(str(self.value))
