@@ -30,6 +30,8 @@ def small(arguments):
         return [*arguments, "--games", "6"]
     if arguments[0] == "train":
         return [*arguments, "--games", "40", "--test-games", "8"]
+    if arguments[0] in ("review", "advise"):
+        return [*arguments, "--games", "32"]
     if arguments[0] not in ("balance", "simulate", "compare", "sweep", "check", "tournament"):
         return arguments
     asked = int(arguments[arguments.index("--games") + 1]) if "--games" in arguments else None
