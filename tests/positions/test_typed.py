@@ -82,6 +82,35 @@ def test_in_the_morning_the_figure_at_the_top_moves_first():
     assert last.apply(last.legal_actions()[0]).state["phase"] == "turn"
 
 
+def test_a_meeting_is_typed_with_its_speakers():
+    meeting = {
+        "phase": "meeting",
+        "seat": 2,
+        "players.1.played_goal": True,
+        "players.1.performance_goals": [18, 25],
+        "players.1.speech.slotted": 3,
+        "meeting.table": [1, 8, 29, 20, {"goal": 16, "speakers": [1]}],
+    }
+    game = Game.from_state(table(meeting))
+    assert game.state["players"][0]["speech"]["aside"] == 1
+    assert "speak on goal 16 (stored Battery or Electronics parts)" in map(str, game.legal_actions())
+    with pytest.raises(BadInput, match="should have 5 Performance Goals"):
+        Game.from_state(table(meeting | {"meeting.table": [1, 8, 29, 20]}))
+
+
+@pytest.mark.parametrize("day", [3, 9])
+def test_the_solo_example_in_the_docs_needs_only_the_cards_in_view(day):
+    (sample,) = re.findall(
+        r'```json\n("solo".*?)```', (ROOT / "docs/positions.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    data = table({"day": day, "players.1.performance_goals": [16, 18, 25, 2]}) | json.loads(f"{{{sample}}}")
+    game = Game.from_state(data | {"players": data["players"][:1], "factory_goals": data["factory_goals"][::2]})
+    solo = game.state["solo"]
+    assert game.assumed == () and len(solo["pile"]) == 3 and len(solo["plans_taken"]) == 2
+    assert day > 4 or solo["plan_deck"][3:] == ["reshuffle"]
+    assert game.play_out().over
+
+
 def test_a_double_upgrade_is_told_from_the_parts_value():
     state = Game.from_state(table({"players.1.double_upgraded": True, "rnd.part_values": {"body": 3}})).state
     assert state["rnd"]["double_upgraded_parts"] == ["body"]

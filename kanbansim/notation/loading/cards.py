@@ -34,7 +34,7 @@ def _read_kanban_cards(table: Table) -> None:
         Box.of_names("Kanban card", table.notation.kanban_cards, table.chance),
         table["logistics"]["kanban_deck"],
     )
-    count = int(table.rules.setup.kanban_hand)
+    count = table.rules.setup.kanban_hand
     hands = [_hand(table, seat, entry["kanban_cards"], box, count) for seat, entry, _ in table.each_player()]
     known = box.take_each(deck)
     for (_, entry, player), hand in zip(table.each_player(), hands, strict=True):
@@ -83,22 +83,18 @@ def _read_room(table: Table, box: Box) -> None:
         player.played_goal = written["played_goal"].switch()
         written["played_goal"].require(speaking or not player.played_goal, "is true only during a meeting")
     played = sum(bool(player.played_goal) for _, _, player in table.each_player())
-    picks = int(rules.solo.goals_picked) if table.is_solo else len(table.players)
+    picks = rules.solo.goals_picked if table.is_solo else len(table.players)
     goals = entry.items()
     if table.phase == Phase.NEXT_GOAL or state.players[0].fired == Firing.MEETING:
         entry.require(len(goals) < (picks if table.is_solo else 1), "the last meeting's goals have been discarded")
     else:
-        count = max(int(rules.room), picks * bool(state.meetings)) + played
+        count = max(rules.room, picks * bool(state.meetings)) + played
         since = f", since played_goal is true of {amount(played, 'player')}" if speaking else ""
         entry.require(len(goals) == count, f"should have {amount(count, 'Performance Goal')}{since}")
 
     room.count = len(goals)
     for place, written in enumerate(goals):
-        goal = (
-            written.table(("goal", "speakers"))
-            if isinstance(written.value, dict)
-            else Entry({"goal": written.value}, written.path)
-        )
+        goal = written.table_or_its("goal", ("speakers",))
         card = room.goals[place] = box.take(goal["goal"].needed("its number"))
         speakers, most = goal["speakers"].set_of(table.figure), int(rules.goals[card].multiplier_count)
         goal["speakers"].require(not has(speakers, SANDRA), "Sandra does not speak")
@@ -119,7 +115,7 @@ def _read_demand(table: Table) -> None:
     box, tiles = Box.of_names("Demand tile", MODEL_NAMES, table.chance), assembly["demand"].items()
     example = 'such as {"model": "city", "tokens": 2}'
     assembly["demand"].require(
-        len(tiles) == rules.demand_face_up, f"should have {amount(int(rules.demand_face_up), 'tile')}, {example}"
+        len(tiles) == rules.demand_face_up, f"should have {amount(rules.demand_face_up, 'tile')}, {example}"
     )
     for place, written in enumerate(tiles):
         tile = written.table(("model", "tokens"))
@@ -134,7 +130,7 @@ def read_factory_goals(table: Table) -> None:
     entry, groups = table.position["factory_goals"], in_box(table.notation.rule_set.factory_goals.groups)
     tiles = [item.table(("group", "number", "tokens", "earned_by")) for item in entry.items()]
     of_group = [tile["group"].one_of("group of Factory Goals", list(groups)) for tile in tiles]
-    dealt = int(table.rules.factory_dealt)
+    dealt = table.rules.factory_dealt
     for number, (name, group) in enumerate(groups.items()):
         own = [tile for tile, its_group in zip(tiles, of_group, strict=True) if its_group == number]
         example = f'{{"group": "{name}", "number": {group.tiles[0]}}}'

@@ -22,10 +22,8 @@ def read_cars(table: Table) -> None:
     _read_test_track(table)
 
     names = [name for place, name in table.notation.conveyor_places.items() if place < FIRST_EXIT]
-    conveyor, supply = (
-        table["assembly"]["conveyor"].table(names, place_spelling),
-        table["supply"]["cars"].table(MODEL_NAMES),
-    )
+    conveyor = table["assembly"]["conveyor"].table(names, place_spelling)
+    supply = table["supply"]["cars"].table(MODEL_NAMES)
     state.conveyor[:] = NONE
     state.conveyor[: len(names)] = [conveyor[name].among("model", MODEL_NAMES) for name in names]
     for model, name in enumerate(MODEL_NAMES):
@@ -50,8 +48,8 @@ def read_cars(table: Table) -> None:
 
 def _read_test_track(table: Table) -> None:
     state, rnd, claims = table.state, table["rnd"], table["turn"]["claims"]
-    state.pace_car = rnd["pace_car"].number(0, int(table.rules.lap) - 1)
-    cars = [car.among("model", MODEL_NAMES) for car in rnd["test_track"].items(int(table.rules.queue_limit), "cars")]
+    state.pace_car = rnd["pace_car"].number(0, table.rules.lap - 1)
+    cars = [car.among("model", MODEL_NAMES) for car in rnd["test_track"].items(table.rules.queue_limit, "cars")]
     state.queue_length, state.queue[: len(cars)] = len(cars), cars
     state.turn.claims = gaps = cars.count(NONE)
     may_claim = has(state.turn.departments, Department.RND) or table.broke_off
@@ -61,15 +59,10 @@ def _read_test_track(table: Table) -> None:
 
 
 def _read_garages(table: Table, seat: int, entry: Entry, player: Player) -> None:
-    rules, count = table.rules, int(table.rules.open_garages) + 1
+    rules, count = table.rules, table.rules.open_garages + 1
     written = entry["garages"].items(count, "garages")
     written += [Entry(None, f"{entry['garages'].path}.{number + 1}") for number in range(len(written), count)]
-    garages = [
-        (Entry({"car": garage.value}, garage.path) if isinstance(garage.value, str) else garage).table(
-            ("car", "tile", "unflipped")
-        )
-        for garage in written
-    ]
+    garages = [garage.table_or_its("car", ("tile", "unflipped")) for garage in written]
     player.garages[:] = NONE
     for number, garage in enumerate(garages):
         model = player.garages[number] = garage["car"].among("model", MODEL_NAMES)
@@ -79,9 +72,7 @@ def _read_garages(table: Table, seat: int, entry: Entry, player: Player) -> None
             player.testable |= rules.model_designs[model]
         if garage["unflipped"].switch():
             is_delayed = rules.delayed and (number < count - 1 or rules.padlock_delayed)
-            garage["unflipped"].require(
-                is_delayed and model != NONE, "only a tile under a car, in Delayed Tuning, can be"
-            )
+            garage["unflipped"].require(is_delayed and model != NONE, "needs Delayed Tuning, and a car on the tile")
             player.unflipped |= bit(number)
     is_open = has(player.certified, Department.ASSEMBLY) or not garages[-1]["car"].given
     garages[-1].require(is_open, f"is locked until {table.name(seat)} is certified in Assembly")
@@ -96,15 +87,10 @@ def _read_garages(table: Table, seat: int, entry: Entry, player: Player) -> None
 def _read_garage_tiles(table: Table, seat: int, entry: Entry, written: list[Entry]) -> None:
     rules, player = table.rules, table.state.players[seat]
     *tiles, padlock = table.notation.garage_tiles[seat]
-    written[-1].agrees(
-        lambda tile: gain_in(tile, [*tiles, padlock]), padlock, f"the padlock tile is {gain_phrase(padlock)}"
-    )
-    box = Box(
-        "garage tile",
-        [gain_phrase(tile) for tile in tiles],
-        lambda tile: gain_phrase(gain_in(tile, tiles)),
-        table.chance,
-    )
+    known = f"the padlock tile is {gain_phrase(padlock)}"
+    written[-1].agrees(lambda tile: gain_in(tile, [*tiles, padlock]), padlock, known)
+    faces = list(map(gain_phrase, tiles))
+    box = Box("garage tile", faces, lambda tile: gain_phrase(gain_in(tile, tiles)), table.chance)
     placed, covered = [box.take(tile) for tile in written[:-1]], _garages_with_tiles(table, seat, written[:-1])
     for garage, tile in enumerate(written[:-1]):
         tile.require(garage in covered or not tile.given, "this garage has no tile yet")
@@ -114,7 +100,7 @@ def _read_garage_tiles(table: Table, seat: int, entry: Entry, written: list[Entr
 
     unknown = [garage for garage in covered if placed[garage] == NONE]
     yet_to_pay = any(not has(player.parked & ~player.unflipped, garage) for garage in unknown)
-    if unknown and len({gain_phrase(tiles[tile]) for tile in box.left}) > 1 and (yet_to_pay or rules.delayed):
+    if unknown and len({faces[tile] for tile in box.left}) > 1 and (yet_to_pay or rules.delayed):
         table.assume(entry["garages"], "the tiles that are left out are dealt at random")
     player.garage_tiles[:] = NONE
     player.garage_tiles[covered] = box.deal(entry["garages"], [placed[garage] for garage in covered])

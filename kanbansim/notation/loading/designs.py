@@ -18,7 +18,7 @@ def read_designs(table: Table) -> None:
     box = Box("design", table.notation.designs, design_in, table.chance)
 
     def with_parts(entry: Entry, designs: list[int]) -> list[int]:
-        entry.require(not as_set(set(designs) - {NONE}) & ~int(rules.designs_with_parts), "holds a design with no part")
+        entry.require(not as_set(set(designs) - {NONE}) & ~rules.designs_with_parts, "holds a design with no part")
         return designs
 
     for _, entry, player in table.each_player():
@@ -30,18 +30,18 @@ def read_designs(table: Table) -> None:
     state.solo.retired = as_set(with_parts(solo["retired"], box.take_seen(solo["retired"])))
 
     rows = design["display"].needed("its rows of designs, each from left to right").items()
-    design["display"].require(len(rows) == rules.rows, f"should have {amount(int(rules.rows), 'row')}")
+    design["display"].require(len(rows) == rules.rows, f"should have {amount(rules.rows, 'row')}")
     for number, row in enumerate(rows):
         row.require(len(row.items()) == rules.columns, f"should have {rules.columns} designs, with null for a gap")
         state.display[number, : rules.columns] = box.take_each(row)
 
-    offices = design["first_office"].items(int(rules.rows), "stacks")
+    offices = design["first_office"].items(rules.rows, "stacks")
     design["first_office"].require(
         len(offices) in (0, rules.rows), "should have a stack for each row, with [] for an empty one"
     )
     written = [_stack_in(entry, box) for entry in (*offices, design["central"])]
     pile = with_parts(solo["pile"], _stack_in(solo["pile"], box))
-    stack(state.solo.pile, box.deal(solo["pile"], pile, among=int(rules.designs_with_parts)))
+    stack(state.solo.pile, box.deal(solo["pile"], pile, among=rules.designs_with_parts))
     if not offices:
         written[:0] = _likely_offices(table, len(box.left) - written[0].count(NONE))
     dealt = [box.deal(design["first_office"], cards) for cards in written[:-1]]
@@ -87,15 +87,13 @@ def read_upgrades(table: Table) -> None:
         return int(min((upgrades[part] - doubled) * rules.upgrade_steps + doubled * rules.double_steps, rules.top_step))
 
     values, entry = rnd["part_values"].table(PART_NAMES), rnd["double_upgraded_parts"]
-    higher = (
-        part
-        for part, name in enumerate(PART_NAMES)
-        if upgrades[part]
-        and values[name].number(default=-1)
-        == rules.part_values[step(part, True)]
-        != rules.part_values[step(part, False)]
-    )
-    state.doubled_parts = entry.names("part", PART_NAMES) if entry.given else as_set(higher)
+
+    def looks_doubled(part: int) -> bool:
+        single, double = (rules.part_values[step(part, doubled)] for doubled in (False, True))
+        return single != double and values[PART_NAMES[part]].number(default=NONE) == double
+
+    by_value = as_set(part for part, count in enumerate(upgrades) if count and looks_doubled(part))
+    state.doubled_parts = entry.names("part", PART_NAMES) if entry.given else by_value
     _check_double_upgrades(table, entry)
     for part, name in enumerate(PART_NAMES):
         doubled = bool(has(state.doubled_parts, part))

@@ -63,6 +63,11 @@ class Entry:
             tidy[key] = value
         return Entry(tidy, self.path)
 
+    def table_or_its(self, key: str, others: Iterable[str]) -> "Entry":
+        """An object, or the value of its main key alone."""
+        whole = self.value if isinstance(self.value, dict) else {key: self.value}
+        return Entry(whole, self.path).table((key, *others))
+
     def items(self, most: int = MOST, what: str = "entries") -> list["Entry"]:
         values = self.value if self.given else []
         if not isinstance(values, list | tuple):

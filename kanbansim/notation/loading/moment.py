@@ -86,7 +86,7 @@ def read_calendar(table: Table) -> None:
     state.weeks, state.meetings = position["weeks"].number(), position["meetings"].number()
     state.meeting_due, state.cut_off = position["meeting_due"].switch(), position["cut_off"].switch()
     day = position["day"]
-    state.day = day.number(0, int(rules.last_day)) if day.given else _likely_day(table)
+    state.day = day.number(0, rules.last_day) if day.given else _likely_day(table)
     if has(phases.ORIENTATION, state.phase):
         day.require(state.day == 0, "the orientation comes before day 1, and is day 0")
     elif not (has(_AFTER_A_GAIN, state.phase) or table.broke_off):
@@ -106,7 +106,7 @@ def read_calendar(table: Table) -> None:
     can_be_due = state.day > 0 and state.phase not in (Phase.SELECTION, Phase.MEETING, Phase.NEXT_GOAL)
     position["meeting_due"].require(can_be_due or not state.meeting_due, "a meeting is due only during the day's work")
     if state.day <= 1:
-        start = int(rules.sandra.start)
+        start = rules.sandra.start
         stays = state.workstations[SANDRA] == start and not state.sandra_beside
         position["sandra"].require(stays, f"until day 2 her place is {workstation_phrase(start)}")
 

@@ -88,7 +88,7 @@ def _read_plan_cards(table: Table, held: int) -> None:
     in_the_evening = table.phase in (Phase.MEETING, Phase.NEXT_GOAL) or (
         table.is_over and not held and len(column) < rules.plan_column
     )
-    length = int(rules.plan_column) - (COLLEAGUES if in_the_evening else held)
+    length = rules.plan_column - (COLLEAGUES if in_the_evening else held)
     example = 'such as {"department": "rnd", "parts": ["motor"]}'
     solo["plan_column"].require(len(column) == length, f"should have {amount(length, 'card')} now, {example}")
     taken = box.take_each(solo["plans_taken"]) or [NONE] * held

@@ -26,10 +26,10 @@ def read_holdings(table: Table) -> None:
     for seat, entry, player in table.each_player():
         entry["seat"].agrees(Entry.number, seat + 1, f"this is player {seat + 1} of the list")
         _read_pp(table, entry, player)
-        player.banked_shifts = entry["banked_shifts"].number(0, int(rules.bank_limit))
+        player.banked_shifts = entry["banked_shifts"].number(0, rules.bank_limit)
         player.books, player.vouchers = entry["books"].number(), entry["vouchers"].number()
         player.rolled_out[:] = entry["cars_rolled_out"].counts("model", MODEL_NAMES)
-        player.penalties = state.ledger.seats[seat].penalties = entry["penalties"].number(0, int(rules.last_day))
+        player.penalties = state.ledger.seats[seat].penalties = entry["penalties"].number(0, rules.last_day)
         _read_speech(table, seat, entry, player)
 
 
@@ -71,7 +71,7 @@ def _read_pp(table: Table, entry: Entry, player: Player) -> None:
 def _read_speech(table: Table, seat: int, entry: Entry, player: Player) -> None:
     state, speech = table.state, entry["speech"].table(("slotted", "aside", "generic"))
     own, slots = (
-        int(table.rules.setup.speech_tokens),
+        table.rules.setup.speech_tokens,
         capacity(player, table.rules.speech_slots, Department.ADMINISTRATION),
     )
     spoken = sum(bool(has(speakers, seat)) for speakers in state.table.speakers[: state.table.count])
@@ -118,7 +118,7 @@ def read_parts(table: Table) -> None:
 
 
 def _read_recycling(table: Table) -> None:
-    state, entry, dealt = table.state, table.position["recycling"], int(table.rules.setup.recycling_parts)
+    state, entry, dealt = table.state, table.position["recycling"], table.rules.setup.recycling_parts
     if dealt:
         entry.needed("the parts in the pool")
     state.recycling = state.ledger.recycling = entry.names("part", PART_NAMES)

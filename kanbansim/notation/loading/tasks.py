@@ -46,16 +46,16 @@ def _read_work(table: Table, entry: Entry) -> None:
     )
 
     shifts, left = int(rules.workstation_shifts[station]), entry["workstation_shifts_left"]
-    turn.shifts_spent = entry["shifts_spent"].number(0, int(rules.most_shifts), shifts - left.number(0, shifts, shifts))
+    turn.shifts_spent = entry["shifts_spent"].number(0, rules.most_shifts, shifts - left.number(0, shifts, shifts))
     turn.workstation_shifts = max(0, shifts - turn.shifts_spent)
     left.agrees(Entry.number, turn.workstation_shifts, f"it gave {shifts}, and {turn.shifts_spent} are spent")
-    turn.swaps = entry["swaps"].number(0, int(rules.recycling_swaps))
+    turn.swaps = entry["swaps"].number(0, rules.recycling_swaps)
     turn.ordered, turn.took_voucher = entry["ordered"].switch(), entry["took_voucher"].switch()
     for key in ("ordered", "took_voucher"):
         entry[key].require(
             has(turn.departments, Department.LOGISTICS) or not entry[key].value, "needs work in Logistics"
         )
-    turn.just_parked = entry["just_parked"].set_of(lambda garage: garage.number(1, int(rules.open_garages) + 1) - 1)
+    turn.just_parked = entry["just_parked"].set_of(lambda garage: garage.number(1, rules.open_garages + 1) - 1)
     if (department := _WORK_OF.get(table.phase)) is not None:
         needs = f"needs a turn in {title(DEPARTMENT_NAMES[department])}"
         table.position["phase"].require(has(turn.departments, department), needs)

@@ -15,7 +15,7 @@ def read_training(table: Table) -> None:
     rules = table.rules
     for _, worker, player in table.each_worker():
         steps = worker["training"].table(DEPARTMENT_NAMES)
-        player.training[:] = [steps[name].number(0, int(rules.expert_step)) for name in DEPARTMENT_NAMES]
+        player.training[:] = [steps[name].number(0, rules.expert_step) for name in DEPARTMENT_NAMES]
         player.certified = as_set(place for place, step in enumerate(player.training) if step >= rules.certified_step)
         player.expert = as_set(place for place, step in enumerate(player.training) if step == rules.expert_step)
     for department in range(DEPARTMENTS):
@@ -103,40 +103,45 @@ def read_awards(table: Table) -> None:
     box, awards = Box.of_names("Award", kinds, table.chance), table.position["awards"].table(DEPARTMENT_NAMES)
     entries = [awards[name].table(("tokens", "stack")) for name in DEPARTMENT_NAMES]
     stacks = [box.take_each(entry["stack"]) for entry in entries]
-    taken = []
-    for department, entry in enumerate(entries):
-        experts = [seat for seat, _, player in table.each_worker() if has(player.expert, department)]
-        tokens = max(0, int(rules.award_tokens) - len(experts))
-        state.award_tokens[department] = entry["tokens"].number(default=tokens)
-        left = f"with {amount(len(experts), 'Expert')} here, the stack has at most {amount(tokens, 'token')}"
-        entry["tokens"].require(state.award_tokens[department] <= tokens, left)
-
-        dealt = len(range(department, min(rules.award_stack * DEPARTMENTS, len(kinds)), DEPARTMENTS))
-        takers = _takers(table, department, experts, dealt, entry["stack"])
-        taken += [(seat, department) for seat in takers]
-        left = f"{amount(dealt, 'tile')} were dealt here, and the Experts have taken {len(takers)}"
-        entry["stack"].agrees(lambda stack: len(stack.value), dealt - len(takers), left)
-        stack(
-            state.award_stacks[department],
-            box.deal(entry["stack"], stacks[department] or [NONE] * (dealt - len(takers))),
-        )
-        if NONE in (stacks[department] or [NONE] * (dealt - len(takers))) and (
-            rules.awards_face_up or _is_choosing(table, department)
-        ):
-            table.assume(entry["stack"], "the Awards are dealt at random")
-
+    taken = [
+        (seat, department)
+        for department, entry in enumerate(entries)
+        for seat in _read_award_stack(table, department, entry, box, stacks[department])
+    ]
     for seat, entry, player in table.each_player():
         state.ledger.seats[seat].award_taken[:] = NONE
         player.awards_seen |= below(DEPARTMENTS) * bool(rules.awards_face_up)
         seen = listing([title(DEPARTMENT_NAMES[department]) for department in members(player.awards_seen)] or ["none"])
-        entry["awards_seen"].agrees(
-            lambda seen: seen.names("department", DEPARTMENT_NAMES), player.awards_seen, f"the training shows {seen}"
-        )
+        entry["awards_seen"].agrees(_departments_in, player.awards_seen, f"the training shows {seen}")
         player.awards_taken = sum(taker == seat for taker, _ in taken)
         entry["awards_taken"].agrees(Entry.number, player.awards_taken, f"the training shows {player.awards_taken}")
     for (seat, department), tile in zip(taken, box.deal(awards, [NONE] * len(taken)), strict=True):
         state.ledger.seats[seat].award_taken[department] = rules.award_kinds[tile]
     state.award_box = as_set(box.left)
+
+
+def _departments_in(entry: Entry) -> int:
+    return entry.names("department", DEPARTMENT_NAMES)
+
+
+def _read_award_stack(table: Table, department: int, entry: Entry, box: Box, known: list[int]) -> list[int]:
+    """Returns the seats that have taken a tile from it."""
+    state, rules = table.state, table.rules
+    experts = [seat for seat, _, player in table.each_worker() if has(player.expert, department)]
+    tokens = max(0, rules.award_tokens - len(experts))
+    state.award_tokens[department] = entry["tokens"].number(default=tokens)
+    why = f"with {amount(len(experts), 'Expert')} here, the stack has at most {amount(tokens, 'token')}"
+    entry["tokens"].require(state.award_tokens[department] <= tokens, why)
+
+    dealt = len(range(department, min(rules.award_stack * DEPARTMENTS, rules.award_tile_count), DEPARTMENTS))
+    takers = _takers(table, department, experts, dealt, entry["stack"])
+    why = f"the stack began with {amount(dealt, 'tile')}, and the Experts have taken {len(takers)}"
+    entry["stack"].agrees(lambda written: len(written.value), dealt - len(takers), why)
+    tiles = known or [NONE] * (dealt - len(takers))
+    stack(state.award_stacks[department], box.deal(entry["stack"], tiles))
+    if NONE in tiles and (rules.awards_face_up or _is_choosing(table, department)):
+        table.assume(entry["stack"], "the Awards are dealt at random")
+    return takers
 
 
 def _is_choosing(table: Table, department: int) -> bool:

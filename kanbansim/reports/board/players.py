@@ -118,9 +118,12 @@ def _hand(panel: Panel, rules: RuleSet, player: Data) -> None:
 def _upgraded(panel: Panel, player: Data, may_double: bool) -> None:
     double = "used" if player["double_upgraded"] else "ready" if may_double else "locked"
     panel.line(f"Upgraded Designs (✓ is Tested). Double Upgrade: {double}", "small")
-    designs, models = player["upgraded"], {garage["car"] for garage in player["garages"]}
+    _upgraded_designs(panel, player["upgraded"], [garage["car"] for garage in player["garages"]])
+
+
+def _upgraded_designs(panel: Panel, designs: list[Data], cars: list[str]) -> None:
     for box, design in zip(panel.row(max(1, len(designs)), TILE_HEIGHT, across=6), designs, strict=False):
-        put_design(panel, box, design, "upgraded", tested=design["model"] in models)
+        put_design(panel, box, design, "upgraded", tested=design["model"] in cars)
 
 
 def _counted(numbers: dict[str, int]) -> str:
@@ -147,7 +150,5 @@ def colleagues_board(solo: Data, rules: RuleSet) -> Panel:
         else:
             panel.put(box, "empty", group="plans")
     panel.line(f"Their Upgraded Designs: {len(solo['upgraded'])} this week, and {len(solo['retired'])} before", "small")
-    designs = [*solo["upgraded"], *solo["retired"]]
-    for box, design in zip(panel.row(max(1, len(designs)), TILE_HEIGHT, across=6), designs, strict=False):
-        put_design(panel, box, design, "upgraded")
+    _upgraded_designs(panel, [*solo["upgraded"], *solo["retired"]], cars=[])
     return panel
