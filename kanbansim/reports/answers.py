@@ -64,13 +64,13 @@ def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
         "inconclusive": f"{unsettled} and {ruled_out}, but this run cannot tell about a smaller one.",
         "balanced": f"the seats are level: {ruled_out}.",
     }[judged.verdict]
-    if evidence.bots == [panel.NAME]:
+    if evidence.is_panel:
         return sentence[0].upper() + sentence[1:]
     return f"For the {listing(evidence.bots)} bot{'s' * (len(evidence.bots) > 1)}, {sentence}"
 
 
 def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> str:
-    if evidence.bots != [panel.NAME] or not evidence.members:
+    if not evidence.is_panel:
         return "Change nothing on this alone, since it turns on how a bot opens. `--bots panel` judges the game."
     bonus, share = seat_bonus(evidence, margins), judged.shares[judged.worst - 1]
     if bonus == present_bonus(evidence):

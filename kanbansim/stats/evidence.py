@@ -29,6 +29,11 @@ class Evidence:
         self.bots, self.members = panel.as_one(bots, members), list(members)  # a panel counts as one bot
         self.worked_out: dict[Hashable, dict[str, Estimate]] = {}  # so that no measure is worked out twice
 
+    @property
+    def is_panel(self) -> bool:
+        """Whether a panel had every seat."""
+        return bool(self.members) and len(self.bots) == 1
+
     @cached_property
     def tallies(self) -> Tallies:
         return Tallies(self.rule_set, self.players, self.bots, members=self.members)
@@ -122,4 +127,4 @@ class RunEvidence(Evidence):
     @property
     def second_opinion(self) -> "RunEvidence | None":
         """For a panel: the hand-written bot's games, which are a check of another kind."""
-        return self.reruns.get(SECOND_OPINION) if self.members else None
+        return self.reruns.get(SECOND_OPINION) if self.is_panel else None

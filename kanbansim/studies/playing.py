@@ -62,7 +62,7 @@ class PlayedEvidence(Evidence):
 
     def second_opinion(self) -> "PlayedEvidence | None":
         """For a panel, the same measures from the hand-written bot, as a check of another kind. It is yet to play."""
-        if self.bots != [panel.NAME] or not self.members:
+        if not self.is_panel:
             return None
         return PlayedEvidence(self.match.with_bots(SECOND_OPINION), self._needs)
 

@@ -20,7 +20,7 @@ _WORDING = {
 
 @TOPIC.section(shown=Shown.NOT)  # the page opens with them
 def findings(evidence: RunEvidence, margins: Margins) -> Table:
-    shown_apart = evidence.run.manifest.reruns.get(SECOND_OPINION) if evidence.members else None
+    shown_apart = evidence.run.manifest.reruns.get(SECOND_OPINION) if evidence.is_panel else None
     checks = [check for check in robustness(evidence, margins).rows if check["rerun"] != shown_apart]
     rows: list[Row] = []
     for finding in headlines(evidence, margins):
@@ -47,7 +47,7 @@ def findings(evidence: RunEvidence, margins: Margins) -> Table:
 
 
 def whose_findings(evidence: RunEvidence) -> str:
-    if evidence.members:
+    if evidence.is_panel:
         return (
             f"The panel is {len(evidence.members)} bots, its members, that each learned the game apart. Intervals "
             f"cover the luck of the deals and the members' disagreement. The {SECOND_OPINION} bot is hand-written, "

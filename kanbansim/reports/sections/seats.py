@@ -94,7 +94,7 @@ def levelling(evidence: RunEvidence, margins: Margins) -> Table:
     counts = _by_player_count(evidence)
     rows, tests = [], sum(counts)
     for players, each in counts.items():
-        if evidence.members:
+        if evidence.is_panel:
             checked = judge_bonus(each, margins)
             bonus, shares = seat_bonus(each, margins), checked.shares if checked else []
         else:
@@ -112,7 +112,7 @@ def levelling(evidence: RunEvidence, margins: Margins) -> Table:
             if shares:
                 share = shares[seat - 1]
                 row |= {"levelled_win_share": share, "verdict": BALANCE[margins.side(share, 1 / players, tests)]}
-            elif evidence.members or any(name.startswith(LEVELLED) for name in evidence.reruns):
+            elif evidence.is_panel or any(name.startswith(LEVELLED) for name in evidence.reruns):
                 row |= {"levelled_win_share": unmeasured("win_share"), "verdict": None}
             rows.append(row)
     note = (
@@ -121,7 +121,7 @@ def levelling(evidence: RunEvidence, margins: Margins) -> Table:
         "unless some seat is measurably off. A levelled win share was measured with that bonus on fresh deals."
     )
     heading = "Starting PP that would level the seats"
-    if not evidence.members:
+    if not evidence.is_panel:
         heading, note = f"{heading} for these bots", f"This is no recommendation: other bots need other PP. {note}"
     return Table(heading, note, rows, tests=tests, signed=("pp_to_par",), judged="levelled_win_share")
 
@@ -143,7 +143,7 @@ def seats(evidence: RunEvidence, margins: Margins) -> Table:
     rows = _seat_rows(evidence, margins, count)
     if other:
         rows = [{**row, SECOND_OPINION: measured.of_seat(other, seat)["win_share"]} for seat, row in enumerate(rows, 1)]
-    whose = "as the members pick" if evidence.members else f"for {listing(evidence.bots)} bots"
+    whose = "as the members pick" if evidence.is_panel else f"for {listing(evidence.bots)} bots"
     note = f"A fair share is {1 / count:.1%}, and a shared win is split.{confounding(evidence)}"
     return Table(f"Win share by seat, {whose}", note, rows, tests=count, band=(1 / count, margins.win_share))
 
