@@ -14,7 +14,7 @@ from kanbansim.reports.guide.chapter import (
     number,
     sentence,
 )
-from kanbansim.rules.phrases import listing
+from kanbansim.rules.phrases import amount, listing
 from kanbansim.stats.strategy.terms import BANS, BELIEFS
 from kanbansim.stats.strategy.totals import BANNED
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
@@ -32,7 +32,7 @@ _NOTE = (
 def chapter(evidence: GuideEvidence) -> Chapter:
     table = _costs(evidence)
     chart = dots(table, "{name}".format_map, one(table, "cost_pp"), "PP lost, at most", (0, evidence.margins.pp))
-    exhibit = Exhibit("bans", table, EXPERIMENT, [chart], hidden=("ban",))
+    exhibit = Exhibit("bans", table, EXPERIMENT, [chart], folded=True, hidden=("ban",))
     return Chapter("bans", "What you cannot do without", list(_claims(evidence, table)), [exhibit], list(_crib(table)))
 
 
@@ -88,7 +88,7 @@ def _unproven(table: Table) -> list[Row]:
 def _claims(evidence: GuideEvidence, table: Table) -> Iterator[Claim]:
     costly = _judged(table, COSTLY)
     if tasks := [row for row in costly if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]:
-        yield Claim("Tasks", f"The most PP that you lose by each of these: {_with_costs(tasks)}.", EXPERIMENT, True)
+        yield Claim("Tasks", f"Each of these costs up to this many PP: {_with_costs(tasks)}.", EXPERIMENT, True)
     for kind, words in _DEPARTMENTS.items():
         if rows := _judged(table, COSTLY, kind=kind):
             text = f"{sentence(words)}a department costs up to this many PP: {_with_costs(rows, words)}."
@@ -102,14 +102,14 @@ def _claims(evidence: GuideEvidence, table: Table) -> Iterator[Claim]:
             yield Claim(str(row["name"]), text, EXPERIMENT)
     if unproven := _unproven(table):
         text = (
-            f"No cost could be shown for these, and the most PP that each can cost is: "
-            f"{_with_limits(table, unproven)}. A designer may want a part of the game to matter more than that. "
-            "More --games would tighten the limits."
+            "No cost could be shown for these, which may be parts of the game that can be skipped. The most PP that "
+            f"each can cost is: {_with_limits(table, unproven)}. More --games would tighten those limits."
         )
         yield Claim("No cost shown", text, EXPERIMENT)
     if never := _judged(table, NEVER_DONE):
         names = listing(BANS[str(row["ban"])] for row in never)
-        text = f"The bots already keep to {names}, so that changed no game and cost exactly 0."
+        games = amount(estimate_in(never[0], "changed").count, "game")
+        text = f"The bots already kept to {names} in all {games}, so it changed no move and cost exactly 0."
         yield Claim("Never done", text, EXPERIMENT)
 
 

@@ -57,7 +57,9 @@ class Contents:
             "warnings": cautions,
             "chapters": [chapter for chapter in self.chapters if chapter.on_page],
             "result": self._result,
-            "price_headings": list(stages.headings.values()),
+            "price_headings": [
+                heading.replace(" to ", "–").replace("The l", "L") for heading in stages.headings.values()
+            ],
             "price_rows": [
                 [row["name"], *(number(record[name]) for name in stages.headings if name != "name")]  # type: ignore[arg-type]
                 for row, record in zip(stages.rows, stages.records, strict=True)

@@ -28,6 +28,7 @@ STRONG, WEAK, TRAP, SITUATIONAL = "strong", "weak", "trap", "situational"
 _DAYS = range(1, OPENING_DAYS + 1)
 _TESTS = len(WORKSTATION_NAMES)  # the options of one choice
 _OFTEN = 0.15  # of the times that a workstation is open: half as much again as a draw would give it
+_SELDOM_OPEN = 0.1  # of the times that the commonest is: such a workstation is left out
 _LINES_SHOWN = 3
 _HEADINGS = {
     "starting_space": "Space",
@@ -39,7 +40,8 @@ _NOTE = (
     f"On one of the first {OPENING_DAYS} days each player's workstation was drawn by lot, and the bot played on from "
     "there. Worth is against the average of those that were open. A strong one is measurably above that average, and a "
     "weak one below. A trap is often chosen, yet is no better than average and measurably worse than another. It is "
-    "only situational if it does beat the average in the positions where the bots choose it."
+    "only situational if it does beat the average in the positions where the bots choose it. Those that are seldom "
+    "open are left out."
 )
 
 
@@ -60,7 +62,7 @@ def chapter(evidence: GuideEvidence) -> Chapter:
         Exhibit("starting_spaces", spaces, EXPERIMENT, [space_chart]),
         Exhibit("first_days", overall, EXPERIMENT, [_chart(overall)], folded=True),
         Exhibit("openings", book, EXPERIMENT, instead=by_space),
-        Exhibit("opening_lines", _lines(evidence), CORRELATION, folded=True),
+        Exhibit("opening_lines", _lines(evidence), CORRELATION),
     ]
     claims = [*_space_claims(spaces), *_day_claims(overall), *_trap_claims(overall, book)]
     claims += [
@@ -78,6 +80,8 @@ def chapter(evidence: GuideEvidence) -> Chapter:
     crib += [
         Claim(f"Avoid on day {day}", weak, EXPERIMENT) for day in _DAYS if (weak := _listed(overall, day, WEAK, 3))
     ]
+    if traps := [f"{_name(row)} on day {row['day']}" for row in overall.rows if row["verdict"] == TRAP]:
+        crib.append(Claim("Traps", listing(traps), EXPERIMENT))
     return Chapter("openings", "The opening book", claims, exhibits, crib)
 
 
@@ -109,7 +113,8 @@ def _workstations(evidence: GuideEvidence, **space: int) -> list[Row]:
     for day in _DAYS:
         where: dict[str, Keys] = {**space, "day": day}
         worths = {name: above_the_lot(sums, **where, workstation=name) for name in WORKSTATION_NAMES}
-        worths = {name: worth for name, worth in worths.items() if worth.count}
+        least = max(1, _SELDOM_OPEN * max(worth.count for worth in worths.values()))
+        worths = {name: worth for name, worth in worths.items() if worth.count >= least}
         for name, worth in sorted(worths.items(), key=lambda each: -each[1].value):
             chosen = sums.mean("rate", "chosen", **where, workstation=name)
             is_often = chosen.value >= _OFTEN

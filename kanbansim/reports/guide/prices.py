@@ -126,18 +126,17 @@ def _ranking(stages: dict[str, _Stage]) -> Iterator[Claim]:
     """It recommends a thing only over those that it measurably beats."""
     pairs = len(_ITEMS) * (len(_ITEMS) - 1) // 2
     for name, (words, prices) in stages.items():
-        ranked = sorted(_ITEMS, key=lambda item: -prices[item].value)
-        top, *others = ranked
-        each = listing(f"a {GIFTS[item].noun} {number(prices[item].value)}" for item in others)
-        when = f"{'From' if name == 'late' else 'On'} {words}"
-        text = f"{when}, a {GIFTS[top].noun} is worth {phrase(prices[top])}, {each}."
+        top, *others = sorted(_ITEMS, key=lambda item: -prices[item].value)
         beaten = [item for item in others if is_above(prices[top] - prices[item], 0, pairs)]
-        if len(beaten) == len(others):
-            text += f" Given the choice, take the {GIFTS[top].noun}."
-        elif beaten:
-            text += f" Given the choice, take the {GIFTS[top].noun} over {_nouns(beaten, 'or')}."
+        when, noun = f"{'From' if name == 'late' else 'On'} {words}", GIFTS[top].noun
+        if beaten:
+            advice = (
+                f"{when}, take a {noun} over {'any other one thing' if beaten == others else _nouns(beaten, 'or')}. It"
+            )
         else:
-            text += " These cannot be told apart."
+            advice = f"{when}, nothing measurably beats the rest. A {noun}"
+        each = listing(f"a {GIFTS[item].noun} {number(prices[item].value)}" for item in others)
+        text = f"{advice} is worth {phrase(prices[top])}, {each}."
         yield Claim(sentence(words), text, EXPERIMENT, name in ("early", "late"))
 
 
