@@ -50,7 +50,7 @@ def _less_rival(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
     return pairs.filter(pl.col("arm") < pl.col("arm_right")).with_columns(pl.col("lead") - pl.col("lead_right"))
 
 
-def _as_played(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
+def as_played(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
     return rows
 
 
@@ -63,10 +63,10 @@ def _in_folds(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
 
 
 ASSIGNED_SPACES = Totals("assigned_spaces", ("seat", "space", "taken", "fold"), _RESULTS, _in_folds)
-LEVELLED_PICKS = Totals("levelled_picks", ("seat",), _RESULTS, _as_played)
+LEVELLED_PICKS = Totals("levelled_picks", ("seat",), _RESULTS, as_played)
 AWARDS = branches("awards")
 GARAGE_TILES = branches("garage_tiles")
-CHASES = Totals("chasing", ("final_goal", "achievement", "arm"), (*_RESULTS, "met"), _as_played)
+CHASES = Totals("chasing", ("final_goal", "achievement", "arm"), (*_RESULTS, "met"), as_played)
 DIFFICULTY = Totals("difficulty", ("cards",), ("pp", "win"), _firing_as_0_pp)
 
 SUBJECTS = {

@@ -4,7 +4,7 @@ import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.experiments import Totals
+from kanbansim.stats.experiments import Totals, as_played
 from kanbansim.stats.strategy.terms import NOTHING
 from kanbansim.stats.sums import Keys, Sums
 
@@ -34,10 +34,6 @@ def _open_workstations(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
     return each.with_columns(weight=weight, weighted_lead=weight * pl.col("lead"), wanted=wanted, chosen=wanted)
 
 
-def _as_played(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
-    return rows
-
-
 def _both_plays(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
     """A row for each seat of a deal, with the careful player's result and the casual one's."""
     casual = rows.filter("casual").select("game", "seat", "lead", "win")
@@ -48,14 +44,14 @@ def _both_plays(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
 
 PRICES = Totals("prices", ("item", "day", "is_last_day"), ("lead", "win"), _gifts)
 BANNED = Totals("bans", ("ban",), ("lead", "win", "penalties", "changed"), _bans)
-SPACES = Totals("openings", ("starting_space",), ("lead", "win"), _as_played)
+SPACES = Totals("openings", ("starting_space",), ("lead", "win"), as_played)
 WORKSTATIONS = Totals(
     "openings",
     ("starting_space", "day", "workstation", "wanted"),
     ("lead", "weight", "weighted_lead", "chosen"),
     _open_workstations,
 )
-TRYING = Totals("efforts", ("final_goal", "achievement", "effort"), ("lead", "met"), _as_played)
+TRYING = Totals("efforts", ("final_goal", "achievement", "effort"), ("lead", "met"), as_played)
 REMATCHES = Totals("rematches", (), ("lead", "lead_casual", "win", "win_casual", "product", "square"), _both_plays)
 
 
