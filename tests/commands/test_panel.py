@@ -22,6 +22,8 @@ from kanbansim.stats.estimates import ratio
 from kanbansim.stats.panel import pooled
 from kanbansim.studies import balancing, study
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 HALF = "panel:learned-1+learned-2+learned-3"
 PLANTED = {"players": 2, "set": "setup.seat_bonus=[25,0]", "workers": 1}
 
@@ -145,6 +147,7 @@ def test_precision_stops_when_only_more_members_could_help(monkeypatch, capsys):
     assert "only more members" in capsys.readouterr().err
 
 
+@pytest.mark.draws
 def test_compare_and_sweep_say_who_agrees(cli):
     options = ("--players", 2, "--games", 180, "--workers", 1, "--json")
     compared = json.loads(cli("compare", "--set", "setup.pp=45", "--metric", "pp.mean", *options).out)

@@ -13,6 +13,8 @@ from kanbansim.studies.rebalancing.finals import Counting
 from kanbansim.studies.rebalancing.varying import freedom_of
 from kanbansim.training.tuning import Budget
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 TWO = {"players": 2, "bots": "heuristic", "workers": 1, "games": 1500}
 HOSTILE = '<b>"x"\n# y'
 
@@ -96,6 +98,7 @@ def suite(*checks):
     return "rebalance", "--suite", "suite.toml", "--workers", 1, "--games", 300
 
 
+@pytest.mark.draws
 def test_a_suites_bounds_are_met_by_one_edit_where_one_is_enough(cli):
     command = suite('{ metric = "pp.mean", at_least = 50, at_most = 70 }', '{ metric = "days.mean", drift = 1 }')
     done = cli(*command, "--out", "fix.toml", "--vary", "setup.pp=0..100", "scoring.book", "--json")

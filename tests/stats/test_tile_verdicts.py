@@ -11,6 +11,8 @@ from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.tile_verdicts import OFTEN, are_tiles_balanced, judge, judge_tiles, pay_tolerance
 from tests.stats.synthetic import assert_calibrated, assert_miscalibrated, by_deal, normal_mean, replicate
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 MARGINS = Margins()
 NOBODY = [{"count": "cars", "at_least": 12, "pp": 7}, {"count": "books", "at_least": 15, "pp": 7}]
 EXAMPLES = {
