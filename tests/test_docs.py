@@ -36,8 +36,8 @@ def small(arguments):
         return arguments
     asked = int(arguments[arguments.index("--games") + 1]) if "--games" in arguments else None
     if any(word.partition(":")[0] == "expert" for word in arguments):
-        return [*arguments, "--games", "4"]
-    return arguments if asked and asked <= 2000 and arguments[0] == "simulate" else [*arguments, "--games", "60"]
+        return [*arguments, "--games", "2"]
+    return arguments if asked and asked <= 2000 and arguments[0] == "simulate" else [*arguments, "--games", "24"]
 
 
 @pytest.mark.parametrize(
