@@ -28,6 +28,7 @@ from kanbansim.studies.rebalancing.rescoring import Array, TileFigures, version_
 
 FAILING = ("unbalanced", "failed")
 _MARGINS_A_FAULT = 3  # so many margins beyond a limit count as much as a gift
+_FIRST_MARGIN = 1 / 3  # more for a tile's first margin of excess, since that is where it stops being even
 _CUT_OFF_COST = 20  # for games that never end, which no aim wants
 
 
@@ -155,7 +156,8 @@ class Verdicts(Aim):
 
     def of_pay(self, table: int, tile: str, pay: Array, typical: float) -> Array:
         """Within a margin of the typical tile, which leaves room for the interval that must confirm it."""
-        return _beyond(pay - typical, -self.margins.pp, self.margins.pp) / pay_tolerance(self.margins)
+        excess = _beyond(pay - typical, -self.margins.pp, self.margins.pp)
+        return excess / pay_tolerance(self.margins) + _FIRST_MARGIN * np.minimum(excess / self.margins.pp, 1)
 
     def of_gap(self, kind: Kind, gap: float) -> float:
         margin = getattr(self.margins, kind)
