@@ -11,6 +11,7 @@ from kanbansim.reports.pages import check_page_path
 from kanbansim.reports.rebalance_page import Rebalanced, standing
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
+from kanbansim.rules.phrases import amount
 from kanbansim.simulation.match import MOST_SEED
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.store import write_file
@@ -80,10 +81,10 @@ def rebalance(
         notes = [*course.obstacles(edits, proof.findings["after"]), *notes, *_cautions(proof)]
         method = {
             "Aim": "the verdicts of balance" if suite is None else f"the bounds of {settled(suite).name}",
-            "Free to change": ", ".join(keys) + f"; at most {most} edits" * (most < NO_CAP),
+            "Free to change": ", ".join(keys) + f"; at most {amount(most, 'edit')}" * (most < NO_CAP),
             "Bots": panel.in_words(first.bot_names, first.member_names),
             "Search": f"{searched:,} games",
-            "Proof": f"{games:,} games at each table with seed {seed}, and {course.sizes.survey:,} without the fix",
+            "Proof": f"{games:,} games each with seed {seed}, and {course.sizes.survey:,} without the fix",
             "Margins": margins_phrase(margins),
         }
         fixed = load_rules(edited(base, edits), {"name": f"{base.name:.380}, rebalanced"})
@@ -126,5 +127,5 @@ def _cautions(proof: Proof) -> list[str]:
     cautions = [caution for trial in proof.after.trials for caution in trial.evidence.cautions]
     cautions += [note for match in proof.aim.tables for note in match.notes]
     if not all(match.members or match.players == 1 for match in proof.aim.tables):
-        cautions.append("The fix suits the bots that played, and may not suit others. `--bots panel` judges the game.")
+        cautions.append("The fix suits the bots that played, and may not suit others. The panel judges the game.")
     return list(dict.fromkeys(cautions))

@@ -49,7 +49,7 @@ class Rebalanced:
             )
             was = [f" ({figure} before)" * bool(self.proof.steps) for figure in (f"{spreads[0]:.1f}", faults[0])]
             texts.append(
-                f"At every table the Final Goals measure within {spreads[1]:.1f} PP of each other{was[0]}, and at most "
+                f"At worst, the Final Goals measure within {spreads[1]:.1f} PP of each other{was[0]}, and "
                 f"{faults[1]} of the {total} achievements are gifts or rarely met{was[1]}."
             )
         if self.proof.retuned:
@@ -78,7 +78,7 @@ class Rebalanced:
             }
             for number, step in enumerate(self.proof.steps, 1)
         ]
-        note = "Each row's figures are with that edit and all those above it, at the table where they are worst."
+        note = "A row's figures include the edits above it. Spreads and counts are the worst of any table."
         return Table("The edits, most useful first", note, rows)
 
     def _aims(self) -> Table:
@@ -98,7 +98,7 @@ class Rebalanced:
             for table, findings in enumerate(self.proof.findings["after"])
             for finding in findings
         ]
-        return Table("The aims, on fresh deals", "", rows, headings={"verdict": "With the fix"})
+        return Table("The aims, on fresh deals", "", rows, headings={"table": "For", "verdict": "With the fix"})
 
     def _evidence(self) -> Iterator[tuple[int, Evidence, Evidence]]:
         """At each table, before and after; at none unless the aim judges the tiles."""
@@ -120,7 +120,7 @@ class Rebalanced:
             "The spread is what the best tile pays a player, less what the worst does. Gifts and rare achievements are "
             "counted by their measured shares, however near the limit those are."
         )
-        headings = {"spread": "Spread, PP", "spread_before": "Before", "gifts_or_rare_before": "Before"}
+        headings = {"table": "For", "spread": "Spread, PP", "spread_before": "Before", "gifts_or_rare_before": "Before"}
         return Table("How even the Final Goals are", note, rows, headings=headings)
 
     def _tiles(self) -> Table:
@@ -168,7 +168,8 @@ class Rebalanced:
             "rebalance.html",
             title=f"A fix for {name}",
             summary=f"Measured on fresh deals: {listing(names)}",
-            warnings=notes,
+            warnings=[],
+            notes=notes,
             answer=[f"{self.summary}.", *self.gains],
             tables=self.tables,
             charts={name: chart() for name, chart in self.charts.items()},

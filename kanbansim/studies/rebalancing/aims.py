@@ -15,9 +15,10 @@ from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.stats.estimates import BALANCE, Estimate, Kind, Margins
 from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.experiments import AWARDS
-from kanbansim.stats.measures import gains, seats
+from kanbansim.stats.experiments import ASSIGNED_SPACES, AWARDS
+from kanbansim.stats.measures import gains
 from kanbansim.stats.measures.family import Need
+from kanbansim.stats.seat_verdict import judge_seats
 from kanbansim.stats.table import phrase
 from kanbansim.stats.tile_verdicts import MOST_SWING, OFTEN, SELDOM, are_tiles_balanced, pay_tolerance
 from kanbansim.stats.tiles import GIFT, RARE
@@ -25,6 +26,7 @@ from kanbansim.studies.checking import CaseCheck
 from kanbansim.studies.rebalancing.bench import Trial
 from kanbansim.studies.rebalancing.edits import Edit, Part, edited
 from kanbansim.studies.rebalancing.rescoring import Array, TileFigures, version_of
+from kanbansim.studies.study import is_panel
 
 FAILING = ("unbalanced", "failed")
 _MARGINS_A_FAULT = 3  # so many margins beyond a limit count as much as a gift
@@ -145,7 +147,7 @@ class Verdicts(Aim):
     def __init__(self, tables: list[Match], margins: Margins) -> None:
         self.tables, self.margins, self.judges_tiles = tables, margins, True
         self.names = [players_phrase(match.players) for match in tables]
-        self.needs = [[AWARDS] for _ in tables]
+        self.needs = [[AWARDS, ASSIGNED_SPACES] if is_panel(match) else [AWARDS] for match in tables]
 
     def of_ask(self, table: int, tile: str, place: int, met: Array | float, otherwise: Array | float) -> Array:
         return _step(otherwise, GIFT, 0.03) + _step(np.negative(met), -RARE, 0.02)
@@ -169,8 +171,9 @@ class Verdicts(Aim):
         for kind in kinds if len(kinds) > 1 else []:
             gap = gains.above_others(evidence, kind)["above_others"]
             yield "awards", f"the {kind} Award's worth beside the others", gap, 0.0
-        for seat in seats.seats(evidence):
-            yield "seats", f"seat {seat}'s win share", seats.of_seat(evidence, seat)["win_share"], 1 / evidence.players
+        judged = judge_seats(evidence, self.margins)
+        for seat, share in enumerate(judged.shares, 1):
+            yield "seats", f"seat {seat}'s win share", share, judged.par
 
     def misses(self, table: int, evidence: Evidence) -> dict[str, Miss]:
         misses = {}
@@ -189,7 +192,8 @@ class Verdicts(Aim):
                 worst = (each for each, own in zip(figures, sides, strict=True) if own == side)
                 part, name, estimate, par = max(worst, key=lambda each: abs(each[2].value - each[3]))
                 text = f"Furthest from level is {name}, at {phrase(estimate, len(figures), signed=not par)}."
-                findings.append(Finding(topic.capitalize(), BALANCE[side], text, part))
+                verdict = "inconclusive" if evidence.is_mostly_cut_off else BALANCE[side]
+                findings.append(Finding(topic.capitalize(), verdict, text, part))
         return findings
 
     def tiles_are_sound(self, trials: Sequence[Trial]) -> bool:

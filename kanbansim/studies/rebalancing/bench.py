@@ -33,7 +33,7 @@ from kanbansim.studies.study import experiment_of, scaled
 _FORMAT = 1
 _POSITIONS = "positions"
 _KEPT = ".played"  # Parquet, under an ending of its own, since these files are deleted in the end
-_OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them
+_OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them, and of the games at most
 _LEAST_EXPERIMENT = 120  # games: fewer could not tell two settings apart
 
 Tables = dict[str, pl.DataFrame]
@@ -107,7 +107,7 @@ class Bench:
     @staticmethod
     def _experiment(totals: Totals, match: Match, games: int) -> tuple[Experiment, int]:
         job, share = experiment_of(totals.experiment, match)
-        return job, max(scaled(games, share * _OF_EXPERIMENTS), min(games // 4, _LEAST_EXPERIMENT))
+        return job, max(scaled(games, min(1, share) * _OF_EXPERIMENTS), min(games // 4, _LEAST_EXPERIMENT))
 
     def _play(self, match: Match, games: range, names: list[str], shelf: Shelf, advance: Advance) -> Iterator[Tables]:
         job = Counting(match, self.counts)

@@ -13,6 +13,7 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import Count, in_box
 from kanbansim.simulation.match import MOST_SEED
+from kanbansim.stats.experiments import ASSIGNED_SPACES
 from kanbansim.studies.rebalancing.aims import FAILING, Aim, Finding, Verdicts
 from kanbansim.studies.rebalancing.bench import Bench, Trial
 from kanbansim.studies.rebalancing.edits import Edit, Part
@@ -78,6 +79,9 @@ class Course:
             )
         keys = (*freedom.dials, *freedom.words)
         self._varied = {part for part, start in _KEYS.items() if any(key.startswith(start) for key in keys)}
+        # The seats' experiment is long, and the search can do without it unless it may act on them.
+        spared = ASSIGNED_SPACES if by_verdicts and not (self._levels_seats or self._dials) else None
+        self._needs = [[need for need in needs if need != spared] for needs in aim.needs]
         self._numbers: NumberSearch | None = None
         self._tiles: TileSearch | None = None
 
@@ -92,7 +96,7 @@ class Course:
     def search(self, bench: Bench) -> list[Edit]:
         """The edits, with the most useful first."""
         aim, sizes = self.aim, self.sizes
-        trials = bench.trials("Measuring the rules", aim.matches([], self.seed), sizes.survey, aim.needs)
+        trials = bench.trials("Measuring the rules", aim.matches([], self.seed), sizes.survey, self._needs)
         numbers: list[Edit] = []
         if self._dials and not self._is_sound(trials):
             # The Awards have a search of their own, which spares each setting their slow experiment.
@@ -100,7 +104,9 @@ class Course:
             needs = [[] for _ in trials] if isinstance(aim, Verdicts) and not varies_awards else aim.needs
             self._numbers = NumberSearch(aim, needs, self._dials, self.most_edits, bench, self.seed)
             if numbers := self._numbers.run(sizes.setting):
-                trials = bench.trials("Measuring again", aim.matches(numbers, self.seed), sizes.survey, aim.needs)
+                trials = bench.trials("Measuring again", aim.matches(numbers, self.seed), sizes.survey, self._needs)
+        if any(trial.evidence.is_mostly_cut_off for trial in trials):
+            return numbers  # games that never end say nothing of the rest
         proposals: list[Proposal] = []
         if isinstance(aim, Verdicts):
             awards, seats = partial(better_awards, aim, self._award_dials), partial(better_seats, aim, trials)
@@ -141,7 +147,7 @@ class Course:
         if is_capped:
             return f"--most-edits allows no more than {amount(self.most_edits, 'edit')}."
         if part == "tiles" and self._tiles and (torn := self._tiles.torn):
-            return f"The aims conflict: no wording of tile {listing(torn, 'or')} suits every table at once."
+            return f"The aims conflict: tile {listing(torn)} could suit any one player count or case, but not all."
         if part == "awards" and len(tables) < len(self.aim.tables):
             return "The aims conflict: its worth differs by player count, and no one gain suits them all."
         if part == "numbers" and self._numbers:

@@ -7,9 +7,12 @@ import numpy as np
 
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.terms import GAIN_NAMES
+from kanbansim.stats.estimates import Margins
 from kanbansim.stats.evidence import Evidence
+from kanbansim.stats.experiments import AWARDS
 from kanbansim.stats.levelling import levelling_bonus
 from kanbansim.stats.measures import gains, seats
+from kanbansim.stats.seat_verdict import seat_bonus
 from kanbansim.studies.rebalancing.aims import Verdicts
 from kanbansim.studies.rebalancing.bench import Bench, Trial
 from kanbansim.studies.rebalancing.edits import Edit, Part, cost_of
@@ -49,7 +52,8 @@ def refined(
             return better
         chosen = better
         matches = aim.matches([*others, *(each.edit for each in chosen)], seed)
-        trials = bench.trials(f"Trying the {part}", matches, trials[0].evidence.tallies.game_count, aim.needs)
+        needs = [[need for need in each if (need == AWARDS) == (part == "awards")] for each in aim.needs]
+        trials = bench.trials(f"Trying the {part}", matches, trials[0].evidence.tallies.game_count, needs)
     return chosen
 
 
@@ -101,7 +105,7 @@ def better_seats(aim: Verdicts, first: list[Trial], so_far: list[Proposal], tria
     if not any(_is_off(aim, table, trial, "seats") for table, trial in enumerate(trials)):
         return so_far
     rule_sets = [trial.evidence.rule_set for trial in first]
-    wanted = [_levelling(trial.evidence) for trial in trials]
+    wanted = [_levelling(trial.evidence, aim.margins) for trial in trials]
     sizes = [
         sum(miss.size for miss in aim.misses(table, trial.evidence).values() if miss.part == "seats") / len(first)
         for table, trial in enumerate(first)
@@ -122,11 +126,11 @@ def better_seats(aim: Verdicts, first: list[Trial], so_far: list[Proposal], tria
     ]
 
 
-def _levelling(evidence: Evidence) -> list[int]:
+def _levelling(evidence: Evidence, margins: Margins) -> list[int]:
     """A seat that hardly ever wins says little of what a PP is worth to it, so the mean scores are levelled first."""
     figures = [seats.of_seat(evidence, seat) for seat in seats.seats(evidence)]
     if min(each["win_share"].value for each in figures) > 0.5 / evidence.players:
-        return levelling_bonus(evidence.tallies)
+        return seat_bonus(evidence, margins) if evidence.members else levelling_bonus(evidence.tallies)
     bonus = np.round(
         [pp - each["pp"].value for pp, each in zip(evidence.rule_set.setup.seat_pp, figures, strict=False)]
     )

@@ -152,7 +152,7 @@ def _why(aim: Aim, last: Stage, following: Stage) -> str:
         for name in old.keys() & new.keys():
             change = f"{phrase(old[name].estimate)} to {phrase(new[name].estimate)}"
             gains.append(
-                (old[name].size - new[name].size, f"It takes {old[name].about} from {change} ({aim.names[table]}).")
+                (old[name].size - new[name].size, f"For {aim.names[table]}, it takes {old[name].about} from {change}.")
             )
     if last.tiles:
         gains.append((aim.of_tiles(last.tiles) - aim.of_tiles(following.tiles), "It evens out the Final Goals."))
