@@ -23,7 +23,7 @@ from kanbansim.studies.rebalancing.varying import freedom_of
 
 DATA = Path(__file__).parents[1] / "data"
 REBALANCED = DATA / "examples/rebalanced.toml"
-GAMES = 24_000
+GAMES = 15_000
 # Chosen from the report's cards: each mends a gift or a rare achievement on one of the five tiles that pay worst.
 FIVE_BY_EYE = [
     "final_goals.11.achievements.1.at_least=3",

@@ -29,6 +29,7 @@ from kanbansim.studies.rebalancing.rescoring import Array, TileFigures, version_
 from kanbansim.studies.study import is_panel
 
 FAILING = ("unbalanced", "failed")
+GIFT_ROOM, RARE_ROOM = 0.03, 0.02  # how far from its limit a share should stay
 _MARGINS_A_FAULT = 3  # so many margins beyond a limit count as much as a gift
 _FIRST_MARGIN = 1 / 3  # more for a tile's first margin of excess, since that is where it stops being even
 _CUT_OFF_COST = 20  # for games that never end, which no aim wants
@@ -150,7 +151,7 @@ class Verdicts(Aim):
         self.needs = [[AWARDS, ASSIGNED_SPACES] if is_panel(match) else [AWARDS] for match in tables]
 
     def of_ask(self, table: int, tile: str, place: int, met: Array | float, otherwise: Array | float) -> Array:
-        return _step(otherwise, GIFT, 0.03) + _step(np.negative(met), -RARE, 0.02)
+        return _step(otherwise, GIFT, GIFT_ROOM) + _step(np.negative(met), -RARE, RARE_ROOM)
 
     def of_scoring(self, table: int, tile: str, figures: TileFigures) -> Array:
         too_far = (_beyond(figures.swing, -1, MOST_SWING) / 0.05).sum(axis=1)

@@ -15,7 +15,7 @@ from kanbansim.simulation.progress import progress, say
 from kanbansim.stats.table import phrase
 from kanbansim.stats.tile_verdicts import MOST_SWING, OFTEN, SELDOM
 from kanbansim.stats.tiles import GIFT, RARE
-from kanbansim.studies.rebalancing.aims import FAILING, Aim, Finding, tiles_in, typical_of
+from kanbansim.studies.rebalancing.aims import FAILING, GIFT_ROOM, RARE_ROOM, Aim, Finding, tiles_in, typical_of
 from kanbansim.studies.rebalancing.bench import Bench, Trial
 from kanbansim.studies.rebalancing.course import Sizes
 from kanbansim.studies.rebalancing.edits import Edit
@@ -93,7 +93,7 @@ def prove(aim: Aim, edits: Sequence[Edit], bench: Bench, sizes: Sizes, seed: int
         else:
             following = played(f"Edit {count}", matches, sizes.survey)
         is_tile = edit.part == "tiles"
-        why = _why_tile(edit, before, stage, following, after) if is_tile else _why(aim, stage, following)
+        why = _why_tile(edit, stage, following, after) if is_tile else _why(aim, stage, following)
         steps.append(Step(edit, *_in_words(edit, stage, following), why, stage := following))
     if not retune:
         return Proof(aim, before, after, steps, [])
@@ -160,9 +160,9 @@ def _why(aim: Aim, last: Stage, following: Stage) -> str:
     return text if gain > 0 else "On fresh deals it gained nothing measurable by itself."
 
 
-def _why_tile(edit: Edit, before: Stage, last: Stage, following: Stage, after: Stage) -> str:
+def _why_tile(edit: Edit, last: Stage, following: Stage, after: Stage) -> str:
     _, tile, _, number, field, *_ = edit.key.split(".")
-    if not all(tile in each for stage in (before, last, following, after) for each in stage.tiles):
+    if not all(tile in each for stage in (last, following, after) for each in stage.tiles):
         return "Too few games were played to measure the tile again."
 
     def shares(stage: Stage, figure: str) -> list[float]:
@@ -174,11 +174,13 @@ def _why_tile(edit: Edit, before: Stage, last: Stage, following: Stage, after: S
     def pay(stage: Stage) -> float:
         return float(np.mean([each[tile].pay for each in stage.tiles]))
 
-    if not field.startswith("pp") and max(old := shares(before, "otherwise")) > GIFT:
-        now = span(shares(after, "otherwise"))
-        return f"It was a gift: {span(old)} of players met it with another tile in play. With the fix, {now} do."
-    if not field.startswith("pp") and min(old := shares(before, "met")) < RARE:
-        return f"It was rarely met: {span(old)} of players managed it. With the fix, {span(shares(after, 'met'))} do."
+    # An earlier edit to the same achievement may have mended it in part, so this speaks of its own step alone.
+    if not field.startswith("pp") and max(old := shares(last, "otherwise")) > GIFT - GIFT_ROOM:
+        kind, now = "a gift" if max(old) > GIFT else "nearly a gift", span(shares(following, "otherwise"))
+        return f"It was {kind}: {span(old)} of players met it with another tile in play. Now {now} do."
+    if not field.startswith("pp") and min(old := shares(last, "met")) < RARE + RARE_ROOM:
+        kind = "rarely met" if min(old) < RARE else "nearly rare"
+        return f"It was {kind}: {span(old)} of players managed it. Now {span(shares(following, 'met'))} do."
     old, new = ([each[tile].decides.item() for each in stage.tiles] for stage in (last, following))
     if max(old) > OFTEN or min(old) < SELDOM or max(shares(last, "swing")) > MOST_SWING:
         return f"The tile decided {span(old)} of games, and now decides {span(new)}."
