@@ -141,6 +141,8 @@ class ReviewTables:
             loss, turns = with_interval(*self.review.loss_a_turn(seat), " PP a turn"), self.review.turns(seat)
             made = f"made {listing(counts)}" if counts else "made no move that is surely worse than another"
             sentences.append(f"{self.who(seat)} {made}, and lost {loss} in {amount(turns, 'turn')}.")
+            if self.review.loss_a_turn(seat)[0] < 0:
+                sentences[-1] += " That is below 0, as the other moves that were tried did worse on the whole."
         return sentences
 
     @property
