@@ -63,6 +63,13 @@ def test_a_damaged_position_is_refused_or_plays_soundly(trials, games):
     assert outcomes["refused with its place"] > outcomes["played soundly"] > 20
 
 
+def test_the_reader_refuses_rules_for_another_number_of_players(games):
+    game = next(game for game in games if game.match.players == 2)
+    data = position(game.states[0], game.notation)
+    with pytest.raises(BadInput, match="players: should have 2"):
+        game.load(data | {"players": data["players"][:1]})
+
+
 def test_the_seed_deals_what_is_hidden_and_nothing_else():
     game = Game(3, seed=2)
     for _ in range(25):

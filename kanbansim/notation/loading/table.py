@@ -43,6 +43,8 @@ class Table:
         self.chance = random.Random(seed)
         self.assumed: list[str] = []
         self.players = [with_keys_of("player", entry) for entry in position["players"].items()]
+        count = self.rules.player_count
+        position["players"].require(len(self.players) == count, f"should have {count}, which these rules are for")
         self.workers = list(self.players)  # and any colleagues
         if self.is_solo:
             colleagues = self["solo"]["colleagues"].table(COLLEAGUE_NAMES)
