@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from kanbansim.bots import panel
 from kanbansim.reports.finding import ORDER, Finding, to_narrow
 from kanbansim.reports.sections.awards import award_values
 from kanbansim.reports.sections.seats import confounding

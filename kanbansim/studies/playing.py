@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from kanbansim.bots import panel
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.tables import tables_of

@@ -49,7 +49,11 @@ def test_the_engine_is_known_for_the_releases():
 
 
 def test_python_names_and_arguments_are_kept():
-    assert not broken(promises.python_names(), "python ")
+    # These still take bots="heuristic". Without bots, they now take the panel, or those of a run that they resume.
+    defaults = {f"python {call} takes bots='heuristic'" for call in ("balance", "compare", "simulate", "sweep")}
+    names = {*promises.python_names()}
+    assert {line.replace("'heuristic'", "None") for line in defaults} <= names
+    assert not broken(names | defaults, "python ")
 
 
 def test_commands_and_flags_are_kept():
