@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kanbansim.bots.learned.policy import Thought, list_candidates, think
-from kanbansim.bots.learned.search import SearchingMind, _follow
+from kanbansim.bots.learned.search import SearchingMind, follow
 from kanbansim.bots.learned.seating import learned_minds
 from kanbansim.bots.loading import Bot
 from kanbansim.compiler.jit import entry
@@ -36,7 +36,7 @@ def _look_ahead(
         for choice in range(tried.count):
             copy_into(line, sample)
             playout = 1 + number * MAX_ACTIONS + choice
-            lines[number].worth[choice] = _follow(line, rules, own, tried.actions[choice], playout)
+            lines[number].worth[choice] = follow(line, rules, own, tried.actions[choice], playout)
 
 
 class Lookahead:

@@ -70,7 +70,7 @@ def choose_searching(state: State, rules: Rules, choices: Choices, own: Searchin
         for number in range(trials.count):
             copy_into(line, sample)
             own.nodes += 1  # even if the game ends with this action
-            trials.totals[number] += _follow(
+            trials.totals[number] += follow(
                 line, rules, own, thought.candidates.actions[trials.candidates[number]], playout
             )
             copy_into(mind.swaps, swaps)
@@ -99,7 +99,7 @@ def _pick_trials(trials: _Trials, thought: Thought) -> None:
 
 
 @kernel
-def _follow(state: State, rules: Rules, own: SearchingMind, action: int, playout: int) -> float:
+def follow(state: State, rules: Rules, own: SearchingMind, action: int, playout: int) -> float:
     """The seat's expected reward after this action, as a running mean of its judgements on later days."""
     thought, choices, mind = local(THOUGHT), local(CHOICES), own.mind
     seat, today, worth, weight = state.seat, max(1, state.day), 0.0, 1.0
