@@ -32,7 +32,7 @@ def list_variants(as_json: bool) -> None:
 @click.option("--diff", is_flag=True, help="Show only what differs from the printed game.")
 @options.together(options.rule_set, options.as_json)
 def show(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...], diff: bool, as_json: bool) -> None:
-    """Print a rule set as TOML, with how far each value can be trusted."""
+    """Print a rule set as TOML, with how sure each value is."""
     import tomllib
 
     text = kanbansim.rules.show([*variants, *rules], set, diff)

@@ -14,9 +14,10 @@ from kanbansim.stats.measures import final_goals, gains
 from kanbansim.stats.measures.seats import of_seat
 from kanbansim.stats.panel import agreeing
 from kanbansim.stats.seat_verdict import SeatVerdict, judge_bonus, judge_seats, present_bonus, seat_bonus
-from kanbansim.stats.table import estimate_in, phrase
+from kanbansim.stats.table import estimate_in, phrase, rounded_up
 from kanbansim.stats.tile_verdicts import PAY_REASONS, are_tiles_balanced, judge_tiles, pay_tolerance
 
+_MAY_BE_SMALL = "though the gap may be too small to matter."
 _NOTHING = "Nothing needs changing."
 
 
@@ -55,12 +56,15 @@ def seats(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
 def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
     seat, par = judged.worst, judged.par
     share = judged.shares[seat - 1]
-    wins = f"wins {phrase(share, evidence.players)} of its games, where {par * 100:.3g}% is fair"
-    ruled_out = f"an edge of over {judged.most_edge * 100:.1f} points is ruled out"
-    unsettled = f"seat {seat} {wins}; that may not matter," if judged.calls_for_bonus else "no seat stands out,"
+    is_off = (
+        f"seat {seat} is {'ahead' if share.value > par else 'behind'}: it wins {phrase(share, evidence.players)} of "
+        f"its games, where {par * 100:.3g}% is fair"
+    )
+    ruled_out = f"an edge of over {rounded_up(judged.most_edge * 100)} points is ruled out"
+    unsettled = f"no seat stands out, and {ruled_out}, but this run cannot tell about a smaller one."
     sentence = {
-        "unbalanced": f"seat {seat} is {'ahead' if share.value > par else 'behind'}: it {wins}.",
-        "inconclusive": f"{unsettled} and {ruled_out}, but this run cannot tell about a smaller one.",
+        "unbalanced": f"{is_off}.",
+        "inconclusive": f"{is_off}, {_MAY_BE_SMALL}" if judged.calls_for_bonus else unsettled,
         "balanced": f"the seats are level: {ruled_out}.",
     }[judged.verdict]
     if evidence.is_panel:
@@ -125,20 +129,20 @@ def awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         table.rows, key=lambda row: (ORDER.index(str(row["verdict"])), -abs(estimate_in(row, "above_others").value))
     )
     kind, verdict, gap = str(row["award"]), str(row["verdict"]), estimate_in(row, "above_others")
-    reach = max(abs(end) for each in table.rows for end in table.interval(each, "above_others"))
+    reach = rounded_up(max(abs(end) for each in table.rows for end in table.interval(each, "above_others")))
     worth = (
         f"The {kind} Award ({row['gain']}) is worth {phrase(gap if gap.value > 0 else gap * -1, table.tests)} "
         f"{'more' if gap.value > 0 else 'less'} than the others"
     )
-    is_real = side_of(gap, 0, 0, table.tests) == "outside"
-    unsettled = f"{worth}; that may not matter," if is_real else "No Award stands out from the others,"
+    unsettled = (
+        f"{worth}, {_MAY_BE_SMALL}"
+        if side_of(gap, 0, 0, table.tests) == "outside"
+        else f"No Award stands out: a gap of over {reach} PP is ruled out, but this run cannot tell about a smaller one."
+    )
     text, advice = {
         "unbalanced": (f"{worth}.", _rebalance(evidence)),
-        "inconclusive": (
-            f"{unsettled} and a gap of over {reach:.1f} PP is ruled out, but this run cannot tell about a smaller one.",
-            f"Leave them. {to_narrow(gap)}",
-        ),
-        "balanced": (f"The Awards are even: none is over {reach:.1f} PP from the mean of the others.", _NOTHING),
+        "inconclusive": (unsettled, f"Leave them. {to_narrow(gap)}"),
+        "balanced": (f"The Awards are even: none is over {reach} PP from the mean of the others.", _NOTHING),
     }[verdict]
     worths = [estimate_in(each, "value_pp") for each in table.rows]
     bars = [

@@ -29,10 +29,10 @@ class SeatVerdict:
 
     @property
     def worst(self) -> int:
-        """The seat furthest from par, of those with the verdict of the whole."""
-        verdicts, whole = self.verdicts, self.verdict
+        """Of the seats with the verdict of the whole, the furthest from par. One that is surely off comes first."""
+        verdicts, whole, off = self.verdicts, self.verdict, self._surely_off
         places = [place for place, verdict in enumerate(verdicts) if verdict == whole]
-        return 1 + max(places, key=lambda place: abs(self.shares[place].value - self.par))
+        return 1 + max(places, key=lambda place: (off[place], abs(self.shares[place].value - self.par)))
 
     @property
     def most_edge(self) -> float:
@@ -42,8 +42,11 @@ class SeatVerdict:
     @property
     def calls_for_bonus(self) -> bool:
         """If some seat is measurably off par, by what may be more than the margin."""
-        sides = (side_of(share, self.par, self.par, len(self.shares)) for share in self.shares)
-        return any(side == "outside" and own != "balanced" for side, own in zip(sides, self.verdicts, strict=True))
+        return any(off and own != "balanced" for off, own in zip(self._surely_off, self.verdicts, strict=True))
+
+    @property
+    def _surely_off(self) -> list[bool]:
+        return [side_of(share, self.par, self.par, len(self.shares)) == "outside" for share in self.shares]
 
     @property
     def members_level(self) -> int:

@@ -94,3 +94,8 @@ def shown(estimate: Estimate, interval: tuple[float, float], signed: bool = Fals
 def phrase(estimate: Estimate, tests: int = 1, signed: bool = False) -> str:
     value, interval = shown(estimate, estimate.interval(tests), signed)
     return f"{value}{ {'pp': ' PP', 'days': ' days'}.get(estimate.kind, '') } ({interval})"
+
+
+def rounded_up(bound: float) -> str:
+    """To one decimal. Rounded down, a bound would claim to rule out more than it does."""
+    return f"{math.ceil(bound * 10) / 10:.1f}" if math.isfinite(bound) else "any number of"

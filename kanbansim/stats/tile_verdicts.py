@@ -8,7 +8,7 @@ from kanbansim.stats.estimates import Estimate, Margins, side_of
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.measures import final_goals as measured
 from kanbansim.stats.measures.family import with_rivals
-from kanbansim.stats.table import phrase
+from kanbansim.stats.table import phrase, rounded_up
 from kanbansim.stats.tiles import label_of
 
 SELDOM, OFTEN = 0.02, 0.2  # of the games. The printed tiles decide from 4% to 13%.
@@ -172,7 +172,7 @@ def are_tiles_balanced(evidence: Evidence, margins: Margins) -> Answer:
     if "unbalanced" in verdicts:
         return Answer("unbalanced", _what_is_wrong(judged), furthest, tests)
     reach = max(abs(end) for gap in gaps for end in gap.interval(tests))
-    pay = f"each pays within {reach:.1f} PP of the typical tile"
+    pay = f"each pays within {rounded_up(reach)} PP of the typical tile"
     if "inconclusive" not in verdicts:
         text = f"The Final Goals are balanced: {pay}, and every achievement takes effort and can be reached."
         return Answer("balanced", text, furthest, tests)

@@ -142,13 +142,13 @@ class Sweep:
         return said
 
     def _cautions(self) -> list[str]:
-        notes = self.match.notes + one_bot_note(self._arms[0])
+        notes = self.match.notes
         for value, arm in zip(self.values, self._arms, strict=True):
             notes += [f"At {toml_value(value)}: {caution}" for caution in arm.cautions]
         if all(arm.match.plays_like(self._arms[0].match) for arm in self._arms):
             players = amount(self.match.players, "player")
             notes.append(f"These values make no difference to a game of {players}: all give the very same rules.")
-        return notes
+        return notes + one_bot_note(self._arms[0])
 
 
 _NEEDS = f"a sweep needs from 2 to {MOST_VALUES} values, all different"

@@ -11,6 +11,7 @@ from kanbansim.stats.levelling import least_bonus, levelled_members
 from kanbansim.stats.panel import agreeing, is_mostly_disagreement, member_blocks, pooled
 from kanbansim.stats.picks import FOLDS, SpaceWorths, best_picks
 from kanbansim.stats.sums import Sums
+from kanbansim.stats.table import rounded_up
 from tests.stats.synthetic import (
     assert_calibrated,
     assert_found,
@@ -116,3 +117,7 @@ def test_the_least_bonus_takes_back_a_planted_one():
     assert least_bonus(shares, nudged, [0, 0, 0, 0], 0.01) == [0, 4, 6, 6]
     assert least_bonus(shares, nudged, [6, 2, 0, 0], 0.01) == [0, 0, 0, 0]
     assert sum(least_bonus(shares, nudged, [0, 0, 0, 0], 0.05)) < 16
+
+
+def test_what_is_ruled_out_is_never_rounded_down():
+    assert [rounded_up(bound) for bound in (0.5, 0.51, 0.59)] == ["0.5", "0.6", "0.6"]

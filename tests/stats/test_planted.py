@@ -63,7 +63,9 @@ def test_a_seat_given_5_pp_is_flagged(planted):
     print(seat)
     assert seat["verdict"] == "unbalanced"
     assert seat["low"] > 0.26
-    assert "Seat 1 is ahead" in by("metric", planted.table("findings"))["win_share.seat_1"]["text"]
+    assert (
+        "For the heuristic bot, seat 1 is ahead" in by("metric", planted.table("findings"))["win_share.seat_1"]["text"]
+    )
 
 
 def test_levelling_takes_back_the_5_pp(planted, tmp_path):
