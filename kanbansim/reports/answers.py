@@ -18,6 +18,7 @@ from kanbansim.stats.table import estimate_in, phrase, rounded_up
 from kanbansim.stats.tile_verdicts import PAY_REASONS, are_tiles_balanced, judge_tiles, pay_tolerance
 
 _MAY_BE_SMALL = "though the gap may be too small to matter."
+_SMALLER = "but this run cannot tell about a smaller one."
 _NOTHING = "Nothing needs changing."
 
 
@@ -61,7 +62,7 @@ def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
         f"its games, where {par * 100:.3g}% is fair"
     )
     ruled_out = f"an edge of over {rounded_up(judged.most_edge * 100)} points is ruled out"
-    unsettled = f"no seat stands out, and {ruled_out}, but this run cannot tell about a smaller one."
+    unsettled = f"no seat stands out, and {ruled_out}, {_SMALLER}"
     sentence = {
         "unbalanced": f"{is_off}.",
         "inconclusive": f"{is_off}, {_MAY_BE_SMALL}" if judged.calls_for_bonus else unsettled,
@@ -137,7 +138,7 @@ def awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
     unsettled = (
         f"{worth}, {_MAY_BE_SMALL}"
         if side_of(gap, 0, 0, table.tests) == "outside"
-        else f"No Award stands out: a gap of over {reach} PP is ruled out, but this run cannot tell about a smaller one."
+        else f"No Award stands out: a gap of over {reach} PP is ruled out, {_SMALLER}"
     )
     text, advice = {
         "unbalanced": (f"{worth}.", _rebalance(evidence)),
