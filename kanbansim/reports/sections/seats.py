@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kanbansim.reports.figures import Chart, dots, one
 from kanbansim.reports.section import Shown, Topic
-from kanbansim.rules.phrases import amount, gain_phrase, listing
+from kanbansim.rules.phrases import gain_phrase, listing
 from kanbansim.stats.estimates import BALANCE, Margins, side_of, unmeasured
 from kanbansim.stats.evidence import LEVELLED, PLAYERS, SECOND_OPINION, STYLES, Evidence, RunEvidence
 from kanbansim.stats.levelling import levelling_bonus
@@ -61,7 +61,7 @@ def seat_picks(evidence: RunEvidence, margins: Margins) -> Table:
                 "win_share": share,
                 "verdict": verdict,
                 **agreement(share, judged.par, margins),
-                "best_space": ", ".join(f"{space} for {amount(count, 'member')}" for space, count in spaces),
+                "best_space": ", ".join(f"space {space} ({count} of {len(picks)})" for space, count in spaces),
                 "self_play_gap": assignments.with_best_picks(evidence, seat)["self_play_gap"],
             }
         )
@@ -69,11 +69,11 @@ def seat_picks(evidence: RunEvidence, margins: Margins) -> Table:
     differ = [f"seat {seat}" for seat, gap in enumerate(gaps, 1) if side_of(gap, 0, 0, len(gaps)) == "outside"]
     note = (
         "A seat decides who picks a starting space first. So the spaces were dealt out at random, to measure what each "
-        "is worth. These are the wins if every seat then takes the best space left. The last figure checks that "
+        "is worth. These are the wins if every seat then takes the best space left. “Change if bots pick” checks that "
         "against games in which the bots pick for themselves, and "
         + (f"the two differ for {listing(differ)}." if differ else "no seat differs measurably.")
     )
-    headings = {"self_play_gap": "Change if bots pick"}
+    headings = {"self_play_gap": "Change if bots pick", "best_space": "Best pick, by member"}
     band = judged.par, margins.win_share
     return Table(
         "Seats with the best picks", note, rows, len(rows), ("self_play_gap",), headings, "self_play_gap", band
