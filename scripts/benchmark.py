@@ -194,7 +194,14 @@ def main(turns: int, cold: bool, interrupted: bool, most: int | None, balance: i
             click.echo(f"simulate --games 1000: {warm:.2f} s")
         if cold:
             took, _ = command(
-                "balance", "--games", 100, "--out", Path(folder) / "cold", cache=str(Path(folder) / "cache")
+                "balance",
+                "--bots",
+                "heuristic",
+                "--games",
+                100,
+                "--out",
+                Path(folder) / "cold",
+                cache=str(Path(folder) / "cache"),
             )
             click.echo(f"balance --games 100 with the first compile: {took:.0f} s")
         for each in ("heuristic", "expert") if interrupted else ():
@@ -202,7 +209,9 @@ def main(turns: int, cold: bool, interrupted: bool, most: int | None, balance: i
         if most:
             memory(folder, most)
         if balance:
-            took, megabytes = command("balance", "--games", balance, "--out", Path(folder) / "balance")
+            took, megabytes = command(
+                "balance", "--bots", "heuristic", "--games", balance, "--out", Path(folder) / "balance"
+            )
             click.echo(f"balance --games {balance}: {took:.0f} s, {megabytes:.0f} MB at most")
 
 
