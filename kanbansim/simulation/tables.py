@@ -49,6 +49,11 @@ def named(names: Sequence[str], numbers: ArrayLike) -> pl.Series:
     return pl.Series(list(names), dtype=pl.String).gather(np.ravel(numbers).astype(np.uint32))
 
 
+def leads(pp: NDArray[np.int32]) -> NDArray[np.float64]:
+    """Over the mean of the rivals, who are along the last axis. Solo, it is the score."""
+    return pp - (pp.sum(axis=-1, keepdims=True) - pp) / max(1, pp.shape[-1] - 1)
+
+
 def frame(columns: dict[str, Column]) -> pl.DataFrame:
     """Integers are widened to 32 bits, so that a user's arithmetic on them cannot overflow."""
     series = {}

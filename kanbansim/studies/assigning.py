@@ -15,7 +15,7 @@ from kanbansim.engine.moves import Move
 from kanbansim.simulation.match import MOST_SEED, Match
 from kanbansim.simulation.outcomes import Outcome, Records, play_games
 from kanbansim.simulation.steering import Steer, Steering
-from kanbansim.simulation.tables import frame, named
+from kanbansim.simulation.tables import frame, leads, named
 from kanbansim.stats.picks import set_name
 
 _RESULT = np.dtype([("pp", np.int32), ("win", float)], align=True)
@@ -84,7 +84,7 @@ class Assigning:
                 "space": spaces.astype(np.int32),
                 "taken": named(list(map(set_name, spaces.tolist())), np.arange(len(deals)).repeat(players)),
                 "pp": pp,
-                "lead": pp - (pp.sum(axis=1, keepdims=True) - pp) / (players - 1),
+                "lead": leads(pp),
                 "win": results["win"],
             }
         )

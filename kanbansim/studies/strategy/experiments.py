@@ -21,7 +21,7 @@ from kanbansim.rules.ruleset import Gain, in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, WORKSTATION_NAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
-from kanbansim.simulation.tables import Column, frame, named, named_sets
+from kanbansim.simulation.tables import Column, frame, leads, named, named_sets
 from kanbansim.stats.strategy.terms import BANS, EFFORTS, GIFTS, NOTHING, OPENING_DAYS
 from kanbansim.studies.strategy.gifts import COPIES, MOST_DAYS, CopiedGame, play_with_gifts
 from kanbansim.studies.strategy.orders import Ban, OrderedGame, play_under_orders
@@ -48,11 +48,6 @@ _ORDERS: dict[str, dict[str, Any]] = {
     **{f"certify_{name}": {"ban": Ban.CERTIFICATION, "banned": number} for number, name in enumerate(DEPARTMENT_NAMES)},
 }
 _ARMS = [NOTHING, *BANS]
-
-
-def _leads(pp: NDArray[np.int32]) -> NDArray[np.float64]:
-    """Over the mean of the rivals, who are along the last axis. Solo, it is the score."""
-    return pp - (pp.sum(axis=-1, keepdims=True) - pp) / max(1, pp.shape[-1] - 1)
 
 
 def _lots(match: Match, game: int, count: int, kinds: int) -> list[int]:
@@ -97,7 +92,7 @@ class Prices:
                 "copy": copy + 1,
                 "item": named(_GIFTS, gifts),
                 "pp": pp,
-                "lead": _leads(pp),
+                "lead": leads(pp),
                 "win": win,
             }
         )
@@ -150,7 +145,7 @@ class _UnderOrders(ABC):
     def _rows(self, first: int, games: Records, where: tuple[NDArray[Any], ...], **columns: Column) -> pl.DataFrame:
         """`where` is each row's game, arm and seat."""
         seats, (game, _, seat) = games["seats"][..., : self.match.players], where
-        results = {"pp": seats["pp"][where], "lead": _leads(seats["pp"])[where], "win": seats["win"][where]}
+        results = {"pp": seats["pp"][where], "lead": leads(seats["pp"])[where], "win": seats["win"][where]}
         return frame(_seat_keys(self.match, first, len(games), game, seat) | columns | results)
 
     def _every_seat(self, games: Records) -> tuple[NDArray[Any], ...]:
