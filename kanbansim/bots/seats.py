@@ -1,8 +1,8 @@
 """Calling any bot from compiled code, by address, so that adding a bot recompiles nothing else.
 
-A bot is an entry `choose(state, rules, choices, mind, luck, playout)` that returns one of `choices`. It may write only
-to `mind`, a record of its own kind. `luck` is its random number for this decision. `playout` differs for each
-game or branch, and nothing that a bot remembers may outlast it.
+A bot is an entry `choose(state, rules, choices, mind, luck, playout)` that returns one of `choices`. Apart from
+`actions.pick`, it may write only to `mind`, a record of its own kind. `luck` is its random number for this decision.
+`playout` differs for each game or branch, and nothing that a bot remembers may outlast it.
 """
 
 from collections.abc import Sequence

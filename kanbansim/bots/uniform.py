@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.jit import entry
 from kanbansim.compiler.records import Record
-from kanbansim.engine.actions import Choices
+from kanbansim.engine.actions import Choices, pick
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import State
 
@@ -13,4 +13,4 @@ class NoMind(Record):
 
 @entry
 def choose_random(state: State, rules: Rules, choices: Choices, mind: NoMind, luck: int, playout: int) -> int:
-    return choices.actions[(luck >> 31) * int(choices.count) >> 32]
+    return pick(choices, (luck >> 31) * int(choices.count) >> 32)

@@ -57,15 +57,35 @@ class Choices(Record):
 
     count: int
     actions: Annotated[Ints, MAX_ACTIONS]
+    picked: int  # the place of the chosen one, if its bot said so
 
 
 CHOICES = dtype_of(Choices)
 
 
 @kernel
+def encode(verb: int, first: int, second: int, third: int) -> int:
+    return verb | int(first) << 8 | int(second) << 16 | int(third) << 24
+
+
+@kernel
 def offer(choices: Choices, verb: int, first: int, second: int, third: int) -> None:
-    choices.actions[choices.count] = verb | int(first) << 8 | int(second) << 16 | int(third) << 24
-    choices.count += 1
+    offer_if(True, choices, verb, first, second, third)
+
+
+@kernel
+def offer_if(is_legal: bool, choices: Choices, verb: int, first: int, second: int, third: int) -> None:
+    """One that is not legal is overwritten by the next, which is faster than a branch that cannot be foreseen."""
+    count = choices.count
+    choices.actions[count] = encode(verb, first, second, third)
+    choices.count = count + is_legal
+
+
+@kernel
+def pick(choices: Choices, place: int) -> int:
+    """The action in that place. A fast bot that takes it this way spares a recorder the search for it."""
+    choices.picked = place
+    return int(choices.actions[place])
 
 
 @kernel

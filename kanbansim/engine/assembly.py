@@ -45,14 +45,13 @@ def offer_assembly(state: State, rules: Rules, choices: Choices, shifts: int) ->
     stored = by_voucher = 0
     for part in range(PARTS):
         stored |= int(player.parts[part] > 0) << part
-        by_voucher |= int(player.vouchers > 0 and state.part_supply[part] > 0) << part
+        by_voucher |= int((player.vouchers > 0) & (state.part_supply[part] > 0)) << part
+    ways = 0  # for each model, a set of stored parts and then one by Voucher: one loop is faster than ten short ones
     for model in range(MODELS):
-        if not is_full(state, rules, model):
-            accepted = parts_accepted(state, model, state.assembly[model])
-            for part in members(accepted & stored):
-                offer(choices, Verb.PROVIDE, model, part, 0)
-            for part in members(accepted & by_voucher):
-                offer(choices, Verb.PROVIDE, model, part, 1)
+        accepted = parts_accepted(state, model, state.assembly[model]) * (not is_full(state, rules, model))
+        ways |= (accepted & stored | (accepted & by_voucher) << PARTS) << model * 2 * PARTS
+    for way in members(ways):
+        offer(choices, Verb.PROVIDE, way // (2 * PARTS), way % PARTS, way // PARTS % 2)
 
 
 @kernel

@@ -4,7 +4,7 @@ from kanbansim.compiler.bits import has, members, set_of, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.layout import Achievement, Count, Rules
 from kanbansim.engine.state import Player, State
-from kanbansim.rules.terms import PARTS, Counted
+from kanbansim.rules.terms import MODELS, PARTS, Counted
 
 # Each count is in exactly one of these. Ask the kernels below, and never compare counts by their numbers.
 OF_CARS = set_of(Counted.CARS, Counted.DIFFERENT_MODELS, Counted.CARS_OF_ONE_MODEL)
@@ -30,8 +30,8 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
         for garage in members(player.parked & count.garages):
             total += has(count.models, player.garages[garage])
     elif counted == Counted.DIFFERENT_MODELS:
-        for model in members(count.models):
-            total += player.cars[model] > 0
+        for model in range(MODELS):
+            total += (player.cars[model] > 0) & has(count.models, model)
     elif counted == Counted.CARS_OF_ONE_MODEL:
         for model in members(count.models):
             total = max(total, player.cars[model])
@@ -54,8 +54,8 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
         for department in members(count.departments):
             total += player.training[department]
     elif counted == Counted.STORED_PARTS:
-        for part in members(count.parts):
-            total += player.parts[part]
+        for part in range(PARTS):  # all of them: a loop whose length varies is often mispredicted
+            total += player.parts[part] * has(count.parts, part)
     elif counted == Counted.DESK_DESIGNS:
         total = size(player.desk)
     elif counted == Counted.BANKED_SHIFTS:

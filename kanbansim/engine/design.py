@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.bits import below, bit, size
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.actions import FIRST_STACK, Choices, offer
+from kanbansim.engine.actions import FIRST_STACK, Choices, offer_if
 from kanbansim.engine.chance import draw, next_key, put_on, shuffle_under
 from kanbansim.engine.gains import capacity, receive, spend_shifts
 from kanbansim.engine.layout import Rules
@@ -32,12 +32,10 @@ def free_desk(player: Player, rules: Rules) -> int:
 def offer_designs(state: State, rules: Rules, choices: Choices, verb: int, from_stacks: bool) -> None:
     for row in range(rules.rows):
         for column in range(rules.columns):
-            if state.display[row, column] != NONE:
-                offer(choices, verb, row * MAX_COLUMNS + column, 0, 0)
+            offer_if(state.display[row, column] != NONE, choices, verb, row * MAX_COLUMNS + column, 0, 0)
     if from_stacks:
         for stack in range(CENTRAL + 1):
-            if state.stacks[stack].height > 0:
-                offer(choices, verb, FIRST_STACK + stack, 0, 0)
+            offer_if(state.stacks[stack].height > 0, choices, verb, FIRST_STACK + stack, 0, 0)
 
 
 @kernel

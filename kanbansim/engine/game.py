@@ -40,7 +40,7 @@ def new_game(state: State, rules: Rules, choices: Choices, seed: int, deal: int)
 @entry
 def legal_actions(state: State, rules: Rules, choices: Choices) -> None:
     """There is at least one until the game is over."""
-    choices.count = 0
+    choices.count = choices.picked = 0
     phase = state.phase
     if phase == Phase.TURN:
         offer_tasks(state, rules, choices)

@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.bits import bit, has, members
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import draw, put_under
 from kanbansim.engine.gains import can_pay, capacity, receive, spend_shifts, store_parts
 from kanbansim.engine.layout import KANBAN_WAYS, Rules
@@ -25,8 +25,8 @@ def offer_logistics(state: State, rules: Rules, choices: Choices, shifts: int) -
     if shifts >= rules.collect_shifts:
         room = free_storage(player, rules)
         for part in range(PARTS):
-            for number in range(1, min(room, state.warehouses[part]) + 1):
-                offer(choices, Verb.COLLECT, part, number, 0)
+            for number in range(1, room + 1):
+                offer_if(number <= state.warehouses[part], choices, Verb.COLLECT, part, number, 0)
     may_take = has(player.certified, Department.LOGISTICS) and not state.turn.took_voucher
     if shifts >= rules.voucher_shifts and may_take and can_pay(state, rules.voucher_gain, rules.voucher_shifts):
         offer(choices, Verb.TAKE_VOUCHER, 0, 0, 0)

@@ -3,7 +3,7 @@
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
-from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.gains import fire_if_broke, free_slots, score
@@ -41,12 +41,10 @@ def offer_meeting(state: State, rules: Rules, choices: Choices) -> None:
     else:
         for goal in members(player.goal_hand):
             offer(choices, Verb.PLAY_GOAL, goal, 0, 0)
-            if player.slotted_speech > 0:
-                offer(choices, Verb.PLAY_GOAL, goal, 1, 0)
+            offer_if(player.slotted_speech > 0, choices, Verb.PLAY_GOAL, goal, 1, 0)
     if player.slotted_speech > 0:
         for place in range(state.table.count):
-            if may_speak(state, rules, state.seat, place):
-                offer(choices, Verb.SPEAK, place, 0, 0)
+            offer_if(may_speak(state, rules, state.seat, place), choices, Verb.SPEAK, place, 0, 0)
 
 
 @kernel

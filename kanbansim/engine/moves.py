@@ -8,15 +8,13 @@ from typing import Annotated
 
 import numpy as np
 
-from kanbansim.compiler.bits import lowest
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.records import Long, Record, dtype_of, sequence
 from kanbansim.engine.actions import MAX_ACTIONS, Choices
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import State
 
-_BLOCK = 16
-assert MAX_ACTIONS % _BLOCK == 0 and MAX_ACTIONS <= 256  # a place must fit a byte
+assert MAX_ACTIONS <= 256  # a place must fit a byte
 
 
 class Move(Record):
@@ -53,13 +51,11 @@ def write_move(tape: Tape, state: State, rules: Rules, choices: Choices, action:
 
 @kernel
 def _place_of(choices: Choices, action: int) -> int:
-    """A block at a time: a search that stopped at the match would be mispredicted at nearly every decision."""
-    for start in range(0, MAX_ACTIONS, _BLOCK):
-        matches = 0
-        for place in range(_BLOCK):
-            matches |= int(choices.actions[start + place] == np.int32(action)) << place
-        if matches:
-            return start + lowest(matches)  # any later match is left over from an earlier decision
+    if choices.actions[choices.picked] == action:
+        return choices.picked
+    for place in range(choices.count):
+        if choices.actions[place] == action:
+            return place
     raise WrongMoves
 
 

@@ -1,9 +1,9 @@
 """Recycling: swapping a stored part for one of the pool's."""
 
-from kanbansim.compiler.bits import below, bit, members
+from kanbansim.compiler.bits import below, bit, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
-from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.actions import Choices, Verb, encode
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.gains import store_parts
 from kanbansim.engine.layout import Rules
@@ -27,10 +27,13 @@ def deal_recycling(state: State, rules: Rules) -> None:
 def offer_recycling(state: State, rules: Rules, choices: Choices) -> None:
     if state.turn.swaps >= rules.recycling_swaps:  # R5
         return
-    for given in members(below(PARTS) & ~state.recycling):
-        if state.players[state.seat].parts[given] > 0:
-            for taken in members(state.recycling):
-                offer(choices, Verb.RECYCLE, given, taken, 0)
+    parts, pool, count = state.players[state.seat].parts, state.recycling, int(choices.count)
+    for given in members(below(PARTS) & ~pool):  # as `offer_if` does, but a part's swaps at a time
+        place = count
+        for taken in members(pool):
+            choices.actions[place], place = encode(Verb.RECYCLE, given, taken, 0), place + 1
+        count += size(pool) * (parts[given] > 0)
+    choices.count = count
 
 
 @kernel

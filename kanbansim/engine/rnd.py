@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.bits import below, bit, has, members
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import put_under
 from kanbansim.engine.gains import can_pay, receive, score, spend_part, spend_shifts
 from kanbansim.engine.garages import usable_garages
@@ -22,14 +22,13 @@ def offer_rnd(state: State, rules: Rules, choices: Choices, shifts: int) -> None
                     offer(choices, Verb.CLAIM, place, design, 0)
     if shifts < rules.upgrade_shifts:
         return
-    for design in members(player.desk):
+    for design in members(player.desk & rules.designs_with_parts):
         part = rules.design_part[design]
-        if part != NONE and free_upgrade_spaces(state, rules, rules.design_model[design]):
+        if free_upgrade_spaces(state, rules, rules.design_model[design]):
+            by_voucher = (player.vouchers > 0) & (state.part_supply[part] > 0)
             for double in range(1 + may_double(state, player, part)):
-                if player.parts[part] > 0:
-                    offer(choices, Verb.UPGRADE, design, 0, double)
-                if player.vouchers > 0 and state.part_supply[part] > 0:
-                    offer(choices, Verb.UPGRADE, design, 1, double)
+                offer_if(player.parts[part] > 0, choices, Verb.UPGRADE, design, 0, double)
+                offer_if(by_voucher, choices, Verb.UPGRADE, design, 1, double)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from kanbansim.compiler.bits import below, bit, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
-from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import draw, draw_set, next_key, put_on, shuffle_under
 from kanbansim.engine.gains import receive, score, spend_shifts, take_token, tokens_from_supply
 from kanbansim.engine.layout import Rules
@@ -16,10 +16,8 @@ from kanbansim.rules.terms import DEPARTMENTS, NONE, Source
 def offer_training(state: State, rules: Rules, choices: Choices, shifts: int) -> None:
     player = state.players[state.seat]
     for department in members(state.turn.departments & ~player.expert):
-        if shifts >= rules.train_shifts:
-            offer(choices, Verb.TRAIN, department, 0, 0)
-        if player.books >= rules.train_books:  # R3
-            offer(choices, Verb.TRAIN, department, 1, 0)
+        offer_if(shifts >= rules.train_shifts, choices, Verb.TRAIN, department, 0, 0)
+        offer_if(player.books >= rules.train_books, choices, Verb.TRAIN, department, 1, 0)  # R3
 
 
 @kernel

@@ -33,7 +33,7 @@ from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.lanes import LaneField, lanes, put
 from kanbansim.compiler.memory import clear, local
 from kanbansim.compiler.records import Reals, Record, dtype_of
-from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode
+from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode, pick
 from kanbansim.engine.design import design_at
 from kanbansim.engine.gains import shifts_available
 from kanbansim.engine.layout import Rules
@@ -72,7 +72,7 @@ def choose_heuristic(state: State, rules: Rules, choices: Choices, mind: Mind, l
         score = scores.worths[number] + spread * draw
         best, best_score = number if score > best_score else best, max(score, best_score)
         draw = draw * 1103515245 + 12345 & 0x7FFFFFFF  # the C standard's sample rand()
-    return choices.actions[best]
+    return pick(choices, best)
 
 
 @entry
