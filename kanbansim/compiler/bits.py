@@ -36,6 +36,11 @@ def lowest(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
+def highest(bits: int) -> int:
+    """The greatest member, or -1 if there is none."""
+    return int(bits).bit_length() - 1
+
+
 def members(bits: int) -> Iterator[int]:
     """From the least to the greatest."""
     return (number for number in range(int(bits).bit_length()) if has(bits, number))
@@ -75,6 +80,7 @@ _compile_as(below, types.int64, lambda b, number: b.sub(b.shl(_ONE, number), _ON
 _compile_as(has, types.boolean, lambda b, bits, number: b.trunc(b.lshr(bits, number), ir.IntType(1)))
 _compile_as(size, types.int64, lambda b, bits: b.ctpop(bits))
 _compile_as(lowest, types.int64, lambda b, bits: b.cttz(bits, _DEFINED_AT_ZERO))
+_compile_as(highest, types.int64, lambda b, bits: b.sub(_WORD(63), b.ctlz(bits, _DEFINED_AT_ZERO)))
 _compile_as(members, _Members(), cgutils.alloca_once_value)
 
 

@@ -18,7 +18,7 @@ from kanbansim.training.bot_files import check_new_bot_file, write_new
 from kanbansim.training.curve import Curve
 from kanbansim.training.network_checkpoint import Checkpoint
 from kanbansim.training.practice import Course
-from kanbansim.training.selfplay import FROM_A_NETWORK, FROM_NOTHING, SelfPlay, new_learner
+from kanbansim.training.selfplay import SelfPlay, new_learner, recipe_for
 
 _SECONDS_BETWEEN_SAVES = 30
 
@@ -41,7 +41,7 @@ class NetworkTraining:
     def __init__(self, out: Path, course: Course, start: NetworkFile | None) -> None:
         self.files, self.course, self.start, self.curve = Files.beside(out), course, start, Curve()
         learners = new_learner(start.networks[0] if start else None, course.matches[0].seed)
-        self._play = SelfPlay(course, FROM_A_NETWORK if start else FROM_NOTHING, learners)
+        self._play = SelfPlay(course, recipe_for(start is not None, course.games), learners)
         self._checkpoint = Checkpoint(self.files.checkpoint, self._play, self.curve, start.sha256 if start else "none")
 
     def restore(self, resume: bool, games: int | None) -> None:

@@ -49,6 +49,15 @@ class Recipe:
 
 FROM_NOTHING = Recipe()
 FROM_A_NETWORK = Recipe(rate=(6e-4, 3e-5), first_step_games=24, entropy_pp=(0.25, 0.12))
+AT_LENGTH = Recipe(rate=(1.2e-3, 3e-5), first_step_games=40, entropy_pp=(0.4, 0.12))
+_LONG_GAMES = 200_000
+
+
+def recipe_for(has_start: bool, games: int) -> Recipe:
+    """A long training has the time to unsettle a network's habits, and to settle on better ones."""
+    if not has_start:
+        return FROM_NOTHING
+    return AT_LENGTH if games > _LONG_GAMES else FROM_A_NETWORK
 
 
 def new_learner(start: Network | None, seed: int) -> Any:

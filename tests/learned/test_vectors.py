@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from kanbansim.compiler import vectors as v
-from kanbansim.compiler.bits import members
+from kanbansim.compiler.bits import highest, members
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.records import Longs, Record, Shorts, Singles, blank, duplicate
 
@@ -17,7 +17,7 @@ class Bench(Record):
     wholes: Annotated[Shorts, 4, 128]
     lanes: Annotated[Shorts, 64]
     sums: Annotated[Singles, 1]
-    found: Annotated[Longs, 5]
+    found: Annotated[Longs, 7]
 
 
 @kernel
@@ -34,6 +34,7 @@ def work(bench: Bench) -> None:
         bench.found[0] += lane * lane
     bench.found[1] = v.as_set(whole != v.row(bench.wholes, 1), 0) & 0b11111
     bench.found[2], bench.found[3], bench.found[4] = v.cell(GRID, 1, 2), v.cell(GRID, -5, 9), v.cell(GRID, 3, True)
+    bench.found[5], bench.found[6] = highest(bench.found[1] + 64), highest(bench.found[1] & 0)
 
 
 @entry
@@ -50,4 +51,4 @@ def test_compiled_vectors_give_the_same_bits_as_numpy():
     compiled_work(bench)
     for name in bench.dtype.names:
         assert np.array_equal(bench[name], plain[name]), name
-    assert bench.found[1:].tolist() == [0b10111, 16, 13, 19]
+    assert bench.found[1:].tolist() == [0b10111, 16, 13, 19, 6, -1]

@@ -141,5 +141,13 @@ SOUGHT_OUT_PP = _grid(design=2, threat=3)
 SOUGHT_CLAIM_PP = _grid(any=1)
 SOUGHT_STATION_PP = _grid(department=4, design=2)
 
+# The change in the cars that the player or the rivals are expected to get
+RACE_PP = _grid(action=9, whose=2, when=3)
+
+# What is easily overlooked: a certification that the turn could reach first, and that the game is about to end
+BEFORE_CERTIFIED = _grid(department=4, steps_short=3, to_spare=4)
+DOUBLE_AFTER_TRAINING = _grid(steps_short=3, upgrades_after=3)
+LAST_GAIN_PP = _grid(days_left=2)
+
 ACTION_ROWS = _catalogue.row_count
 ACTION_BLOCKS = _catalogue.named(vars())

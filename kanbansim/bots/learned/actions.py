@@ -3,6 +3,8 @@
 from kanbansim.bots.learned import action_features as f
 from kanbansim.bots.learned import meetings, tasks, workstations
 from kanbansim.bots.learned.conveyor import LINES, Lines, trace_lines
+from kanbansim.bots.learned.race import Race
+from kanbansim.bots.learned.race_features import OUTCOMES, describe_racing
 from kanbansim.bots.learned.sheet import Sheet, flag
 from kanbansim.bots.learned.survey import Survey
 from kanbansim.compiler.bits import bit, size
@@ -18,14 +20,17 @@ from kanbansim.rules.terms import Department
 
 
 @kernel
-def describe_actions(sheet: Sheet, survey: Survey, state: State, rules: Rules, choices: Choices) -> None:
-    lines, sheet.count = local(LINES), 0
+def describe_actions(sheet: Sheet, survey: Survey, race: Race, state: State, rules: Rules, choices: Choices) -> None:
+    lines, outcomes, sheet.count = local(LINES), local(OUTCOMES), 0
+    outcomes.known = 0
     to_name = survey.in_turn and state.turn.departments == bit(Department.ADMINISTRATION)
     if survey.can_assemble or to_name or state.phase == Phase.SELECTION or state.phase == Phase.FORK:
         trace_lines(lines, state, rules)
     best = meetings.best_on_table(state, rules) if state.phase == Phase.MEETING else 0
     for number in range(choices.count):
         _describe(sheet, survey, lines, state, rules, choices.actions[number], best)
+        if race.is_run:
+            describe_racing(sheet, outcomes, race, survey, state, rules, choices.actions[number])
         sheet.ends[number] = sheet.count
 
 

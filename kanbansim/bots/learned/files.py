@@ -136,5 +136,6 @@ def _filled(path: Path, stored: Any, about: About) -> Any:
         if found.dtype.kind == "f" and np.abs(found).max() > _MOST_WEIGHT:
             raise BadInput(f"{path}: its array {name!r} holds a weight beyond the limit of ±{_MOST_WEIGHT:,}")
         wanted[...] = found
+    networks[0].ignores_race = not networks[0].action[ACTION_BLOCKS["race_pp"].rows].any()
     networks.flags.writeable = False
     return networks

@@ -46,6 +46,7 @@ class Network(Record):
     second: Annotated[Singles, FIRST + 1, SECOND]
     query: Annotated[Singles, SECOND + 1, KEY]
     values: Annotated[Singles, SECOND + 1, VALUES]
+    ignores_race: bool  # its file has no weights for the race for cars, so that need not be played out
 
 
 class FirstLayer(Record):

@@ -15,6 +15,8 @@ from kanbansim.bots.learned.network import (
     score_actions,
 )
 from kanbansim.bots.learned.position import Slots, describe_position
+from kanbansim.bots.learned.race import RACE
+from kanbansim.bots.learned.race_features import describe_race
 from kanbansim.bots.learned.sheet import Sheet
 from kanbansim.bots.learned.survey import SURVEY, survey_position
 from kanbansim.compiler.jit import entry, kernel
@@ -80,11 +82,14 @@ def list_candidates(
 def think(thought: Thought, state: State, rules: Rules, mind: LearnedMind) -> None:
     """Judge the position, and score its candidates."""
     network, survey = shared_record(mind.network, NETWORK), local(SURVEY)
+    race = local(RACE)
     survey_position(survey, state, rules)
     describe_position(thought.slots, survey, state, rules)
-    thought.forecast = survey.forecast
+    thought.forecast, race.is_run = survey.forecast, not network.ignores_race
+    if race.is_run:
+        describe_race(thought.slots, race, survey, state, rules)
     read_position(thought.outputs, network, mind.layers[state.seat], thought.slots)
-    describe_actions(thought.sheet, survey, state, rules, thought.candidates)
+    describe_actions(thought.sheet, survey, race, state, rules, thought.candidates)
     score_actions(thought.scores, thought.candidates.count, network, thought.outputs, thought.sheet)
 
 

@@ -9,7 +9,7 @@ from kanbansim.bots.learned import position_features as f
 from kanbansim.bots.learned.forecast import forecast_pp, rank_aimed_at, rank_progress
 from kanbansim.bots.learned.survey import TENTHS, Survey, standing
 from kanbansim.bots.learned.wishes import CAR, SHIFT, Keep, Wish, keep, kind_of, things_raising, wish
-from kanbansim.bots.learned.worth import as_upgrade, car_pp, next_milestone, upgrade_pp
+from kanbansim.bots.learned.worth import as_upgrade, car_pp, next_milestone, upgrade_pp, wished_pp
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import clear
@@ -321,28 +321,21 @@ def _factory_goals(slots: Slots, survey: Survey, state: State, rules: Rules) -> 
 
 
 @kernel
-def _wished_pp(survey: Survey, thing: int) -> int:
-    more = survey.wishes.more
-    surely = more[Wish.TABLE_GOAL.value, thing] + more[Wish.ONE_SHORT.value, thing] + more[Wish.SOLO_RANK.value, thing]
-    return surely + (more[Wish.HAND_GOAL.value, thing] + more[Wish.TWO_SHORT.value, thing]) // 2
-
-
-@kernel
 def _within_reach(slots: Slots, survey: Survey, state: State, rules: Rules) -> None:
     """With these the position's value rises as soon as a plan is begun, which tells training what began it."""
     player = state.players[state.seat]
     upgrades_pp = for_upgrades = for_cars = for_training = best_pp = best = 0
     for design in members(player.desk & rules.designs_with_parts):
         upgrades_pp += upgrade_pp(survey, state, rules, design) * has(player.testable, design)
-        for_upgrades += _wished_pp(survey, as_upgrade(rules, design))
+        for_upgrades += wished_pp(survey, as_upgrade(rules, design))
     for model in range(MODELS if survey.wishes.usable_garages else 0):
         if survey.designs[model] and survey.cost[model]:
             pp = car_pp(survey, state, rules, model)
             best, best_pp = model if pp > best_pp else best, max(pp, best_pp)
-            for_cars = max(for_cars, _wished_pp(survey, CAR + model))
+            for_cars = max(for_cars, wished_pp(survey, CAR + model))
     for department in range(DEPARTMENTS):
         milestone, short = next_milestone(rules, department, player.training[department])
-        for_training += _wished_pp(survey, milestone) >> max(0, short - 1)
+        for_training += wished_pp(survey, milestone) >> max(0, short - 1)
     _put(slots, cell(f.UPGRADES_IN_REACH, (upgrades_pp + 3) // 4, survey.stage))
     _put(slots, cell(f.CAR_IN_REACH, best_pp // 3, survey.cost[best], survey.rivals[best]) * (best_pp > 0))
     _put(slots, cell(f.WISHES_IN_REACH, 0, (for_upgrades + 2) // 3, survey.stage))

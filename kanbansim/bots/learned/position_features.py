@@ -81,5 +81,9 @@ COLLEAGUE_TRAINING = _grid(colleague=2, certifications=6)
 RANK_NEED = _grid(kind=KINDS, missing=6)
 RANK_TESTED = _grid(share=7, stage=STAGES)
 
+# The race for cars: the PP of those to be claimed by tomorrow, and of one to be brought out then
+OWN_RACE = _grid(soon=9, later=4, stage=STAGES)
+RIVALS_RACE = _grid(soon=9, later=3, stage=STAGES)
+
 POSITION_ROWS = _catalogue.row_count
 POSITION_BLOCKS = _catalogue.named(vars())

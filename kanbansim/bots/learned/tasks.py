@@ -31,7 +31,7 @@ from kanbansim.engine.rnd import free_upgrade_spaces, may_double, raised_step
 from kanbansim.engine.scoring import place_pp
 from kanbansim.engine.state import State
 from kanbansim.rules.limits import MAX_COLUMNS
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Department
 
 BY_SHIFT, BY_BOOK, AS_GAIN = range(3)  # how a training step is taken
 COLLECTED, SWAPPED, GIVEN = range(3)  # how a part is taken
@@ -44,6 +44,17 @@ def spend_shifts(sheet: Sheet, survey: Survey, state: State, cost: int) -> None:
     if banked:
         amount(sheet, cell(f.SPEND_BANK, state.players[state.seat].banked_shifts), FLAG * banked)
         spent(sheet, survey, thing.SHIFT)
+
+
+@kernel
+def spend_on_task(sheet: Sheet, survey: Survey, state: State, rules: Rules, cost: int) -> None:
+    """A task is often better done once the department's certification has been reached."""
+    spend_shifts(sheet, survey, state, cost)
+    player, department = state.players[state.seat], working_in(state)
+    short = rules.certified_step - player.training[department]
+    if short > 0:
+        reach = (survey.shifts - cost) // rules.train_shifts + player.books // rules.train_books
+        flag(sheet, cell(f.BEFORE_CERTIFIED, department, short - 1, reach - short + 2))
 
 
 @kernel
@@ -74,6 +85,10 @@ def _describe_bundle(sheet: Sheet, survey: Survey, state: State, rules: Rules, g
         amount(sheet, cell(f.GAIN_CHOSEN, 1, storage), FLAG * min(gain.parts, storage))
         amount(sheet, cell(f.GAIN_CHOSEN, 2, desk), FLAG * min(gain.designs, desk))
     amount(sheet, cell(f.GAIN_PP, 0), gain.pp)
+    if survey.stage < 2:
+        scoring = rules.scoring
+        kept = gain.shifts * scoring.shift + gain.books * scoring.book + gain.vouchers * scoring.voucher
+        amount(sheet, cell(f.LAST_GAIN_PP, survey.stage), FLAG * (gain.pp + kept + gain.speech * scoring.speech))
     _gain_stock(sheet, survey, thing.SHIFT, gain.shifts, player.banked_shifts + turn.waiting_shifts)
     _gain_stock(sheet, survey, thing.BOOK, min(gain.books, state.book_supply), player.books + turn.waiting_books)
     vouchers = min(gain.vouchers, state.voucher_supply)
@@ -115,6 +130,10 @@ def describe_step(sheet: Sheet, survey: Survey, state: State, rules: Rules, depa
         )
     wished(sheet, survey, cell(f.TRAIN_WISH, short - 1, 0), milestone)
     wished(sheet, survey, cell(f.TRAIN_WISH, 0, 0), thing.STEP + department)
+    if department == Department.RND and step < rules.certified_step and survey.shifts:
+        left = survey.shifts - max(0, short - player.books // rules.train_books) * rules.train_shifts
+        upgrades = min(size(player.desk & rules.designs_with_parts), player.stored + player.vouchers, left)
+        flag(sheet, cell(f.DOUBLE_AFTER_TRAINING, short - 1, upgrades))
     if how == BY_BOOK:
         _gain_stock(sheet, survey, thing.BOOK, -rules.train_books, player.books - 1)
     elif how == BY_SHIFT:
@@ -142,7 +161,7 @@ def describe_claim(sheet: Sheet, survey: Survey, state: State, rules: Rules, pla
     if part != NONE:
         wished(sheet, survey, cell(f.SPENT_DESIGN_WISH, 0), as_upgrade(rules, design))
     spent(sheet, survey, thing.DESIGN)
-    spend_shifts(sheet, survey, state, rules.claim_shifts[place])
+    spend_on_task(sheet, survey, state, rules, rules.claim_shifts[place])
     describe_gain(sheet, survey, state, rules, rules.claim_gain)
 
 
@@ -197,7 +216,7 @@ def describe_upgrade(
     amount(sheet, cell(f.SOUGHT_SPENT_PP, survey.designs[model] - 1), sought_pp(survey, model))
     spent(sheet, survey, thing.DESIGN)
     _spend_part(sheet, survey, state, part, with_voucher)
-    spend_shifts(sheet, survey, state, rules.upgrade_shifts)
+    spend_on_task(sheet, survey, state, rules, rules.upgrade_shifts)
 
 
 @kernel
@@ -249,7 +268,7 @@ def describe_providing(
     _describe_push(sheet, survey, state, rules, lines.holes[model], lines.fronts[model], left)
     _describe_advance(sheet, survey, lines.moved[model])
     _spend_part(sheet, survey, state, part, with_voucher)
-    spend_shifts(sheet, survey, state, rules.provide_shifts)
+    spend_on_task(sheet, survey, state, rules, rules.provide_shifts)
 
 
 @kernel
@@ -287,7 +306,7 @@ def describe_collecting(sheet: Sheet, survey: Survey, state: State, rules: Rules
     room = free_storage(state.players[state.seat], rules)
     flag(sheet, cell(f.COLLECT, number - 1, room - number, number == state.warehouses[part]))
     describe_part(sheet, survey, state, rules, part, COLLECTED)
-    spend_shifts(sheet, survey, state, rules.collect_shifts)
+    spend_on_task(sheet, survey, state, rules, rules.collect_shifts)
 
 
 @kernel
@@ -351,6 +370,6 @@ def describe_design(sheet: Sheet, survey: Survey, state: State, rules: Rules, pl
         wished(sheet, survey, cell(f.SELECT_UPGRADE_WISH, 0), as_upgrade(rules, design))
     wished(sheet, survey, cell(f.STOCK_WISH, 0), thing.DESIGN)
     if is_task:
-        spend_shifts(sheet, survey, state, rules.select_shifts)
+        spend_on_task(sheet, survey, state, rules, rules.select_shifts)
         if place < FIRST_STACK:
             describe_gain(sheet, survey, state, rules, rules.column_gains[place % MAX_COLUMNS])

@@ -39,6 +39,13 @@ def sought_pp(survey: Survey, model: int) -> int:
 
 
 @kernel
+def wished_pp(survey: Survey, thing: int) -> int:
+    more = survey.wishes.more
+    surely = more[Wish.TABLE_GOAL.value, thing] + more[Wish.ONE_SHORT.value, thing] + more[Wish.SOLO_RANK.value, thing]
+    return surely + (more[Wish.HAND_GOAL.value, thing] + more[Wish.TWO_SHORT.value, thing]) // 2
+
+
+@kernel
 def rivals_car_pp(survey: Survey, state: State, rules: Rules, model: int) -> int:
     """Roughly, to the rival who would gain most from it. 0 if none could claim it."""
     upgrades, scoring = survey.rivals_upgrades[model], rules.scoring
