@@ -93,6 +93,8 @@ def _sync_folder(folder: Path) -> None:
 
 def make_folder(folder: Path, exist_ok: bool = True) -> None:
     new = [each for each in (folder, *folder.parents) if not each.exists()]
+    if link := next((each for each in new if each.is_symlink()), None):
+        raise BadInput(f"{link}: is a link that leads nowhere")
     try:
         folder.mkdir(parents=True, exist_ok=exist_ok)
     except (NotADirectoryError, PermissionError, FileNotFoundError) as error:

@@ -96,6 +96,13 @@ def test_a_run_opened_through_a_link_stays_the_same_run(cli):
     assert opened.games.collect().equals(runs[0].games.collect())
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege there")
+def test_a_folder_of_runs_that_links_to_nowhere_is_refused(cli):
+    Path("runs").symlink_to("unplugged-disk")
+    with pytest.raises(kanbansim.BadInput, match="runs: is a link that leads nowhere"):
+        kanbansim.simulate(**FEW)
+
+
 def test_a_run_never_shows_the_rows_of_another_that_took_its_folder(cli):
     first = kanbansim.simulate(**FEW, out="run")
     shutil.rmtree("run")
