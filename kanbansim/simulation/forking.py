@@ -13,9 +13,10 @@ _working_in: list[int] = []  # the process in which polars is known to have run
 
 
 def check_polars_works() -> None:
-    if _working_in == [os.getpid()]:
+    known = _working_in[:]  # another thread may be checking too
+    if os.getpid() in known:
         return
-    if _working_in or (multiprocessing.parent_process() and not _answers()):
+    if known or (multiprocessing.parent_process() and not _answers()):
         raise BadInput(
             "this process was forked from one that had already used kanbansim or polars, and would hang; start it with "
             'multiprocessing.get_context("spawn")'

@@ -5,6 +5,8 @@ import io
 import multiprocessing
 import pickle
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
@@ -34,6 +36,16 @@ def test_so_is_one_whose_parent_used_polars_by_itself(small_run, monkeypatch):
     monkeypatch.setattr(forking, "_TRIAL_SECONDS", 0.5)
     with pytest.raises(kanbansim.BadInput, match="spawn"):
         in_a_forked_child(kanbansim.load, small_run.path)
+
+
+def test_threads_of_a_spawned_child_may_make_their_first_calls_at_once(monkeypatch):
+    both_trying = threading.Barrier(2, timeout=10)
+    monkeypatch.setattr(forking, "_working_in", [])
+    monkeypatch.setattr(forking, "_answers", lambda: both_trying.wait() >= 0)
+    monkeypatch.setattr(multiprocessing, "parent_process", multiprocessing.current_process)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda _: forking.check_polars_works(), range(2)))
+    forking.check_polars_works()
 
 
 def test_a_forked_child_can_still_play_a_game(small_run):
