@@ -60,6 +60,15 @@ class Notation:
         return dict(enumerate([*starts, *plates_in_order(self.rule_set)])) | dict(exits)
 
     @cached_property
+    def plates(self) -> list[str]:
+        """The places on the conveyor where a car can stand, which leaves out the exits."""
+        return [name for place, name in self.conveyor_places.items() if place < FIRST_EXIT]
+
+    @cached_property
+    def award_tiles(self) -> list[str]:
+        return [self.awards[kind] for kind in self.rules.award_kinds[: self.rules.award_tile_count]]
+
+    @cached_property
     def quick_rules(self) -> Rules:
         return quick(self.rules)
 
@@ -73,8 +82,7 @@ class Notation:
         return {"model": model, "part": part if part in PART_NAMES else None}
 
     def design_phrase(self, design: int) -> str:
-        model, part = self.designs[design]
-        return f"{title(model)} {title(part) if part in PART_NAMES else '(no part)'} design"
+        return f"{design_name(self.design(design))} design"
 
     def goal_phrase(self, goal: int) -> str:
         return f"goal {self.goals[goal]} ({count_phrase(self.rule_set.performance_goals[self.goals[goal]])})"
@@ -91,10 +99,8 @@ class Notation:
             case Verb.PLACE_TILE:
                 tile = self.garage_tiles[state.seat][first]
                 garage = list(player.garage_tiles).index(NONE) + 1
-                return f"put the tile of {gain_phrase(tile)} on garage {garage}", {
-                    "garage": garage,
-                    "tile": gains(tile),
-                }
+                phrase = f"put the tile of {gain_phrase(tile)} on garage {garage}"
+                return phrase, {"garage": garage, "tile": gains(tile)}
             case Verb.CERTIFICATION_SPACE:
                 section = size(player.certified)
                 tracks: dict[Any, list[Gain]] = rule_set.certification_track
@@ -124,10 +130,8 @@ class Notation:
                 return f"recycle {title(given)} for {title(taken)}", {"give": given, "take": taken}
             case Verb.RESTOCK:
                 leaving, entering = PART_NAMES[first], PART_NAMES[second]
-                return f"replace {title(leaving)} in Recycling with {title(entering)}", {
-                    "leaving": leaving,
-                    "entering": entering,
-                }
+                phrase = f"replace {title(leaving)} in Recycling with {title(entering)}"
+                return phrase, {"leaving": leaving, "entering": entering}
             case Verb.FLIP_TILE:
                 return f"flip the tile of garage {first + 1}", {"garage": first + 1}
             case Verb.CLAIM:
@@ -148,15 +152,13 @@ class Notation:
                 return phrase, {"model": model, "part": part, "voucher": bool(third)}
             case Verb.FORK:
                 to = self.conveyor_places[(self.rules.turning if first else self.rules.straight)[state.turn.car_place]]
-                phrase = (
-                    f"{'turn' if first else 'push'} the {title(MODEL_NAMES[state.turn.car])} car to {place_phrase(to)}"
-                )
+                car = title(MODEL_NAMES[state.turn.car])
+                phrase = f"{'turn' if first else 'push'} the {car} car to {place_phrase(to)}"
                 return phrase, {"turning": bool(first), "to": to}
             case Verb.KANBAN_ORDER:
                 card, (pair_up, rows) = self.kanban_cards[first], kanban_way(second)
-                phrase = (
-                    f"order with Kanban card {card}, pair {'up' if pair_up else 'down'}, {amount(rows, 'row')} above"
-                )
+                way = "up" if pair_up else "down"
+                phrase = f"order with Kanban card {card}, pair {way}, {amount(rows, 'row')} above"
                 return phrase, {"card": card, "pair_up": pair_up, "rows_above": rows}
             case Verb.COLLECT:
                 return f"collect {second} {title(PART_NAMES[first])}", {"part": PART_NAMES[first], "number": second}
@@ -198,6 +200,10 @@ def _short_gain(as_json: str) -> str:
     phrase = gain_phrase(Gain.model_validate_json(as_json))
     phrase = re.sub(r"Banked |either | tokens?|(?<![\d-])1 (?!PP)", "", phrase).replace(" and ", ", ")
     return "–" if phrase == "nothing" else phrase
+
+
+def design_name(design: dict[str, Any] | None) -> str:
+    return f"{title(design['model'])} {title(design['part']) if design['part'] else '(no part)'}" if design else "gap"
 
 
 def workstation_phrase(workstation: int) -> str:

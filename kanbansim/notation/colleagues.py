@@ -20,12 +20,9 @@ def colleague_lines(step: Step, notation: Notation) -> Iterator[str]:
         yield f"  {name} works in {workstation_phrase(after.workstations[seat])}{cost}"
         yield from (f"    {deed}" for deed in _deeds(step, notation))
     else:
-        spoken = [
-            place for place in range(after.table.count) if after.table.speakers[place] != before.table.speakers[place]
-        ]
-        yield (
-            f"  {name}: {'speak on ' + notation.goal_phrase(after.table.goals[spoken[0]]) + cost if spoken else 'pass'}"
-        )
+        was, now = before.table, after.table
+        goals = [now.goals[place] for place in range(now.count) if now.speakers[place] != was.speakers[place]]
+        yield f"  {name}: speak on {notation.goal_phrase(goals[0])}{cost}" if goals else f"  {name}: pass"
 
 
 def _deeds(step: Step, notation: Notation) -> Iterator[str]:

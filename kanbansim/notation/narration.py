@@ -95,10 +95,9 @@ def heading_lines(step: Step, notation: Notation) -> Iterator[str]:
     before, after = step.before, step.after
     if after.day > before.day:
         scores = ", ".join(str(after.players[seat].pp) for seat in range(after.player_count))
+        done = f"{amount(after.weeks, 'week')} and {amount(after.meetings, 'meeting')}"
         yield ""
-        yield (
-            f"Day {after.day} (PP {scores}; {amount(after.weeks, 'week')} and {amount(after.meetings, 'meeting')} done)"
-        )
+        yield f"Day {after.day} (PP {scores}; {done} done)"
     if after.phase in _SPEAKING and before.phase not in _SPEAKING:
         yield f"  Meeting {after.meetings + 1}, on {_table(after, notation)}"
     elif after.phase == Phase.TURN and (step.taken == Verb.END_TURN or not in_turn(before)):
@@ -151,11 +150,9 @@ def _changes(step: Step, source: Source) -> list[str]:
 
 def _sandra(step: Step) -> Iterator[str]:
     department = sandra_department(step.before)
-    yield (
-        f"  Sandra evaluates {title(DEPARTMENT_NAMES[department])}: "
-        f"{', '.join(_changes(step, Source.SANDRA)) or 'no PP'}"
-    )
-    week = f": {', '.join(_changes(step, Source.WEEKS)) or 'no PP'}" if department == Department.ADMINISTRATION else ""
+    verdicts, weekly = (", ".join(_changes(step, source)) or "no PP" for source in (Source.SANDRA, Source.WEEKS))
+    yield f"  Sandra evaluates {title(DEPARTMENT_NAMES[department])}: {verdicts}"
+    week = f": {weekly}" if department == Department.ADMINISTRATION else ""
     yield f"    she {_SANDRAS_TASKS[department]}{week}"
     for change in _changes(step, Source.COLLEAGUES):
         yield f"    the colleagues score their week: {change}"
@@ -197,7 +194,5 @@ def result_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> 
             f"{amount(size(player.upgraded), 'upgrade')} ({size(tested(player))} tested)",
             amount(size(player.certified), "certification"),
         )
-        yield (
-            f"  {f'{player.rank}. ' * int(state.player_count > 1)}Seat {seat + 1} ({bot_names[seat]}): {player.pp} "
-            f"PP, with {listing(holdings)}"
-        )
+        rank = f"{player.rank}. " if state.player_count > 1 else ""
+        yield f"  {rank}Seat {seat + 1} ({bot_names[seat]}): {player.pp} PP, with {listing(holdings)}"

@@ -6,7 +6,6 @@ from typing import Any, SupportsInt, TypeVar
 from kanbansim.compiler.bits import has, members, size
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine.hidden import mask
-from kanbansim.engine.layout import FIRST_EXIT
 from kanbansim.engine.packing import plan_cards, selection_cards
 from kanbansim.engine.phases import at_task, day_is_over, in_orientation, in_turn, is_automatic
 from kanbansim.engine.state import CENTRAL, LACERDA, SANDRA, Deck, Phase, Player, State
@@ -253,10 +252,9 @@ def _rnd(state: State, notation: Notation) -> Data:
 
 
 def _assembly(state: State, notation: Notation) -> Data:
-    places = {place: name for place, name in notation.conveyor_places.items() if place < FIRST_EXIT}
     return {
         "spaces": {name: _set(PART_NAMES, state.assembly[model]) for model, name in enumerate(MODEL_NAMES)},
-        "conveyor": {name: _name(MODEL_NAMES, state.conveyor[place]) for place, name in places.items()},
+        "conveyor": {name: _name(MODEL_NAMES, state.conveyor[place]) for place, name in enumerate(notation.plates)},
         "demand": [
             {"model": MODEL_NAMES[model], "tokens": int(state.demand_tokens[model])}
             for model in state.demand[: notation.quick_rules.demand_face_up]
@@ -275,11 +273,9 @@ def _design(state: State, notation: Notation) -> Data:
 
 
 def _awards(state: State, notation: Notation) -> Data:
-    kinds = [
-        notation.awards[kind] for kind in notation.quick_rules.award_kinds[: notation.quick_rules.award_tile_count]
-    ]
+    tiles = notation.award_tiles
     return {
-        name: {"tokens": int(state.award_tokens[department]), "stack": _deck(kinds, state.award_stacks[department])}
+        name: {"tokens": int(state.award_tokens[department]), "stack": _deck(tiles, state.award_stacks[department])}
         for department, name in enumerate(DEPARTMENT_NAMES)
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from kanbansim.notation.actions import Notation, place_phrase
+from kanbansim.notation.actions import design_name as design_name
 from kanbansim.notation.position import Data
 from kanbansim.rules.phrases import amount, count_phrase, listing, tile_phrase
 from kanbansim.rules.terms import title
@@ -61,10 +62,6 @@ def _numbers(by_name: dict[str, int]) -> str:
     return _joined(f"{title(name)} {number}" for name, number in by_name.items() if number)
 
 
-def design_name(design: Data | None) -> str:
-    return f"{title(design['model'])} {title(design['part']) if design['part'] else '(no part)'}" if design else "gap"
-
-
 def _place(workstation: str | None) -> str:
     return " ".join(map(title, (workstation or "none").split("_")))
 
@@ -106,18 +103,13 @@ def face_up_awards(board: Data) -> str:
 def _colleagues(solo: Data | None) -> dict[str, str]:
     if solo is None:
         return {}
-    lines = {
-        title(
-            name
-        ): f"{_place(each['workstation'])}; training: {_numbers(each['training'])}; cars: {_numbers(each['cars'])}"
-        for name, each in solo["colleagues"].items()
-    }
-    held = (
-        f"{len(solo['pile'])} designs, {len(solo['upgraded'])} upgraded this week; parts: "
-        f"{_numbers(solo['kept_parts'])}"
-    )
+    lines = {}
+    for name, each in solo["colleagues"].items():
+        training, cars = _numbers(each["training"]), _numbers(each["cars"])
+        lines[title(name)] = f"{_place(each['workstation'])}; training: {training}; cars: {cars}"
+    designs = f"{len(solo['pile'])} designs, {len(solo['upgraded'])} upgraded this week"
     return lines | {
-        "They hold": held,
+        "They hold": f"{designs}; parts: {_numbers(solo['kept_parts'])}",
         "Plan column": _joined(title(card["department"]) for card in solo["plan_column"]),
     }
 

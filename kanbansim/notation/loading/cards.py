@@ -30,11 +30,8 @@ def _hand(table: Table, seat: int, entry: Entry, box: Box, count: int) -> list[i
 
 
 def _read_kanban_cards(table: Table) -> None:
-    box, deck = (
-        Box.of_names("Kanban card", table.notation.kanban_cards, table.chance),
-        table["logistics"]["kanban_deck"],
-    )
-    count = table.rules.setup.kanban_hand
+    box = Box.of_names("Kanban card", table.notation.kanban_cards, table.chance)
+    deck, count = table["logistics"]["kanban_deck"], table.rules.setup.kanban_hand
     hands = [_hand(table, seat, entry["kanban_cards"], box, count) for seat, entry, _ in table.each_player()]
     known = box.take_each(deck)
     for (_, entry, player), hand in zip(table.each_player(), hands, strict=True):

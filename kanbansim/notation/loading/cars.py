@@ -1,7 +1,6 @@
 """Where every car is: in garages, on the test track, on the conveyor, or else in the supply."""
 
 from kanbansim.compiler.bits import below, bit, has, size
-from kanbansim.engine.layout import FIRST_EXIT
 from kanbansim.engine.state import Phase, Player
 from kanbansim.notation.actions import place_phrase, place_spelling
 from kanbansim.notation.loading.entries import Box, Entry, as_set
@@ -21,7 +20,7 @@ def read_cars(table: Table) -> None:
             player.cars[:] = entry["cars"].counts("model", MODEL_NAMES)
     _read_test_track(table)
 
-    names = [name for place, name in table.notation.conveyor_places.items() if place < FIRST_EXIT]
+    names = table.notation.plates
     conveyor = table["assembly"]["conveyor"].table(names, place_spelling)
     supply = table["supply"]["cars"].table(MODEL_NAMES)
     state.conveyor[:] = NONE

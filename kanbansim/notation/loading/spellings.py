@@ -35,12 +35,13 @@ def design_in(entry: Entry) -> tuple[str, str]:
 def gain_in(entry: Entry, possible: Sequence[AnyGain]) -> AnyGain:
     """From `{"shifts": 2}`, `2 Banked Shifts` or `2 Shifts`."""
     for gain in possible:
-        if isinstance(entry.value, dict) and {
-            canonical(str(key)): n for key, n in entry.value.items() if n != 0
-        } == gains(gain):
-            return gain
-        if isinstance(entry.value, str) and canonical(entry.word()) in map(
-            canonical, (gain_phrase(gain), short_gain(gain))
-        ):
+        if _spells(entry, gain):
             return gain
     entry.refuse(unknown("gain", entry.value, dict.fromkeys(map(gain_phrase, possible))))
+
+
+def _spells(entry: Entry, gain: Option) -> bool:
+    if isinstance(entry.value, dict):
+        return {canonical(str(key)): number for key, number in entry.value.items() if number != 0} == gains(gain)
+    phrases = gain_phrase(gain), short_gain(gain)
+    return isinstance(entry.value, str) and canonical(entry.word()) in map(canonical, phrases)

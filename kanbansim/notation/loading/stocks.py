@@ -70,15 +70,11 @@ def _read_pp(table: Table, entry: Entry, player: Player) -> None:
 
 def _read_speech(table: Table, seat: int, entry: Entry, player: Player) -> None:
     state, speech = table.state, entry["speech"].table(("slotted", "aside", "generic"))
-    own, slots = (
-        table.rules.setup.speech_tokens,
-        capacity(player, table.rules.speech_slots, Department.ADMINISTRATION),
-    )
+    own = table.rules.setup.speech_tokens
+    slots = int(capacity(player, table.rules.speech_slots, Department.ADMINISTRATION))
     spoken = sum(bool(has(speakers, seat)) for speakers in state.table.speakers[: state.table.count])
     slotted = player.slotted_speech = speech["slotted"].number()
-    speech["slotted"].require(
-        slotted <= slots, f"is {slotted}, and {table.name(seat)} has {amount(int(slots), 'slot')}"
-    )
+    speech["slotted"].require(slotted <= slots, f"is {slotted}, and {table.name(seat)} has {amount(slots, 'slot')}")
     in_use = f"{slotted} of the player's {own} tokens are slotted, and {spoken} are on goals"
     speech.require(slotted + spoken <= own, in_use)
     player.aside_speech, player.generic_speech = own - slotted - spoken, speech["generic"].number()

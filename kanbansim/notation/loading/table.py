@@ -3,7 +3,7 @@
 import random
 
 from kanbansim.compiler.records import blank
-from kanbansim.engine.state import SANDRA, Firing, Phase, Player, State
+from kanbansim.engine.state import LACERDA, SANDRA, Firing, Phase, Player, State
 from kanbansim.notation.actions import Notation
 from kanbansim.notation.loading.entries import Entry
 from kanbansim.notation.quick import quick
@@ -82,7 +82,7 @@ class Table:
     def name(self, figure: int) -> str:
         if figure < len(self.players):
             return f"seat {figure + 1}"
-        return title(COLLEAGUE_NAMES[figure - 1]) if figure < len(self.workers) else "Sandra"
+        return title(COLLEAGUE_NAMES[figure - LACERDA]) if figure < len(self.workers) else "Sandra"
 
     def figure(self, entry: Entry) -> int:
         """A seat's number, `sandra`, or a colleague's name."""

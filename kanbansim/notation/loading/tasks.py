@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.bits import bit, has, set_of, size
 from kanbansim.engine import phases
-from kanbansim.engine.layout import FIRST_EXIT, STATIONS_EACH
+from kanbansim.engine.layout import STATIONS_EACH
 from kanbansim.engine.state import MAX_OWED_CHOICES, Phase
 from kanbansim.notation.actions import place_spelling
 from kanbansim.notation.loading.entries import Entry
@@ -73,8 +73,7 @@ def _read_task(table: Table, entry: Entry) -> None:
     turn.department = max(0, entry["award_department"].among("department", DEPARTMENT_NAMES))
     turn.model, turn.car = (max(0, entry[key].among("model", MODEL_NAMES)) for key in ("model", "car"))
     if table.phase == Phase.FORK:
-        places = [name for place, name in table.notation.conveyor_places.items() if place < FIRST_EXIT]
-        turn.car_place = entry["car_at"].among("plate", places, place_spelling)
+        turn.car_place = entry["car_at"].among("plate", table.notation.plates, place_spelling)
         entry["car_at"].require(table.rules.turning[turn.car_place] != NONE, "the conveyor has no fork there")
 
 

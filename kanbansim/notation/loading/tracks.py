@@ -99,8 +99,8 @@ def _why_not_open(table: Table, seat: int, space: int) -> str:
 def read_awards(table: Table) -> None:
     """No position says which tiles the Experts took, so those are dealt too."""
     state, rules = table.state, table.rules
-    kinds = [table.notation.awards[kind] for kind in rules.award_kinds[: rules.award_tile_count]]
-    box, awards = Box.of_names("Award", kinds, table.chance), table.position["awards"].table(DEPARTMENT_NAMES)
+    box = Box.of_names("Award", table.notation.award_tiles, table.chance)
+    awards = table.position["awards"].table(DEPARTMENT_NAMES)
     entries = [awards[name].table(("tokens", "stack")) for name in DEPARTMENT_NAMES]
     stacks = [box.take_each(entry["stack"]) for entry in entries]
     taken = [
