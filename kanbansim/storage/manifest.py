@@ -119,9 +119,13 @@ class _Logged(Chunk):
     experiment: str | None = None
 
 
+def experiment_table(experiment: str) -> str:
+    return f"experiments/{experiment}"
+
+
 def _tables_of(experiment: str | None) -> set[str]:
     """Those that every chunk has. One that format 1 stored has no moves."""
-    return set(TABLES) if experiment is None else {f"experiments/{experiment}"}
+    return set(TABLES) if experiment is None else {experiment_table(experiment)}
 
 
 def read_manifest(folder: Path) -> Manifest:

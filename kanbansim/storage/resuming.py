@@ -48,9 +48,11 @@ def games_to_resume_to(folder: Path, stored: Manifest, asked: int) -> int:
 
 
 def _identity(folder: Path, manifest: Manifest, bots: dict[str, StoredBot]) -> dict[str, Any]:
-    identity = manifest.model_dump(
-        include={"seed", "players", "bots", "seatings", "games_a_deal", "engine_fingerprint"}
-    )
-    identity["bots"] = {"names": list(bots), **bots}
-    rules = plain(stored_rules(folder, manifest)) | {"name": ""}
-    return {"players": manifest.players, "rules": rules} | identity
+    """All that decides a run's games. A refusal names the first difference, so causes come before their effects."""
+    return {
+        "players": manifest.players,
+        "rules": plain(stored_rules(folder, manifest)) | {"name": ""},
+        **manifest.model_dump(include={"engine_fingerprint", "seed"}),
+        "bots": {"names": list(bots), **bots},
+        **manifest.model_dump(include={"seatings", "games_a_deal"}),
+    }

@@ -116,6 +116,10 @@ def fresh_folder(runs: Path) -> Path:
     raise AssertionError("unreachable")
 
 
+def holds_run(folder: Path) -> bool:
+    return (folder / MANIFEST).exists()
+
+
 def is_empty(folder: Path) -> bool:
     """As its owner sees it: apart from what a file manager leaves, or a command that was stopped at its very start."""
     return all(
@@ -128,7 +132,7 @@ def is_empty(folder: Path) -> bool:
 
 
 def check_unused(folder: Path) -> None:
-    if (folder / MANIFEST).exists():
+    if holds_run(folder):
         raise BadInput(f"{folder}: already holds a run; choose another --out, or add --resume to continue it")
     if blocker := next((parent for parent in folder.parents if parent.is_file()), None):
         raise BadInput(f"{folder}: cannot be created, because {blocker} is a file")

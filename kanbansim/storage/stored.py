@@ -19,8 +19,8 @@ from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import MOST_GAMES, MOVES, STORED_MOVES, TABLES, TRACED
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.storage.chunks import Chunk
-from kanbansim.storage.manifest import Manifest, Series, read_manifest
-from kanbansim.storage.store import MANIFEST, RERUNS
+from kanbansim.storage.manifest import Manifest, Series, experiment_table, read_manifest
+from kanbansim.storage.store import MANIFEST, RERUNS, holds_run
 
 if TYPE_CHECKING:
     from kanbansim.bots.loading import BotSpecs
@@ -176,9 +176,8 @@ class StoredRun:
 
     def read(self, chunk: Chunk, table: str) -> pl.DataFrame:
         self.verify(chunk, table)
-        return read_rows(
-            self.path, self.manifest if table in self.manifest.columns else self._series(table), chunk, table
-        )
+        series = self.manifest if table in self.manifest.columns else self._series(table)
+        return read_rows(self.path, series, chunk, table)
 
     def match(self, bots: "BotSpecs | None" = None) -> "Match":
         """What was played. A user's function must be given again in `bots`: a run is data, and never runs code."""
@@ -206,7 +205,7 @@ class StoredRun:
         if table == MOVES and (MOVES not in manifest.columns or any(MOVES not in c.sha256 for c in manifest.chunks)):
             raise BadInput(f"{self.path}: has games that were stored in format 1, which kept no moves")
         tables = dict.fromkeys((*TABLES, MOVES), self.manifest.series[None])
-        tables |= {f"experiments/{name}": series for name, series in manifest.experiments.items()}
+        tables |= {experiment_table(name): series for name, series in manifest.experiments.items()}
         if table not in tables:
             raise BadInput(f"{self.path}: {unknown('table', table, dict.fromkeys([*tables, *TRACED, STORED_MOVES]))}")
         return tables[table]
@@ -248,7 +247,7 @@ def read_rows(folder: Path, series: Series, chunk: Chunk, table: str) -> pl.Data
 
 
 def _is_finished(folder: Path) -> bool:
-    return (folder / MANIFEST).exists() and not read_manifest(folder).partial
+    return holds_run(folder) and not read_manifest(folder).partial
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

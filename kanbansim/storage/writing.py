@@ -29,6 +29,7 @@ from kanbansim.storage.manifest import (
     MOST_CHUNK_GAMES,
     Manifest,
     Series,
+    experiment_table,
     log_chunk,
     read_manifest,
     write_log,
@@ -65,7 +66,7 @@ class RunWriter:
 
     def experiment(self, name: str, job: Experiment, games: int) -> None:
         def tabulate(first: int, batches: list[Records]) -> Tables:
-            return {f"experiments/{name}": job.rows(first, joined(batches))}
+            return {experiment_table(name): job.rows(first, joined(batches))}
 
         _check_experiments(self.folder, self.manifest, {name: job})
         if name not in self.manifest.experiments:
@@ -126,14 +127,14 @@ class RunWriter:
 
 def games_asked_for(games: int | None, out: Path | None, resume: bool, default: int) -> int:
     """Resuming without a number finishes the run as it was started."""
-    if games is None and resume and out is not None and (out / store.MANIFEST).exists():
+    if games is None and resume and out is not None and store.holds_run(out):
         return read_manifest(out).games
     return default if games is None else games
 
 
 def with_own_bots(match: Match, out: Path | None) -> Match:
     """Resuming without bots goes on with the run's own, seated as they were."""
-    if out is None or not (out / store.MANIFEST).exists():
+    if out is None or not store.holds_run(out):
         return match
     run = StoredRun(out, verify=False)
     if run.player_count != match.players:
@@ -145,7 +146,7 @@ def with_own_bots(match: Match, out: Path | None) -> Match:
 
 def check_resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment] = {}) -> None:
     """Refuse now what would be refused once `folder` is opened, if it holds a run."""
-    if (folder / store.MANIFEST).exists():
+    if store.holds_run(folder):
         _resumable(folder, match, experiments)
 
 
@@ -163,14 +164,14 @@ def open_run(
     if resume and out is None:
         raise BadInput("--resume needs the run's folder as --out")
     if out is not None:
-        if not (resume and (out / store.MANIFEST).exists()):
+        if not (resume and store.holds_run(out)):
             store.check_unused(out)
         store.check_holds_no_way_out(out)
     manifest = _describe(match, games)  # a bot that cannot be compiled should leave no folder behind
     _ = workers.count  # nor should a cluster that never gets a worker
     folder = out or store.fresh_folder(settled(store.RUNS))
     with store.locked(folder):
-        if resume and (folder / store.MANIFEST).exists():
+        if resume and store.holds_run(folder):
             manifest = _resumable(folder, match, experiments)
             manifest.games = games_to_resume_to(folder, manifest, games)
             manifest.format_version = FORMAT
