@@ -74,7 +74,7 @@ class Notation:
 
     @cached_property
     def garage_tiles(self) -> list[list[Gain]]:
-        """By seat."""
+        """Each seat's garage tiles, with the padlock tile last."""
         return [garage_tiles(self.rule_set, seat) for seat in range(self.rule_set.players)]
 
     def design(self, design: int) -> dict[str, str | None]:
@@ -191,7 +191,7 @@ def gains(gain: Option) -> dict[str, Any]:
 
 
 def short_gain(gain: Option | dict[str, Any]) -> str:
-    """As a space or a tile has room for: `2 PP, Speech`."""
+    """A gain in few enough words to fit on a space or a tile, such as `2 PP, Speech`."""
     return _short_gain(json.dumps(gain if isinstance(gain, dict) else gains(gain)))
 
 

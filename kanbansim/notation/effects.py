@@ -15,7 +15,7 @@ from kanbansim.notation.steps import Step
 
 
 class Effects(NamedTuple):
-    """By the names of a gain, and `workstation_shifts`. A 0 is left out. PP are a gain even when negative (V5)."""
+    """The keys are those of a gain, and `workstation_shifts`. A 0 is left out. Even lost PP are a gain (V5)."""
 
     costs: dict[str, int]
     gains: dict[str, int]

@@ -91,7 +91,7 @@ def _table(state: State, notation: Notation) -> str:
 
 
 def heading_lines(step: Step, notation: Notation) -> Iterator[str]:
-    """Of what the step leads to: a day, a meeting or a turn."""
+    """The heading of the day, the meeting or the turn that this step leads to, if any."""
     before, after = step.before, step.after
     if after.day > before.day:
         scores = ", ".join(str(after.players[seat].pp) for seat in range(after.player_count))

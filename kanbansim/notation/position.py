@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 def position(state: State, notation: Notation) -> Data:
-    """Of a masked state, with null for each card that cannot be seen."""
+    """The state as data. If it has been masked, each card that cannot be seen is null."""
     state = quick(state)
     phase = Phase(state.phase)
     return {

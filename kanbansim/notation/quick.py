@@ -29,5 +29,5 @@ class _Quick:
 
 
 def quick(record: R) -> R:
-    """It remembers each field, and writes through. Nothing else may change the record while it is in use."""
+    """A stand-in that remembers each field and passes writes on. Nothing else may change the record meanwhile."""
     return cast(R, _Quick(record))

@@ -41,7 +41,7 @@ _WAITING = {
 
 
 def waiting_for(board: Data) -> str:
-    """Such as `Seat 2 is to park the City car`."""
+    """What the game waits for, such as `Seat 2 is to park the City car`."""
     details = {}
     if turn := board["turn"]:
         details = {name: title(turn[name] or "") for name in ("award_department", "car", "model")} | {

@@ -142,7 +142,7 @@ class Timeline:
         return state
 
     def _in_words(self, game: Tapes, decision: int, wording: int) -> tuple[str | None, ...]:
-        """From one example, since Python could not put millions of decisions into words."""
+        """The words of one example stand for all decisions like it, since Python is too slow to word millions."""
         before = self._trace_decisions(game, blanks(Decision, int(decision)))
         action = self._notation.action(before, wording & _ACTION_BITS)
         details = action.details
@@ -156,7 +156,7 @@ class Timeline:
 
 
 def _workstations(numbers: NDArray[np.int32]) -> pl.Series:
-    """Null before day 1."""
+    """Their names, with null for a seat that has none yet."""
     return pl.Series([None, *WORKSTATION_NAMES], dtype=pl.String).gather((numbers + 1).astype(np.uint32))
 
 

@@ -52,7 +52,7 @@ class Series(Stored):
         return sum(chunk.games for chunk in self.chunks)
 
     def add(self, chunk: Chunk) -> None:
-        """In place of any shorter one that begins with the same game."""
+        """Add a chunk, in place of any shorter one that begins with the same game."""
         start, stop = (
             bisect.bisect_left(self.chunks, game, key=attrgetter("first")) for game in (chunk.first, chunk.stop)
         )
@@ -83,7 +83,7 @@ class Manifest(Series):
 
     @property
     def series(self) -> dict[str | None, Series]:
-        """By experiment; None is the run's own games."""
+        """Each experiment's games by its name, and the run's own under None."""
         return dict([(None, self), *self.experiments.items()])
 
     @property
@@ -92,7 +92,7 @@ class Manifest(Series):
 
     @property
     def persons_seat(self) -> int | None:
-        """Counted from 1, if this is a game of `play`."""
+        """The person's seat, counted from 1, if this is a game of `play`."""
         seats = (seat for seat, bot in enumerate(self.seatings[0], 1) if self.bots[bot].get("kind") == PERSON)
         return next(seats, None)
 
@@ -124,7 +124,7 @@ def experiment_table(experiment: str) -> str:
 
 
 def _tables_of(experiment: str | None) -> set[str]:
-    """Those that every chunk has. One that format 1 stored has no moves."""
+    """The tables that every chunk has. That leaves out the moves, which format 1 did not store."""
     return set(TABLES) if experiment is None else {experiment_table(experiment)}
 
 
@@ -162,7 +162,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _from_format_1(data: dict[str, Any]) -> dict[str, Any]:
-    """It called chunks parts, and listed them in run.json."""
+    """Format 1 called its chunks parts, and listed them in run.json."""
     for series in (data, *data.get("experiments", {}).values()):
         series["chunk_games"], series["chunks"] = series["part_games"], series["parts"]
     return data
@@ -186,7 +186,7 @@ def _read_log(path: Path, manifest: Manifest) -> None:
 
 
 def _checked_chunks(series: Series, tables: set[str]) -> list[Chunk]:
-    """Of two that begin with the same game, the later replaced the earlier."""
+    """The chunks in order. Where two begin with the same game, the later one replaced the earlier."""
     chunks = sorted({chunk.first: chunk for chunk in series.chunks}.values(), key=attrgetter("first"))
     for chunk, following in pairwise(chunks):
         if following.first < chunk.stop:
@@ -201,12 +201,12 @@ def _checked_chunks(series: Series, tables: set[str]) -> list[Chunk]:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    """Only when the plan changes: a finished chunk is a line added to the log."""
+    """This is needed only when the plan changes, since a finished chunk just adds a line to the log."""
     write_file(folder / MANIFEST, manifest.model_dump_json(indent=1).encode())
 
 
 def write_log(folder: Path, manifest: Manifest) -> None:
-    """Anew, without any line that was cut short or has been replaced."""
+    """Write the log anew, without any line that was cut short or has been replaced."""
     lines = (_line(name, chunk) for name, series in manifest.series.items() for chunk in series.chunks)
     write_file(folder / CHUNK_LOG, b"".join(lines))
 

@@ -53,7 +53,7 @@ def save_moves(folder: Path, manifest: Manifest, moves: Sequence[int], now: Stat
 
 
 def save_rows(folder: Path, manifest: Manifest, match: Match, moves: bytes, end: State) -> None:
-    """Of the finished game, unless they are there and whole."""
+    """Store the rows of the finished game, unless they are already there and undamaged."""
     if manifest.chunks and not manifest.chunks[0].damage(folder):
         return
     outcomes = match.dealt(blanks(Outcome, 1), 0)

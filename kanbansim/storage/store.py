@@ -32,7 +32,7 @@ def write_file(path: Path, content: bytes | memoryview) -> None:
 
 @contextmanager
 def writing_whole(path: Path) -> Iterator[IO[bytes]]:
-    """All or nothing, even if the power fails. A link at `path` is replaced, not followed."""
+    """Write all of a file or none of it, even if the power fails. A link at `path` is replaced, not followed."""
     # Nobody can have left a link under this name, and "x" would refuse one.
     unfinished = path.with_name(f".{path.name:.40}.{secrets.token_hex(8)}{UNFINISHED}")
     with _naming(path):
@@ -46,7 +46,7 @@ def writing_whole(path: Path) -> Iterator[IO[bytes]]:
 
 
 def append_to(path: Path, content: bytes) -> None:
-    """It is on disk when this returns. If the power fails first, any beginning of it may be."""
+    """The content is on disk when this returns. If the power fails first, only its beginning may be."""
     with _naming(path), _through_to_disk(path, "ab") as file:
         file.write(content)
 
@@ -121,7 +121,7 @@ def holds_run(folder: Path) -> bool:
 
 
 def is_empty(folder: Path) -> bool:
-    """As its owner sees it: apart from what a file manager leaves, or a command that was stopped at its very start."""
+    """Files that a file manager leaves do not count, nor do those of a command that was stopped at its start."""
     return all(
         path.name.lower() in (*_LEFT_BY_FILE_MANAGERS, _LOCK)
         or path.name.startswith("._")  # macOS's notes on other files, on a disk of another kind

@@ -117,7 +117,7 @@ class StoredRun:
 
     @property
     def member_names(self) -> list[str]:
-        """Those of its bots that took turns as a panel."""
+        """The names of the bots that took turns as a panel."""
         return [self.bot_names[bot] for bot in panel.members_of(self.manifest.seatings, self.manifest.games_a_deal)]
 
     @property
@@ -231,7 +231,7 @@ def _rules_from(text: str) -> RuleSet:
 
 
 def read_rows(folder: Path, series: Series, chunk: Chunk, table: str) -> pl.DataFrame:
-    """One file, refused unless it has the columns and games that the manifest says."""
+    """The rows of one file, which is refused unless it has the columns and games that the manifest says."""
     check_polars_works()
     path = chunk.path(folder, table)
     try:

@@ -52,7 +52,7 @@ class TracedTable:
         wanted: pl.Expr | None = None,
         advance: Callable[[int], None] = lambda _: None,
     ) -> Iterator[pl.DataFrame]:
-        """Whole games, in order. `wanted` is a condition on `game`."""
+        """The rows of whole games, in order. `only` names the columns, and `wanted` is a condition on `game`."""
         pending: deque[tuple[int, Future[pl.DataFrame]]] = deque()
         tapes = self._tapes(wanted)
         with ThreadPoolExecutor(self._threads, thread_name_prefix="kanbansim") as threads:

@@ -126,7 +126,7 @@ class RunWriter:
 
 
 def games_asked_for(games: int | None, out: Path | None, resume: bool, default: int) -> int:
-    """Resuming without a number finishes the run as it was started."""
+    """Resuming without a number of games finishes the run as it was started."""
     if games is None and resume and out is not None and store.holds_run(out):
         return read_manifest(out).games
     return default if games is None else games

@@ -29,7 +29,7 @@ from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.numbers import quoted
 from kanbansim.rules.sizes import MAX_DEPTH, MAX_FILE_BYTES, checked_value
 
-# Each needs what those before it have read.
+# Each reader needs what those before it have read.
 _READERS = (
     moment.read_phase,
     moment.read_figures,
@@ -125,7 +125,8 @@ def load_position(position: Entry, notation: Notation, seed: int) -> Loaded:
     state, choices = table.state, quick(blank(Choices))
     state.chance_key, state.bot_key = mix(seed, 0), mix(seed, 1)
     inspect.unwrap(legal_actions)(state, table.rules, choices)
-    position["phase"].require(choices.count or table.is_over, f"{table.name(state.seat)} has no legal action in it")
+    stuck = f"{table.name(state.seat)} has no legal action in this phase"
+    position["phase"].require(choices.count or table.is_over, stuck)
     if choices.count == 1:
         table.assume(position["phase"], "nobody has a choice here, so the game has gone on to its next decision")
     try:

@@ -46,7 +46,7 @@ def _read_performance_goals(table: Table) -> None:
     hands = []
     for seat, entry, player in table.each_player():
         has_picked = picking and seat < state.seat
-        entry["next_goal"].require(has_picked or not entry["next_goal"].given, f"{table.name(seat)} has not picked one")
+        entry["next_goal"].require(has_picked or not entry["next_goal"].given, f"{table.name(seat)} has picked no goal")
         gone = int(player.played_goal or picking or player.fired == Firing.MEETING) + int(has_picked)
         gone += state.table.count * (picking and table.is_solo)  # the solo player's picks go straight into the room
         hand = _hand(table, seat, entry["performance_goals"], box, int(table.rules.setup.goal_hand - gone))

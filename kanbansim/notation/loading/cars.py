@@ -76,7 +76,7 @@ def _read_garages(table: Table, seat: int, entry: Entry, player: Player) -> None
     is_open = has(player.certified, Department.ASSEMBLY) or not garages[-1]["car"].given
     garages[-1].require(is_open, f"is locked until {table.name(seat)} is certified in Assembly")
     from_the_left = not rules.planner or player.parked == below(size(player.parked))
-    entry["garages"].require(from_the_left, "with The Planner, they fill from the left")
+    entry["garages"].require(from_the_left, "with The Planner, garages fill from the left")
     if seat == table.state.seat:
         stray = table.state.turn.just_parked & ~player.unflipped
         table["turn"]["just_parked"].require(not stray, "is only for garages whose tiles are unflipped")
@@ -95,7 +95,7 @@ def _read_garage_tiles(table: Table, seat: int, entry: Entry, written: list[Entr
         tile.require(garage in covered or not tile.given, "this garage has no tile yet")
     spare = box.take_seen(entry["spare_tiles"])
     keeps_spares = rules.planner or rules.delayed
-    entry["spare_tiles"].require(keeps_spares or not spare, "only The Planner and Delayed Tuning have them")
+    entry["spare_tiles"].require(keeps_spares or not spare, "only The Planner and Delayed Tuning have spare tiles")
 
     unknown = [garage for garage in covered if placed[garage] == NONE]
     yet_to_pay = any(not has(player.parked & ~player.unflipped, garage) for garage in unknown)

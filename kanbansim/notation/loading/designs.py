@@ -61,7 +61,7 @@ def _stack_in(entry: Entry, box: Box) -> list[int]:
 
 
 def _likely_offices(table: Table, left: int) -> list[list[int]]:
-    """They run out before Central is touched."""
+    """A guess at the First Office stacks, which run out before Central is touched."""
     rules = table.rules
     central = max(0, rules.design_count - rules.rows * (rules.columns + rules.office_stack))
     each = int(min(rules.office_stack, max(0, left - central) // rules.rows))
@@ -123,7 +123,7 @@ def _read_covered_spaces(table: Table, model: int, entry: Entry, designs: int) -
     choosing = table.phase == Phase.UPGRADE_SPACE and state.turn.model == model
     if choosing:
         table["turn"]["model"].require(
-            state.players[state.seat].upgraded & designs, "the seat to act has not upgraded it"
+            state.players[state.seat].upgraded & designs, "the seat to act has not upgraded this model"
         )
     count = size(designs) - int(choosing)
     if entry.given:

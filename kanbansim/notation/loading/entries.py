@@ -38,12 +38,12 @@ class Entry:
         return self
 
     def agrees(self, read: Callable[["Entry"], object], worked_out: object, why: str) -> None:
-        """For a value that follows from others, and so need not be given."""
+        """Check a value that follows from others. It may be left out, but if it is given it must be right."""
         if self.given and read(self) != worked_out:
             self.refuse(f"is {quoted(self.value)}, but {why}; correct it, or leave it out")
 
     def __getitem__(self, key: str) -> "Entry":
-        """Of an entry that `table` returned."""
+        """The entry under a key. Call `table` first, which checks that this is an object."""
         return Entry((self.value or {}).get(key), f"{self.path}.{key}" if self.path else key)
 
     def __contains__(self, key: str) -> bool:
@@ -116,7 +116,7 @@ class Entry:
         return self.set_of(lambda item: item.among(what, names))
 
     def counts(self, what: str, names: Sequence[str]) -> list[int]:
-        """From `{"motor": 2}` or from `["motor", "motor"]`."""
+        """How many there are of each name, from `{"motor": 2}` or from `["motor", "motor"]`."""
         if isinstance(self.value, list | tuple):
             listed = [item.one_of(what, names) for item in self.items()]
             return [listed.count(number) for number in range(len(names))]
@@ -143,7 +143,7 @@ class Box:
         return [card for card in range(len(self._faces)) if card not in self._taken]
 
     def take(self, entry: Entry) -> int:
-        """NONE for a null."""
+        """Take out the card that an entry names, and return its number. A null gives NONE."""
         if not entry.given:
             return NONE
         face = self._read(entry)
@@ -161,11 +161,11 @@ class Box:
         return [self.take(item) for item in entry.items()]
 
     def take_seen(self, entry: Entry) -> list[int]:
-        """For those that lie face up."""
+        """Take out a list of cards that lie face up, so that none may be null."""
         return [self.take(item.needed(f"the {self.what}")) for item in entry.items()]
 
     def deal(self, entry: Entry, cards: list[int], among: int = -1) -> list[int]:
-        """The same, with one of those left in place of each NONE."""
+        """These cards, with each NONE replaced at random by one that is still in the box."""
         left = [card for card in self.left if among >> card & 1]
         hidden = cards.count(NONE)
         entry.require(hidden <= len(left), f"needs {hidden} more, and the game has only {len(left)} left over")
@@ -174,7 +174,7 @@ class Box:
         return [dealt.pop() if card == NONE else card for card in cards]
 
     def deal_the_rest(self, entry: Entry, cards: list[int]) -> list[int]:
-        """All that are nowhere else must be under these."""
+        """Deal these cards, and put all that are still in the box under them."""
         return self.deal(entry, cards + [NONE] * (len(self.left) - cards.count(NONE)))
 
 

@@ -26,9 +26,9 @@ def read_phase(table: Table) -> None:
     )
     entry.require(table.is_over or not phases.is_automatic(state), "nobody chooses in it: give the next decision")
     entry.require(not has(_DRAFT, state.phase) or not table.is_solo, "the solo game has no draft")
-    entry.require(state.phase != Phase.RESTOCKING or table.is_solo, "only the solo game has it")
+    entry.require(state.phase != Phase.RESTOCKING or table.is_solo, "only the solo game has this phase")
     planning = rules.planner and not rules.delayed
-    entry.require(state.phase != Phase.GARAGE_PLANNING or planning, "only a game with The Planner has it")
+    entry.require(state.phase != Phase.GARAGE_PLANNING or planning, "only a game with The Planner has this phase")
 
     seat = table.position["seat"]
     if table.is_over:
@@ -76,7 +76,7 @@ def read_figures(table: Table) -> None:
 
 
 def _station_spelling(written: str) -> str:
-    """Such as `R&D, top` or `her desk`."""
+    """A workstation's name, from words such as `R&D, top` or `her desk`."""
     department, _, side = canonical(written.replace(",", " ")).rpartition("_")
     return side if side == "desk" else f"{canonical(department)}_{side}"
 
@@ -119,7 +119,7 @@ def _likely_day(table: Table) -> int:
     if state.workstations[SANDRA] == sandra.start and not state.weeks:
         if state.phase == Phase.SELECTION and NONE in state.workstations[: state.worker_count]:
             return 1
-        entry.needed("it, since Sandra stands where she does on day 1")
+        entry.needed("the day, since Sandra stands where she does on day 1")
     moves = min(sandra.distances[Department.ADMINISTRATION, sandra_department(state)], sandra.stops)
     moves = moves or sandra.stops * phases.at_task(state)  # at her desk, she ends the week after everyone's turn
     day = 1 + state.weeks * sandra.stops + moves + (state.phase == Phase.SELECTION)
@@ -129,7 +129,7 @@ def _likely_day(table: Table) -> int:
 
 
 def read_order(table: Table) -> None:
-    """It needs the Certification Track."""
+    """The Certification Track must have been read, since it gives the order on day 1 and in meetings."""
     state, entry = table.state, table.position["order"]
     seat, written = int(state.seat), [table.figure(item) for item in entry.items()]
     selecting = state.phase == Phase.SELECTION
@@ -177,6 +177,6 @@ def _check_who_is_placed(table: Table, placed: range | list[int]) -> None:
     for seat, worker, _ in table.each_worker():
         entry = worker["workstation"]
         if seat not in placed:
-            entry.require(not entry.given, f"{table.name(seat)} has not chosen one yet")
+            entry.require(not entry.given, f"{table.name(seat)} has not chosen a workstation yet")
         elif not (table.broke_off and table.state.day == 1):
             entry.needed(f"where {table.name(seat)} stands, such as design_top")

@@ -61,7 +61,7 @@ def _read_selection_cards(table: Table, holders: list[int]) -> None:
     held = {seat: box.take(entry) for seat, entry in entries.items()}
     known, discards = box.take_each(solo["selection_deck"]), box.take_each(solo["selection_discards"])
     for seat, entry in entries.items():
-        entry.require(seat in holders or not entry.given, f"{table.name(seat)} holds none at this point of the day")
+        entry.require(seat in holders or not entry.given, f"{table.name(seat)} holds no card at this point of the day")
         if seat in holders and not entry.given:
             table.assume(entry, "dealt at random")
         state.solo.selections[seat - LACERDA] = box.deal(entry, [held[seat]])[0] if seat in holders else NONE

@@ -17,7 +17,7 @@ _NO_PART = ("", "none", "no_part", "blank")
 
 
 def design_in(entry: Entry) -> tuple[str, str]:
-    """From `{"model": "suv", "part": "motor"}`, `SUV Motor`, or `SUV` for the one with no part."""
+    """A design's model and part, from `{"model": "suv", "part": "motor"}`, `SUV Motor`, or `SUV` if it has no part."""
     if isinstance(entry.value, dict):
         table = entry.table(("model", "part"))
         model, part = table["model"], table["part"]
@@ -33,7 +33,7 @@ def design_in(entry: Entry) -> tuple[str, str]:
 
 
 def gain_in(entry: Entry, possible: Sequence[AnyGain]) -> AnyGain:
-    """From `{"shifts": 2}`, `2 Banked Shifts` or `2 Shifts`."""
+    """Which of the possible gains is meant by `{"shifts": 2}`, `2 Banked Shifts` or `2 Shifts`."""
     for gain in possible:
         if _spells(entry, gain):
             return gain

@@ -84,7 +84,7 @@ def _read_speech(table: Table, seat: int, entry: Entry, player: Player) -> None:
 
 
 def read_parts(table: Table) -> None:
-    """It needs the Upgraded Designs, each of which holds a part for good."""
+    """The Upgraded Designs must have been read, since each of them holds a part for good."""
     state, rules, solo = table.state, table.rules, table["solo"]
     upgraded = state.solo.upgraded | state.solo.retired
     for _, entry, player in table.each_player():

@@ -91,5 +91,5 @@ class Table:
         return number if number < len(self.workers) else SANDRA
 
     def assume(self, entry: Entry, guess: str) -> None:
-        """For what is in plain view at a table, but was left out and does not follow from the rest."""
+        """Note a guess at something that is in plain view at a table, but was left out and cannot be worked out."""
         self.assumed.append(f"{entry.path}: {guess}")

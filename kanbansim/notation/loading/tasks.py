@@ -48,7 +48,8 @@ def _read_work(table: Table, entry: Entry) -> None:
     shifts, left = int(rules.workstation_shifts[station]), entry["workstation_shifts_left"]
     turn.shifts_spent = entry["shifts_spent"].number(0, rules.most_shifts, shifts - left.number(0, shifts, shifts))
     turn.workstation_shifts = max(0, shifts - turn.shifts_spent)
-    left.agrees(Entry.number, turn.workstation_shifts, f"it gave {shifts}, and {turn.shifts_spent} are spent")
+    why = f"the workstation gave {amount(shifts, 'shift')}, and the turn has spent {turn.shifts_spent}"
+    left.agrees(Entry.number, turn.workstation_shifts, why)
     turn.swaps = entry["swaps"].number(0, rules.recycling_swaps)
     turn.ordered, turn.took_voucher = entry["ordered"].switch(), entry["took_voucher"].switch()
     for key in ("ordered", "took_voucher"):
