@@ -1,6 +1,6 @@
 """The solo experiment on difficulty cards: each deal with none, with each card, and with each pair."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -17,13 +17,13 @@ _RESULT = np.dtype([("pp", np.int32), ("win", float)], align=True)
 
 @dataclass(frozen=True)
 class Difficulty:
-    """The match's first bot plays, and the cards replace any in its rule set."""
+    """A panel's members take turns, and otherwise the first bot plays. The cards replace any in the rule set."""
 
     match: Match
 
     @cached_property
     def _matches(self) -> list[Match]:
-        alone = replace(self.match, bots=self.match.bots[:1], seatings=((0,),), games_a_deal=1)
+        alone = self.match.alone()
         return [alone.with_settings({"solo.difficulty": list(hand)}) for hand in HANDS]
 
     @property

@@ -5,6 +5,8 @@ import polars as pl
 import pytest
 
 import kanbansim
+from kanbansim.simulation.match import Match
+from kanbansim.studies.difficulty import Difficulty
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -32,6 +34,14 @@ def test_the_solo_report_replaces_seats_and_names_its_one_source(cli):
     assert min(document["difficulty_cards"], key=lambda row: row["win_change"])["cards"] == "8"
     assert len(document["solo_final_goals"]) == 11 and document["firings"] and document["solo_ranks"]
     assert "one source" in Path("run/report.html").read_text(encoding="utf-8")
+
+
+def test_each_member_of_a_panel_tries_the_difficulty_cards_on_its_own_deals():
+    panel, *members = (
+        Difficulty(Match.of(1, bots)).play(0, 4)["pp"].tolist()
+        for bots in ("panel:heuristic+random", "heuristic", "random")
+    )
+    assert panel == [members[deal % 2][deal] for deal in range(4)] != members[0]
 
 
 def test_the_other_commands_play_solo(cli):
