@@ -10,7 +10,9 @@ import kanbansim
 from kanbansim.reports.figures import Chart
 from kanbansim.reports.guide import final_goals, openings
 from kanbansim.stats.estimates import Estimate, unmeasured
+from kanbansim.stats.strategy.course import Course
 from kanbansim.stats.strategy.terms import BANS, EXPERIMENTS, GIFTS
+from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.writing import RunWriter
 from tests.conftest import ROOT
 
@@ -59,6 +61,13 @@ def test_winners_are_those_of_the_players_table(guide):
     )
     certified = guide.table("certifications").filter(place="winner")["certified"].sum()
     assert certified == pytest.approx(players.filter(rank=1)["certifications"].mean())
+
+
+def test_an_order_of_certifications_is_a_share_of_all_players_certified_or_not(tmp_path):
+    run = kanbansim.simulate(40, 2, "heuristic,random", out=tmp_path / "run")
+    counts, orders = run.players.collect()["certifications"], Course(StoredRun(tmp_path / "run")).orders
+    assert counts.min() == 0 and orders.totals("rows").sum() == len(counts)
+    assert orders.share(order="").value == pytest.approx((counts < 2).mean())
 
 
 def test_the_race_is_what_the_days_give(guide):

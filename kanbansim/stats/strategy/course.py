@@ -22,7 +22,7 @@ class Course:
         self.by_day = self._sums("day", "place")  # without the last day, which holds final scoring
         self.at_end = self._sums("place")
         self.certified = self._sums("place", "department")
-        self.orders = self._sums("order")  # of a seat's first two certifications
+        self.orders = self._sums("order")  # of a seat's first two certifications, or "" if it has fewer
         self.lines = self._sums("starting_space", "line")  # the departments of its first days
         self.race = self._sums("day")
         self.games = self._sums("settled_day")
@@ -72,12 +72,11 @@ class Course:
             ("certified", "day", "first"),
         )
         titles = pl.col("department").replace_strict({name: title(name) for name in DEPARTMENT_NAMES})
-        two = each.drop_nulls("value").sort("value", maintain_order=True).group_by(_SEAT, maintain_order=True).head(2)
+        by_day = each.sort("value", nulls_last=True, maintain_order=True)
+        two = by_day.group_by(_SEAT, maintain_order=True).head(2)
         joint = pl.when(day.first() == day.last()).then(pl.lit(" and ")).otherwise(pl.lit(", then "))
-        orders = two.group_by(*_SEAT, "block", "win").agg(pl.len(), order=titles.first() + joint + titles.last())
-        self.orders.add(
-            orders.with_columns(order=pl.when(pl.col("len") == 2).then("order").otherwise(pl.lit(""))), ["win"]
-        )
+        order = pl.when(day.count() == 2).then(titles.first() + joint + titles.last()).otherwise(pl.lit(""))
+        self.orders.add(two.group_by(*_SEAT, "block", "win").agg(order=order), ["win"])
 
     def _add_lines(self, days: pl.DataFrame) -> None:
         titles = {f"{name}_{end}": title(name) for name in DEPARTMENT_NAMES for end in ("top", "bottom")}
