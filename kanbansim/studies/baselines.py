@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -30,25 +29,20 @@ class _Figure(TomlTable):
     blocks: Annotated[int, Field(ge=1, le=_LARGEST)]
 
 
-class _CaseBaseline(TomlTable):
+class Baseline(TomlTable):
     digest: str  # of its games: the same digest means no drift at all
-    metrics: dict[str, _Figure]
-
-
-class _Baselines(TomlTable):
-    format_version: int
-    cases: dict[str, _CaseBaseline]
-
-
-@dataclass(frozen=True)
-class Baseline:
-    digest: str
     metrics: dict[str, _Figure]
 
     def estimate(self, metric: str, kind: Kind) -> Estimate:
         figure = self.metrics[metric]
-        error = np.array([figure.standard_error or 0.0])
-        return Estimate(kind, figure.value, error, figure.count, figure.deals, figure.blocks)
+        # The stored error has the correction for few blocks in it, which `Estimate.variance` will make again.
+        error = (figure.standard_error or 0.0) * math.sqrt(1 - 1 / figure.blocks)
+        return Estimate(kind, figure.value, np.array([error]), figure.count, figure.deals, figure.blocks)
+
+
+class _Baselines(TomlTable):
+    format_version: int
+    cases: dict[str, Baseline]
 
 
 def read_baselines(path: Path) -> dict[str, Baseline]:
@@ -59,7 +53,7 @@ def read_baselines(path: Path) -> dict[str, Baseline]:
         data = json.loads(raw)
         if (version := data["format_version"]) > BASELINE_FORMAT:
             raise BadInput(f"{path}: format version {quoted(version)} is newer than this kanbansim reads; upgrade it")
-        cases = _Baselines.model_validate(data).cases
+        return _Baselines.model_validate(data).cases
     except BadInput:
         raise
     except ValidationError as errors:
@@ -68,7 +62,6 @@ def read_baselines(path: Path) -> dict[str, Baseline]:
         raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines: {where:.200}: {error['msg']}") from None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines") from None
-    return {name: Baseline(case.digest, case.metrics) for name, case in cases.items()}
 
 
 def write_baselines(path: Path, cases: dict[str, tuple[str, dict[str, Estimate]]]) -> None:

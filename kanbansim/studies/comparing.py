@@ -1,7 +1,7 @@
 """Variants against a baseline on the same deals: played until settled, played by retuned bots, or already stored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from kanbansim.bots.user.functions import as_compared, not_fully_known
 from kanbansim.errors import BadInput
@@ -16,7 +16,7 @@ from kanbansim.stats.estimates import SINGLE_DEALS, Margins
 from kanbansim.stats.evidence import SECOND_OPINION, Evidence, RunEvidence
 from kanbansim.stats.experiments import SUBJECTS, Totals
 from kanbansim.stats.measures.family import Measure
-from kanbansim.stats.table import NO_TABLE, Table
+from kanbansim.stats.table import NO_TABLE, Row, Table
 from kanbansim.stats.tallies import CORE_TABLES
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.choosing import Menu
@@ -53,8 +53,20 @@ class Comparison:
 
     def table(self, of_each: Sequence[Table]) -> Table:
         """The arms' own tables as one."""
-        rows = [{"name": arm.name, **row} for arm, table in zip(self.arms, of_each, strict=True) for row in table.rows]
-        return replace(of_each[0], rows=rows, tests=max(table.tests for table in of_each))
+        own = {arm.name: table for arm, table in zip(self.arms, of_each, strict=True)}
+        rows = [{"name": name, **row} for name, table in own.items() for row in table.rows]
+        shape = {each.name: getattr(of_each[0], each.name) for each in fields(Table)}
+        return _Joined(**shape | {"rows": rows, "tests": max(table.tests for table in of_each)}, own=own)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Joined(Table):
+    """Each row keeps the intervals that its verdict rests on, since variants may stop at different looks."""
+
+    own: dict[str, Table]  # by the variant's name
+
+    def interval(self, row: Row, name: str) -> tuple[float, float]:
+        return self.own[str(row["name"])].interval(row, name)
 
 
 @dataclass(frozen=True)

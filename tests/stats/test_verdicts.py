@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
-from kanbansim.stats.comparison import FIRST_LOOK, looks
+from kanbansim.stats.comparison import FIRST_LOOK, compared, looks
 from kanbansim.stats.estimates import Margins, ratio, side_of, unmeasured
+from kanbansim.stats.panel import pooled
 from kanbansim.stats.table import Table
 from kanbansim.stats.tiles import GIFT, RARE, against_range, label_of
 from kanbansim.studies.baselines import read_baselines, write_baselines
+from kanbansim.studies.comparing import Arm, Comparison
 from tests.stats.synthetic import (
     assert_calibrated,
     assert_found,
@@ -179,6 +181,24 @@ def test_drift_from_a_stored_baseline(tmp_path):
     assert_calibrated("misses", (misses(drift, 1) for drift in drifts))
     assert_calibrated("wrong verdicts", (side_of(drift, -1, 1, 1) != "across" for drift in drifts))
     assert_unbiased((drift.value for drift in drifts), 1)
+
+
+def test_a_panels_baseline_comes_back_with_the_error_that_it_had(tmp_path):
+    rng, path = np.random.default_rng(1), tmp_path / "baselines.json"
+    figure = pooled([normal_mean(rng, 1000, 80 + member, 5) for member in range(6)])
+    write_baselines(path, {"case": ("0", {"pp.mean": figure})})
+    stored = read_baselines(path)["case"].estimate("pp.mean", "pp")
+    assert stored.standard_error == pytest.approx(figure.standard_error, abs=1e-6)
+
+
+def test_in_the_table_of_all_variants_each_keeps_the_intervals_of_its_verdicts():
+    """Variants that stop at different looks have different shares of the error rate."""
+    rng = np.random.default_rng(1)
+    before, after = ({"pp.mean": normal_mean(rng, 1000, truth, 5)} for truth in (80, 81))
+    tables = [compared("", before, after, MARGINS, chances) for chances in (100, 2)]
+    arms = [Arm(name, None, 1000, table) for name, table in zip(("early", "late"), tables, strict=True)]
+    together = Comparison(None, arms, "", []).table(tables)
+    assert together.records == [{"name": arm.name, **arm.metrics.records[0]} for arm in arms]
 
 
 @pytest.mark.parametrize("edge", [0, 2])
