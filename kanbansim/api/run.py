@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from kanbansim.api.results import Location, as_frame
 from kanbansim.reports.analysis import Analysis
+from kanbansim.rules.phrases import amount
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.sizes import Sizes, margins_of
 
@@ -75,8 +76,8 @@ class Run(StoredRun):
         partial = f" (partial: it {self.shortfall})" if self.partial else ""
         bots = ", ".join(self.bot_names)
         return (
-            f"<Run {self.path}: {self.game_count:,} games{partial}, {self.player_count} players, {bots}, "
-            f"{self.rule_set.name}>"
+            f"<Run {self.path}: {amount(self.game_count, 'game')}{partial}, {amount(self.player_count, 'player')}, "
+            f"{bots}, {self.rule_set.name}>"
         )
 
     def _repr_html_(self) -> str:

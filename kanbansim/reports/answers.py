@@ -77,13 +77,19 @@ def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> 
     if not evidence.is_panel:
         return "Change nothing on this alone, since it turns on how a bot opens. `--bots panel` judges the game."
     bonus, share = seat_bonus(evidence, margins), judged.shares[judged.worst - 1]
-    if bonus == present_bonus(evidence):
-        return "No compensation is needed." if judged.verdict == "balanced" else f"Leave them. {to_narrow(share)}"
-    advice = (
-        f"Give the seats, in order, {listing(map(str, bonus))} extra PP."
-        if any(bonus)
-        else "Remove the seats' extra PP."
-    )
+    if bonus == (present := present_bonus(evidence)):
+        return {
+            "balanced": "No change is needed.",
+            "inconclusive": f"Leave them. {to_narrow(share)}",
+            "unbalanced": "These games do not show how many PP would level them. Try a `setup.seat_bonus` of your own.",
+        }[judged.verdict]
+    new, old = (listing(map(str, each)) for each in (bonus, present))
+    if not any(present):
+        advice = f"Give the seats, in order, {new} extra PP."
+    elif any(bonus):
+        advice = f"Change the seats' bonuses, in order, from {old} PP to {new} PP."
+    else:
+        advice = f"Remove the seats' bonuses of {old} PP."
     if not (checked := judge_bonus(evidence, margins)):
         return f"{advice} That has not been tried yet, and `balance` would try it."
     least, *_, most = sorted(each.value for each in checked.shares)

@@ -43,7 +43,7 @@ def balance_page(analysis: Analysis) -> Page:
         answers=[{**row, "sketch": sketches[row["topic"]]} for row in findings if row["question"]],
         warnings=run.cautions,
         listings=listings,
-        caveat=f"{analysis.table('findings').note} {left_out(run)} For advice to players, run kanbansim strategy.",
+        caveat=f"{analysis.table('findings').note} {left_out(run)} For advice to players, run `kanbansim strategy`.",
     )
 
 

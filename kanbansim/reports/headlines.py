@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from kanbansim.reports import answers
 from kanbansim.reports.finding import ORDER, Finding
@@ -11,7 +12,7 @@ from kanbansim.stats.estimates import LEAST_DEALS, Margins
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures.games import ending
 from kanbansim.stats.measures.seats import of_seat
-from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.stats.table import estimate_in, phrase
 
 _FIRED = {
     "week": "at the end of a week",
@@ -19,9 +20,18 @@ _FIRED = {
     "final_scoring": "at final scoring",
     "at_once": "at once",
 }
+# The findings, the check of them against reruns and the page's pictures all ask for the same headlines.
+_KEPT: WeakKeyDictionary[RunEvidence, dict[Margins, list[Finding]]] = WeakKeyDictionary()
 
 
 def headlines(evidence: RunEvidence, margins: Margins) -> list[Finding]:
+    kept = _KEPT.setdefault(evidence, {})
+    if margins not in kept:
+        kept[margins] = _headlines(evidence, margins)
+    return kept[margins]
+
+
+def _headlines(evidence: RunEvidence, margins: Margins) -> list[Finding]:
     days, cut_off = (ending(evidence)[name] for name in ("days.mean", "cut_off.rate"))
     if days.deals < LEAST_DEALS:
         text = f"{days.count:,} games are too few: kanbansim cannot tell whether anything is unbalanced."
@@ -40,20 +50,8 @@ def headlines(evidence: RunEvidence, margins: Margins) -> list[Finding]:
         *_solo_wins(evidence, margins),
         *_hardest_card(evidence, margins),
         *answered,
-        *sorted(others, key=lambda finding: (ORDER.index(finding.verdict), -finding.size)),
+        *sorted(others, key=_worst_first),
     ]
-
-
-def _worst(table: Table, column: str, par: float, margins: Margins) -> list[tuple[Row, Finding]]:
-    """Every unbalanced row, or failing that the one nearest to being so. Each finding is yet to be put into words."""
-    found = []
-    for row in table.rows if len(table.rows) > 1 else ():
-        estimate = estimate_in(row, column)
-        found.append(
-            (row, Finding("", "", estimate, table.tests, str(row["verdict"]), margins.multiples(estimate, par)))
-        )
-    found.sort(key=lambda each: (ORDER.index(each[1].verdict), -each[1].size))
-    return [each for each in found if each[1].verdict == "unbalanced"] or found[:1]
 
 
 def _solo_wins(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
@@ -84,11 +82,19 @@ def _hardest_card(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         yield Finding("difficulty", text, change, cards.tests, str(row["verdict"]), margins.multiples(change))
 
 
-def _solo_tiles(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
-    table = solo_final_goals(evidence, margins)
-    for row, finding in _worst(table, "against_others", 0, margins)[:2]:
+def _solo_tiles(evidence: RunEvidence, margins: Margins) -> list[Finding]:
+    """The two most unbalanced tiles, or failing any the one nearest to being so."""
+    table, found = solo_final_goals(evidence, margins), []
+    for row in table.rows if len(table.rows) > 1 else ():
+        gap = estimate_in(row, "against_others")
         text = (
             f"With Final Goal {row['final_goal']} ({row['asks']}) the win rate is "
-            f"{phrase(finding.estimate, table.tests, signed=True)} against the other tiles."
+            f"{phrase(gap, table.tests, signed=True)} against the other tiles."
         )
-        yield replace(finding, topic="final_goals", text=text)
+        found.append(Finding("final_goals", text, gap, table.tests, str(row["verdict"]), margins.multiples(gap)))
+    found.sort(key=_worst_first)
+    return [each for each in found if each.verdict == "unbalanced"][:2] or found[:1]
+
+
+def _worst_first(finding: Finding) -> tuple[int, float]:
+    return ORDER.index(finding.verdict), -finding.size

@@ -1,11 +1,13 @@
 """Self-contained HTML pages. Everything put into a template is escaped."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup, escape
 
 from kanbansim.errors import BadInput
 from kanbansim.reports.columns import WIDTHS, columns, tone, width_class
@@ -64,12 +66,18 @@ def check_page_path(path: Path) -> None:
         raise BadInput(f"{path}: cannot be written, because {blocker} is a file")
 
 
+def _with_code(text: str) -> Markup:
+    """Notes are shared with the terminal, where what you would type stands in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 @cache
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("kanbansim.reports")
     templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.globals |= {"columns": columns, "tone": tone, "width_class": width_class, "widths": WIDTHS}
+    templates.filters["with_code"] = _with_code
     return templates
 
 
@@ -77,5 +85,5 @@ def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(**values)
 
 
-def for_notebook(title: str, tables: Sequence[Table] = (), pairs: dict[str, str] | None = None) -> str:
-    return render("notebook.html", title=title, tables=[table for table in tables if table.rows], pairs=pairs)
+def for_notebook(title: str, tables: Sequence[Table]) -> str:
+    return render("notebook.html", title=title, tables=[table for table in tables if table.rows])

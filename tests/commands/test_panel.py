@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from kanbansim.bots.panel import PANEL
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks
 from kanbansim.engine.moves import Move
+from kanbansim.reports import answers
 from kanbansim.reports.analysis import sections_by_name
 from kanbansim.reports.large_effects import WATCHED
 from kanbansim.simulation.match import Match
@@ -63,11 +65,24 @@ def test_a_planted_seat_bonus_is_flagged_taken_back_and_confirmed_on_fresh_deals
     seats = planted.table("findings").row(0, named=True)
     assert (seats["verdict"], seats["members_agree"]) == ("unbalanced", 6)
     assert "on fresh deals" in seats["next"].lower()
+    assert "25 and 0 PP" in seats["next"] and "extra" not in seats["next"]
     first, second = planted.table("levelling").to_dicts()
     assert abs(first["seat_bonus"] - second["seat_bonus"]) < 20
     assert abs(first["levelled_win_share"] - 0.5) < abs(seats["value"] - 0.5) / 2
     seeds = [each.details.get("seed", 0) for each in planted.manifest.experiments.values()]
     assert len(set(seeds)) == 3
+
+
+def test_unbalanced_seats_are_not_left_alone_for_want_of_a_bonus(planted, monkeypatch):
+    monkeypatch.setattr(answers, "seat_bonus", lambda *_: [25, 0])
+    (seats,) = answers.seats(planted.analysis.evidence, planted.analysis.margins)
+    assert seats.verdict == "unbalanced" and "setup.seat_bonus" in seats.next
+
+
+def test_a_page_works_out_its_headlines_once(planted, tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "seats", asked := Mock(wraps=answers.seats))
+    kanbansim.report(planted.path, tmp_path / "page.html")
+    assert asked.call_count == 1
 
 
 def test_every_assignment_is_played_by_every_member(planted):

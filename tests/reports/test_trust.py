@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import kanbansim
+from kanbansim.reports.pages import Page
 from kanbansim.stats.ratings import fit_ratings
 from kanbansim.storage.stored import StoredRun
 
@@ -36,6 +37,11 @@ def test_a_few_games_cut_off_get_a_caution_and_keep_their_findings(small_run, tm
     run = kanbansim.simulate(200, set={"end.last_day": last_day}, out=tmp_path / "run")
     assert "cut off" in run.cautions[0]
     assert "seats" in run.table("findings")["topic"]
+
+
+def test_a_warning_shows_a_command_as_code_and_nothing_else_as_markup(tmp_path):
+    Page("", "", [], {}, warnings=["Run `train <b>`, and mind the lone `."]).write(page := tmp_path / "page.html")
+    assert "Run <code>train &lt;b&gt;</code>, and mind the lone `." in page.read_text(encoding="utf-8")
 
 
 def test_every_command_says_that_games_were_cut_off(cli):
