@@ -2,10 +2,9 @@ import math
 from typing import Any
 
 from kanbansim.api.report import REPORT, report
-from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.reports.pages import check_page_path
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number

@@ -1,9 +1,9 @@
 from typing import Any, TypeVar
 
-from kanbansim.api.results import Location, Result
+from kanbansim.api.results import Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.reports.junit import check_junit_path, write_junit
 from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.rules.numbers import whole_number

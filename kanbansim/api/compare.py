@@ -3,10 +3,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from kanbansim.api.results import Location, PageOutput, Result
+from kanbansim.api.results import PageOutput, Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.reports.comparison_page import comparison_page, difference_charts
 from kanbansim.reports.plain_names import plain_name
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules

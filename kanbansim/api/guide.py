@@ -4,9 +4,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kanbansim.api.results import Location, as_frame
+from kanbansim.api.results import as_frame
 from kanbansim.api.run import Run
 from kanbansim.errors import BadInput
+from kanbansim.paths import Location
 from kanbansim.reports.guide.contents import CRIB, PAGE, Contents
 from kanbansim.stats.strategy.terms import EXPERIMENTS
 from kanbansim.studies.sizes import Sizes

@@ -1,14 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from kanbansim.api.results import Location, Result
+from kanbansim.api.results import Result
 from kanbansim.bots import panel
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
-from kanbansim.reports.balance_page import margins_phrase
+from kanbansim.paths import Location, settled
 from kanbansim.reports.pages import check_page_path
 from kanbansim.reports.rebalance_page import Rebalanced, standing
+from kanbansim.reports.wording import margins_phrase
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount

@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Any
 
-from kanbansim.api.results import Location
 from kanbansim.api.run import Run
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.reports.balance_page import balance_page, left_out
 from kanbansim.reports.pages import check_page_path
 from kanbansim.studies.sizes import Sizes

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kanbansim.errors import BadInput, unknown
-from kanbansim.paths import Location as Location
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.reports.figures import Charts
 from kanbansim.stats.table import Table
 from kanbansim.storage import store

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kanbansim.api.replay import StoredGame
@@ -84,7 +83,9 @@ def review_of(
     identity: dict[str, Any] | None = None,
 ) -> Result:
     """`names` are the players', and `identity` says which stored game this is."""
-    match, path = judge.match, _page_path(out)
+    match, path = judge.match, None if out is None else settled(out)
+    if path:
+        check_page_path(path)  # before the work, which takes a while
     seats = range(1, match.players + 1) if seat is None else [whole_number("--seat", seat, 1, match.players)]
     if not any(step.is_decision and step.before.seat + 1 in seats for step in steps):
         raise BadInput(f"{'nobody has' if seat is None else f'seat {seat} has not'} made a move to review yet")
@@ -104,11 +105,3 @@ def review_of(
     }
     charts: Charts = {"win_chances": partial(win_chance_chart, shown.chances)}
     return Reviewed(f"{title}, by {judge.method}", document, shown.tables, path, shown.notes, charts, shown.losses)
-
-
-def _page_path(out: Location | None) -> Path | None:
-    """Checked before the work, which takes a while."""
-    if out is None:
-        return None
-    check_page_path(path := settled(out))
-    return path

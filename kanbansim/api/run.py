@@ -3,7 +3,8 @@
 import warnings
 from typing import TYPE_CHECKING, Any
 
-from kanbansim.api.results import Location, as_frame
+from kanbansim.api.results import as_frame
+from kanbansim.paths import Location
 from kanbansim.reports.analysis import Analysis
 from kanbansim.rules.phrases import amount
 from kanbansim.storage.stored import StoredRun

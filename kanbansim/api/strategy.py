@@ -43,8 +43,9 @@ def strategy(
     default = math.ceil(DEFAULT_GAMES / max(1, match.cost / _PANEL_COST))
     most = int(MOST_GAMES / max(share for _, share in experiments.values()))
     games = whole_number("--games", games_asked_for(games, out, resume, default), 1, most)
-    for page in (PAGE, CRIB) if resume and out is not None else ():
-        check_page_path(out / page)  # type: ignore[operator]
+    if resume and out is not None:
+        check_page_path(out / PAGE)
+        check_page_path(out / CRIB)
     jobs = {name: job for name, (job, _) in experiments.items()}
     with (
         Workers(workers, scheduler) as pool,

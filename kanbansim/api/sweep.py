@@ -2,8 +2,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from kanbansim.api.results import Location, PageOutput, Result
+from kanbansim.api.results import PageOutput, Result
 from kanbansim.bots.loading import BotSpecs
+from kanbansim.paths import Location
 from kanbansim.reports.sweep_page import response_charts, sweep_page
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number

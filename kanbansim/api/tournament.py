@@ -1,11 +1,11 @@
 import math
 from typing import Any
 
-from kanbansim.api.results import Location, Result
+from kanbansim.api.results import Result
 from kanbansim.api.run import Run
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.reports.pages import check_page_path
 from kanbansim.reports.tournament_page import tournament_charts, tournament_page, tournament_tables
 from kanbansim.rules.loading import Settings, Variants

@@ -1,10 +1,10 @@
 from functools import partial
 from typing import Any
 
-from kanbansim.api.results import Location, Result
+from kanbansim.api.results import Result
 from kanbansim.bots.loading import BotSpec, BotSpecs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled, shortened
+from kanbansim.paths import Location, settled, shortened
 from kanbansim.reports.figures import Charts, learning_curve
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import share_of, whole_number
@@ -79,9 +79,6 @@ def train(
         "curve": curve.records,
     }
     summary = f"Trained from {first.name if first else 'nothing'} for {amount(course.games, 'game')}"
-    notes = [
-        *doubts,
-        f"The learning curve is in {shortened(files.curve)}.",
-    ]
+    notes = [*doubts, f"The learning curve is in {shortened(files.curve)}."]
     charts: Charts = {"curve": partial(learning_curve, curve)}
     return Result(summary, document, {"match": match, "curve": curve}, files.bot, notes, charts)

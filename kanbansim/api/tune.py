@@ -1,11 +1,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from kanbansim.api.results import Location, Result
+from kanbansim.api.results import Result
 from kanbansim.bots.heuristic.saving import bot_file
 from kanbansim.bots.loading import STYLES, BotSpec, BotSpecs, load_bot, split_specs
 from kanbansim.errors import BadInput
-from kanbansim.paths import settled
+from kanbansim.paths import Location, settled
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import real_number, whole_number
 from kanbansim.rules.phrases import amount

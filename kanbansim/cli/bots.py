@@ -7,7 +7,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+from kanbansim.cli.printing import print_json, print_path, print_table, print_texts
 
 if TYPE_CHECKING:
     from kanbansim.api.results import Result
@@ -31,12 +31,7 @@ def tournament(as_json: bool, **chosen: Any) -> None:
 @options.games("How many games to practise. Default: 50,000.")
 @click.option("--players", metavar="N,N,...", help="One or more player counts. Default: 4.")
 @click.option("--variety", metavar="SHARE", help="The share of games with random house rules, such as 20%.")
-@click.option(
-    "--test-games",
-    type=options.COUNT,
-    metavar="N",
-    help="Games against each opponent in the final test. Default: 4,000.",
-)
+@options.count("--test-games", "Games against each opponent in the final test. Default: 4,000.")
 @options.together(options.playing_at_any_count, options.resume, options.as_json)
 def train(as_json: bool, **chosen: Any) -> None:
     """Train a learned bot by letting it practise under your rules."""
@@ -51,15 +46,11 @@ def train(as_json: bool, **chosen: Any) -> None:
     "Opponents to draw from, where `self` is another candidate. Default: two in three are self, and the rest "
     "heuristic and its styles."
 )
-@click.option(
-    "--generations", type=options.COUNT, metavar="N", help="How many rounds of candidates to try. Default: 60."
-)
-@click.option("--population", type=options.COUNT, metavar="N", help="Candidates in a generation. Default: 64.")
+@options.count("--generations", "How many rounds of candidates to try. Default: 60.")
+@options.count("--population", "Candidates in a generation. Default: 64.")
 @options.games("Games in each generation. Default: 4,000.")
 @click.option("--step", metavar="SIZE", help="How far the first candidates stray from --start. Default: 0.2.")
-@click.option(
-    "--test-games", type=options.COUNT, metavar="N", help="Games in the final test, on fresh deals. Default: 20,000."
-)
+@options.count("--test-games", "Games in the final test, on fresh deals. Default: 20,000.")
 @options.together(options.playing, options.resume, options.as_json)
 def tune(as_json: bool, **chosen: Any) -> None:
     """Fit a heuristic bot's weights to a rule set."""
@@ -70,8 +61,7 @@ def _print(result: "Result", written: str, as_json: bool) -> None:
     if as_json:
         print_json(result.document)
         return
-    for line in (result.summary, *result.notes):
-        print_text(line)
+    print_texts(result.summary, *result.notes)
     for table in result.tables.values():
-        print_table(table, *(name for name in table.rows[0]))
+        print_table(table, *table.rows[0])
     print_path(f"\n{written}", result.path)

@@ -8,14 +8,14 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text, print_texts
 
 _MISTAKES_SHOWN = 5
 
 _judging = options.together(
     options.games("The most playouts of a move. Default: 800."),
     options.bots("Who finishes the playouts. Default: learned:noise=1."),
-    click.option("--seed", type=options.COUNT, metavar="S", help="Of the playouts. Default: 0."),
+    options.count("--seed", "Of the playouts. Default: 0.", "S"),
     options.workers,
     options.scheduler,
     options.as_json,
@@ -23,10 +23,10 @@ _judging = options.together(
 
 
 @click.command(cls=options.InOrder)
-@click.option("--seat", type=options.COUNT, metavar="N", help="Yours. Default: 1.")
-@click.option("--players", type=options.COUNT, metavar="N", help="With you; 1 is the solo game. Default: 4.")
+@options.count("--seat", "Yours. Default: 1.")
+@options.count("--players", "With you; 1 is the solo game. Default: 4.")
 @options.bots("Your rivals, in the order of their seats; a short list repeats. Default: learned.")
-@click.option("--seed", type=options.COUNT, metavar="S", help="Default: a new deal.")
+@options.count("--seed", "Default: a new deal.", "S")
 @options.rule_set
 @options.out()
 @click.option("--resume", is_flag=True, help="Go on with the game in --out, or with your last unfinished one.")
@@ -44,7 +44,7 @@ def play(as_json: bool, **chosen: Any) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.argument("game", type=options.COUNT, required=False)
-@click.option("--seat", type=options.COUNT, metavar="N", help="Only this one. Default: all.")
+@options.count("--seat", "Only this one. Default: all.")
 @options.out("The page. Default: DIR/review-GAME.html.")
 @_judging
 def review(folder: str, as_json: bool, **chosen: Any) -> None:
@@ -57,8 +57,7 @@ def review(folder: str, as_json: bool, **chosen: Any) -> None:
         print_json(result.document)
         return
     assert isinstance(result, Reviewed)
-    for line in (f"{result.summary}.", *result.notes, "", *result.losses):
-        print_text(line)
+    print_texts(f"{result.summary}.", *result.notes, "", *result.losses)
     mistakes = result.document["mistakes"]
     for number, row in enumerate(mistakes[:_MISTAKES_SHOWN], 1):
         click.echo(f"\n{number}. [{row['mark']}] Seat {row['seat']}, day {row['day']}, decision {row['decision']}")
@@ -78,8 +77,7 @@ def advise(as_json: bool, **chosen: Any) -> None:
     if as_json:
         print_json(result.document)
         return
-    for line in (f"{result.summary}.", *result.notes):
-        print_text(line)
+    print_texts(f"{result.summary}.", *result.notes)
     moves = result.tables["moves"]
     print_table(moves, "action", "loss_pp", "verdict", "win_chance")
     click.echo()

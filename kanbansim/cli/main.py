@@ -43,7 +43,7 @@ JOBS: dict[str, list[click.Command]] = {
     ],
     "Get data to analyse": [
         runs.simulate,
-        strategy.export,
+        runs.export,
     ],
     "Rate and train bots": [
         bots.tournament,

@@ -56,8 +56,12 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None and value != () and value is not False}
 
 
+def count(flag: str, meaning: str, metavar: str = "N") -> Decorator:
+    return click.option(flag, type=COUNT, metavar=metavar, help=meaning)
+
+
 def games(meaning: str) -> Decorator:
-    return click.option("--games", type=COUNT, metavar="N", help=meaning)
+    return count("--games", meaning)
 
 
 def out(meaning: str = "A new or empty folder for the results. Default: one under runs/.") -> Decorator:
@@ -86,17 +90,15 @@ rule_set = together(
         "--set", multiple=True, metavar="KEY=VALUE", help="One value of the rules to change. Can be repeated."
     ),
 )
-workers = click.option("--workers", type=COUNT, metavar="N", help="How many cores to use. Default: all.")
+workers = count("--workers", "How many cores to use. Default: all.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 playing_at_any_count = together(
-    click.option("--seed", type=COUNT, metavar="S", help="The same seed gives the same games. Default: 0."),
+    count("--seed", "The same seed gives the same games. Default: 0.", "S"),
     rule_set,
     workers,
     scheduler,
 )
-playing = together(
-    click.option("--players", type=COUNT, metavar="N", help="From 1 to 4. Default: 4."), playing_at_any_count
-)
+playing = together(count("--players", "From 1 to 4. Default: 4."), playing_at_any_count)
 fixed_seats = click.option("--fixed-seats", is_flag=True, help="Keep the bots in the seats in which you list them.")
 resume = click.option("--resume", is_flag=True, help="Continue what was begun with the same --out.")
 margin = click.option(

@@ -42,6 +42,11 @@ def print_text(text: str, indent: str = "") -> None:
     )
 
 
+def print_texts(*texts: str) -> None:
+    for text in texts:
+        print_text(text)
+
+
 def print_path(label: str, path: Location | None) -> None:
     if path is not None:
         click.echo(f"{label}: {printable(shortened(settled(path)))}")

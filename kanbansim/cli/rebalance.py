@@ -6,7 +6,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text, print_texts
 
 
 class _WithManyKeys(options.InOrder):
@@ -28,7 +28,7 @@ class _WithManyKeys(options.InOrder):
     metavar="KEY...",
     help="What may change: keys, with * for any text, and =LOW..HIGH for a range. Default: final_goals awards.",
 )
-@click.option("--most-edits", type=options.COUNT, metavar="N", help="Default: as many as are worth making.")
+@options.count("--most-edits", "Default: as many as are worth making.")
 @click.option("--suite", metavar="SUITE.toml", help="Aim at this suite's bounds, and not at the verdicts of balance.")
 @click.option("--players", metavar="N,N,...", help="The player counts to suit at once. Default: 2,3,4, or the suite's.")
 @options.games("For the proof, at each player count. The search grows with it. Default: 24,000.")
@@ -42,9 +42,7 @@ def rebalance(as_json: bool, **chosen: Any) -> None:
     if as_json:
         print_json(result.document)
         return
-    print_text(f"{result.summary}.")
-    for note in result.notes:
-        print_text(note)
+    print_texts(f"{result.summary}.", *result.notes)
     if edits := result.document["edits"]:
         click.echo(f"\n{result.tables['edits'].title}")
     for row in edits:

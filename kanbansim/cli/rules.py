@@ -4,7 +4,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_text
+from kanbansim.cli.printing import print_json, print_text, print_texts
 from kanbansim.rules.limits import MAX_PLAYERS
 
 _variants = click.argument("variants", metavar="[NAME|FILE]...", nargs=-1)
@@ -79,8 +79,7 @@ def vocabulary(as_json: bool) -> None:
         for name, meaning in entries:
             print_text(f"  {name:26}{meaning}", " " * 28)
         click.echo()
-    for note in words["notes"]:
-        print_text(note)
+    print_texts(*words["notes"])
     click.echo()
     click.echo("What they cannot express")
     for limit in words["cannot_express"]:

@@ -1,4 +1,4 @@
-"""balance, simulate, report and replay."""
+"""balance, simulate, report, replay and export."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,7 +7,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_findings, print_json, print_path, print_table, print_text
+from kanbansim.cli.printing import print_findings, print_json, print_path, print_table, print_text, print_texts
 
 if TYPE_CHECKING:
     from kanbansim.api.run import Run
@@ -55,16 +55,10 @@ def simulate(as_json: bool, **chosen: Any) -> None:
     run = kanbansim.simulate(**options.given(chosen))
     analysis = Analysis(run, Margins(), ("games", "players"))
     if as_json:
-        print_json(
-            run.document
-            | {
-                name: analysis.table(name).records
-                for name in ("seats", "bots", "seats_by_bot", "solo_wins", "solo_ranks")
-            }
-        )
+        names = ("seats", "bots", "seats_by_bot", "solo_wins", "solo_ranks")
+        print_json(run.document | {name: analysis.table(name).records for name in names})
         return
-    for line in (run.summary, *run.cautions):
-        print_text(line)
+    print_texts(run.summary, *run.cautions)
     for name in ("seats_by_bot", "solo_wins", "solo_ranks"):
         print_table(analysis.table(name))
     print_table(analysis.table("bots"), "bot", "win_share", "pp", "n")
@@ -88,11 +82,10 @@ def _print_report(run: "Run", path: Path, as_json: bool) -> None:
     if as_json:
         print_json(report_document(run, path))
         return
-    for line in (run.summary, *run.cautions):
-        print_text(line)
+    print_texts(run.summary, *run.cautions)
     print_findings(run.analysis.table("findings").rows)
-    if left_out(run):
-        print_text(left_out(run))
+    if missing := left_out(run):
+        print_text(missing)
     print_path("Report", path)
 
 
@@ -111,3 +104,21 @@ def replay(folder: str, game: int, format: str, out: str | None, bots: str | Non
         click.echo(text, nl=False)
     else:
         print_path("Replay", out)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@options.out("The folder for days.parquet and moves.parquet. Default: a fresh one under runs/.")
+@click.option("--table", "tables", multiple=True, metavar="days|moves", help="Only this one. Default: both.")
+@options.count("--first", "The first game to write. Default: 0.", "GAME")
+@options.games("The most games to write. Default: all.")
+@options.workers
+@options.as_json
+def export(folder: str, as_json: bool, **chosen: Any) -> None:
+    """Write a run's tables by day and by move as Parquet."""
+    paths = kanbansim.export(folder, **options.given(chosen))
+    if as_json:
+        print_json({name: str(path) for name, path in paths.items()})
+        return
+    for name, path in paths.items():
+        print_path(name.capitalize(), path)

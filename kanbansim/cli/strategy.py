@@ -1,4 +1,4 @@
-"""strategy and export."""
+"""strategy."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text, print_texts
 
 
 @click.command(cls=options.InOrder)
@@ -21,29 +21,10 @@ def strategy(as_json: bool, **chosen: Any) -> None:
     if as_json:
         print_json(guide.document)
         return
-    for line in (guide.summary, *guide.cautions):
-        print_text(line)
+    print_texts(guide.summary, *guide.cautions)
     print_table(guide.contents.price_list)
     click.echo("\nIn brief")
     for number, claim in enumerate(guide.contents.headlines, 1):
         print_text(f"{number:2}. [{claim.basis}] {claim.text}", "    ")
     print_path("\nGuide", guide.page)
     print_path("Crib", guide.crib)
-
-
-@click.command()
-@click.argument("folder", metavar="DIR")
-@options.out("The folder for days.parquet and moves.parquet. Default: a fresh one under runs/.")
-@click.option("--table", "tables", multiple=True, metavar="days|moves", help="Only this one. Default: both.")
-@click.option("--first", type=options.COUNT, metavar="GAME", help="The first game to write. Default: 0.")
-@options.games("The most games to write. Default: all.")
-@click.option("--workers", type=options.COUNT, metavar="N", help="Default: the usable cores.")
-@options.as_json
-def export(folder: str, as_json: bool, **chosen: Any) -> None:
-    """Write a run's tables by day and by move as Parquet."""
-    paths = kanbansim.export(folder, **options.given(chosen))
-    if as_json:
-        print_json({name: str(path) for name, path in paths.items()})
-        return
-    for name, path in paths.items():
-        print_path(name.capitalize(), path)

@@ -7,7 +7,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text
+from kanbansim.cli.printing import print_json, print_path, print_table, print_text, print_texts
 
 if TYPE_CHECKING:
     from kanbansim.stats.table import Row
@@ -42,8 +42,7 @@ def compare(as_json: bool, **chosen: Any) -> None:
     if as_json:
         print_json(result.document)
         return
-    for line in (result.summary, *result.notes):
-        print_text(line)
+    print_texts(result.summary, *result.notes)
     metrics, tiles = result.tables["metrics"], result.tables["tiles"]
     for variant in result.document["variants"]:
         rows = [row for row in metrics.rows if row["name"] == variant["name"]]
@@ -71,9 +70,8 @@ def _stands_out(row: "Row") -> bool:
     return row["verdict"] == "changed" or str(row["metric"]).startswith(_ALWAYS_SHOWN)
 
 
-@click.command(
-    cls=options.InOrder, context_settings={"ignore_unknown_options": True}
-)  # so that a value may be negative
+# Unknown options are let through, so that a value may be negative.
+@click.command(cls=options.InOrder, context_settings={"ignore_unknown_options": True})
 @click.argument("key")
 @click.argument("values", metavar="VALUE...", nargs=-1, required=True)
 @click.option(
@@ -90,12 +88,8 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
     """Try several values of one rule, and plot how the game responds."""
     for word in (chosen["key"], *chosen["values"]):
         if word.startswith("--"):
-            raise click.NoSuchOption(
-                word,
-                possibilities=[
-                    name for option in context.command.params for name in option.opts if name.startswith("--")
-                ],
-            )
+            known = [name for option in context.command.params for name in option.opts if name.startswith("--")]
+            raise click.NoSuchOption(word, possibilities=known)
     result = kanbansim.sweep(**options.given(chosen))
     if as_json:
         print_json(result.document)
@@ -103,8 +97,7 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
     print_text(result.summary)
     print_table(result.tables["response"])
     click.echo()
-    for note in result.notes:
-        print_text(note)
+    print_texts(*result.notes)
     print_path("Report", result.path)
 
 
@@ -127,6 +120,5 @@ def check(as_json: bool, **chosen: Any) -> int:
         for row in sorted(result.document["checks"], key=lambda row: row["verdict"]):
             if row["verdict"] != "passed":
                 print_text(f"{row['verdict'].upper()} {row['case']}: {row['message']}", "    ")
-        for line in (*result.notes, result.summary):
-            print_text(line)
+        print_texts(*result.notes, result.summary)
     return _STATUS[result.document["verdict"]]

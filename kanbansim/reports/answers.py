@@ -6,8 +6,8 @@ from kanbansim.reports.finding import ORDER, Finding, to_narrow
 from kanbansim.reports.sections.awards import award_values
 from kanbansim.reports.sections.seats import confounding
 from kanbansim.reports.sketch import Bar, Sketch
+from kanbansim.reports.wording import house_rules, sentence
 from kanbansim.rules.phrases import listing
-from kanbansim.rules.showing import changes
 from kanbansim.stats.estimates import Margins, side_of
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures import final_goals, gains
@@ -23,7 +23,7 @@ _NOTHING = "Nothing needs changing."
 
 
 def _rebalance(evidence: RunEvidence) -> str:
-    same_rules = ", with the same rules," if set(changes(evidence.rule_set)) - {"name"} else ""
+    same_rules = ", with the same rules," if house_rules(evidence.rule_set) else ""
     return f"Run `kanbansim rebalance --out fix.toml`{same_rules} to find the smallest fix."
 
 
@@ -63,14 +63,14 @@ def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
     )
     ruled_out = f"an edge of over {rounded_up(judged.most_edge * 100)} points is ruled out"
     unsettled = f"no seat stands out, and {ruled_out}, {_SMALLER}"
-    sentence = {
+    words = {
         "unbalanced": f"{is_off}.",
         "inconclusive": f"{is_off}, {_MAY_BE_SMALL}" if judged.calls_for_bonus else unsettled,
         "balanced": f"the seats are level: {ruled_out}.",
     }[judged.verdict]
     if evidence.is_panel:
-        return sentence[0].upper() + sentence[1:]
-    return f"For the {listing(evidence.bots)} bot{'s' * (len(evidence.bots) > 1)}, {sentence}"
+        return sentence(words)
+    return f"For the {listing(evidence.bots)} bot{'s' * (len(evidence.bots) > 1)}, {words}"
 
 
 def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> str:

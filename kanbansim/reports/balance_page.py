@@ -7,9 +7,9 @@ from kanbansim.reports.headlines import headlines
 from kanbansim.reports.pages import Chapter, Exhibit, Page
 from kanbansim.reports.section import Section, Shown
 from kanbansim.reports.sketch import Sketch
+from kanbansim.reports.wording import house_rules, made_with, margins_phrase
 from kanbansim.rules.confidence import confidences
 from kanbansim.rules.phrases import amount, listing
-from kanbansim.rules.showing import as_toml, changes
 from kanbansim.stats.estimates import Margins
 from kanbansim.stats.evidence import SECOND_OPINION
 from kanbansim.stats.experiments import SUBJECTS
@@ -28,8 +28,8 @@ def balance_page(analysis: Analysis) -> Page:
     run = analysis.run
     chapters = [Chapter(topic.anchor, topic.heading, list(_exhibits(analysis, topic.sections))) for topic in topics()]
     listings = {"Printed values in doubt": doubts(run.player_count == 1)}
-    if set(changes(run.rule_set)) - {"name"}:
-        listings = {"Changes to the printed game": as_toml(run.rule_set, only_changes=True)} | listings
+    if changes := house_rules(run.rule_set):
+        listings = {"Changes to the printed game": changes} | listings
     findings = analysis.table("findings").rows
     sketches: dict[Cell, Sketch | None] = {
         finding.topic: finding.sketch for finding in headlines(analysis.evidence, analysis.margins)
@@ -62,13 +62,6 @@ def doubts(solo: bool) -> str:
     )
 
 
-def margins_phrase(margins: Margins) -> str:
-    return (
-        f"{margins.win_share * 100:g} points of win share, {margins.pp:g} PP, {margins.rate * 100:g} points of another "
-        f"rate, {margins.days:g} days"
-    )
-
-
 def _method(run: StoredRun, margins: Margins) -> dict[str, str]:
     manifest = run.manifest
     played = manifest.experiments  # a strategy guide's run has others, which this page does not use
@@ -80,6 +73,5 @@ def _method(run: StoredRun, margins: Margins) -> dict[str, str]:
         "Experiments": "; ".join(experiments) or "none",
         "Reruns": "; ".join(manifest.reruns.values()) or "none",
         "Margins": margins_phrase(margins),
-        "Engine": manifest.engine_fingerprint,
-        "Versions": ", ".join(f"{name} {version}" for name, version in manifest.versions.items()),
+        **made_with(manifest),
     }

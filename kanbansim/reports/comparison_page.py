@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from kanbansim.reports.balance_page import margins_phrase
 from kanbansim.reports.figures import Chart, Charts, Series, dots
 from kanbansim.reports.finding import to_narrow, who_agrees
 from kanbansim.reports.pages import Chapter, Exhibit, Page
-from kanbansim.reports.plain_names import in_plain_names, plain_name
+from kanbansim.reports.plain_names import chart_name, in_plain_names, plain_name
+from kanbansim.reports.wording import margins_phrase
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import as_toml
@@ -45,13 +45,7 @@ def _chart(metrics: Table, kind: Kind, margins: Margins) -> Chart:
         for name in dict.fromkeys(row.get("name", "") for row in rows)
     }
     band = 0, getattr(margins, kind)
-    return dots(
-        metrics,
-        lambda row: plain_name(str(row["metric"])).replace(", players who meet", ","),
-        series,
-        _AXES[kind],
-        band,
-    )
+    return dots(metrics, lambda row: chart_name(str(row["metric"])), series, _AXES[kind], band)
 
 
 def comparison_page(comparison: Comparison, margins: Margins) -> Page:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # matplotlib is slow to import, so it waits until something i
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
 MARKERS = "osD^vP"
-GREY = "#666666"
+GREY, GRID = "#666666", "#e4e4e4"
 WIDTH = 5.4
 _PLAIN_TEXT: Any = {"text.parse_math": False, "text.usetex": False}
 # Text stays text, so the browser's fonts draw any script, whatever glyphs matplotlib lacks.
@@ -101,6 +101,11 @@ def _points(table: Table, rows: Sequence[Row], column: str) -> tuple[list[float]
     return values, reach
 
 
+def _style(number: int, legend: str) -> dict[str, Any]:
+    colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
+    return {"color": colour, "marker": marker, "label": label(legend, 28, 1) + " "}
+
+
 def _as_shares(axis: "Axis", signed: bool = False) -> None:
     axis.set_major_formatter(lambda share, _: f"{share * 100:.4g}{'' if signed else '%'}")
 
@@ -126,10 +131,7 @@ def dots(
         for number, (legend, (column, rows)) in enumerate(series.items()):
             values, reach = _points(table, rows, column)
             places = [names.index(name(row)) + (number - (len(series) - 1) / 2) * 0.6 / len(series) for row in rows]
-            style: Any = {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
-            ax.errorbar(
-                values, places, xerr=reach, linestyle="", markersize=4.5, label=label(legend, 28, 1) + " ", **style
-            )
+            ax.errorbar(values, places, xerr=reach, linestyle="", markersize=4.5, **_style(number, legend))
             if rows and estimate_in(rows[0], column).kind in SHARES:
                 _as_shares(ax.xaxis, column in table.signed)
         if band:
@@ -140,7 +142,7 @@ def dots(
         ax.set_ylim(len(names) - 0.4, -0.6)
         ax.set_xlabel(axis)
         ax.xaxis.set_major_locator(_ticks(5))
-        ax.grid(color="#e4e4e4")
+        ax.grid(color=GRID)
         if len(series) > 1:
             ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, borderaxespad=0.1)
 
@@ -166,7 +168,7 @@ def bars(table: Table, key: str, axis: str) -> Chart:
         _as_shares(ax.yaxis)
         ax.xaxis.set_major_locator(_ticks(10, integer=True))
         ax.set(xlabel=axis, ylabel="Share of games")
-        ax.grid(axis="y", color="#e4e4e4")
+        ax.grid(axis="y", color=GRID)
 
     return Chart(draw, 2.4, table.title)
 
@@ -182,14 +184,13 @@ def curves(
     def draw(ax: "Axes") -> None:
         for number, (legend, (places, table, rows)) in enumerate(lines.items()):
             values, reach = _points(table, rows, column)
-            style: Any = {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
-            ax.errorbar(places, values, yerr=reach, markersize=4, label=label(legend, 28, 1) + " ", **style)
+            ax.errorbar(places, values, yerr=reach, markersize=4, **_style(number, legend))
             if estimate_in(rows[0], column).kind in SHARES:
                 _as_shares(ax.yaxis)
         if target is not None:
             ax.axhline(target, color=GREY, linewidth=0.8, linestyle="--")
         ax.set(xlabel=label(axes[0], 60), ylabel=label(axes[1], 36))
-        ax.grid(color="#e4e4e4")
+        ax.grid(color=GRID)
         if len(lines) > 1:
             ax.legend(frameon=False)
 
@@ -206,7 +207,7 @@ def learning_curve(table: Table) -> Chart:
             )
         _as_shares(ax.yaxis)
         ax.set(xlabel="Games of practice", ylabel="Win share against its opponents")
-        ax.grid(color="#e4e4e4")
+        ax.grid(color=GRID)
         ax.legend(frameon=False)
 
     return Chart(draw, 3.0, table.title)
@@ -218,7 +219,7 @@ def scores(by_seat: dict[str, list[int]]) -> Chart:
             ax.plot(pp, color=COLOURS[number], marker=MARKERS[number], markersize=3.5, label=label(name, 28, 1))
         ax.xaxis.set_major_locator(_ticks(10, integer=True))
         ax.set(xlabel="End of day (the last point is final scoring)", ylabel="PP")
-        ax.grid(color="#e4e4e4")
+        ax.grid(color=GRID)
         ax.legend(frameon=False)
 
     return Chart(draw, 2.8, "Each seat's PP by day")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.terms import title
 from kanbansim.stats.table import Table
 
@@ -45,8 +46,12 @@ def plain_name(measure: str) -> str:
     words = ", ".join(piece.replace("_", " ") for piece in measure.split("."))
     for plural, singular in _NUMBERED.items():
         words = words.replace(f"{plural.replace('_', ' ')}, ", f"{singular} ")
-    words = re.sub(r"\bpp\b", "PP", words)
-    return words[:1].upper() + words[1:]
+    return sentence(re.sub(r"\bpp\b", "PP", words))
+
+
+def chart_name(measure: str) -> str:
+    """A chart's labels have less room."""
+    return plain_name(measure).replace(", players who meet", ",")
 
 
 def in_plain_names(table: Table) -> Table:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from kanbansim.reports.figures import COLOURS, Chart, Charts, dots, several
+from kanbansim.reports.figures import COLOURS, GRID, Chart, Charts, dots, several
 from kanbansim.reports.pages import render
 from kanbansim.reports.tile_cards import Card, final_goal_cards
 from kanbansim.rules.phrases import amount, listing, tile_phrase
@@ -195,7 +195,7 @@ def _ladder(start: float, edits: Table) -> Chart:
         ax.plot(*zip(*points, strict=True), color=COLOURS[0], marker="o", markersize=3.5)
         ax.set(xlabel="Edits made", ylabel="Shortfall from the aim", ylim=(0, None))
         ax.locator_params(axis="x", integer=True)
-        ax.grid(color="#e4e4e4")
+        ax.grid(color=GRID)
 
     return Chart(draw, 2.4, "How far the rules fall short of the aim after each edit")
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from kanbansim.notation.narration import lines_of
 from kanbansim.notation.position import view_of
 from kanbansim.reports.board import board_css, board_html
-from kanbansim.reports.figures import COLOURS, GREY, Chart, label
-from kanbansim.reports.pages import check_page_path, render
-from kanbansim.reports.review_tables import Chances, ReviewTables, cost_phrase, number
-from kanbansim.storage.store import make_folder, write_file
+from kanbansim.reports.figures import COLOURS, GREY, GRID, Chart, label
+from kanbansim.reports.pages import write_page
+from kanbansim.reports.review_tables import Chances, ReviewTables, cost_phrase
+from kanbansim.reports.wording import number
 from kanbansim.studies.reviewing import MARKS
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def win_chance_chart(chances: Chances) -> Chart:
         ax.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
         ax.locator_params(axis="x", integer=True, nbins=14, min_n_ticks=1)
         ax.set(xlabel="Day", ylabel="Chance of winning", ylim=(-0.04, 1.04))
-        ax.grid(color="#e4e4e4")
+        ax.grid(color=GRID)
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=2, frameon=False, borderaxespad=0.1)
 
     return Chart(draw, 3.4, "Each seat's chance of winning through the game, with its turning points numbered")
@@ -45,7 +45,8 @@ def write_review_page(path: Path, title: str, shown: ReviewTables) -> None:
     stories = [
         [line for step in point.steps for line in lines_of(step, notation) if line] for point in shown.turning_points
     ]
-    page = render(
+    write_page(
+        path,
         "review.html",
         title=title,
         summary=f"{notation.rule_set.name}. Each move is judged only on what its player could see.",
@@ -60,6 +61,3 @@ def write_review_page(path: Path, title: str, shown: ReviewTables) -> None:
         cost_phrase=cost_phrase,
         number=number,
     )
-    check_page_path(path)
-    make_folder(path.parent)
-    write_file(path, page.encode())

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kanbansim.engine.state import Phase
 from kanbansim.notation.actions import Notation
+from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.terms import title
 from kanbansim.stats.table import Plain, Table
@@ -43,12 +44,8 @@ class Chances(NamedTuple):
     turning_points: list[tuple[float, float]]
 
 
-def number(value: float, digits: int = 1, sign: str = "") -> str:
-    return f"{round(value, digits) + 0.0:{sign}.{digits}f}".replace("-", "−")
-
-
 def with_interval(value: float, low: float, high: float, unit: str = "", digits: int = 1) -> str:
-    return f"{number(value, digits)}{unit} ({number(low, digits)} to {number(high, digits)})"
+    return f"{number(value, digits=digits)}{unit} ({number(low, digits=digits)} to {number(high, digits=digits)})"
 
 
 class ReviewTables:
@@ -180,7 +177,7 @@ def _gain_from(cost: Cost) -> str:
     sure = {name: gain.value for name, gain in cost.gains.items() if not _includes_0(gain.interval(tests))}
     largest = sorted(sorted(sure, key=lambda name: -abs(sure[name]))[:_MOST_SOURCES], key=lambda name: -sure[name])
     return "; ".join(
-        f"{number(sure[name], sign='+')} PP from {_SOURCES.get(name, title(name).lower())}" for name in largest
+        f"{number(sure[name], signed=True)} PP from {_SOURCES.get(name, title(name).lower())}" for name in largest
     )
 
 

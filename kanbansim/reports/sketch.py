@@ -7,7 +7,7 @@ from functools import cached_property
 
 from kanbansim.stats.estimates import Estimate
 
-WIDTH, HEIGHT = 340, 76
+WIDTH = 340  # as in the template's viewBox
 _TOP, _BOTTOM = 12, 62  # the figures stand above these, and the labels below
 _LEGEND = 44  # at the right, for the name of the line
 _LETTER = 5.4  # its rough width

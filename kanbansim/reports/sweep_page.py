@@ -5,7 +5,7 @@ from functools import partial
 
 from kanbansim.reports.figures import Chart, Charts, curves
 from kanbansim.reports.pages import Chapter, Exhibit, Page
-from kanbansim.reports.plain_names import in_plain_names, plain_name
+from kanbansim.reports.plain_names import chart_name, in_plain_names, plain_name
 from kanbansim.stats.table import Cell, Row, Table
 from kanbansim.studies.sweeping import Swept
 
@@ -30,8 +30,7 @@ def _chart(table: Table, axes: tuple[str, str], names: list[str], targets: dict[
     for name in names:
         rows = [row for row in table.rows if row["metric"] == name]
         rows = rows if isinstance(rows[0]["value"], str) else sorted(rows, key=lambda row: float(str(row["value"])))
-        legend = plain_name(name).replace(", players who meet", ",")
-        lines[legend] = [row["value"] for row in rows], table, rows
+        lines[chart_name(name)] = [row["value"] for row in rows], table, rows
     return curves(lines, "estimate", axes, next((targets[name] for name in names if name in targets), None))
 
 

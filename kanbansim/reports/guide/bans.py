@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 
 from kanbansim.reports.figures import dots, one
-from kanbansim.reports.guide.chapter import (
-    EXPERIMENT,
-    Chapter,
-    Claim,
-    Exhibit,
-    GuideEvidence,
-    is_above,
-    is_below,
-    number,
-    sentence,
-)
+from kanbansim.reports.guide.chapter import EXPERIMENT, Chapter, Claim, Exhibit, GuideEvidence, is_above, is_below
+from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.stats.strategy.terms import BANS, BELIEFS
 from kanbansim.stats.strategy.totals import BANNED

@@ -91,13 +91,5 @@ def is_below(estimate: Estimate, level: float, tests: int = 1) -> bool:
     return side_of(estimate, level, math.inf, tests) == "outside"
 
 
-def number(value: float, signed: bool = False, digits: int = 1) -> str:
-    return f"{round(value, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−")
-
-
 def share(estimate: Estimate) -> str:
     return f"{estimate.value:.0%}"
-
-
-def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]

@@ -5,9 +5,9 @@ from pathlib import Path
 from kanbansim.errors import BadInput, unknown
 from kanbansim.reports.figures import Chart
 from kanbansim.reports.guide import bans, final_goals, openings, prices, shape, winners
-from kanbansim.reports.guide.chapter import Chapter, Claim, GuideEvidence, number
+from kanbansim.reports.guide.chapter import Chapter, Claim, GuideEvidence
 from kanbansim.reports.pages import write_page
-from kanbansim.rules.showing import as_toml, changes
+from kanbansim.reports.wording import house_rules, made_with, number
 from kanbansim.stats.estimates import Margins
 from kanbansim.stats.strategy.terms import CHECK, EXPERIMENTS
 from kanbansim.stats.table import Row, Table
@@ -66,13 +66,13 @@ class Contents:
                 if row["item"] != CHECK
             ],
         }
-        name, is_changed = run.rule_set.name, set(changes(run.rule_set)) - {"name"}
+        name = run.rule_set.name
         write_page(
             folder / PAGE,
             "guide.html",
             title=f"Strategy guide: {name}",
             method=self._method(),
-            changes=as_toml(run.rule_set, only_changes=True) if is_changed else "",
+            changes=house_rules(run.rule_set),
             **shared,
         )
         write_page(folder / CRIB, "guide_crib.html", title=f"A crib for players: {name}", **shared)
@@ -86,8 +86,7 @@ class Contents:
             "Games": run.summary,
             "Rules": run.rule_set.name,
             "Experiments": "; ".join(experiments),
-            "Engine": run.manifest.engine_fingerprint,
-            "Versions": ", ".join(f"{name} {version}" for name, version in run.manifest.versions.items()),
+            **made_with(run.manifest),
         }
 
 

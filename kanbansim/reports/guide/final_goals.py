@@ -4,15 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from kanbansim.reports.figures import dots, several
-from kanbansim.reports.guide.chapter import (
-    EXPERIMENT,
-    Chapter,
-    Claim,
-    Exhibit,
-    GuideEvidence,
-    is_above,
-    is_below,
-)
+from kanbansim.reports.guide.chapter import EXPERIMENT, Chapter, Claim, Exhibit, GuideEvidence, is_above, is_below
 from kanbansim.rules.phrases import achievement_phrase, pay_phrase
 from kanbansim.rules.ruleset import in_box
 from kanbansim.stats.estimates import Estimate, mean_of

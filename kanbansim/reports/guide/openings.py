@@ -12,10 +12,10 @@ from kanbansim.reports.guide.chapter import (
     GuideEvidence,
     is_above,
     is_below,
-    number,
     share,
 )
 from kanbansim.reports.sections.openings import space_gain
+from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import WORKSTATION_NAMES, title
 from kanbansim.stats.estimates import Estimate, unmeasured

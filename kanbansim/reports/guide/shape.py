@@ -11,10 +11,10 @@ from kanbansim.reports.guide.chapter import (
     Exhibit,
     GuideEvidence,
     is_above,
-    number,
     share,
 )
 from kanbansim.reports.guide.winners import PLACES, by_place, usual_evenings
+from kanbansim.reports.wording import number
 from kanbansim.stats.strategy.course import CLEAR_CHANCE
 from kanbansim.stats.strategy.totals import REMATCHES, shares_of_a_result
 from kanbansim.stats.table import Row, Table, estimate_in, phrase

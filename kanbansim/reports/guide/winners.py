@@ -11,9 +11,9 @@ from kanbansim.reports.guide.chapter import (
     GuideEvidence,
     is_above,
     is_below,
-    number,
     share,
 )
+from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, sources_of, title
 from kanbansim.stats.estimates import Kind
@@ -28,7 +28,7 @@ _NOUNS = {
     "training": "training steps",
     "certifications": "certifications",
 }
-_HEADINGS = {name: noun[0].upper() + noun[1:] for name, noun in _NOUNS.items()} | {
+_HEADINGS = {name: sentence(noun) for name, noun in _NOUNS.items()} | {
     "winner": "Winners",
     "last": "Last place",
 }

@@ -34,6 +34,7 @@ _TASKS = {
     Verb.PASS: "Finish",
 }
 _PLACES = {verb: place for place, verb in enumerate(_TASKS)}
+_WITH_EFFECTS = (Verb.KANBAN_ORDER, Verb.CLAIM, Verb.UPGRADE, Verb.PROVIDE, Verb.FORK, Verb.SPEAK, Verb.PLAY_GOAL)
 
 
 def news(steps: Sequence[Step], notation: Notation, seat: int) -> Iterator[str]:
@@ -68,15 +69,7 @@ class Menu:
     def _effects(self, action: int) -> str:
         """What a move's name leaves out, and a player would otherwise work out from the board."""
         before, verb, seat = self._state, verb_of(action), self._state.seat
-        if verb not in (
-            Verb.KANBAN_ORDER,
-            Verb.CLAIM,
-            Verb.UPGRADE,
-            Verb.PROVIDE,
-            Verb.FORK,
-            Verb.SPEAK,
-            Verb.PLAY_GOAL,
-        ):
+        if verb not in _WITH_EFFECTS:
             return ""
         after = duplicate(before)
         engine.step(after, self._notation.rules, action)
