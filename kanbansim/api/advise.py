@@ -27,9 +27,9 @@ def advise(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """The moves of a position, best first: a `Game`, or whatever `Game.from_state` takes.
+    """Rank the moves of a position, best first. It is a `Game`, or whatever `Game.from_state` takes.
 
-    Only what the seat to act can see counts. `bots` finish the playouts, `games` at the most for a move.
+    To judge a move, `bots` finish the game from it up to `games` times, using only what the seat to act can see.
     """
     if not isinstance(position, Game):
         position = Game.from_state(position, rules, set, seed)

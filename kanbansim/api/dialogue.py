@@ -24,7 +24,7 @@ _HINT_MOVES, _HINT_GAMES = 4, 200
 _TO_YOU = {"is": "are", "has": "have", "their": "your"}
 _SHORT = {"h": "hint", "u": "undo", "b": "board", "?": "help", "q": "quit", "exit": "quit"}
 _HELP = {
-    "3": "Make move 3. Words that only one move has do too, such as: end turn",
+    "3": "Make move 3. You can also type words from a move, such as: end turn",
     "hint": "The likeliest good moves, with what each would cost against the best.",
     "undo": "Take back your last move, and the replies to it.",
     "board": "Show the whole board again.",

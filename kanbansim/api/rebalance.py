@@ -52,7 +52,8 @@ def rebalance(
 ) -> Result:
     """Find few and small edits that balance a rule set, prove them on fresh deals, and write the variant to `out`.
 
-    Its page goes beside it. `result.document["verdict"]` is met, not met or inconclusive.
+    Its page goes beside it. `vary` names the keys that may change. The aim is to pass `balance`, or to keep within the
+    bounds of a `suite`. `result.document["verdict"]` says whether that is "met", "not met" or "inconclusive".
     """
     out, margins, variants = settled(out), margins_of(margin), listed(rules)
     page = _page_beside(out)

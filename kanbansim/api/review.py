@@ -52,7 +52,7 @@ def review(
 ) -> Result:
     """What each decision of a stored game cost, for one seat or all. The page goes into the run's folder, or to `out`.
 
-    `bots` finish the playouts, `games` at the most for a move. In place of a run and a number, it takes a `Game`.
+    To judge a move, `bots` finish the game from it up to `games` times. `run` may also be a `Game`, with no number.
     """
     from kanbansim.api.game import Game
 

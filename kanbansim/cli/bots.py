@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=options.InOrder)
-@options.bots("Two or more names, TOML files or FILE.py:NAME.", required=True)
-@options.games("The total, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
+@options.bots("The bots to rate: two or more names, bot files or FILE.py:NAME.", required=True)
+@options.games("Games in all, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
 @options.out()
 @options.together(options.playing, options.resume, options.as_json)
 def tournament(as_json: bool, **chosen: Any) -> None:

@@ -13,9 +13,9 @@ from kanbansim.cli.printing import print_json, print_path, print_table, print_te
 _MISTAKES_SHOWN = 5
 
 _judging = options.together(
-    options.games("The most playouts of a move. Default: 800."),
-    options.bots("Who finishes the playouts. Default: learned:noise=1."),
-    options.count("--seed", "Of the playouts. Default: 0.", "S"),
+    options.games("How many times, at most, bots finish the game from a move to judge it. Default: 800."),
+    options.bots("The bots that finish those games. Default: learned:noise=1."),
+    options.count("--seed", "The same seed gives the same result. Default: 0.", "S"),
     options.workers,
     options.scheduler,
     options.as_json,
@@ -23,10 +23,10 @@ _judging = options.together(
 
 
 @click.command(cls=options.InOrder)
-@options.count("--seat", "Yours. Default: 1.")
-@options.count("--players", "With you; 1 is the solo game. Default: 4.")
-@options.bots("Your rivals, in the order of their seats; a short list repeats. Default: learned.")
-@options.count("--seed", "Default: a new deal.", "S")
+@options.count("--seat", "The seat that you take. Default: 1.")
+@options.count("--players", "How many play, counting you. 1 is the solo game. Default: 4.")
+@options.bots("Your rivals, in the order of their seats. A short list is repeated. Default: learned.")
+@options.count("--seed", "The same seed gives the same deal. Default: a new deal.", "S")
 @options.rule_set
 @options.out()
 @click.option("--resume", is_flag=True, help="Go on with the game in --out, or with your last unfinished one.")
@@ -44,8 +44,8 @@ def play(as_json: bool, **chosen: Any) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.argument("game", type=options.COUNT, required=False)
-@options.count("--seat", "Only this one. Default: all.")
-@options.out("The page. Default: DIR/review-GAME.html.")
+@options.count("--seat", "Review only this seat. Default: every seat.")
+@options.out("The page to write. Default: DIR/review-GAME.html.")
 @_judging
 def review(folder: str, as_json: bool, **chosen: Any) -> None:
     """Find the mistakes in a stored game, and what each cost."""

@@ -26,14 +26,17 @@ class _WithManyKeys(options.InOrder):
     "--vary",
     multiple=True,
     metavar="KEY...",
-    help="What may change: keys, with * for any text, and =LOW..HIGH for a range. Default: final_goals awards.",
+    help="The keys of the rules that may change. * matches any text, and KEY=LOW..HIGH keeps a value in a range. "
+    "Default: final_goals awards.",
 )
-@options.count("--most-edits", "Default: as many as are worth making.")
+@options.count("--most-edits", "Make at most this many edits. Default: as many as are worth making.")
 @click.option("--suite", metavar="SUITE.toml", help="Aim at this suite's bounds, and not at the verdicts of balance.")
-@click.option("--players", metavar="N,N,...", help="The player counts to suit at once. Default: 2,3,4, or the suite's.")
-@options.games("For the proof, at each player count. The search grows with it. Default: 24,000.")
+@click.option(
+    "--players", metavar="N,N,...", help="The player counts that the fix must suit. Default: 2,3,4, or the suite's."
+)
+@options.games("Games that test the fix at each player count. The search grows in proportion. Default: 24,000.")
 @click.option("--retune", is_flag=True, help="Also prove the fix with bots that have adapted to it.")
-@options.bots("Names, TOML files or FILE.py:NAME. Default: panel, or the suite's.")
+@options.bots("Who plays: names, bot files or FILE.py:NAME. Default: panel, or the suite's.")
 @click.option("--resume", is_flag=True, help="Go on with a search that was stopped.")
 @options.together(options.playing_at_any_count, options.margin, options.as_json)
 def rebalance(as_json: bool, **chosen: Any) -> None:
@@ -49,7 +52,8 @@ def rebalance(as_json: bool, **chosen: Any) -> None:
         left = "" if row["shortfall"] is None else f" (shortfall {row['shortfall']:.1f})"
         print_text(f"{row['edit']:2}. {row['what']}: {row['was']} -> {row['now']}{left}", "    ")
     if edits:
-        print_text(f"The shortfall says how far the aim still is. It was {result.document['before']['shortfall']:.1f}.")
+        start = result.document["before"]["shortfall"]
+        print_text(f"The shortfall is how far the rules are from the aim. It began at {start:.1f}.")
     print_table(result.tables["aims"], "table", "aim", *["before"] * bool(edits), "verdict", "retuned")
     print_path("\nVariant", result.path)
     print_path("Report", result.document["report"])

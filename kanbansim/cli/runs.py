@@ -95,7 +95,7 @@ def _print_report(run: "Run", path: Path, as_json: bool) -> None:
 @click.option("--format", type=click.Choice(["text", "jsonl", "html"]), default="text", show_default=True)
 @options.out("Write to this file, not to stdout.")
 @click.option(
-    "--bots", metavar="FILE.py:NAME,...", help="Only for a run of format 1: your functions that played in it."
+    "--bots", metavar="FILE.py:NAME,...", help="Your own bots that played. Only old runs, of format 1, need them."
 )
 def replay(folder: str, game: int, format: str, out: str | None, bots: str | None) -> None:
     """Play one stored game again, move by move."""
@@ -109,7 +109,7 @@ def replay(folder: str, game: int, format: str, out: str | None, bots: str | Non
 @click.command()
 @click.argument("folder", metavar="DIR")
 @options.out("The folder for days.parquet and moves.parquet. Default: a fresh one under runs/.")
-@click.option("--table", "tables", multiple=True, metavar="days|moves", help="Only this one. Default: both.")
+@click.option("--table", "tables", multiple=True, metavar="days|moves", help="Write only this table. Default: both.")
 @options.count("--first", "The first game to write. Default: 0.", "GAME")
 @options.games("The most games to write. Default: all.")
 @options.workers

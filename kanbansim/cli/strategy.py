@@ -10,9 +10,9 @@ from kanbansim.cli.printing import print_json, print_path, print_table, print_te
 
 
 @click.command(cls=options.InOrder)
-@options.games("Games in the base run; the experiments, which are 28 times the work, are sized by it. Default: 12,000.")
+@options.games("How many ordinary games to play. The experiments add 28 times as much work. Default: 12,000.")
 @options.out()
-@options.bots("Names, TOML files or FILE.py:NAME; a short list repeats to fill the table. Default: panel.")
+@options.bots("Who plays: names, bot files or FILE.py:NAME. A short list is repeated. Default: panel.")
 @options.playing
 @options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
 def strategy(as_json: bool, **chosen: Any) -> None:

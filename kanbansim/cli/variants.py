@@ -58,8 +58,8 @@ def compare(as_json: bool, **chosen: Any) -> None:
         rest = [row["verdict"] for row in rows if not any(row is each for each in shown)]
         if rest:
             print_text(
-                f"Of the other measures, {rest.count('equivalent')} are equivalent and {rest.count('inconclusive')} "
-                "inconclusive."
+                f"Not shown: {rest.count('equivalent')} equivalent (any change is too small to matter) and "
+                f"{rest.count('inconclusive')} inconclusive (these games cannot tell)."
             )
         own = [row for row in tiles.rows if row["name"] == variant["name"]]
         print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "reasons")
@@ -103,10 +103,12 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
 
 @click.command(cls=options.InOrder)
 @click.argument("suite", metavar="SUITE.toml")
-@click.option("--update", is_flag=True, help="Rewrite the baselines from this run.")
+@click.option(
+    "--update", is_flag=True, help="Store this run's figures as the baselines that later runs must stay near."
+)
 @click.option("--junit", metavar="FILE.xml", help="Also write the results as JUnit XML.")
 @options.games("Games for each case, in place of the suite's number.")
-@options.bots("In place of the suite's bots.")
+@options.bots("Who plays, in place of the suite's bots.")
 @options.together(options.playing, options.as_json)
 def check(as_json: bool, **chosen: Any) -> int:
     """Check that the game's figures stay within a suite's bounds.

@@ -52,7 +52,7 @@ def left_out(run: StoredRun) -> str:
     missing = [text for name, text in SUBJECTS.items() if name not in run.manifest.experiments and only_if.get(name, 1)]
     if not set(run.manifest.reruns) - {SECOND_OPINION}:
         missing.append("reruns with other bots, readings and player counts")
-    return f"Left out: {listing(missing)}. Add --thorough to balance for those." if missing else ""
+    return f"Left out: {listing(missing)}. `balance --thorough` adds them." if missing else ""
 
 
 def doubts(solo: bool) -> str:

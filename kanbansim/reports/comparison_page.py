@@ -99,6 +99,6 @@ def _ruled_out(arm: Arm) -> str:
     widest = max(rows, key=lambda row: max(map(abs, arm.metrics.interval(row, "difference"))))
     difference = estimate_in(widest, "difference")
     return (
-        f"The least settled of its kind is “{plain_name(str(widest['metric']))}”, at "
+        f"One that is still open is “{plain_name(str(widest['metric']))}”, at "
         f"{phrase(difference, arm.metrics.tests, signed=True)}. {to_narrow(difference)}"
     )

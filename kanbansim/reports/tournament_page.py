@@ -26,7 +26,10 @@ def tournament_tables(evidence: RunEvidence) -> dict[str, Table]:
         for bot, rival in itertools.combinations(ranked, 2)
     ]
     par = 1 / evidence.players
-    note = f"Win share is for each seat played; par is {par:.1%}. Ratings are on the Elo scale, with a mean of 0."
+    note = (
+        f"A bot's win share is how often one of its seats wins, and {par:.1%} is an equal share. Ratings are on the "
+        "Elo scale, with a mean of 0: a bot 100 above another finishes ahead of it in about 64% of games."
+    )
     return {
         "bots": Table("Standings", note, standings, band=(par, 0)),
         "head_to_head": Table(

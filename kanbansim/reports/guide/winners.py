@@ -168,7 +168,9 @@ def _pace(evidence: GuideEvidence, by_day: Table, at_end: Table) -> dict[str, st
 def _pace_claims(pace: dict[str, str]) -> Iterator[Claim]:
     for when, held in pace.items():
         yield Claim(
-            when.capitalize(), f"{when.capitalize()}, winners have {held}. Last place's are in brackets.", CORRELATION
+            when.capitalize(),
+            f"{when.capitalize()}, winners have {held}. The figures in brackets are for last place.",
+            CORRELATION,
         )
 
 

@@ -28,9 +28,9 @@ def performance_goals(evidence: RunEvidence, margins: Margins) -> Table:
         label = _LIFE[side_of(figures["pp"], float("-inf"), DEAD_PP, len(cards))]
         rows.append({"goal": name, "counts": count_phrase(card), "pp": figures["pp"], "label": label, **figures})
     note = (
-        "A correlation, since players choose which cards reach the table. PP and speeches are for all players "
-        f"together, in a meeting with the card on the table. A dead card pays under {DEAD_PP:g} PP. Plays are from the "
-        "hand, in a game."
+        "The PP that all players together score from a card in one meeting, and how often they speak on it. A card is "
+        f"dead if it pays under {DEAD_PP:g} PP. “Plays” is how often it is played from a hand in one game. These are "
+        "only correlations, since players choose which cards reach the table."
     )
     return Table("Performance Goals", note, rows, tests=len(cards))
 
@@ -42,7 +42,7 @@ def factory_goals(evidence: RunEvidence, margins: Margins) -> Table:
         for name, group in in_box(evidence.rule_set.factory_goals.groups).items()
         for number in evidence.tallies.factory_goals.numbers("number", group=name)
     ]
-    note = "Of the games with the tile: those in which anyone earns it, and the tokens taken."
+    note = "How often anyone earns a tile when it is in the game, and how many Speech tokens are taken from it."
     return Table("Factory Goals", note, rows)
 
 

@@ -105,8 +105,8 @@ def chasing(evidence: RunEvidence, margins: Margins) -> Table:
         for number in evidence.sums(CHASES).numbers("achievement", final_goal=name)
     ]
     note = (
-        "One seat plays each deal three ways: as usual, ignoring the achievement, and chasing it four times as "
-        "hard. Value and win share are the usual seat's above the one that ignores it."
+        "One seat plays each deal three ways: as usual, ignoring the achievement, and chasing it four times as hard. "
+        "The value and the win share are what it gains by playing as usual, compared with ignoring the achievement."
     )
     heading = "What going for an achievement is worth"
     return Table(heading, note, rows, tests=max(1, len(rows)), signed=("value_pp", "win_share"))
@@ -125,7 +125,7 @@ def _favours(key: str, extras: dict[tuple[str, int | str], Figures], margins: Ma
         }
         for (tile, whose), figures in extras.items()
     ]
-    note = f"The {key}'s win share with this tile, less its win share with the others."
+    note = f"How much more often the {key} wins with this tile in play than with the others."
     return Table(f"Final Goal tiles by {key}", note, rows, tests=len(rows), signed=("extra_win_share",))
 
 

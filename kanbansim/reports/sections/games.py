@@ -42,13 +42,13 @@ def pp_sources(evidence: RunEvidence, margins: Margins) -> Table:
         for bot in evidence.bots
         for source in seats.sources(evidence)
     ]
-    return Table("PP by source", "For one player in one game. They add up to the final score.", rows)
+    return Table("PP by source", "Where the average player's final score comes from.", rows)
 
 
 @TOPIC.section()
 def habits(evidence: RunEvidence, margins: Margins) -> Table:
     rows: list[Row] = [{"bot": bot, **seats.habits(evidence, bot)} for bot in evidence.bots]
-    return Table("A player's game, and Sandra's penalties", "The mean for one player.", rows)
+    return Table("A player's game, and Sandra's penalties", "What the average player does in one game.", rows)
 
 
 @TOPIC.section(lambda table: bars(table, "days", "Days"), shown=Shown.FOLDED)
@@ -61,7 +61,7 @@ def game_length(evidence: RunEvidence, margins: Margins) -> Table:
 def winning_margins(evidence: RunEvidence, margins: Margins) -> Table:
     leads = evidence.tallies.margins.numbers("margin")
     rows: list[Row] = [{"margin": pp, **measured.of_margin(evidence, pp)} for pp in leads]
-    return Table("Winning margins", f"PP over second place; {MOST_MARGIN} stands for that or more.", rows)
+    return Table("Winning margins", f"The winner's PP over second place. {MOST_MARGIN} means that or more.", rows)
 
 
 @TOPIC.section()
@@ -81,4 +81,5 @@ def extreme_games(evidence: RunEvidence, margins: Margins) -> Table:
         {"extreme": name, "value": value, "game": game, "command": f"kanbansim replay {folder} {game}"}
         for name, (value, game) in evidence.tallies.extremes.items()
     ]
-    return Table("Extreme games", "In PP or days. A comeback is the winner's deficit after the first meeting.", rows)
+    note = "Values are in PP or days. A comeback is how far behind the winner was after the first meeting."
+    return Table("Extreme games", note, rows)

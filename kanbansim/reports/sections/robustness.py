@@ -56,6 +56,7 @@ def robustness(evidence: RunEvidence, margins: Margins) -> Table:
             }
         )
     note = (
-        "The rerun's figure less this run's, on the same deals. A finding holds when the interval is within the margin."
+        "The same deals were played again with other bots, or other readings of the rules. The difference is how far "
+        "that moved a figure. A finding holds if the move is surely too small to matter."
     )
     return Table("Does it hold?", note, rows, tests=max(1, len(rows)), signed=("difference",))

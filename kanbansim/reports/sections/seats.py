@@ -116,9 +116,10 @@ def levelling(evidence: RunEvidence, margins: Margins) -> Table:
                 row |= {"levelled_win_share": unmeasured("win_share"), "verdict": None}
             rows.append(row)
     note = (
-        "The PP that would level a seat follow from how often a few PP change the winner, so they are rough for a seat "
-        "far from its fair share. The seat bonus is in whole PP, as setup.seat_bonus takes it, and stays as it was "
-        "unless some seat is measurably off. A levelled win share was measured with that bonus on fresh deals."
+        "The PP that would level a seat are worked out from how often a few PP change the winner, so they are rough "
+        "for a seat far from its fair share. The seat bonus is the whole PP to put in setup.seat_bonus, in place of "
+        "any there now. It changes only if some seat is measurably off. A levelled win share is how often the seat won "
+        "with that bonus, on fresh deals."
     )
     heading = "Starting PP that would level the seats"
     if not evidence.is_panel:
@@ -159,8 +160,8 @@ def seats_by_player_count(evidence: RunEvidence, margins: Margins) -> Table:
         for seat, share in enumerate(judge_seats(each, margins).shares, 1):
             figures = measured.of_seat(each, seat) | {"win_share": share}
             rows.append({"players": count, "seat": seat, **_against_par(each, figures, margins, tests)})
-    note = "Win shares are with the best picks, and PP as the members pick." * has_picks(evidence)
-    return Table("Seats at each player count", note, rows, tests=tests)
+    note = "Win shares assume that each seat takes the best starting space left. For the PP, the bots chose their own."
+    return Table("Seats at each player count", note * has_picks(evidence), rows, tests=tests)
 
 
 @TOPIC.section(_win_share_chart("{bot}"), with_rivals)
@@ -171,7 +172,7 @@ def bots(evidence: RunEvidence, margins: Margins) -> Table:
     rows = [
         {"bot": bot, **_against_par(evidence, measured.of_bot(evidence, bot), margins, count)} for bot in evidence.bots
     ]
-    note = f"For each seat played.{confounding(evidence)}"
+    note = f"How often a seat wins when this bot plays it.{confounding(evidence)}"
     return Table("Win share by bot", note, rows, tests=count, band=(1 / evidence.players, margins.win_share))
 
 

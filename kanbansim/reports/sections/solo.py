@@ -85,7 +85,7 @@ def solo_final_goals(evidence: RunEvidence, margins: Margins) -> Table:
                 **measured.with_tile(evidence, name),
             }
         )
-    note = "The win rate with each tile, against that with the others. The tile is dealt at random, so this is a cause."
+    note = "How the win rate with each tile differs from the others'. Tiles are dealt at random, so they cause the gap."
     heading = "Each Final Goal's difficulty"
     return Table(heading, note, rows, tests=len(rows), signed=("against_others",), headings=_WIN_RATE)
 
@@ -99,7 +99,7 @@ def _difficulty(heading: str, hands: dict[str, Row], evidence: RunEvidence, marg
         change = measured.cost_of_cards(evidence, hand)["win_change"]
         verdict = CHANGE[margins.side(change, 0, len(tried))]
         rows.append({**hands[hand], "win_change": change, "verdict": verdict, **measured.with_cards(evidence, hand)})
-    note = "Against the same deals with no cards. A firing counts as 0 PP."
+    note = "Each is compared with the same deals played with no cards. A firing counts as 0 PP."
     return Table(heading, note, rows, tests=max(1, len(rows)), signed=("win_change", "pp_change"), headings=_WIN_RATE)
 
 
