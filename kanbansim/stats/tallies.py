@@ -48,7 +48,6 @@ class Tallies:
         self.bots, self.members = panel.as_one(bots, members), list(members)
         self.tables = [name for name in TABLES if name in tables]  # those that `add` is to be given
         self._with_pairs = PAIRS in tables
-        self.tiles = in_box(rule_set.final_goals)
         self.game_count = 0
         self.digest = 0  # of every game's moves and scores
         sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal, members=len(members) or 1)
@@ -69,15 +68,14 @@ class Tallies:
     @classmethod
     def of(cls, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> "Tallies":
         """Of the whole run, or of its first `games`."""
-        rule_set = run.rule_set
-        tallies = cls(rule_set, run.player_count, run.bot_names, tables, members=run.member_names)
-        last = run.manifest.games if games is None else games
+        empty = partial(cls, run.rule_set, run.player_count, run.bot_names, tables, members=run.member_names)
+        tallies, last = empty(), run.manifest.games if games is None else games
 
         def of_chunk(chunk: Chunk) -> Tallies:
             rows = {table: run.read(chunk, table) for table in tallies.tables}
             if chunk.stop > last:
                 rows = {table: each.filter(pl.col("game") < last) for table, each in rows.items()}
-            own = cls(rule_set, run.player_count, run.bot_names, tables, members=run.member_names)
+            own = empty()
             own.add(rows)
             return own
 

@@ -18,7 +18,7 @@ from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcome, Records, play_games
 from kanbansim.simulation.steering import Steer, Steering
-from kanbansim.simulation.tables import frame, named
+from kanbansim.simulation.tables import frame, leads, named
 
 EFFORTS = {"usual": 1.0, "ignore": 0.0, "chase": 4.0}
 _ARMS = [("usual", 0), *((arm, number) for arm in ("ignore", "chase") for number in range(MAX_ACHIEVEMENTS))]
@@ -89,11 +89,10 @@ class Chasing:
             outcomes["bots"][each, seats[row]] += arm
             steering = Steering(roster, self._steers(rules, tile))
             play_games(rules, steering.seats, match.seed, outcomes, blanks(Move, 0))
-            own, total = outcomes["seats"][each, seats[row]], outcomes["seats"]["pp"].sum(axis=1)
-            lead = own["pp"] - (total - own["pp"]) / max(1, match.players - 1)
-            for column, values in zip(
-                _RESULT.names or (), (True, own["pp"], lead, own["win"], own["met"][:, tile]), strict=True
-            ):
+            played = outcomes["seats"][:, : match.players]
+            own, lead = played[each, seats[row]], leads(played["pp"])[each, seats[row]]
+            columns = {"played": True, "pp": own["pp"], "lead": lead, "win": own["win"], "met": own["met"][:, tile]}
+            for column, values in columns.items():
                 results[column][row, arm] = values
         return results
 

@@ -1,5 +1,6 @@
 """Variants against a baseline on the same deals: played until settled, played by retuned bots, or already stored."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 
@@ -138,9 +139,9 @@ def compare_matches(
         _Pairing(name, base, other, measures) for name, other, measures in zip(names, others, wanted, strict=True)
     ]
     baseline.play(0, 0)  # compile before the progress is timed
-    play = _play_until_settled if not retune else _play_retrained if baseline.members else _play_retuned
-    tables = play(base, others, pairings, most, margins, pool)
-    tables = _with_second_opinions(tables, base, others, pairings, pool)
+    contest = _Contest(base, others, pairings, most, margins, pool)
+    play = contest.until_settled if not retune else contest.retrained if baseline.members else contest.retuned
+    tables = contest.with_second_opinions(play())
     judge = TileJudge(baseline, most, margins, pool)
     arms = [
         Arm(name, other.rule_set, other.tallies.game_count, table, judge.table(other.match, len(variants)))
@@ -159,82 +160,70 @@ def compare_matches(
     return Comparison(baseline.rule_set, arms, summary, notes + one_bot_note(base), len(base.members))
 
 
-def _play_until_settled(
-    base: PlayedEvidence,
-    others: list[PlayedEvidence],
-    pairings: list[_Pairing],
-    most: int,
-    margins: Margins,
-    pool: Workers,
-) -> list[Table]:
-    schedule = looks(most, base.match.games_a_deal)
-    chances = chances_by_look(schedule, is_panel=bool(base.members))
-    tables, waiting = [NO_TABLE] * len(others), list(range(len(others)))
-    with progress("Comparing (at most)", sum(arm.work(most) for arm in (base, *others))) as advance:
-        for games in schedule:
-            if waiting:
-                base.play_up_to(games, pool, advance)
-            for place in waiting:
-                others[place].play_up_to(games, pool, advance)
-                tables[place] = pairings[place].table(margins, chances[games] * len(others))
-            waiting = [place for place in waiting if not is_settled(tables[place])]
-    return tables
+@dataclass(frozen=True)
+class _Contest:
+    """The ways to play a comparison. Each gives a table for every variant."""
 
+    base: PlayedEvidence
+    others: list[PlayedEvidence]
+    pairings: list[_Pairing]
+    most: int  # games of each
+    margins: Margins
+    pool: Workers
 
-def _play_retuned(
-    base: PlayedEvidence,
-    others: list[PlayedEvidence],
-    pairings: list[_Pairing],
-    most: int,
-    margins: Margins,
-    pool: Workers,
-) -> list[Table]:
-    """Each tuning plays deals of its own and counts as one block, so the spread between tunings is in the interval."""
-    arms, games_a_deal = [base, *others], base.match.games_a_deal
-    each = max(1, most // RETUNINGS // games_a_deal) * games_a_deal
-    tuning_games = RETUNINGS * retuning_games(base.match)
-    with progress("Retuning and comparing", sum(arm.work(RETUNINGS * each) + tuning_games for arm in arms)) as advance:
-        for tuning in range(RETUNINGS):
-            for arm in arms:
+    @property
+    def arms(self) -> list[PlayedEvidence]:
+        return [self.base, *self.others]
+
+    def until_settled(self) -> list[Table]:
+        schedule, count = looks(self.most, self.base.match.games_a_deal), len(self.others)
+        chances = chances_by_look(schedule, is_panel=bool(self.base.members))
+        tables, waiting = [NO_TABLE] * count, list(range(count))
+        with progress("Comparing (at most)", sum(arm.work(self.most) for arm in self.arms)) as advance:
+            for games in schedule:
+                if waiting:
+                    self.base.play_up_to(games, self.pool, advance)
+                for place in waiting:
+                    self.others[place].play_up_to(games, self.pool, advance)
+                    tables[place] = self.pairings[place].table(self.margins, chances[games] * count)
+                waiting = [place for place in waiting if not is_settled(tables[place])]
+        return tables
+
+    def retuned(self) -> list[Table]:
+        """Each tuning plays deals of its own and counts as one block, so the interval covers how tunings differ."""
+        match, pool = self.base.match, self.pool
+        each = max(1, self.most // RETUNINGS // match.games_a_deal) * match.games_a_deal
+        work = sum(arm.work(RETUNINGS * each) + RETUNINGS * retuning_games(match) for arm in self.arms)
+        with progress("Retuning and comparing", work) as advance:
+            for tuning, arm in itertools.product(range(RETUNINGS), self.arms):
                 reseeded = replace(arm.match, seed=(arm.match.seed + tuning) % MOST_SEED)
                 adapted = replace(arm.match, bots=retuned(reseeded, pool, advance).bots)
                 arm.play_up_to((tuning + 1) * each, pool, advance, adapted, block=tuning)
-    return [pairing.table(margins, len(others)) for pairing in pairings]
+        return [pairing.table(self.margins, len(self.others)) for pairing in self.pairings]
 
+    def retrained(self) -> list[Table]:
+        """A panel needs only one training of each member: its luck is part of how the members differ."""
+        work = sum(arm.work(self.most) + retuning_games(arm.match) for arm in self.arms)
+        with progress("Retraining and comparing", work) as advance:
+            for arm in self.arms:
+                arm.play_up_to(self.most, self.pool, advance, retuned(arm.match, self.pool, advance))
+        return [pairing.table(self.margins, len(self.others)) for pairing in self.pairings]
 
-def _play_retrained(
-    base: PlayedEvidence,
-    others: list[PlayedEvidence],
-    pairings: list[_Pairing],
-    most: int,
-    margins: Margins,
-    pool: Workers,
-) -> list[Table]:
-    """A panel needs only one training of each member: its luck is part of how the members differ."""
-    arms = [base, *others]
-    with progress("Retraining and comparing", sum(a.work(most) + retuning_games(a.match) for a in arms)) as advance:
-        for arm in arms:
-            arm.play_up_to(most, pool, advance, retuned(arm.match, pool, advance))
-    return [pairing.table(margins, len(others)) for pairing in pairings]
-
-
-def _with_second_opinions(
-    tables: list[Table], base: PlayedEvidence, others: list[PlayedEvidence], pairings: list[_Pairing], pool: Workers
-) -> list[Table]:
-    """A panel's tables, with the hand-written bot's difference in each row. It is never retuned."""
-    arms = [arm for each in (base, *others) if (arm := each.second_opinion())]
-    if not arms:
-        return tables
-    games = scaled(base.tallies.game_count, SECOND_OPINION_SHARE)
-    with progress(f"Checking with {SECOND_OPINION}", sum(arm.work(games) for arm in arms)) as advance:
-        for arm in arms:
-            arm.play_up_to(games, pool, advance)
-    checked = []
-    for table, pairing, variant in zip(tables, pairings, arms[1:], strict=True):
-        differences = (measure.of(variant) - measure.of(arms[0]) for measure in pairing.measures)
-        rows = [{**row, SECOND_OPINION: difference} for row, difference in zip(table.rows, differences, strict=True)]
-        checked.append(replace(table, rows=rows, signed=(*table.signed, SECOND_OPINION)))
-    return checked
+    def with_second_opinions(self, tables: list[Table]) -> list[Table]:
+        """A panel's tables, with the hand-written bot's difference in each row. That bot is never retuned."""
+        arms = [arm for each in self.arms if (arm := each.second_opinion())]
+        if not arms:
+            return tables
+        games = scaled(self.base.tallies.game_count, SECOND_OPINION_SHARE)
+        with progress(f"Checking with {SECOND_OPINION}", sum(arm.work(games) for arm in arms)) as advance:
+            for arm in arms:
+                arm.play_up_to(games, self.pool, advance)
+        checked = []
+        for table, pairing, variant in zip(tables, self.pairings, arms[1:], strict=True):
+            gaps = (measure.of(variant) - measure.of(arms[0]) for measure in pairing.measures)
+            rows = [{**row, SECOND_OPINION: gap} for row, gap in zip(table.rows, gaps, strict=True)]
+            checked.append(replace(table, rows=rows, signed=(*table.signed, SECOND_OPINION)))
+        return checked
 
 
 def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], margins: Margins) -> Comparison:

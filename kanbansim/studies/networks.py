@@ -14,7 +14,7 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.table import Row, Table
-from kanbansim.studies.playing import Advance, blank_evidence, empty_tallies, play_into
+from kanbansim.studies.playing import Advance, evidence_from
 
 Players = int | str | Iterable[int]
 
@@ -83,8 +83,7 @@ def _one_against(
     match: Match, bot: Bot, rival: Bot | None, games: int, workers: Workers, advance: Advance
 ) -> tuple[Row, list[str]]:
     trial = match.with_bots([bot, *[rival] * (match.players - 1)] if rival else [bot])
-    evidence = blank_evidence(trial)
-    evidence.tallies = play_into(empty_tallies(trial), trial, range(games), workers, advance)
+    evidence = evidence_from(trial, games, workers, advance)
     players = evidence.tallies.players
     row: Row = {
         "players": match.players,

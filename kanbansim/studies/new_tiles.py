@@ -20,6 +20,7 @@ from kanbansim.stats.tile_verdicts import PAY_REASONS, TOO_LITTLE, TOO_MUCH, Fau
 from kanbansim.stats.tiles import against_range
 from kanbansim.studies.branching import Branching, Subject
 from kanbansim.studies.playing import PlayedEvidence, blank_evidence
+from kanbansim.studies.study import with_final_goal
 
 TILE_GAMES = 3000  # for each tile put into play
 _OTHER_TILE_GAMES = 1000
@@ -99,7 +100,7 @@ class TileJudge:
         evidence = PlayedEvidence(match)
         with progress("Final Goals", sum(games.values())) as advance:
             for name, more in games.items():
-                pinned = match.with_settings({"deal.final_goal": name, "deal.final_goal_percent": 100})
+                pinned = with_final_goal(match, name)
                 evidence.play_up_to(evidence.tallies.game_count + more, self.workers, advance, pinned)
         judged = judge_tiles(evidence, self.margins, tests_of(evidence, names) * variants)
         return ((name, payouts(evidence)[name], judged[name]) for name in names)

@@ -41,6 +41,13 @@ def play_into(
     return tallies
 
 
+def evidence_from(match: Match, games: int, workers: Workers, advance: Advance) -> Evidence:
+    """Its cautions are only those that the games give, and say nothing of the bots."""
+    evidence = blank_evidence(match)
+    evidence.tallies = play_into(empty_tallies(match), match, range(games), workers, advance)
+    return evidence
+
+
 class PlayedEvidence(Evidence):
     """It grows as it plays, and plays only the experiments that are needed, each at the size that `balance` would."""
 

@@ -11,7 +11,7 @@ from kanbansim.rules.files import canonical
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import MIN_PLAYERS, Match
-from kanbansim.stats.evidence import SECOND_OPINION
+from kanbansim.stats.evidence import PLAYERS, SECOND_OPINION
 from kanbansim.stats.experiments import SUBJECTS
 from kanbansim.storage.writing import Experiment
 from kanbansim.studies.assigning import Assigning
@@ -36,6 +36,8 @@ _RERUN_SHARE = 1 / 3
 _FOCUS_PERCENT = 80  # of the games; the rest give the other tiles to judge it against
 _FOCUS_FACTOR = 3
 
+Experiments = dict[str, tuple[Experiment, float]]  # by name, each with its share of the games
+
 
 @dataclass(frozen=True)
 class Rerun:
@@ -50,7 +52,7 @@ class Rerun:
 @dataclass(frozen=True)
 class Study:
     match: Match
-    experiments: dict[str, tuple[Experiment, float]] = field(default_factory=dict)
+    experiments: Experiments = field(default_factory=dict)
     reruns: list[Rerun] = field(default_factory=list)
     levels_seats: bool = False  # by a rerun at each player count; a panel settles them by experiment
 
@@ -82,30 +84,27 @@ def is_panel(match: Match) -> bool:
     return len(match.members) == len(match.bots)
 
 
+def with_final_goal(match: Match, tile: str, percent: int = 100) -> Match:
+    """With that tile dealt in this share of the games."""
+    return match.with_settings({"deal.final_goal": tile, "deal.final_goal_percent": percent})
+
+
 def _planned(match: Match, thorough: bool, focus: str | None) -> Study:
     if focus is not None:
         study = _focused(match, ".".join(map(canonical, focus.split("."))))
-        return (
-            replace(study, reruns=study.reruns + _checks(study.match, "awards" in study.experiments))
-            if thorough
-            else study
-        )
+        checks = _checks(study.match, "awards" in study.experiments) if thorough else []
+        return replace(study, reruns=study.reruns + checks)
     solo = match.players == 1
     experiments = _difficulty(match) | (assigning(match) if is_panel(match) else {})
     if not thorough:
         return Study(match, experiments | _branchings(match, Subject.AWARDS))
-    experiments |= _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
-    return Study(
-        match, experiments, _checks(match, True) + ([] if solo else _player_counts(match)), levels_seats=not solo
-    )
+    reruns = _checks(match, True) + ([] if solo else _player_counts(match))
+    return Study(match, experiments | _thorough(match), reruns, levels_seats=not solo)
 
 
 def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
     """One experiment as `balance --thorough` plays it, and its share of the games."""
-    experiments = (
-        _difficulty(match) | _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
-    )
-    experiments |= assigning(match)
+    experiments = _difficulty(match) | assigning(match) | _thorough(match)
     if name not in experiments:
         raise BadInput(
             f"the experiment on {SUBJECTS[name]} cannot be played by {match.bots[0].name!r}; use heuristic or panel"
@@ -113,20 +112,23 @@ def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
     return experiments[name]
 
 
-def assigning(match: Match, factor: int = 1) -> dict[str, tuple[Experiment, float]]:
+def assigning(match: Match, factor: int = 1) -> Experiments:
     share = _ASSIGNED_SHARES.get(match.players)
     return {"assigned_spaces": (Assigning(match), factor * share)} if share else {}
 
 
-def _difficulty(match: Match) -> dict[str, tuple[Experiment, float]]:
+def _thorough(match: Match) -> Experiments:
+    return _branchings(match, *Subject) | _chasing(match, *in_box(match.rule_set.final_goals))
+
+
+def _difficulty(match: Match) -> Experiments:
     return {"difficulty": (Difficulty(match), _DIFFICULTY_SHARE)} if match.players == 1 else {}
 
 
 def _focused(match: Match, focus: str) -> Study:
     rule_set = match.rule_set
-    items = [f"final_goals.{name}" for name in in_box(rule_set.final_goals)] + [
-        f"awards.{name}" for name in in_box(rule_set.awards)
-    ]
+    items = [f"final_goals.{name}" for name in in_box(rule_set.final_goals)]
+    items += [f"awards.{name}" for name in in_box(rule_set.awards)]
     topics = [*["seats"] * (match.players > 1), "final_goals", "awards", "openings", "garages"]
     if focus not in topics + items:
         raise BadInput(f"--focus: {unknown('item', focus, topics + items)}")
@@ -136,7 +138,7 @@ def _focused(match: Match, focus: str) -> Study:
         return Study(match, experiments, _player_counts(match), levels_seats=True)
     if topic == "final_goals":
         if item:
-            match = match.with_settings({"deal.final_goal": item, "deal.final_goal_percent": _FOCUS_PERCENT})
+            match = with_final_goal(match, item, _FOCUS_PERCENT)
         return Study(match, _chasing(match, *([item] if item else in_box(rule_set.final_goals))))
     subjects = {"awards": [Subject.AWARDS], "garages": [Subject.GARAGE_TILES]}.get(
         topic, [Subject.STARTING_SPACES, Subject.FIRST_WORKSTATIONS]
@@ -144,16 +146,14 @@ def _focused(match: Match, focus: str) -> Study:
     return Study(match, _branchings(match, *subjects, only=item or None, factor=_FOCUS_FACTOR))
 
 
-def _branchings(
-    match: Match, *subjects: Subject, only: str | None = None, factor: int = 1
-) -> dict[str, tuple[Experiment, float]]:
+def _branchings(match: Match, *subjects: Subject, only: str | None = None, factor: int = 1) -> Experiments:
     return {
         subject.name.lower(): (Branching(match, subject, only), factor * _BRANCH_SHARES[subject])
         for subject in subjects
     }
 
 
-def _chasing(match: Match, *tiles: str) -> dict[str, tuple[Experiment, float]]:
+def _chasing(match: Match, *tiles: str) -> Experiments:
     return {"chasing": (Chasing(match, tiles), _CHASE_SHARE)} if all(map(can_chase, match.alone().bots)) else {}
 
 
@@ -166,7 +166,7 @@ def _checks(match: Match, with_awards: bool) -> list[Rerun]:
         ("expert", "expert bots", ["expert"]),
     ):
         if bots != played and (match.players > 1 or len(bots) == 1):
-            other = match.with_bots(bots[: match.players]) if len(bots) == 1 else match.in_circles(bots)
+            other = match.with_bots(bots) if len(bots) == 1 else match.in_circles(bots)
             reruns.append(Rerun(name, description, other, min(_RERUN_SHARE, match.cost / other.cost), with_awards))
     values = match.rule_set.model_dump()
     for entry in confidences():
@@ -187,6 +187,6 @@ def _player_counts(match: Match) -> list[Rerun]:
         if players != match.players and players in match.rule_set.player_counts:
             other = match.alone(players)
             reruns.append(
-                Rerun(f"players-{players}", f"{players} players", other, LEVELLED_SHARE, False, is_panel(match))
+                Rerun(f"{PLAYERS}-{players}", f"{players} players", other, LEVELLED_SHARE, False, is_panel(match))
             )
     return reruns

@@ -11,6 +11,7 @@ from kanbansim.bots import panel
 from kanbansim.bots.loading import preset, split_specs
 from kanbansim.paths import settled
 from kanbansim.rules.files import read_toml
+from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import is_built_in
 from kanbansim.rules.numbers import count_if_text
 from kanbansim.rules.overlay import Overlay
@@ -49,7 +50,7 @@ class Check(TomlTable):
 
 class _Play(TomlTable):
     games: Annotated[_Count, between(1, MOST_GAMES)] | None = None
-    players: Annotated[_Count, between(1, 4)] | None = None
+    players: Annotated[_Count, between(1, MAX_PLAYERS)] | None = None
     bots: _Texts = None
     seed: Annotated[_Count, between(0, MOST_SEED)] | None = None
     checks: Annotated[list[Check], length(0, 200)] = Field(default_factory=list)

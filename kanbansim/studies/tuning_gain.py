@@ -8,7 +8,7 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind
 from kanbansim.stats.table import Row, Table
-from kanbansim.studies.playing import blank_evidence, empty_tallies, play_into
+from kanbansim.studies.playing import evidence_from
 
 
 def gain_of(
@@ -32,8 +32,7 @@ def gain_of(
     with progress("Testing", 2 * games) as advance:
         for bot in (first, tuned):
             trial = replace(match, bots=(bot.changed(name="tried"), *rivals), seatings=seatings, games_a_deal=count)
-            evidence = blank_evidence(trial)
-            evidence.tallies = play_into(empty_tallies(trial), trial, range(games), workers, advance)
+            evidence = evidence_from(trial, games, workers, advance)
             results.append(evidence.tallies.players)
             cautions += evidence.cautions
     rows: list[Row] = []

@@ -11,6 +11,7 @@ from kanbansim.bots.heuristic.weights import WEIGHT_NAMES, WEIGHT_SCALES
 from kanbansim.bots.loading import MOST_WEIGHT, Bot
 from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.simulation.match import MOST_SEED, Match
+from kanbansim.simulation.tables import leads
 from kanbansim.simulation.workers import Workers
 
 WIN_PP = 10  # what a win adds to a candidate's lead: the lead is less noisy, but winning is the aim
@@ -79,12 +80,7 @@ class Tuner:
         return self.start.changed(weights=dict(zip(WEIGHT_NAMES, pairs, strict=True)))
 
     def _fitness(self, seats: Any) -> Any:
-        pp, players = seats["pp"], self.match.players
         # Solo, a loss counts as 0 PP whenever it came, and the win weighs more, since being fired is so common.
-        lead = (
-            (pp * players - pp.sum(axis=1, keepdims=True)) / (players - 1)
-            if players > 1
-            else seats["win"] * (pp + 2 * WIN_PP)
-        )
+        lead = leads(seats["pp"]) if self.match.players > 1 else seats["win"] * (seats["pp"] + 2 * WIN_PP)
         favours = np.array([self.start.parameters.favours.get(source, 0.0) for source in SOURCE_NAMES])
         return lead + WIN_PP * seats["win"] + seats["pp_from"] @ favours

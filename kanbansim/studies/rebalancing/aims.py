@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -103,7 +104,7 @@ class Aim(ABC):
     def of_tiles(self, tables: Sequence[dict[str, TileFigures]]) -> float:
         total = 0.0
         for table, tiles in enumerate(tables):
-            typical = typical_of([each.pay.item() for each in tiles.values()])
+            typical = median_low([each.pay.item() for each in tiles.values()])
             for name, each in tiles.items():
                 total += (self.of_tile(table, name, each) + self.of_pay(table, name, each.pay, typical)).item()
         return total / len(tables)
@@ -115,10 +116,6 @@ class Aim(ABC):
 
     def shortfall(self, trials: Sequence[Trial]) -> float:
         return self.of_the_rest(trials) + (self.of_tiles(tiles_in(trials)) if self.judges_tiles else 0.0)
-
-
-def typical_of(pays: Sequence[float]) -> float:
-    return sorted(pays)[(len(pays) - 1) // 2]
 
 
 def tiles_in(trials: Sequence[Trial]) -> list[dict[str, TileFigures]]:

@@ -28,7 +28,7 @@ from kanbansim.storage.writing import Experiment, chunk_games
 from kanbansim.studies.playing import Advance, PlayedEvidence
 from kanbansim.studies.rebalancing.finals import Counting
 from kanbansim.studies.rebalancing.rescoring import Shelf, key_of, version_of
-from kanbansim.studies.study import experiment_of, scaled
+from kanbansim.studies.study import experiment_of, scaled, with_final_goal
 
 _FORMAT = 1
 _POSITIONS = "positions"
@@ -100,8 +100,7 @@ class Bench:
         """Play each match with one Final Goal in every game, and keep only the final positions."""
         with progress(label, sum(len(games) for _, _, games, _ in wanted)) as advance:
             for match, tile, games, shelf in wanted:
-                pinned = match.with_settings({"deal.final_goal": tile, "deal.final_goal_percent": 100})
-                for _ in self._play(pinned, games, [], shelf, advance):
+                for _ in self._play(with_final_goal(match, tile), games, [], shelf, advance):
                     pass
 
     @staticmethod

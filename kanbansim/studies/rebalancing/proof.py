@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_low
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from kanbansim.simulation.progress import progress, say
 from kanbansim.stats.table import phrase
 from kanbansim.stats.tile_verdicts import MOST_SWING, OFTEN, SELDOM
 from kanbansim.stats.tiles import GIFT, RARE
-from kanbansim.studies.rebalancing.aims import FAILING, GIFT_ROOM, RARE_ROOM, Aim, Finding, tiles_in, typical_of
+from kanbansim.studies.rebalancing.aims import FAILING, GIFT_ROOM, RARE_ROOM, Aim, Finding, tiles_in
 from kanbansim.studies.rebalancing.bench import Bench, Trial
 from kanbansim.studies.rebalancing.course import Sizes
 from kanbansim.studies.rebalancing.edits import Edit
@@ -92,8 +93,7 @@ def prove(aim: Aim, edits: Sequence[Edit], bench: Bench, sizes: Sizes, seed: int
             following = _with_tile(aim, edit.key.split(".")[1], matches, stage, after, bench, sizes.batch)
         else:
             following = played(f"Edit {count}", matches, sizes.survey)
-        is_tile = edit.part == "tiles"
-        why = _why_tile(edit, stage, following, after) if is_tile else _why(aim, stage, following)
+        why = _why_tile(edit, stage, following, after) if edit.part == "tiles" else _why(aim, stage, following)
         steps.append(Step(edit, *_in_words(edit, stage, following), why, stage := following))
     if not retune:
         return Proof(aim, before, after, steps, [])
@@ -184,7 +184,7 @@ def _why_tile(edit: Edit, last: Stage, following: Stage, after: Stage) -> str:
     old, new = ([each[tile].decides.item() for each in stage.tiles] for stage in (last, following))
     if max(old) > OFTEN or min(old) < SELDOM or max(shares(last, "swing")) > MOST_SWING:
         return f"The tile decided {span(old)} of games, and now decides {span(new)}."
-    typical = np.mean([typical_of([each.pay.item() for each in tiles.values()]) for tiles in after.tiles])
+    typical = np.mean([median_low([each.pay.item() for each in tiles.values()]) for tiles in after.tiles])
     return (
         f"It takes the tile's pay from {pay(last):.1f} PP to {pay(following):.1f}. With the fix, the typical tile "
         f"pays {typical:.1f}."

@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.prices import printed_range
 from kanbansim.simulation.progress import say
-from kanbansim.studies.rebalancing.aims import Aim, typical_of
+from kanbansim.studies.rebalancing.aims import Aim
 from kanbansim.studies.rebalancing.bench import Bench
 from kanbansim.studies.rebalancing.edits import REPRINT_COST, Edit, cost_of
 from kanbansim.studies.rebalancing.rescoring import Array, Shelf, TileFigures, Version
@@ -208,7 +209,7 @@ class TileSearch:
 
     def _typical(self, chosen: list[int]) -> Array:
         pays = np.array([menu.pay[:, each] for menu, each in zip(self._menus, chosen, strict=True)])
-        return np.array([typical_of(each) for each in pays.T])
+        return np.array([median_low(each) for each in pays.T])
 
     def _cost(self, chosen: list[int]) -> float:
         typical, total, edits = self._typical(chosen), 0.0, 0
