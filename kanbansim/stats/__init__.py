@@ -1,1 +1,1 @@
-"""Estimates from runs, as polars frames."""
+"""Estimates, intervals and verdicts from the totals of games. Nothing here plays a game."""

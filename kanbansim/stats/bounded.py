@@ -1,4 +1,4 @@
-"""Estimates that are no mean, such as a median or the widest of several gaps. Each has its own kind of interval."""
+"""Estimates that are not means, such as a median or the widest of several gaps. Each has its own kind of interval."""
 
 import itertools
 import math
@@ -13,7 +13,7 @@ from kanbansim.stats.estimates import ALPHA, Estimate, Kind, Vector, ratio, unme
 
 @dataclass(frozen=True)
 class Bounded(Estimate):
-    """It has no errors by block to pair. A sum's interval is the sum of its terms', which share the error rate."""
+    """It cannot be paired by block. So a sum's interval adds up those of its terms, which share the error rate."""
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
         raise NotImplementedError

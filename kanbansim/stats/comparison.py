@@ -21,7 +21,7 @@ def looks(most_games: int, games_a_deal: int) -> list[int]:
 
 
 def chances_by_look(schedule: list[int], is_panel: bool) -> dict[int, float]:
-    """Each look has the error rate divided by this.
+    """For each look, the number by which the error rate is divided.
 
     A panel's intervals widen fast as their share shrinks, and it seldom settles early, so its last look gets the most.
     """
@@ -39,7 +39,7 @@ def compared(
     chances: float = 1,
     paired: bool = True,
 ) -> Table:
-    """Of the same measures in both arms. `chances` is for the looks and the variants, which share the error rate."""
+    """A row for each measure. The error rate is split between them, and `chances` times more for looks and variants."""
     tests = math.ceil(len(before) * chances)
     rows: list[Row] = []
     for metric in before:

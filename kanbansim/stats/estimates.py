@@ -40,7 +40,7 @@ class Estimate:
     value: float  # NaN if there was nothing to measure
     errors: Vector  # each block's share of the error, which is what lets paired estimates be combined
     count: int  # of the things averaged
-    deals: float  # at least so many independent ones
+    deals: float  # how many independent deals it rests on, at least
     blocks: int
     is_proportion: bool = False
     is_exact: bool = False
@@ -58,7 +58,7 @@ class Estimate:
         return math.sqrt(self.variance)
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
-        """At 95%, for all of `tests` such intervals at once."""
+        """Wide enough that `tests` such intervals all hold together 95% of the time."""
         if self.is_exact or math.isnan(self.value):
             return self.value, self.value
         if self.blocks < 2:
@@ -99,13 +99,14 @@ class Estimate:
         return replace(self, value=self.value * factor, errors=self.errors * factor, is_proportion=False, name="")
 
     def as_proportion(self) -> "Estimate":
-        """For a sum that is again a share of something."""
+        """Mark a sum as a share of something, so that its interval stays between 0 and 1."""
         return replace(self, is_proportion=True)
 
     def named(self, name: str) -> "Estimate":
         return replace(self, name=name)
 
     def minus_unpaired(self, other: "Estimate") -> "Estimate":
+        """The difference from an estimate that was measured on other deals."""
         if other.is_pooled:
             return self - other
         return self - replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))

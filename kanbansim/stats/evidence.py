@@ -22,7 +22,7 @@ _FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than
 
 
 class Evidence:
-    """Of no games. Its subclasses hold some."""
+    """By itself it holds no games, which is enough to list the measures. Its subclasses hold games."""
 
     def __init__(self, rule_set: RuleSet, players: int, bots: list[str], members: Sequence[str] = ()) -> None:
         self.rule_set, self.players = rule_set, players
@@ -50,7 +50,7 @@ class Evidence:
 
     @property
     def games_cut_off(self) -> tuple[int, int]:
-        """How many, and of how many."""
+        """The number of games that were cut off, and the number played."""
         return round(self.tallies.games.totals("cut_off").sum()), self.tallies.game_count
 
     @property
@@ -71,7 +71,7 @@ class Evidence:
 
 
 class RunEvidence(Evidence):
-    """Of a stored run, or of its first `games`. Each total is read when it is first needed."""
+    """The evidence of a stored run, or of its first `games`. Each total is read when it is first needed."""
 
     def __init__(self, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> None:
         super().__init__(run.rule_set, run.player_count, run.bot_names, run.member_names)

@@ -36,7 +36,7 @@ class Pooled(Estimate):
 
     @property
     def of_deals(self) -> Estimate:
-        """As if these members were the only bots that could have been trained."""
+        """The same figure with only the luck of the deals in its interval, as if no other bot could be trained."""
         measured = [member for member in self.members if member.count]
         if not measured:
             return unmeasured(self.kind)
@@ -74,7 +74,7 @@ class Pooled(Estimate):
         return replace(super().__mul__(factor), members=members, apart=self.apart * factor**2)  # type: ignore[call-arg]
 
     def minus_unpaired(self, other: Estimate) -> Estimate:
-        """On other deals, but still member by member."""
+        """The deals differ, but each member is still set against itself."""
         if not self._is_like(other):
             return self - other
         assert isinstance(other, Pooled)

@@ -47,7 +47,7 @@ class SpaceWorths:
         }
 
     def picks(self, member: int, but_fold: int | None = None) -> Picks:
-        """A member's best. None at all unless it has tried every case."""
+        """A member's best picks, or none unless it has held each space with each set of spaces taken."""
         folds, own = [fold for fold in range(FOLDS) if fold != but_fold], slice(member, None, self._sums.members)
         totals = {case: each[folds, :, own].sum(axis=(0, 2)) for case, each in self._totals.items()}
         worths = {case: wins / rows for case, (wins, rows) in totals.items() if rows}

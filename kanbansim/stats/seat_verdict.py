@@ -41,7 +41,7 @@ class SeatVerdict:
 
     @property
     def calls_for_bonus(self) -> bool:
-        """If some seat is measurably off par, by what may be more than the margin."""
+        """Whether some seat is measurably off par, and may be off by more than the margin."""
         return any(off and own != "balanced" for off, own in zip(self._surely_off, self.verdicts, strict=True))
 
     @property
@@ -64,7 +64,7 @@ def judge_seats(evidence: Evidence, margins: Margins) -> SeatVerdict:
 
 
 def judge_bonus(evidence: Evidence, margins: Margins) -> SeatVerdict | None:
-    """Of the seats on fresh deals with the bonus, if that has been played."""
+    """The verdict on the seats with the bonus, on fresh deals. None if those have not been played."""
     shares = [assignments.with_bonus(evidence, seat)["win_share"] for seat in seats(evidence)]
     return SeatVerdict(shares, margins) if all(share.count for share in shares) else None
 

@@ -80,7 +80,7 @@ class Sums:
         return self._where(where).rows[key].unique().sort() if self._pieces else pl.Series()
 
     def totals(self, column: str, **where: Keys) -> Vector:
-        """By block."""
+        """The total of a column in each block, over the rows with these keys."""
         if not self._pieces:
             return np.zeros(0)
         return self._where(where).totals(column)

@@ -111,7 +111,7 @@ def _matching(menu: Menu, baseline: Evidence, pattern: str) -> list[Measure]:
 
 
 def _can_occur(measure: Measure, *arms: Evidence) -> bool:
-    """Not if it is about one Final Goal, and another is always dealt."""
+    """A measure of one Final Goal cannot occur where another is always dealt."""
     always_dealt = {arm.rule_set.deal.final_goal for arm in arms if arm.rule_set.deal.final_goal_percent == 100}
     return not measure.name.startswith("final_goals.") or always_dealt <= {"any", measure.item[0]}
 
@@ -253,7 +253,7 @@ def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], 
 
 
 def _stored_evidence(run: StoredRun, measures: list[Measure], deals: int) -> RunEvidence:
-    """Of its first `deals`, or if that is 0, of all."""
+    """From the run's first `deals`, or from all of them if that is 0."""
     tables = list(CORE_TABLES)
     for measure in measures:
         need = measure.family.needs

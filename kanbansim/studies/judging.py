@@ -103,7 +103,7 @@ class Question:
         return dict(sorted(guesses.items(), key=lambda each: -each[1]))
 
     def best_of(self, guesses: dict[int, float], games: int, play: Play = Playouts.play) -> int:
-        """By the guesses and some playouts together, each weighed by how sure it is."""
+        """The best action by the guesses and some playouts together, each weighed by how sure it is."""
         actions = list({guess: action for action, guess in reversed(guesses.items())}.values())[::-1]
         if len(actions) == 1:
             return actions[0]
@@ -119,12 +119,12 @@ class Question:
 
 
 def mean(kind: Kind, values: NDArray[Any]) -> Estimate:
-    """Over playouts. Two means over the same reshuffles are paired."""
+    """The mean over playouts. Two means over the same reshuffles are paired."""
     blocks = block_of(np.arange(len(values)))
     return ratio(kind, np.bincount(blocks, values).astype(float), np.bincount(blocks).astype(float))
 
 
 def gap(kind: Kind, better: NDArray[Any], worse: NDArray[Any]) -> Estimate:
-    """On the reshuffles that both have."""
+    """The mean difference, on the reshuffles that both have played."""
     shared = min(len(better), len(worse))
     return mean(kind, better[:shared]) - mean(kind, worse[:shared])

@@ -73,7 +73,7 @@ class PlayedEvidence(Evidence):
         return PlayedEvidence(self.match.with_bots(SECOND_OPINION), self._needs)
 
     def work(self, games: int) -> int:
-        """All that it plays for so many games, with its experiments."""
+        """How many games it plays in all for a run of this size, counting those of its experiments."""
         return games + sum(scaled(games, share) for share in self._shares.values())
 
     def play_up_to(
@@ -93,7 +93,7 @@ class PlayedEvidence(Evidence):
 
 
 def one_bot_note(evidence: Evidence) -> list[str]:
-    """For a result with seats in it."""
+    """A warning for a result that shows seats, if one bot played them all."""
     if evidence.members or len(evidence.bots) > 1 or evidence.players == 1:
         return []
     return [

@@ -31,7 +31,7 @@ _CLEARING_ERRORS = 2.0  # standard errors short of a blunder
 
 @dataclass(frozen=True)
 class Cost:
-    """Of the move played against `best`, on fresh playouts."""
+    """What the move that was played loses against `best`, measured on fresh playouts."""
 
     best: int
     pp: Estimate

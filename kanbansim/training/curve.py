@@ -13,7 +13,7 @@ class Curve:
         self.points: list[dict[str, float]] = []  # each has the games played by its end, and totals over its stretch
 
     def add(self, totals: dict[str, float], games: int, asked: int) -> None:
-        """The totals of a round, after which `games` of those asked for have been played."""
+        """Add a round's totals. After it, `games` of the `asked` games have been played."""
         ends = [0, 0, *(point["games"] for point in self.points)]
         if not self.points or ends[-1] - ends[-2] >= max(_LEAST_GAMES, asked / _POINTS):
             self.points.append({})

@@ -28,7 +28,7 @@ class Budget:
 
 
 class Tuner:
-    """A pool's None is another candidate of the same generation, so one game can try several."""
+    """None in the pool stands for another candidate of the same generation, so one game can try several."""
 
     def __init__(self, match: Match, start: Bot, pool: Sequence[Bot | None], budget: Budget) -> None:
         self.match, self.start, self.pool, self.budget = match, start, pool, budget

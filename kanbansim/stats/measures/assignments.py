@@ -23,7 +23,7 @@ def space_worth(evidence: Evidence, space: int) -> Figures:
 
 
 def _best_shares(evidence: Evidence) -> Figures:
-    """By seat. They are worked out together, and once."""
+    """Each seat's win share with the best picks. They are worked out together, and only once."""
     if ASSIGNED_SPACES not in evidence.worked_out:
         shares = space_worths(evidence).seat_shares()
         if _seats_differ(evidence):

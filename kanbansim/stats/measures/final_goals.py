@@ -33,7 +33,7 @@ def payouts(evidence: Evidence) -> dict[str, Estimate]:
 
 @measures("final_goals.{tile}.{figure}", each(tiles))
 def payout(evidence: Evidence, tile: str) -> Figures:
-    """To a player, less the tokens spent."""
+    """What the tile pays a player, less the Speech tokens spent on it."""
     return {"pp": evidence.tallies.achievements.mean("pp", "net_pp", final_goal=tile)}
 
 
@@ -77,7 +77,7 @@ def effects(evidence: Evidence, tile: str) -> Figures:
 
 
 def extra_win_share(evidence: Evidence, tile: str, **whose: Keys) -> Estimate:
-    """With this tile, less that with the others."""
+    """The win share with this tile in play, less the win share with the other tiles."""
     sums = evidence.tallies.seats
     return sums.mean("win_share", "win", final_goal=tile, **whose) - sums.mean(
         "win_share", "win", final_goal=dealt(evidence, but=tile), **whose

@@ -28,7 +28,7 @@ def garage_tiles(evidence: Evidence) -> list[str]:
 
 
 def worth(branches: Sums, **where: Keys) -> Figures:
-    """Against the reference branch."""
+    """What the branches with these keys gain over the reference branch of the same moment."""
     return {
         "value_pp": branches.mean("pp", "pp", **where),
         "lead": branches.mean("pp", "lead", **where),

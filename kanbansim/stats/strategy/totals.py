@@ -78,7 +78,7 @@ def shares_of_a_result(rematches: Sums) -> dict[str, Estimate]:
 
 
 def _times(one: Estimate, other: Estimate) -> Estimate:
-    """With its error to the first order, as in `_over`."""
+    """A product, with its error to the first order."""
     return one * other.value + other * one.value - one.value * other.value
 
 

@@ -1,4 +1,7 @@
-"""What a search aims at, and how far a rule set falls short of that. A gift counts 1, and the rest is on that scale."""
+"""What a search aims at, and how far a rule set falls short of that.
+
+An achievement that is a gift has a shortfall of 1, and every other fault is put on that scale.
+"""
 
 import copy
 import math
@@ -85,17 +88,17 @@ class Aim(ABC):
 
     @abstractmethod
     def misses(self, table: int, evidence: Evidence) -> dict[str, Miss]:
-        """By what each is called."""
+        """The figures that are not the tiles', by name."""
 
     @abstractmethod
     def findings(self, table: int, evidence: Evidence) -> list[Finding]: ...
 
     @abstractmethod
     def tiles_are_sound(self, trials: Sequence[Trial]) -> bool:
-        """If so they are left alone, however they might be polished."""
+        """Sound tiles are left alone, even if an edit could improve them a little."""
 
     def of_tile(self, table: int, tile: str, figures: TileFigures) -> Array:
-        """All but its pay beside the others'."""
+        """A tile's shortfall, apart from how its pay compares with that of the others."""
         asks = zip(figures.met.T, figures.otherwise.T, strict=True)
         return self.of_scoring(table, tile, figures) + sum(
             self.of_ask(table, tile, place, *shares) for place, shares in enumerate(asks)
@@ -135,12 +138,12 @@ def spread_of(tiles: dict[str, TileFigures]) -> float:
 
 
 def gifts_or_rare(tiles: dict[str, TileFigures]) -> int:
-    """By their measured shares, however near the limits those are."""
+    """How many achievements measure as gifts or as rare, however near the limits they are."""
     return sum(int(((each.otherwise > GIFT) | (each.met < RARE)).sum()) for each in tiles.values())
 
 
 class Verdicts(Aim):
-    """Those of `balance` on the Final Goals, the Awards and the seats."""
+    """The aim that `balance` should find no fault in the Final Goals, the Awards or the seats."""
 
     def __init__(self, tables: list[Match], margins: Margins) -> None:
         self.tables, self.margins, self.judges_tiles = tables, margins, True
@@ -164,7 +167,7 @@ class Verdicts(Aim):
         return float(_beyond(gap, -margin, margin)) / (_MARGINS_A_FAULT * margin)
 
     def _others(self, evidence: Evidence) -> Iterator[tuple[Part, str, Estimate, float]]:
-        """Each with its par."""
+        """The figures of the Awards and the seats, each with its part, its name and its par."""
         kinds = gains.awards_tried(evidence)
         for kind in kinds if len(kinds) > 1 else []:
             gap = gains.above_others(evidence, kind)["above_others"]
@@ -211,7 +214,7 @@ _OF_TILES = re.compile(
 
 
 class Bounds(Aim):
-    """A suite's."""
+    """The aim of meeting the bounds in a suite."""
 
     def __init__(self, cases: list[CaseCheck], margins: Margins, can_rescore: bool) -> None:
         self.cases, self.margins = cases, margins

@@ -23,7 +23,7 @@ MOST_TABLES = 12
 def verdicts_aim(
     base: RuleSet, players: Players | None, bots: BotSpecs | None, margins: Margins
 ) -> tuple[Aim, list[str]]:
-    """And notes on what it leaves out."""
+    """The aim of `balance`'s verdicts, with notes on any setting that it ignores."""
     usual = [count for count in base.player_counts if count >= MIN_PLAYERS]
     counts = usual if players is None else sorted(set(player_counts(players)))
     if not counts or counts[0] < MIN_PLAYERS:

@@ -75,7 +75,7 @@ class Bench:
         self.games = 0  # that it has played, or read back; a branched game counts once
 
     def trials(self, label: str, matches: Sequence[Match], games: int, needs: Sequence[Sequence[Need]]) -> list[Trial]:
-        """For each match, with what its measures need."""
+        """Play each match, with the tables and experiments that its measures need."""
         experiments = [
             {need: self._experiment(need, match, games) for need in wanted if isinstance(need, Totals)}
             for match, wanted in zip(matches, needs, strict=True)

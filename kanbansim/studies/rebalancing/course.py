@@ -123,7 +123,7 @@ class Course:
         return [*numbers, *_merged(self._tiles.by_gain(edits), proposals[: room - len(edits)])]
 
     def _is_sound(self, trials: Sequence[Trial]) -> bool:
-        """In all that a number might mend. Tiles that can be edited themselves are no reason to change one."""
+        """Whether no number needs to change. Faulty tiles do not count if they can be edited themselves."""
         misses = (miss for table, each in enumerate(trials) for miss in self.aim.misses(table, each.evidence).values())
         has_own_search = bool(self.leeways) and "tiles" in self._varied
         return not any(miss.is_sure for miss in misses) and (has_own_search or self.aim.tiles_are_sound(trials))

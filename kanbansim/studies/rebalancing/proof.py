@@ -145,7 +145,7 @@ def _in_words(edit: Edit, last: Stage, following: Stage) -> tuple[str, str, str]
 
 
 def _why(aim: Aim, last: Stage, following: Stage) -> str:
-    """By the figure that it brings furthest towards the aim."""
+    """The reason for an edit: the figure that it brings furthest towards the aim."""
     gains = []
     for table, trials in enumerate(zip(last.trials, following.trials, strict=True)):
         old, new = (aim.misses(table, trial.evidence) for trial in trials)

@@ -31,7 +31,7 @@ class Ask(NamedTuple):
 
 
 class Version(NamedTuple):
-    """Of a tile."""
+    """One form of a tile: what it asks for, and what it pays."""
 
     asks: tuple[Ask, ...]
     prices: tuple[int, ...]
@@ -186,7 +186,7 @@ class Shelf:
         return {kind: float(np.mean(efforts)) for kind, efforts in seen.items()}
 
     def likely_met(self, tile: str, ask: Ask) -> float:
-        """If the tile asked for it, and players worked for it as they do for the like."""
+        """The share who would meet it if the tile asked for it, and players worked for it as for similar ones."""
         otherwise = self.otherwise(tile, ask)
         if np.isnan(otherwise):
             return next(reversed(self.played[tile].values())).met(ask)

@@ -39,7 +39,7 @@ class Pricing:
 
 @dataclass(frozen=True)
 class Leeway:
-    """Of one achievement. The first of each list changes nothing."""
+    """How one achievement may change. The first entry of each list changes nothing."""
 
     wordings: list[Wording]
     pricings: list[Pricing]
@@ -106,7 +106,7 @@ def _wordings(key: str, printed: list[Achievement], freedom: Freedom) -> Iterato
 
 
 def _with_a_department_more(key: str, achievement: Achievement) -> list[Edit]:
-    """For one that asks for each of some departments."""
+    """Edits that add a department to an achievement that asks for every department in its list."""
     asked = achievement.department or []
     if not asked or achievement.at_least != len(asked):
         return []
