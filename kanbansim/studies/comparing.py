@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 from kanbansim.bots.user.functions import as_compared, not_fully_known
 from kanbansim.errors import BadInput
@@ -56,8 +56,8 @@ class Comparison:
         """The arms' own tables as one."""
         own = {arm.name: table for arm, table in zip(self.arms, of_each, strict=True)}
         rows = [{"name": name, **row} for name, table in own.items() for row in table.rows]
-        shape = {each.name: getattr(of_each[0], each.name) for each in fields(Table)}
-        return _Joined(**shape | {"rows": rows, "tests": max(table.tests for table in of_each)}, own=own)
+        first, tests = of_each[0], max(table.tests for table in of_each)
+        return _Joined(first.title, first.note, rows, tests, first.signed, own=own)
 
 
 @dataclass(frozen=True, kw_only=True)
