@@ -6,7 +6,7 @@ import pytest
 from kanbansim.simulation.match import Match
 from kanbansim.stats.strategy.terms import BANS, GIFTS, NOTHING
 from kanbansim.studies.strategy import experiments
-from kanbansim.studies.strategy.experiments import Bans, Efforts, Openings, Prices, Rematches
+from kanbansim.studies.strategy.experiments import Bans, Efforts, Openings, Prices, Rematches, Spaces
 from kanbansim.studies.strategy.gifts import COPIES, MOST_DAYS
 
 MOMENT = ["game", "day", "seat"]
@@ -80,6 +80,13 @@ def test_a_banned_seat_never_does_the_thing(monkeypatch):
         seats = Bans(Match.of(2, rules=tile)).play(0, 8)["seats"]["met"]
         free, banned = (sum(seats[game, arm, game % 2] for game in range(8)) for arm in (0, 1))
         assert free >= 4 and banned == 0, ban
+
+
+def test_spaces_are_drawn_evenly_and_nothing_else_is_forced():
+    job = Spaces(Match.of(2, "greedy"))
+    games = job.play(0, 600)
+    assert job.rows(0, games)["starting_space"].value_counts()["count"].to_list() == pytest.approx([300] * 4, rel=0.2)
+    assert not games["seats"]["open_workstations"].any()  # which is noted only where one is drawn
 
 
 def test_openings_are_drawn_evenly_among_those_that_are_open():

@@ -49,6 +49,12 @@ def test_a_price_is_what_the_stored_rows_give(guide):
     assert guide.table("prices").filter(item="book", day=3)["value_pp"].item() == pytest.approx(plain)
 
 
+def test_a_spaces_worth_comes_from_games_in_which_the_bots_play_freely(guide):
+    rows = guide.scan("experiments/spaces").collect()
+    plain = rows.filter(starting_space=1)["lead"].mean() - rows["lead"].mean()
+    assert guide.table("starting_spaces").filter(starting_space=1)["value_pp"].item() == pytest.approx(plain)
+
+
 def test_every_ban_is_judged(guide):
     bans = guide.table("bans")
     assert set(bans["ban"]) == set(BANS) and bans.filter(ban="work_rnd")["verdict"].item() == "costly"

@@ -47,7 +47,9 @@ _NOTE = (
 
 def chapter(evidence: GuideEvidence) -> Chapter:
     spaces = _spaces(evidence)
-    numbers = evidence.sums(SPACES).numbers("starting_space")
+    numbers = sorted(
+        {space for each in (SPACES, WORKSTATIONS) for space in evidence.sums(each).numbers("starting_space")}
+    )
     overall = _table("The first days, from any space", _NOTE, _workstations(evidence))
     books = {
         space: _table(f"From {_space_phrase(evidence, space)}", "", _workstations(evidence, starting_space=space))
@@ -100,7 +102,10 @@ def _spaces(evidence: GuideEvidence) -> Table:
         }
         for space in sums.numbers("starting_space")
     ]
-    note = "The spaces were dealt out by lot. Worth is against the average space. Space 1 is the leftmost."
+    note = (
+        "The spaces were dealt out by lot, and the bots then played freely. Worth is against the average space. "
+        "Space 1 is the leftmost."
+    )
     return Table("Starting spaces", note, rows, max(1, len(rows)), ("value_pp",), _HEADINGS)
 
 

@@ -8,6 +8,7 @@ from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 EXPERIMENTS = {
     "prices": "gifts",
     "bans": "bans",
+    "spaces": "starting spaces by lot",
     "openings": "openings by lot",
     "efforts": "efforts by lot",
     "rematches": "rematches",

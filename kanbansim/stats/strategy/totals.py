@@ -44,7 +44,7 @@ def _both_plays(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
 
 PRICES = Totals("prices", ("item", "day", "is_last_day"), ("lead", "win"), _gifts)
 BANNED = Totals("bans", ("ban",), ("lead", "win", "penalties", "changed"), _bans)
-SPACES = Totals("openings", ("starting_space",), ("lead", "win"), as_played)
+SPACES = Totals("spaces", ("starting_space",), ("lead", "win"), as_played)
 WORKSTATIONS = Totals(
     "openings",
     ("starting_space", "day", "workstation", "wanted"),

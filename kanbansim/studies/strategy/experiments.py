@@ -23,6 +23,7 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.tables import Column, frame, leads, named, named_sets
 from kanbansim.stats.strategy.terms import BANS, EFFORTS, GIFTS, NOTHING, OPENING_DAYS
+from kanbansim.storage.writing import Experiment
 from kanbansim.studies.strategy.gifts import COPIES, MOST_DAYS, CopiedGame, play_with_gifts
 from kanbansim.studies.strategy.orders import Ban, OrderedGame, play_under_orders
 
@@ -177,6 +178,20 @@ class Bans(_UnderOrders):
         return self._rows(first, games, where, ban=named(_ARMS, arm), changed=changed, penalties=penalties)
 
 
+class Spaces(_UnderOrders):
+    """The starting spaces are drawn by lot, and then the bots play freely.
+
+    `Openings` cannot value the spaces: a forced workstation changes what each space's gain is worth.
+    """
+
+    def _give_orders(self, games: Records, numbers: NDArray[np.int_]) -> None:
+        games["seats"]["orders"]["space_by_lot"] = True
+
+    def rows(self, first: int, games: Records) -> pl.DataFrame:
+        where = self._every_seat(games)
+        return self._rows(first, games, where, starting_space=games["seats"]["space"][where] + 1)
+
+
 class Openings(_UnderOrders):
     """The starting spaces are drawn by lot, and so is each seat's workstation on one of the first days."""
 
@@ -260,11 +275,12 @@ class Rematches(_UnderOrders):
         return self._rows(first, games, where, play=arm.astype(np.int32) + 1, casual=(arm + seat) % 2 == 1)
 
 
-def plan(match: Match) -> dict[str, tuple[Prices | Bans | Openings | Efforts | Rematches, float]]:
+def plan(match: Match) -> dict[str, tuple[Experiment, float]]:
     """Each experiment, with its games as a multiple of the run's own."""
     return {
         "prices": (Prices(match), 1 / 6),
         "bans": (Bans(match), 1 / 4),
+        "spaces": (Spaces(match), 2),
         "openings": (Openings(match), 6),
         "efforts": (Efforts(match), 5),
         "rematches": (Rematches(match), 1 / 2),
