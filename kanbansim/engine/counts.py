@@ -1,6 +1,6 @@
 """The one vocabulary of counts, for Performance Goals, Final Goals, Factory Goals and Sandra."""
 
-from kanbansim.compiler.bits import has, members, set_of, size
+from kanbansim.compiler.bits import bit, has, members, set_of, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.layout import Achievement, Count, Rules
 from kanbansim.engine.state import Player, State
@@ -115,6 +115,12 @@ def counts_past(count: Count) -> bool:
 @kernel
 def tested(player: Player) -> int:
     return player.upgraded & player.testable
+
+
+@kernel
+def model_set(car: int) -> int:
+    """Empty for NONE."""
+    return bit(car + 1) >> 1
 
 
 @kernel

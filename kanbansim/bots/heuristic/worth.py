@@ -9,7 +9,7 @@ from kanbansim.compiler.bits import bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.lanes import Lanes, common, greater, greatest, lanes, lesser, look_up, put, spread, where
 from kanbansim.engine.assembly import parts_accepted
-from kanbansim.engine.counts import tested
+from kanbansim.engine.counts import model_set, tested
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.rnd import raised_step
@@ -59,19 +59,13 @@ def appraise_track(outlook: Outlook, state: State, rules: Rules) -> int:
     w, has_garage = outlook.w, usable_garages(state.players[state.seat], rules) != 0
     queued = near = 0
     for place in range(state.queue_length):
-        queued |= _model_set(state.queue[place])
+        queued |= model_set(state.queue[place])
     for place in members(rules.last_plates):
-        near |= _model_set(state.conveyor[place])
+        near |= model_set(state.conveyor[place])
     chances = where(spread(queued), w.design_car_queued, where(spread(near), w.design_car_near, w.design_car_far))
     rivals = rivals_with_designs(state, rules)
     put(outlook.car_chances, chances * greater(0.0, 1 - w.design_car_rivals * rivals) * has_garage)
     return queued
-
-
-@kernel
-def _model_set(car: int) -> int:
-    """Empty for NONE."""
-    return bit(car + 1) >> 1
 
 
 @kernel

@@ -149,5 +149,8 @@ BEFORE_CERTIFIED = _grid(department=4, steps_short=3, to_spare=4)
 DOUBLE_AFTER_TRAINING = _grid(steps_short=3, upgrades_after=3)
 LAST_GAIN_PP = _grid(days_left=2)
 
+# Solo: what a speech keeps the colleagues from scoring, by how many PP the player would otherwise be left with
+BLOCKING_PP = _grid(pp_left=4)
+
 ACTION_ROWS = _catalogue.row_count
 ACTION_BLOCKS = _catalogue.named(vars())

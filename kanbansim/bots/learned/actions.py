@@ -90,6 +90,8 @@ def _describe(sheet: Sheet, survey: Survey, lines: Lines, state: State, rules: R
     elif verb == Verb.SPEAK:
         card, speakers = state.table.goals[first], state.table.speakers[first]
         meetings.describe_speech(sheet, survey, state, rules, card, speakers, False, best)
+        if state.player_count == 1:
+            meetings.describe_blocking(sheet, state, rules, first)
     elif verb == Verb.PLAY_GOAL:
         meetings.describe_playing(sheet, survey, state, rules, first, second, best)
     elif verb == Verb.PASS:

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from kanbansim.bots.learned.survey import model_set
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.records import Ints, Record, dtype_of
+from kanbansim.engine.counts import model_set
 from kanbansim.engine.layout import FIRST_EXIT, Rules
 from kanbansim.engine.state import State
 from kanbansim.rules.terms import NONE

@@ -2,15 +2,16 @@
 
 from kanbansim.compiler.bits import size
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.counts import achievement_pp, count_of
+from kanbansim.engine.counts import achievement_pp, count_of, counts_cars
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.scoring import cars_pp, leftovers_pp, tested_pp, week_pp
 from kanbansim.engine.state import State
 from kanbansim.rules.terms import NONE
 
 WIN_PP = 15.0  # the lead is less noisy, but winning is the aim
-_FIRED_PP, _DAY_PP, _LONG_GAME = -80.0, 3.0, 15  # solo: a new network is always fired, and must learn from how soon
+_FIRED_PP, _DAY_PP, _LONG_GAME = -500.0, 3.0, 15  # solo: a new network is always fired, and must learn from how soon
 _RANK_PP = 12.0  # solo, for each rank
+_AIM_PP = 40.0  # solo, for reaching the rank aimed at: meeting all its needs is worth more than meeting most
 _NEED_PP = 20.0  # solo, for meeting one need of the rank aimed at; a part of it earns a part
 _ENOUGH_PP = 70  # solo, PP beyond this count for less, since ranks ask for other things
 
@@ -22,7 +23,8 @@ def reward(state: State, rules: Rules, seat: int) -> float:
     if state.player_count == 1:
         if player.fired:
             return _FIRED_PP + _DAY_PP * min(state.day, _LONG_GAME) + player.pp + rank_progress(state, rules)
-        return _solo_score(player.pp) + _RANK_PP * (state.solo.rank + 1) + rank_progress(state, rules)
+        rank_pp = _RANK_PP * (state.solo.rank + 1) + _AIM_PP * (state.solo.rank >= max(0, rank_aimed_at(rules)))
+        return _solo_score(player.pp) + rank_pp + rank_progress(state, rules)
     total = winners = 0
     for other in range(state.player_count):
         total += state.players[other].pp
@@ -54,7 +56,11 @@ def rank_progress(state: State, rules: Rules) -> float:
     progress = min(1.0, tested_pp(state, rules, player) / max(1, rank.tested_pp))
     for number in range(rank.need_count):
         need = rank.needs[number]
-        share = min(1.0, count_of(player, rules, need.count) / max(1, need.at_least))
+        have = count_of(player, rules, need.count)
+        empty_garages = rules.open_garages + 1 - size(player.parked)  # a certification unlocks the last one
+        if counts_cars(need.count) and have + empty_garages < need.at_least:
+            continue
+        share = min(1.0, have / max(1, need.at_least))
         progress += share * share
     return _NEED_PP * progress
 

@@ -2,6 +2,7 @@
 
 from kanbansim.bots.learned import action_features as f
 from kanbansim.bots.learned import wishes as thing
+from kanbansim.bots.learned.firing import colleagues_speeches_pp
 from kanbansim.bots.learned.sheet import Sheet, amount, flag, spent, wished
 from kanbansim.bots.learned.survey import Survey
 from kanbansim.bots.learned.wishes import kind_of
@@ -11,6 +12,7 @@ from kanbansim.compiler.vectors import cell
 from kanbansim.engine.layout import PerformanceGoal, Rules
 from kanbansim.engine.meeting import may_speak, speaker_count
 from kanbansim.engine.state import State
+from kanbansim.rules.terms import NONE
 
 
 @kernel
@@ -57,6 +59,13 @@ def describe_speech(
     amount(sheet, cell(f.SPEAK_PP, 2), _pp(goal, spoken, rival) - _pp(goal, spoken + 1, rival))
     spent(sheet, survey, thing.SPEECH)
     wished(sheet, survey, cell(f.STOCK_WISH, 0), thing.SPEAKING)
+
+
+@kernel
+def describe_blocking(sheet: Sheet, state: State, rules: Rules, place: int) -> None:
+    lost = colleagues_speeches_pp(state, rules, NONE)
+    left = state.players[0].pp - lost
+    amount(sheet, cell(f.BLOCKING_PP, (left + 15) // 8), lost - colleagues_speeches_pp(state, rules, place))
 
 
 @kernel

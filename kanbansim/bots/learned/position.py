@@ -6,20 +6,22 @@ Each feature has a slot of its own, so that two positions of one turn differ in 
 from typing import Annotated
 
 from kanbansim.bots.learned import position_features as f
+from kanbansim.bots.learned.firing import colleagues_speeches_pp
 from kanbansim.bots.learned.forecast import forecast_pp, rank_aimed_at, rank_progress
+from kanbansim.bots.learned.meetings import best_on_table
 from kanbansim.bots.learned.survey import TENTHS, Survey, standing
 from kanbansim.bots.learned.wishes import CAR, SHIFT, Keep, Wish, keep, kind_of, things_raising, wish
 from kanbansim.bots.learned.worth import as_upgrade, car_pp, next_milestone, upgrade_pp, wished_pp
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import clear
-from kanbansim.compiler.records import Record, Shorts, dtype_of
+from kanbansim.compiler.records import Record, Shorts
 from kanbansim.compiler.vectors import cell
 from kanbansim.engine.counts import best_rival_count, count_of, pp_at, tested
 from kanbansim.engine.factory_goals import open_to
 from kanbansim.engine.layout import Achievement, PerformanceGoal, Rules
 from kanbansim.engine.sandra import department_after, verdict_pp
-from kanbansim.engine.scoring import tested_pp
+from kanbansim.engine.scoring import tested_pp, week_pp
 from kanbansim.engine.solo.scoring import colleagues_final_pp
 from kanbansim.engine.state import LACERDA, Phase, State
 from kanbansim.engine.training import track_position
@@ -35,9 +37,6 @@ _BROKEN = 4  # as the number missing for an achievement: the count is past its l
 class Slots(Record):
     rows: Annotated[Shorts, SLOTS]
     count: int
-
-
-SLOTS_RECORD = dtype_of(Slots)
 
 
 @kernel
@@ -406,3 +405,15 @@ def _colleagues(slots: Slots, survey: Survey, state: State, rules: Rules) -> Non
             _put(slots, cell(f.RANK_NEED, kind_of(count), least - have))
     for place in range(solo.column_length):
         _put(slots, cell(f.SOLO_PLAN, rules.solo.plan_departments[solo.column[place]], place))
+    _firing(slots, survey, state, rules)
+
+
+@kernel
+def _firing(slots: Slots, survey: Survey, state: State, rules: Rules) -> None:
+    player, sandra_next = state.players[0], survey.calendar.sandra_next
+    week = week_pp(state, rules, player) - size(state.solo.upgraded) * rules.solo.week_upgrade_pp
+    speeches = best_on_table(state, rules) * (player.slotted_speech > 0) - colleagues_speeches_pp(state, rules, NONE)
+    _put(slots, cell(f.AFTER_WEEK, (player.pp + week + 3) // 2, sandra_next))
+    _put(slots, cell(f.AFTER_MEETING, (player.pp + speeches + 17) // 3, survey.soon, player.slotted_speech - 1))
+    week_is_near = sandra_next >= Department.DESIGN
+    _put(slots, cell(f.AFTER_BOTH, (player.pp + week + speeches + 17) // 3, survey.soon, week_is_near))

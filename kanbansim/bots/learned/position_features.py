@@ -85,5 +85,10 @@ RANK_TESTED = _grid(share=7, stage=STAGES)
 OWN_RACE = _grid(soon=9, later=4, stage=STAGES)
 RIVALS_RACE = _grid(soon=9, later=3, stage=STAGES)
 
+# How near a solo player is to being fired: the PP that they would have after the week's end, and after the meeting
+AFTER_WEEK = _grid(pp=9, sandra_next=5)
+AFTER_MEETING = _grid(pp=12, soon=SOON, slotted=3)
+AFTER_BOTH = _grid(pp=12, soon=SOON, week_is_near=2)
+
 POSITION_ROWS = _catalogue.row_count
 POSITION_BLOCKS = _catalogue.named(vars())

@@ -7,7 +7,7 @@ from kanbansim.bots.learned.action_features import KEEPS, WISHES
 from kanbansim.bots.learned.survey import Survey
 from kanbansim.compiler.bits import has
 from kanbansim.compiler.jit import kernel
-from kanbansim.compiler.records import Ints, Record, Shorts, dtype_of
+from kanbansim.compiler.records import Ints, Record, Shorts
 from kanbansim.compiler.vectors import cell
 from kanbansim.engine.actions import MAX_ACTIONS
 
@@ -21,9 +21,6 @@ class Sheet(Record):
     ends: Annotated[Ints, MAX_ACTIONS]  # of each action's features
     rows: Annotated[Shorts, _ROOM]
     amounts: Annotated[Shorts, _ROOM]
-
-
-SHEET = dtype_of(Sheet)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Annotated
 from kanbansim.bots.expert.network import network_calendar
 from kanbansim.bots.heuristic.calendar import Calendar, figures_moved
 from kanbansim.bots.learned.wishes import Wishes
-from kanbansim.compiler.bits import bit, has, size
+from kanbansim.compiler.bits import has, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.lanes import LANES, greater, lanes, lesser, put
 from kanbansim.compiler.memory import clear, local
@@ -179,9 +179,3 @@ def wanted(survey: Survey, model: int) -> int:
 def threat(survey: Survey, rules: Rules, model: int) -> int:
     """Of a new car: 1 if a rival could claim it, and 2 if before the player."""
     return int(survey.rivals[model] > 0) + int(survey.early_desks & rules.model_designs[model] != 0)
-
-
-@kernel
-def model_set(car: int) -> int:
-    """Empty for NONE."""
-    return bit(car + 1) >> 1
