@@ -17,8 +17,7 @@ import click
 
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
-from kanbansim.compiler.records import blank, duplicate
-from kanbansim.engine import hidden
+from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.game import legal_actions, step
 from kanbansim.engine.invariants import check_invariants
@@ -26,7 +25,7 @@ from kanbansim.engine.state import Phase, State
 from kanbansim.errors import BadInput
 from kanbansim.notation.actions import Notation
 from kanbansim.notation.loading import load_position, position_in
-from kanbansim.notation.position import Data, position
+from kanbansim.notation.position import Data, position, view_of
 from kanbansim.notation.steps import steps_of
 from kanbansim.rules.terms import names
 from kanbansim.simulation.match import Match
@@ -82,9 +81,7 @@ class Played:
         return [self.notation.action(state, code).as_dict() for code in choices.actions[: choices.count]]
 
     def view(self, state: State, seat: int) -> Data:
-        masked = duplicate(state)
-        hidden.mask(masked, seat)
-        return position(masked, self.notation)
+        return view_of(state, seat + 1, self.notation)
 
 
 def games(count: int, bots: Sequence[str] = BOTS) -> Iterator[Played]:

@@ -43,7 +43,7 @@ def play(
     with the last unfinished one, and whatever is left out is then as it was.
     """
     folder = settled(out) if out is not None else last_unfinished(settled(store.RUNS)) if resume else None
-    if resume and folder and (folder / store.MANIFEST).exists():
+    if resume and folder and store.holds_run(folder):
         saved = StoredRun(folder, verify=False)
         seat = _as_it_was(folder, "--seat", seat, saved.manifest.persons_seat)
         players = _as_it_was(folder, "--players", players, saved.player_count)

@@ -179,7 +179,7 @@ def _sandra(rules: layout.Rules, source: RuleSet) -> None:
     rules.sandra.design_columns = min(sandra.design_columns, rules.columns)
     rules.sandra.bars_department = sandra.bars_department
     for packed, name in zip(rules.sandra.counts, DEPARTMENT_NAMES, strict=True):
-        _count(packed, sandra.counts[name], source)
+        pack_count(packed, sandra.counts[name], source)
     _sandras_round(rules.sandra, sandra)
 
 
@@ -207,7 +207,7 @@ def _goals(rules: layout.Rules, source: RuleSet) -> None:
     )
     rules.factory_dealt = _fill(rules.factory_tokens, source.factory_goals.tokens)
     for packed_group, (name, group) in zip(rules.factory_groups, groups.items(), strict=False):
-        _count(packed_group.count, group, source)
+        pack_count(packed_group.count, group, source)
         packed_group.tile_count = _fill(packed_group.tiles, sorted(group.tiles))
         _fill(packed_group.identities, _identities((name, number) for number in sorted(group.tiles)))
 
@@ -216,7 +216,7 @@ def _goals(rules: layout.Rules, source: RuleSet) -> None:
     rules.goal_count = _fill(rules.goal_identities, _identities(goals))
     rules.pinned_goals = _bits(list(goals), source.deal.performance_goals)
     for packed_goal, goal in zip(rules.goals, goals.values(), strict=False):
-        _count(packed_goal.count, goal, source)
+        pack_count(packed_goal.count, goal, source)
         packed_goal.pp = goal.pp
         packed_goal.multiplier_count = _fill(packed_goal.multipliers, sorted(goal.multipliers, reverse=True))
 
@@ -232,13 +232,13 @@ def _goals(rules: layout.Rules, source: RuleSet) -> None:
 
 def _achievement(packed: layout.Achievement, achievement: ruleset.Achievement, source: RuleSet) -> None:
     first, *others = achievement.conditions
-    _count(packed.count, first, source)
+    pack_count(packed.count, first, source)
     packed.at_least, packed.at_most = _bounds(first)
     if achievement.most or achievement.pp_each:
         packed.at_least = max(1, packed.at_least)
     packed.most, packed.has_second = achievement.most, bool(others)
     for second in others:
-        _count(packed.second_count, second, source)
+        pack_count(packed.second_count, second, source)
         packed.second_at_least, packed.second_at_most = _bounds(second)
     packed.pp, packed.pp_each = achievement.pp or 0, achievement.pp_each or 0
     packed.up_to = achievement.up_to or UNBOUNDED
@@ -309,11 +309,11 @@ def _solo(rules: layout.Rules, source: RuleSet) -> None:
         _copy(packed_rank, rank, "pp", "tested_pp", "always_below", "collection")
         packed_rank.need_count = len(rank.needs)
         for packed_need, need in zip(packed_rank.needs, rank.needs, strict=False):
-            _count(packed_need.count, need, source)
+            pack_count(packed_need.count, need, source)
             packed_need.at_least, packed_need.at_most = need.at_least, UNBOUNDED
 
 
-def _count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:
+def pack_count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:
     packed.counted = COUNT_NAMES.index(count.count)
     packed.models = _bits(MODEL_NAMES, count.model)
     packed.parts = _bits(PART_NAMES, count.part)

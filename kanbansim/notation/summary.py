@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from kanbansim.notation.actions import Notation, place_phrase
-from kanbansim.notation.actions import design_name as design_name
+from kanbansim.notation.actions import Notation, design_name, place_phrase
 from kanbansim.notation.position import Data
 from kanbansim.rules.phrases import amount, count_phrase, listing, tile_phrase
 from kanbansim.rules.terms import title

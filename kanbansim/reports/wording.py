@@ -15,10 +15,12 @@ def sentence(words: str) -> str:
 
 
 def margins_phrase(margins: Margins) -> str:
-    return (
-        f"{margins.win_share * 100:g} points of win share, {margins.pp:g} PP, {margins.rate * 100:g} points of another "
-        f"rate, {margins.days:g} days"
-    )
+    win_share, rate = _so_many(margins.win_share * 100, "point"), _so_many(margins.rate * 100, "point")
+    return f"{win_share} of win share, {margins.pp:g} PP, {rate} of another rate, {_so_many(margins.days, 'day')}"
+
+
+def _so_many(size: float, unit: str) -> str:
+    return f"{size:g} {unit}{'' if size == 1 else 's'}"
 
 
 def house_rules(rule_set: RuleSet) -> str:

@@ -1,4 +1,4 @@
-"""Rule sets as data: the printed game, variants, validation and packing.
+"""Rule sets as data: the printed game, its variants, and their validation.
 
 Its public names are the calls behind `kanbansim rules`: list, show, check, vocabulary and schema.
 """

@@ -13,7 +13,7 @@ from kanbansim.stats.estimates import SINGLE_DEALS, Estimate
 from kanbansim.stats.experiments import AWARDS, Totals
 from kanbansim.stats.sums import Sums
 from kanbansim.stats.tallies import CORE_TABLES, Tallies
-from kanbansim.storage.store import MANIFEST, RERUNS
+from kanbansim.storage.store import RERUNS, holds_run
 from kanbansim.storage.stored import TABLES, StoredRun
 
 STYLES, LEVELLED, PLAYERS = "styles", "levelled", "players"  # how the names of some reruns begin
@@ -119,9 +119,7 @@ class RunEvidence(Evidence):
         """The runs that `balance --thorough` made beside this one, by what they change."""
         folders = {name: self.run.path / RERUNS / name for name in self.run.manifest.reruns}
         return {
-            name: RunEvidence(StoredRun(folder), CORE_TABLES)
-            for name, folder in folders.items()
-            if (folder / MANIFEST).exists()
+            name: RunEvidence(StoredRun(folder), CORE_TABLES) for name, folder in folders.items() if holds_run(folder)
         }
 
     @property

@@ -1,12 +1,20 @@
-"""The files that `tune` and `train` write at their end. Neither overwrites anything."""
+"""The files that `tune` and `train` write. Neither overwrites anything."""
 
+import hashlib
+import json
 from pathlib import Path
+from typing import Any
 
 from kanbansim.bots.loading import MOST_NAME
 from kanbansim.errors import BadInput
 from kanbansim.storage.store import write_file
 
 _MOST_NAME_BYTES = 240  # most disks allow 255, and a checkpoint's name is longer than its bot's
+
+
+def digest(data: Any) -> str:
+    """By which a checkpoint tells that it is resumed with the same rules and bots."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def check_new_bot_file(path: Path) -> None:

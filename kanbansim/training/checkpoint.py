@@ -1,6 +1,5 @@
 """An unfinished tuning, as each generation's fitnesses. The search is seeded, so they are enough to rebuild it."""
 
-import hashlib
 import json
 from dataclasses import asdict
 from importlib.metadata import version
@@ -17,6 +16,7 @@ from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.manifest import whole_fingerprint
 from kanbansim.storage.store import write_file
+from kanbansim.training.bot_files import digest
 from kanbansim.training.tuning import Tuner
 
 _FORMAT = 1
@@ -32,9 +32,9 @@ class Checkpoint:
             "engine": engine_fingerprint(),
             "players": match.players,
             "seed": match.seed,
-            "rules": _digest(plain(match.rule_set)),
-            "start": _digest(_described(tuner.start)),
-            "bots": _digest([bot and _described(bot) for bot in tuner.pool]),
+            "rules": digest(plain(match.rule_set)),
+            "start": digest(_described(tuner.start)),
+            "bots": digest([bot and _described(bot) for bot in tuner.pool]),
         } | {name: value for name, value in asdict(tuner.budget).items() if name != "generations"}
 
     def save(self) -> None:
@@ -84,7 +84,3 @@ def _described(bot: Bot) -> dict[str, Any]:
     if bot.function:
         stored["function"] = {key: stored["function"][key] for key in ("name", "digest", "file")}
     return stored
-
-
-def _digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

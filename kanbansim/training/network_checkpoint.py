@@ -1,6 +1,5 @@
 """A training's state on disk, so that a kill loses half a minute at most."""
 
-import hashlib
 import io
 import json
 from pathlib import Path
@@ -20,6 +19,7 @@ from kanbansim.rules.showing import differences
 from kanbansim.simulation.match import MOST_GAMES
 from kanbansim.simulation.progress import say
 from kanbansim.storage.store import write_file
+from kanbansim.training.bot_files import digest
 from kanbansim.training.curve import Curve
 from kanbansim.training.selfplay import SelfPlay
 
@@ -47,9 +47,9 @@ class Checkpoint:
             "--seed": match.seed,
             "--start": start,
             "--variety": course.variety,
-            "rules": _digest(plain(match.rule_set) | {"name": ""}),
-            "opponents": _digest([course.is_hunt, *(bot | {"name": ""} for bot in self._opponents)]),
-            "features": _digest(repr((POSITION_BLOCKS, ACTION_BLOCKS))),
+            "rules": digest(plain(match.rule_set) | {"name": ""}),
+            "opponents": digest([course.is_hunt, *(bot | {"name": ""} for bot in self._opponents)]),
+            "features": digest(repr((POSITION_BLOCKS, ACTION_BLOCKS))),
         }
 
     def save(self) -> None:
@@ -89,7 +89,3 @@ class Checkpoint:
                 f"--games {about.games} finishes it there"
             )
         return about
-
-
-def _digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kanbansim.notation.actions import place_phrase
+from kanbansim.notation.actions import design_name, place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.notation.summary import design_name
 from kanbansim.reports.screen.layout import grid, heading, labelled, stacked
 from kanbansim.rules.phrases import achievement_phrase, amount, count_phrase, gain_phrase, listing, pay_phrase
 from kanbansim.rules.ruleset import Gain, RuleSet, in_box

@@ -83,7 +83,7 @@ class Counting:
     def _packed(self) -> Records:
         packed = blanks(layout.Count, len(self.counts))
         for record, count in zip(packed, self.counts, strict=True):
-            packing._count(record, count, self.match.rule_set)
+            packing.pack_count(record, count, self.match.rule_set)
         return packed
 
     def __getstate__(self) -> dict[str, Any]:
