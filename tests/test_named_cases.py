@@ -11,6 +11,7 @@ from kanbansim.compiler.records import duplicate
 from kanbansim.engine import counts, phases
 from kanbansim.engine.game import step
 from kanbansim.engine.state import Phase
+from kanbansim.rules import terms
 from kanbansim.rules.terms import COUNT_NAMES, COUNTS, Counted
 from tests.conftest import ROOT
 from tests.rules.scenario import bare
@@ -46,7 +47,8 @@ def test_no_code_relies_on_the_order_of_an_enum():
 
 @pytest.mark.parametrize(("module", "enum"), [(phases, Phase), (counts, Counted)])
 def test_every_phase_and_count_is_of_exactly_one_kind(module, enum):
-    kinds = [value for name, value in vars(module).items() if name[0] != "_" and name != "PARTS" and type(value) is int]
+    own = {name: value for name, value in vars(module).items() if not hasattr(terms, name)}
+    kinds = [value for name, value in own.items() if name[0] != "_" and type(value) is int]
     assert sorted(number for kind in kinds for number in members(kind)) == list(enum)
 
 

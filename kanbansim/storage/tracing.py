@@ -55,7 +55,8 @@ class TracedTable:
         """The rows of whole games, in order. `only` names the columns, and `wanted` is a condition on `game`."""
         pending: deque[tuple[int, Future[pl.DataFrame]]] = deque()
         tapes = self._tapes(wanted)
-        with ThreadPoolExecutor(self._threads, thread_name_prefix="kanbansim") as threads:
+        threads = ThreadPoolExecutor(self._threads, thread_name_prefix="kanbansim")
+        try:
             while True:
                 while len(pending) < self._threads and (some := next(tapes, None)):
                     pending.append((len(some), threads.submit(self._traced, some, only)))
@@ -64,6 +65,9 @@ class TracedTable:
                 games, rows = pending.popleft()
                 yield rows.result()
                 advance(games)
+        finally:
+            # No waiting: the garbage collector may close an abandoned reader from one of these very threads.
+            threads.shutdown(wait=False, cancel_futures=True)
 
     def _for_polars(
         self, only: list[str] | None, condition: pl.Expr | None, most_rows: int | None, _: int | None

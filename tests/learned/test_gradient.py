@@ -75,4 +75,4 @@ def test_a_step_is_adams(network):
 def test_starting_from_a_network_loses_nothing(network):
     again = blanks(Network, 1)
     round_weights(again[0], new_learner(network[0], 0)[0].weights)
-    assert again.tobytes() == network.tobytes()
+    assert [layer for layer in LAYERS if not np.array_equal(again[layer], network[layer])] == []

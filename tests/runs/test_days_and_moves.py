@@ -1,5 +1,7 @@
 import json
 import shutil
+import threading
+from concurrent.futures import Future
 
 import pandas as pd
 import polars as pl
@@ -99,6 +101,32 @@ def test_any_part_of_a_table_is_that_part_of_the_whole(chunked, table, monkeypat
     assert lazy.head(900).filter(pl.col("game") > 0).collect().equals(whole.head(900).filter(pl.col("game") > 0))
     assert lazy.select(pl.len()).collect().item() == len(whole)
     assert chunked.scan(table, games=range(60, 70)).collect().equals(whole.clear())
+
+
+def test_a_reader_can_be_closed_by_one_of_its_own_threads(chunked, monkeypatch):
+    """The garbage collector does that to one that polars has abandoned."""
+    readers, paused, closed = [], threading.Event(), Future()
+    batches, trace = tracing.TracedTable.batches, tracing.TracedTable._traced
+
+    def closing(table, tapes, only):
+        if tapes.numbers[0] == 7 and paused.wait(30):
+            try:
+                closed.set_result(readers[0].close())
+            except RuntimeError as error:
+                closed.set_exception(error)
+        return trace(table, tapes, only)
+
+    def kept(table, *arguments):
+        table._threads = 2
+        readers.append(batches(table, *arguments))
+        return [next(readers[0])]
+
+    monkeypatch.setitem(tracing._BATCH_GAMES, "days", 7)
+    monkeypatch.setattr(tracing.TracedTable, "_traced", closing)
+    monkeypatch.setattr(tracing.TracedTable, "batches", kept)
+    chunked.scan("days").collect()
+    paused.set()
+    assert closed.result(30) is None
 
 
 def test_only_the_games_asked_for_are_played(chunked, monkeypatch):
