@@ -109,10 +109,10 @@ def command(*arguments: object, cache: str | None = None) -> tuple[float, float]
 
 
 def speeds(folder: str, turns: int) -> None:
-    matches = {bot: Match.of(bots=bot) for bot in ("random", "expert", "learned")}
+    matches = {bot: Match.of(bots=bot) for bot in ("random", "expert", "learned", "panel")}
     sample = stored(folder, 24_000, 2)
     per_game = {"heuristic": sample.games.select(pl.col("decisions", "days").mean()).collect().row(0)}
-    for bot, games in (("random", RANDOM_GAMES), ("expert", EXPERT_GAMES), ("learned", 200)):
+    for bot, games in (("random", RANDOM_GAMES), ("expert", EXPERT_GAMES), ("learned", 200), ("panel", 240)):
         outcomes = matches[bot].play(0, games)
         per_game[bot] = outcomes["decisions"].mean(), outcomes["days"].mean()
     (play_hearts, hearts_decisions, hearts_moves), (play_catan, catan_decisions) = hearts(), catanatron()
@@ -124,6 +124,7 @@ def speeds(folder: str, turns: int) -> None:
         STORED: (STORED_GAMES, lambda: stored(folder, STORED_GAMES, 1, "random")),
         "heuristic": (HEURISTIC_GAMES, lambda: stored(folder, HEURISTIC_GAMES, 1)),
         "learned": (LEARNED_GAMES, lambda: stored(folder, LEARNED_GAMES, 1, "learned")),
+        "panel": (LEARNED_GAMES, lambda: stored(folder, LEARNED_GAMES, 1, "panel")),
         "expert": (EXPERT_GAMES, lambda: in_batches(matches["expert"], EXPERT_GAMES)),
     }
     rates, runs = dict.fromkeys(sides, 0.0), dict.fromkeys((1, 2), (math.inf, math.inf))
@@ -143,7 +144,7 @@ def speeds(folder: str, turns: int) -> None:
         click.echo(f"random, decisions a second: {ours / (rates[name] * per_game[name][0]):.2f} x {name}")
     ratio = rates[STORED] * per_game[STORED][0] / (rates["hearts"] * hearts_moves)
     click.echo(f"{STORED}, decisions a second: {ratio:.2f} x the moves of hearts, which has {hearts_moves:.1f} a game")
-    for bot in ("heuristic", "learned"):
+    for bot in ("heuristic", "learned", "panel"):
         click.echo(f"{bot} with Parquet, games a second: hearts / {rates['hearts'] / rates[bot]:.1f}")
     busy = " and ".join(f"{cpu / wall:.2f}" for wall, cpu in reversed(runs.values()))
     click.echo(f"two workers against one: {runs[1][0] / runs[2][0]:.2f} x, keeping {busy} cores busy")
@@ -168,6 +169,15 @@ def interrupts(folder: str, bot: str) -> float:
     return slowest
 
 
+def first_use(folder: str) -> None:
+    """Time what a new user runs first, from an empty cache."""
+    cache = tempfile.mkdtemp(dir=folder)
+    took, _ = command("balance", "--games", 100, "--out", tempfile.mkdtemp(dir=folder), cache=cache)
+    click.echo(f"balance --games 100, with the first compile: {took:.0f} s")
+    took, megabytes = command("balance", "--out", tempfile.mkdtemp(dir=folder), cache=cache)
+    click.echo(f"balance after that: {took:.0f} s, {megabytes:.0f} MB at most")
+
+
 def memory(folder: str, games: int) -> None:
     for count in (games // 10, games):
         run = tempfile.mkdtemp(dir=folder)
@@ -179,10 +189,12 @@ def memory(folder: str, games: int) -> None:
 
 @click.command(help=__doc__)
 @click.option("--turns", default=3, show_default=True, help="0 skips the comparison of speeds.")
-@click.option("--cold", is_flag=True, help="Also time the first compile.")
+@click.option("--cold", is_flag=True, help="Also time the first compile, and plain `balance` after it.")
 @click.option("--interrupts", "interrupted", is_flag=True, help="Also time the answer to Ctrl-C. Not on Windows.")
 @click.option("--memory", "most", type=int, metavar="GAMES", help="Peak memory at so many games, and at a tenth.")
-@click.option("--balance", type=int, metavar="GAMES", help="Also time `balance`, with its peak memory.")
+@click.option(
+    "--balance", type=int, metavar="GAMES", help="Also time `balance --bots heuristic`, with its peak memory."
+)
 def main(turns: int, cold: bool, interrupted: bool, most: int | None, balance: int | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if turns:
@@ -193,17 +205,7 @@ def main(turns: int, cold: bool, interrupted: bool, most: int | None, balance: i
             )
             click.echo(f"simulate --games 1000: {warm:.2f} s")
         if cold:
-            took, _ = command(
-                "balance",
-                "--bots",
-                "heuristic",
-                "--games",
-                100,
-                "--out",
-                Path(folder) / "cold",
-                cache=str(Path(folder) / "cache"),
-            )
-            click.echo(f"balance --games 100 with the first compile: {took:.0f} s")
+            first_use(folder)
         for each in ("heuristic", "expert") if interrupted else ():
             click.echo(f"Ctrl-C with {each} bots, the slowest of {INTERRUPTS}: {interrupts(folder, each):.2f} s")
         if most:
