@@ -72,6 +72,7 @@ BOTH = "all_of=[{count='cars', at_least=1}, {count='books', at_most=1}]"
     ("setting", "words"),
     [
         ("setup.pp={5=1}", "setup.pp: has no '5' inside it, and can only go by player count"),
+        (["setup.seat_bonus.4=[0, 2]", "setup.seat_bonus.1=8"], "item 1 with 4 players is setup.seat_bonus.4.1"),
         ("setup.pp={2=101}", "setup.pp.2: should be less than or equal to 100"),
         ("setup.pp={2={3=1}}", "setup.pp.2: is for one player count"),
         ("player.desk.certified={2=3}", "more than player.desk.certified (3), with 2 players"),

@@ -45,7 +45,7 @@ def advice_on(
         moves = ranked_moves(judge, state, legal, pool)
     notation, best = Notation(judge.match.rule_set, judge.match.rules), moves.rows[0]["action"]
     as_data = {action.name: action.as_dict() for action in (notation.action(state, code) for code in legal)}
-    notes = [*assumed, *judge.notes]
+    notes = [*(f"Assumed: {guess}" for guess in assumed), *judge.notes]
     document = {
         "seat": int(state.seat) + 1,
         "best": best,

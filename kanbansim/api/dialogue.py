@@ -16,7 +16,8 @@ from kanbansim.reports.screen.layout import heading, wrapped
 from kanbansim.reports.screen.moves import Menu, news
 from kanbansim.rules.phrases import listing
 from kanbansim.simulation.workers import Workers
-from kanbansim.studies.advising import ranked_moves
+from kanbansim.stats.table import estimate_in
+from kanbansim.studies.advising import BELOW_ZERO, ranked_moves
 from kanbansim.studies.judging import Judge
 from kanbansim.studies.sitting import Sitting
 
@@ -120,6 +121,8 @@ class Dialogue:
             verdict = "the best found" if row["verdict"] == "best" else f"costs {cost} PP ({interval})"
             chance = "win chance {} ({})".format(*table.shown(row, "win_chance"))
             show([*wrapped(name, f"{numbers[name]:3}. "), *wrapped(f"{verdict}; {chance}".replace("−", "-"), " " * 7)])
+        if any(estimate_in(row, "loss_pp").value < 0 for row in table.rows):
+            show(wrapped(BELOW_ZERO))
 
     def _help(self) -> None:
         show(line for typed, meaning in _HELP.items() for line in wrapped(meaning, f"  {typed:7}"))

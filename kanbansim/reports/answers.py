@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from kanbansim.reports.finding import ORDER, Finding, to_narrow
+from kanbansim.reports.finding import ORDER, Finding, in_words, to_narrow
 from kanbansim.reports.sections.awards import award_values
 from kanbansim.reports.sections.seats import confounding
 from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.reports.wording import house_rules, sentence
 from kanbansim.rules.phrases import listing
-from kanbansim.stats.estimates import Margins, side_of
+from kanbansim.stats.estimates import Estimate, Margins, side_of
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures import final_goals, gains
 from kanbansim.stats.measures.seats import of_seat
-from kanbansim.stats.panel import agreeing
+from kanbansim.stats.panel import agreeing, is_mostly_disagreement
 from kanbansim.stats.seat_verdict import SeatVerdict, judge_bonus, judge_seats, present_bonus, seat_bonus
 from kanbansim.stats.table import estimate_in, phrase, rounded_up
 from kanbansim.stats.tile_verdicts import PAY_REASONS, are_tiles_balanced, judge_tiles, pay_tolerance
@@ -20,6 +20,8 @@ from kanbansim.stats.tile_verdicts import PAY_REASONS, are_tiles_balanced, judge
 _MAY_BE_SMALL = "though the gap may be too small to matter."
 _SMALLER = "but this run cannot tell about a smaller one."
 _NOTHING = "Nothing needs changing."
+_COMPARED = "less than", "about as much as", "more than"
+_TOO_WIDE = 3  # margins: a run that cannot rule out a gap of this size is no reason to leave anything alone
 
 
 def _rebalance(evidence: RunEvidence) -> str:
@@ -27,12 +29,18 @@ def _rebalance(evidence: RunEvidence) -> str:
     return f"Run `kanbansim rebalance --out fix.toml`{same_rules} to find the smallest fix."
 
 
+def _while_unsettled(estimate: Estimate, margins_ruled_out: float) -> str:
+    if margins_ruled_out > _TOO_WIDE and not is_mostly_disagreement(estimate):
+        return "These are too few games to tell. Run it again with a larger `--games`."
+    return f"Leave them. {to_narrow(estimate)}"
+
+
 def seats(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
     if evidence.players == 1:
         return
     judged, other = judge_seats(evidence, margins), evidence.second_opinion
     seat, par, count = judged.worst, judged.par, evidence.players
-    share = judged.shares[seat - 1]
+    share, level = judged.shares[seat - 1], (par - margins.win_share, par + margins.win_share)
     bars = [
         Bar(f"Seat {number}", each, f"{each.value:.1%}", verdict)
         for number, (each, verdict) in enumerate(zip(judged.shares, judged.verdicts, strict=True), 1)
@@ -44,8 +52,8 @@ def seats(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         count,
         judged.verdict,
         margins.multiples(share, par),
-        about=f"seat {seat}",
-        members_agree=agreeing(share, par - margins.win_share, par + margins.win_share),
+        claim=f"seat {seat} is {in_words(share, *level, 'behind', 'about level', 'ahead')}",
+        members_agree=agreeing(share, *level),
         second_opinion=of_seat(other, seat)["win_share"] if other else None,
         rerun_measure=of_seat(evidence, seat)["win_share"].name,
         question="Are the seats fair?",
@@ -80,7 +88,7 @@ def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> 
     if bonus == (present := present_bonus(evidence)):
         return {
             "balanced": "No change is needed.",
-            "inconclusive": f"Leave them. {to_narrow(share)}",
+            "inconclusive": _while_unsettled(share, judged.most_edge / margins.win_share),
             "unbalanced": "These games do not show how many PP would level them. Try a `setup.seat_bonus` of your own.",
         }[judged.verdict]
     new, old = (listing(map(str, each)) for each in (bonus, present))
@@ -110,7 +118,7 @@ def tiles(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         for name, pay in sorted(paid.items(), key=lambda each: each[1].value)
     ]
     advice = {"unbalanced": _rebalance(evidence), "inconclusive": to_narrow(answer.estimate), "balanced": _NOTHING}
-    line = paid[typical or furthest].value, "typical"
+    line, even = (paid[typical or furthest].value, "typical"), (-pay_tolerance(margins), pay_tolerance(margins))
     yield Finding(
         "final_goals",
         answer.text,
@@ -118,8 +126,8 @@ def tiles(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         answer.tests,
         answer.verdict,
         margins.multiples(answer.estimate),
-        about=f"tile {furthest}'s gap to the typical pay",
-        members_agree=agreeing(answer.estimate, -pay_tolerance(margins), pay_tolerance(margins)),
+        claim=f"tile {furthest} pays {in_words(answer.estimate, *even, *_COMPARED)} the typical tile",
+        members_agree=agreeing(answer.estimate, *even),
         second_opinion=final_goals.above_typical(other, furthest)["above_typical"] if other else None,
         signed=True,
         question="Are the Final Goals even?",
@@ -136,7 +144,8 @@ def awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         table.rows, key=lambda row: (ORDER.index(str(row["verdict"])), -abs(estimate_in(row, "above_others").value))
     )
     kind, verdict, gap = str(row["award"]), str(row["verdict"]), estimate_in(row, "above_others")
-    reach = rounded_up(max(abs(end) for each in table.rows for end in table.interval(each, "above_others")))
+    most_gap = max(abs(end) for each in table.rows for end in table.interval(each, "above_others"))
+    reach = rounded_up(most_gap)
     worth = (
         f"The {kind} Award ({row['gain']}) is worth {phrase(gap if gap.value > 0 else gap * -1, table.tests)} "
         f"{'more' if gap.value > 0 else 'less'} than the others"
@@ -148,7 +157,7 @@ def awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
     )
     text, advice = {
         "unbalanced": (f"{worth}.", _rebalance(evidence)),
-        "inconclusive": (unsettled, f"Leave them. {to_narrow(gap)}"),
+        "inconclusive": (unsettled, _while_unsettled(gap, most_gap / margins.pp)),
         "balanced": (f"The Awards are even: none is over {reach} PP from the mean of the others.", _NOTHING),
     }[verdict]
     worths = [estimate_in(each, "value_pp") for each in table.rows]
@@ -164,7 +173,7 @@ def awards(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         table.tests,
         verdict,
         margins.multiples(gap),
-        about=f"the {kind} Award's gap",
+        claim=f"the {kind} Award is worth {in_words(gap, -margins.pp, margins.pp, *_COMPARED)} the others",
         members_agree=agreeing(gap, -margins.pp, margins.pp),
         second_opinion=gains.above_others(other, kind)["above_others"] if other else None,
         signed=True,

@@ -19,7 +19,7 @@ class Finding:
     tests: int  # as in the table that it comes from
     verdict: str
     size: float = 0.0  # in margins, which puts PP and shares on one scale
-    about: str = ""  # what the estimate is of, to follow "agree on"
+    claim: str = ""  # what the members agree on, to follow "agree that"
     members_agree: int | None = None
     second_opinion: Estimate | None = None  # the hand-written bot's figure for the same thing
     signed: bool = False
@@ -35,16 +35,21 @@ class Finding:
 
     @property
     def support(self) -> str:
-        return who_agrees(self.estimate, self.members_agree, self.second_opinion, self.signed, self.about)
+        return who_agrees(self.estimate, self.members_agree, self.second_opinion, self.signed, self.claim)
 
 
-def who_agrees(estimate: Estimate, agree: object, second_opinion: object, signed: bool, about: str = "") -> str:
+def who_agrees(estimate: Estimate, agree: object, second_opinion: object, signed: bool, claim: str = "") -> str:
     said = []
     if members := members_of(estimate):
-        said.append(f"{agree} of {len(members)} members agree{f' on {about}' * bool(about)}.")
+        said.append(f"{agree} of {len(members)} members agree{f' that {claim}' * bool(claim)}.")
     if isinstance(second_opinion, Estimate) and second_opinion.count:
         said.append(f"The {SECOND_OPINION} bot gives {phrase(second_opinion, signed=signed)}.")
     return " ".join(said)
+
+
+def in_words(estimate: Estimate, least: float, most: float, below: str, within: str, above: str) -> str:
+    """Where the figure lies against a range, which is what `agreeing` counts the members for."""
+    return below if estimate.value < least else above if estimate.value > most else within
 
 
 def to_narrow(estimate: Estimate) -> str:

@@ -44,11 +44,19 @@ class Overlay:
 
     def error(self, path: KeyPath, cause: str) -> BadInput:
         """Blame the last change at, above or below `path`, or failing that, all of them."""
+        if cause.startswith("should be a valid list") and self._goes_by_count(path[:-1]):
+            cause += f"; this goes by player count, so item 1 with 4 players is {'.'.join(path[:-1])}.4.1"
         blamed = [origin for changed, origin in self._origins.items() if _overlap(changed, path)]
         blamed = blamed or [origin for changed, origin in self._origins.items() if _overlap(changed, path[:-1])]
         return _error(
             blamed[-1] if blamed else ", ".join(dict.fromkeys([*self._origins.values(), self._origin])), path, cause
         )
+
+    def _goes_by_count(self, path: KeyPath) -> bool:
+        value: Any = self.data
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        return isinstance(value, ByPlayerCount)
 
     def _merge(self, old: Any, new: Any, hint: Any, path: KeyPath) -> Any:
         by_count = isinstance(new, dict) and self._takes_counts(hint, new)

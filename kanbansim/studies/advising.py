@@ -17,6 +17,10 @@ _CONTENDERS = 6  # they get all the playouts
 _SHARE = 4  # choosing among them takes this part of the playouts, and so does each other move
 _ROUNDS = 3  # of measuring, if the best is surely beaten in one
 _VERDICTS = {"inside": "as good", "across": "may be as good", "outside": "worse"}
+BELOW_ZERO = (
+    "The best move was chosen first, and all were then measured afresh, so one that is about as good may show a cost "
+    "below 0."
+)
 
 
 def ranked_moves(judge: Judge, state: State, legal: Sequence[int], workers: Workers, most: int | None = None) -> Table:
@@ -58,8 +62,7 @@ def ranked_moves(judge: Judge, state: State, legal: Sequence[int], workers: Work
     headings |= {"lead": "Score, PP"} if judge.match.players == 1 else {}
     note = (
         f"A cost is in PP of {'final score' if judge.match.players == 1 else 'final lead'} against the best move, by "
-        f"{judge.method}. That move was chosen first, and all were then measured afresh, so one that is about as good "
-        "may show a cost below 0."
+        f"{judge.method}. {BELOW_ZERO}"
     )
     return Table("The moves", note, rows, tests, signed=("loss_win",), headings=headings)
 

@@ -14,6 +14,7 @@ from kanbansim.api.dialogue import Dialogue
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine.hidden import reshuffle
 from kanbansim.simulation.match import Match
+from kanbansim.studies.advising import ranked_moves
 from kanbansim.studies.sitting import Sitting
 from tests.conftest import ROOT
 
@@ -92,6 +93,18 @@ def test_what_is_typed_is_understood_or_explained(play):
 def test_a_hint_names_a_move_by_its_number(play):
     result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
     assert re.search(r" 3\. take space 3 .*\n +the best found", result.out)
+
+
+def test_a_hint_explains_a_cost_below_zero(play, monkeypatch):
+    def with_a_gain(*arguments):
+        table = ranked_moves(*arguments)
+        table.rows[-1]["loss_pp"] *= -1
+        return table
+
+    monkeypatch.setattr("kanbansim.api.dialogue.ranked_moves", with_a_gain)
+    result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
+    said = " ".join(result.out.split())
+    assert "costs -" in said and "may show a cost below 0" in said
 
 
 @pytest.mark.parametrize(

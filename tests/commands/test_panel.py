@@ -1,6 +1,7 @@
 """The panel as the default of balance, compare and sweep."""
 
 import json
+import re
 import shutil
 from unittest.mock import Mock
 
@@ -59,6 +60,13 @@ def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
         assert f"{row['members_agree']} of 6 members agree" in row["holds"]
         assert row["heuristic_low"] <= row["heuristic"] <= row["heuristic_high"]
         assert row["question"] and row["next"]
+    seat = planted.table("findings").row(0, named=True)
+    assert re.search("seat (1 is ahead|2 is behind)", seat["text"].lower())[0] in seat["holds"]
+
+
+def test_a_run_too_small_to_tell_does_not_advise_leaving_things_alone(tmp_path):
+    seats = kanbansim.simulate(240, 2, bots="panel", out=tmp_path / "run").table("findings").row(0, named=True)
+    assert seats["verdict"] == "inconclusive" and "too few games" in seats["next"]
 
 
 def test_a_planted_seat_bonus_is_flagged_taken_back_and_confirmed_on_fresh_deals(planted):

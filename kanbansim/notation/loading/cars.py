@@ -30,7 +30,7 @@ def read_cars(table: Table) -> None:
         if not conveyor[first_plate].given and rules.models[model].cars > 1:
             conveyor[first_plate].require(first_plate not in conveyor, "a first plate is never empty")
             state.conveyor[rules.straight[model]] = model
-            table.assume(conveyor[first_plate], f"taken to hold a {title(name)} car, as at setup")
+            table.assume(conveyor[first_plate], f"taken to hold one {title(name)} car, as at setup")
         conveyor[names[model]].require(state.conveyor[model] in (model, NONE), f"only a {title(name)} car starts here")
 
     in_hand = [state.turn.car] if table.phase in (Phase.PARKING, Phase.FORK) else []

@@ -13,6 +13,8 @@ from kanbansim.rules.numbers import quoted, whole_number
 from kanbansim.rules.terms import NONE
 
 MOST = 10_000  # of anything that is counted: far past any game, and well within the state's narrowest counter
+_KNOWN_BY_NUMBER = "Final Goal", "Performance Goal"
+_WHERE_LISTED = "; `kanbansim rules show` lists each one with its number"
 
 
 @dataclass(slots=True)
@@ -98,7 +100,7 @@ class Entry:
             return NONE
         word = self.word() if self.value not in names else self.value
         if word not in names and (word := spelling(word)) not in names:
-            self.refuse(unknown(what, self.value, names))
+            self.refuse(unknown(what, self.value, names) + _WHERE_LISTED * (what in _KNOWN_BY_NUMBER))
         return names.index(word)
 
     def one_of(self, what: str, names: Sequence[str]) -> int:
