@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
-import numpy as np
-
 from kanbansim.api.kept_bots import bots_by_seat
 from kanbansim.api.replay import StoredGame
 from kanbansim.api.results import Result, as_frame
@@ -32,10 +30,9 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.estimates import Kind, block_of, ratio
-from kanbansim.stats.table import Table
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.judging import Judge
+from kanbansim.studies.ranking import ranked_by_wins
 
 
 class Game:
@@ -200,23 +197,7 @@ class Game:
         games = whole_number("games", games, 1, 100_000)
         with Workers(workers) as pool:
             samples = pool.play(Playouts(match, self._state, self._choices), 0, games)
-        blocks = block_of(np.arange(games))
-        counts = np.bincount(blocks).astype(float)
-
-        def mean(kind: Kind, values: Any) -> Any:
-            return ratio(kind, np.bincount(blocks, values).astype(float), counts)
-
-        rows: list[dict[str, Any]] = [
-            {
-                "action": action.name,
-                "win_share": mean("win_share", samples["win"][:, place]),
-                "pp": mean("pp", samples["pp"][:, place]),
-            }
-            for place, action in enumerate(self.legal_actions())
-        ]
-        rows.sort(key=lambda row: (-row["win_share"].value, -row["pp"].value))
-        rows = [row | {"against_best": row["win_share"] - rows[0]["win_share"]} for row in rows]
-        return as_frame(Table("", "", rows, tests=len(rows) * (len(rows) - 1) // 2, judged="against_best"), pandas)
+        return as_frame(ranked_by_wins([action.name for action in self.legal_actions()], samples), pandas)
 
     def advise(
         self,

@@ -60,7 +60,8 @@ def review(folder: str, as_json: bool, **chosen: Any) -> None:
     print_texts(f"{result.summary}.", *result.notes, "", *result.losses)
     mistakes = result.document["mistakes"]
     for number, row in enumerate(mistakes[:_MISTAKES_SHOWN], 1):
-        click.echo(f"\n{number}. [{row['mark']}] Seat {row['seat']}, day {row['day']}, decision {row['decision']}")
+        when = f"day {row['day']}" if row["day"] else "setup"
+        click.echo(f"\n{number}. [{row['mark']}] Seat {row['seat']}, {when}, decision {row['decision']}")
         for label, text in (("Played", row["action"]), ("Better", row["best"]), ("Cost", cost_phrase(row))):
             print_text(f"   {label + ':':8}{text}", " " * 11)
     click.echo(f"\nThe page has the other {len(mistakes) - _MISTAKES_SHOWN}." * (len(mistakes) > _MISTAKES_SHOWN))

@@ -78,7 +78,7 @@ def test_the_command_gives_every_decision_and_a_page(run, cli):
     assert alone == [row for row in decisions if row["seat"] == 1]
     assert kanbansim.review(run.game(1), seat=1, games=128).document["decisions"] == alone
     printed = cli("review", run.path, 1, "--seat", 1, "--games", 128, "--out", "page.html").out
-    assert re.search(r"1\. \[\w+\] Seat 1, day \d", printed) and "Review: page.html" in printed
+    assert re.search(r"1\. \[\w+\] Seat 1, (day [1-9]|setup)", printed) and "Review: page.html" in printed
 
 
 def test_a_verdict_depends_only_on_what_the_seat_knew():
