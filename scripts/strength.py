@@ -70,7 +70,8 @@ def cross() -> None:
     closer_looks = {
         **{(style, "heuristic"): 6000 for style in STYLES},
         **dict.fromkeys([("learned", "heuristic"), ("heuristic", "learned")], 4000),
-        **dict.fromkeys([("expert", "heuristic"), ("expert", "learned"), ("learned", "expert")], 1000),
+        **dict.fromkeys([("expert", "learned"), ("learned", "expert")], 3000),
+        ("expert", "heuristic"): 1000,
     }
     for bot, rival in itertools.permutations(bots, 2):
         usual = 240 if bot == "expert" else 100 if rival == "expert" else 800
@@ -81,7 +82,7 @@ def cross() -> None:
 def learned() -> None:
     for players in (3, 2):
         one_against("learned", "heuristic", 1800, players)
-        one_against("learned", "expert", 480, players)
+        one_against("learned", "expert", 1200, players)
     for rules in (*built_in_variants(), *(str(EXAMPLES / name) for name in HOUSE_RULES)):
         click.echo(f"{rules}: ", nl=False)
         one_against("learned", "heuristic", 1200, rules=rules)

@@ -32,7 +32,7 @@ from kanbansim.simulation.outcomes import win_share
 _MOST_ODDS = 300.0  # as a logarithm
 
 # By player count: what one more expected PP adds to the logarithm of a seat's odds, at the start and at the end.
-SHARPNESS = np.array([(0.0, 0.0), (0.0, 0.0), (0.029, 0.066), (0.031, 0.082), (0.032, 0.087)])
+SHARPNESS = np.array([(0.0, 0.0), (0.0, 0.0), (0.024, 0.061), (0.04, 0.077), (0.039, 0.084)])
 
 
 class WinChances(Record):
