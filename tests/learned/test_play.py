@@ -113,12 +113,13 @@ def test_rows_fit_their_type():
     assert max(POSITION_ROWS, ACTION_ROWS) < 2**15
 
 
-def test_the_same_game_is_played_without_compiling():
-    """NumPy's arithmetic knows nothing of this processor's vector instructions."""
+@pytest.mark.parametrize("table", [(4, "learned", 0), (3, "learned", 0, "planner"), (1, "learned", 0)])
+def test_the_same_game_is_played_without_compiling(table):
+    """NumPy's arithmetic knows nothing of this processor's vector instructions, and its integers do not widen."""
     script = (
         "from kanbansim.simulation.fingerprint import digest_of; from kanbansim.simulation.match import Match;"
-        "print(digest_of(Match.of(2, 'learned', settings='end.last_day=6').play(0, 1)))"
+        f"print(digest_of(Match.of(*{table}).play(0, 1)))"
     )
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     interpreted = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
-    assert interpreted.stdout.strip() == digest_of(Match.of(2, "learned", settings="end.last_day=6").play(0, 1))
+    assert interpreted.stdout.strip() == digest_of(Match.of(*table).play(0, 1)), interpreted.stderr

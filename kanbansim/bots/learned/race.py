@@ -295,12 +295,12 @@ def finish_turn(floor: Floor, race: Race, state: State, rules: Rules) -> None:
 @kernel
 def seat_the_rest(floor: Floor, race: Race, state: State, rules: Rules, station: int) -> None:
     """The acting player goes to `station`, and those who have yet to move go where a car is to be had."""
-    occupied = state.occupied & ~(bit(state.workstations[state.seat] + 1) >> 1) | bit(station) * (station != NONE)
+    occupied = state.occupied & ~_as_set(state.workstations[state.seat]) | _as_set(station)
     floor.stations[state.seat] = IDLE if station == NONE else station
     for place in range(state.order_index + 1, figures_today(state)):
         figure = state.order[place]
         here = state.workstations[figure]
-        occupied &= ~(bit(here + 1) >> 1)
+        occupied &= ~_as_set(here)
         if figure == SANDRA:
             free = stations_of(sandra_next_department(state, rules)) & ~occupied
             occupied |= (free & -free) * (free < bit(DESK - STATIONS_EACH))
@@ -308,6 +308,12 @@ def seat_the_rest(floor: Floor, race: Race, state: State, rules: Rules, station:
             free = ~occupied & ~(0 if here == NONE else stations_of(here // STATIONS_EACH))
             chosen = _likely_station(floor, race, state, rules, figure, free)
             floor.stations[figure], occupied = chosen, occupied | bit(chosen)
+
+
+@kernel
+def _as_set(station: int) -> int:
+    """Empty for NONE."""
+    return bit(station + 1) >> 1
 
 
 @kernel

@@ -174,5 +174,5 @@ def _things_testing(wishes: Wishes, player: Player, rules: Rules, count: Count) 
     if count.counted == Counted.TESTED_DIFFERENT_PARTS:
         parts &= ~parts_shown(rules, tested(player) & count.designs)
     for design in members(player.upgraded & ~player.testable & count.designs):
-        models |= int(has(parts, rules.design_part[design])) << rules.design_model[design]
+        models |= has(parts, rules.design_part[design]) * bit(rules.design_model[design])
     return _WITH_FIRST_PART[count.models & wishes.owned] * parts | models << CAR
