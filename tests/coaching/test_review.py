@@ -56,7 +56,8 @@ def test_a_planted_blunder_is_marked_at_its_size_with_the_better_move_and_its_so
     worst = result.document["mistakes"][0]
     assert (worst["decision"], worst["mark"], worst["best"]) == (0, "blunder", "take space 3 of section 0 (30 PP)")
     assert agrees(worst, true_cost)
-    assert worst["loss_win"] > 0.9 and re.search(r"\+(29|30)\.\d PP from the Certification Track", worst["gain_from"])
+    from_track = re.search(r"\+([\d.]+) PP from the Certification Track", worst["gain_from"])[1]
+    assert worst["loss_win"] > 0.9 and float(from_track) == pytest.approx(30, abs=2)  # its later spaces pay too
     assert result.path is None and "blunder" in result._repr_html_()
     assert pickle.loads(pickle.dumps(result)).table("decisions")["seat"].unique().to_list() == [1]
 
