@@ -35,13 +35,8 @@ def true_cost():
         action = game.legal_actions()[space - 1]
         ends = [game.copy().reshuffle(seed=seed).apply(action).play_out(PLAYOUT_BOTS).scores for seed in range(300)]
         leads[space] = np.mean([own - rival for own, rival in ends])
-    assert 45 < leads[3] - leads[1] < 75
+    assert 45 < leads[3] - leads[1] < 65
     return leads[3] - leads[1]
-
-
-def agrees(row, true_cost):
-    """Within twice its 95% interval: that alone misses one time in twenty, and `true_cost` is a sample too."""
-    return abs(row["loss_pp"] - true_cost) < row["high"] - row["low"] < 20
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +50,7 @@ def test_a_planted_blunder_is_marked_at_its_size_with_the_better_move_and_its_so
     result = blundered().review(1, games=200)
     worst = result.document["mistakes"][0]
     assert (worst["decision"], worst["mark"], worst["best"]) == (0, "blunder", "take space 3 of section 0 (30 PP)")
-    assert agrees(worst, true_cost)
+    assert worst["low"] < true_cost < worst["high"] < worst["low"] + 20
     from_track = re.search(r"\+([\d.]+) PP from the Certification Track", worst["gain_from"])[1]
     assert worst["loss_win"] > 0.9 and float(from_track) == pytest.approx(30, abs=2)  # its later spaces pay too
     assert result.path is None and "blunder" in result._repr_html_()
@@ -151,7 +146,7 @@ def test_advice_puts_a_planted_move_first_and_sizes_the_others(cli, true_cost):
     best, *others = advice["moves"]
     assert (best["move"]["space"], best["verdict"], best["low"], best["high"]) == (3, "best", 0, 0)
     assert len(others) == 3 and all(row["verdict"] == "worse" for row in others)
-    assert [agrees(row, true_cost) for row in others if row["move"]["space"] == 1] == [True]
+    assert [row["low"] < true_cost < row["high"] for row in others if row["move"]["space"] == 1] == [True]
     printed = cli("advise", "table.json", *options).out
     assert "best move found is to take space 3" in " ".join(printed.split())
 

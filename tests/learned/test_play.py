@@ -113,7 +113,9 @@ def test_rows_fit_their_type():
     assert max(POSITION_ROWS, ACTION_ROWS) < 2**15
 
 
-@pytest.mark.parametrize("table", [(4, "learned", 0), (3, "learned", 0, "planner"), (1, "learned", 0)])
+@pytest.mark.parametrize(
+    "table", [(4, "learned", 0), (3, "learned", 0, "planner"), (2, "learned", 0), (1, "learned", 0)]
+)
 def test_the_same_game_is_played_without_compiling(table):
     """NumPy's arithmetic knows nothing of this processor's vector instructions, and its integers do not widen."""
     script = (

@@ -108,7 +108,7 @@ def test_a_bot_meets_an_achievement_more_often_the_more_it_is_told_that_it_pays(
     match = Match.of(4, "learned", rules={"final_goals": {"1": tile}, "deal": {"final_goal": "1"}})
     rows = rows_of(Efforts(match), 90)
     met = dict(rows.filter(achievement=1).group_by("effort").agg(pl.mean("met")).rows())
-    assert len(rows) == 90 * 4 * 2 and met["ignore"] + 0.1 < met["usual"] < met["chase"] - 0.1
+    assert len(rows) == 90 * 4 * 2 and met["ignore"] + 0.25 < met["usual"] < met["chase"] - 0.1
 
 
 def test_a_rematch_changes_who_is_casual():
