@@ -18,8 +18,15 @@ pytestmark = pytest.mark.usefixtures("blank_figures")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def samples(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def samples(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def examples(text):
+    """A page's commands, and then its Python, each with its language."""
+    lines = re.findall(r"^\w.*", "".join(samples(text, "console")), re.MULTILINE)
+    commands = [shlex.join(shlex.split(line, comments=True)) for line in lines]
+    return [("console", each) for each in commands] + [("python", each) for each in samples(text, "python")]
 
 
 def small(arguments):
@@ -40,24 +47,30 @@ def small(arguments):
     return arguments if asked and asked <= 2000 and arguments[0] == "simulate" else [*arguments, "--games", "24"]
 
 
+def run_example(example, cli):
+    language, text = example
+    if language == "python":
+        exec(text, {})
+        return
+    program, *arguments = shlex.split(text)
+    result = cli(*small(arguments))
+    assert (program, result.status in (0, 3)) == ("kanbansim", True), (text, result.err)
+
+
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if samples(page, "(?:console|python)")], ids=lambda page: page.name
+    "page", [page for page in PAGES if examples(page.read_text(encoding="utf-8"))], ids=lambda page: page.name
 )
 def test_the_samples_run(page, cli):
     shutil.copytree(ROOT / "data", "data")
-    for line in re.findall(r"^\w.*", "".join(samples(page, "console")), re.MULTILINE):
-        program, *arguments = shlex.split(line, comments=True)
-        result = cli(*small(arguments))
-        assert (program, result.status in (0, 3)) == ("kanbansim", True), (line, result.err)
-    for sample in samples(page, "python"):
-        exec(sample, {})
+    for example in examples(page.read_text(encoding="utf-8")):
+        run_example(example, cli)
 
 
 def other_commands():
     """Those that need a cluster, rewrite the checkout or stand in a sentence."""
     for page in PAGES:
         text = page.read_text(encoding="utf-8")
-        lines = [*"".join(samples(page, "sh")).splitlines(), *re.findall(r"`([^`]+)`", text.replace("```", "` `"))]
+        lines = [*"".join(samples(text, "sh")).splitlines(), *re.findall(r"`([^`]+)`", text.replace("```", "` `"))]
         yield from (line for line in lines if re.fullmatch(r"(python scripts/\w+\.py|kanbansim) \S.*", line))
 
 
@@ -81,4 +94,4 @@ def test_the_other_commands_parse(line, monkeypatch):
 def test_links_lead_somewhere_and_toml_parses(page):
     for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
         assert (page.parent / Path(target)).exists(), target
-    assert all(tomllib.loads(sample) for sample in samples(page, "toml"))
+    assert all(tomllib.loads(sample) for sample in samples(page.read_text(encoding="utf-8"), "toml"))
