@@ -60,7 +60,7 @@ def balance(
     )
     study = plan_study(match, thorough, focus)
     if resume and out is not None:  # whatever would be refused later is refused before anything changes
-        check_page_path(out / REPORT)
+        check_page_path(out / REPORT, "report")
         check_reruns(study, out)
     experiments = {name: experiment for name, (experiment, _) in study.experiments.items()}
     with (

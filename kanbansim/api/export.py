@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from kanbansim.simulation.columns import MOST_GAMES, TRACED
 from kanbansim.simulation.progress import progress, say
 from kanbansim.simulation.workers import MOST_WORKERS
 from kanbansim.storage import store
+from kanbansim.storage.files import check_free, make_folder, writing_whole
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.tracing import TracedTable
 
@@ -36,28 +36,22 @@ def export(
     workers = None if workers is None else whole_number("--workers", workers, 1, MOST_WORKERS)
     folder = None if out is None else settled(out)
     if folder is not None:
-        _check_free(folder, names)
+        for name in names:
+            check_free(folder / f"{name}.parquet")
     traced = {name: run.traced(name, numbers, workers) for name in names}
     if run.game_count < run.manifest.games:
         say(f"{run.label} is partial: it {run.shortfall}.")
     folder = folder or store.fresh_folder(settled(store.RUNS))
-    store.make_folder(folder)
+    make_folder(folder)
     return {name: _write(table, folder / f"{name}.parquet") for name, table in traced.items()}
-
-
-def _check_free(folder: Path, names: list[str]) -> None:
-    if blocker := next((path for path in (folder, *folder.parents) if path.is_file()), None):
-        raise BadInput(f"{blocker}: is a file, and --out needs a folder")
-    for path in (folder / f"{name}.parquet" for name in names):
-        if os.path.lexists(path):
-            raise BadInput(f"{path}: already exists; choose another --out")
 
 
 def _write(table: TracedTable, path: Path) -> Path:
     """A row group for each batch of games, so that memory stays flat and a reader can skip games."""
+    check_free(path)
     with (
         progress(f"Writing {path.name}", table.game_count) as advance,
-        store.writing_whole(path) as file,
+        writing_whole(path) as file,
         pq.ParquetWriter(file, table.schema.to_frame().to_arrow().schema, compression="zstd") as writer,
     ):
         for rows in table.batches(advance=advance):

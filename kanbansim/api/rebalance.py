@@ -6,7 +6,6 @@ from kanbansim.bots import panel
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
 from kanbansim.paths import Location, settled
-from kanbansim.reports.pages import check_page_path
 from kanbansim.reports.rebalance_page import Rebalanced, standing
 from kanbansim.reports.wording import margins_phrase
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
@@ -14,7 +13,7 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount
 from kanbansim.simulation.match import MOST_SEED
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.store import write_file
+from kanbansim.storage.files import check_free, write_outputs
 from kanbansim.studies.choosing import Patterns, listed_patterns
 from kanbansim.studies.networks import Players
 from kanbansim.studies.rebalancing.asking import suite_aim, usual_keys, verdicts_aim
@@ -92,9 +91,7 @@ def rebalance(
         heading = [f"From `kanbansim rebalance`. {found.summary}.", *found.gains, *notes]
         heading += [f"{name}: {text}." for name, text in method.items()]
         html = found.page(base.name, notes, method)
-        _page_beside(out)  # either may have been made since
-        write_file(page, html.encode())
-        write_file(out, variant_text(fixed, proof.steps, heading).encode())
+        write_outputs({page: html.encode(), out: variant_text(fixed, proof.steps, heading).encode()})
 
     document: dict[str, Any] = {
         "out": str(out),
@@ -117,10 +114,9 @@ def _page_beside(out: Path) -> Path:
     """Once it is sure that neither file would overwrite anything."""
     if out.suffix.lower() != ".toml":
         raise BadInput(f"{out}: --out should name a variant file, such as fix.toml")
-    if out.exists() or out.is_symlink():
-        raise BadInput(f"{out}: already exists; choose another --out")
     page = out.with_suffix(".html")
-    check_page_path(page)
+    check_free(out)
+    check_free(page)
     return page
 
 

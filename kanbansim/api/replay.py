@@ -1,6 +1,5 @@
 import contextlib
 import json
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,8 +19,8 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.columns import MOVES
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import Match
+from kanbansim.storage.files import check_free, write_output
 from kanbansim.storage.person import saved_steps
-from kanbansim.storage.store import write_file
 from kanbansim.storage.stored import StoredRun
 
 FORMATS = ("text", "jsonl", "html")
@@ -89,12 +88,14 @@ def replay(
     if format not in FORMATS:
         raise BadInput(unknown("format", format, FORMATS))
     out = None if out is None else settled(out)
-    if out is not None and (os.path.lexists(out) or not out.parent.is_dir()):
-        raise BadInput(f"{out}: {'already exists' if os.path.lexists(out) else 'its folder does not exist'}")
+    if out is not None:
+        check_free(out)
+        if not out.parent.is_dir():
+            raise BadInput(f"{out}: its folder does not exist")
     stored = StoredGame(run if isinstance(run, StoredRun) else StoredRun(run, verify=False), game, bots)
     text = _written(stored, format)
     if out is not None:
-        write_file(out, text.encode())
+        write_output(out, text.encode())
     return text
 
 

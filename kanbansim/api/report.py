@@ -22,8 +22,8 @@ def report(run: Run | Location, out: Location | None = None, *, margin: Sizes = 
     if not run.game_count:
         raise BadInput(f"{run.path}: was stopped before any games were stored; --resume continues it")
     path = run.path / REPORT if out is None else settled(out)
-    check_page_path(path)
-    balance_page(run.analysis).write(path)
+    check_page_path(path, "report")
+    balance_page(run.analysis).write(path, "report")
     return path
 
 

@@ -10,6 +10,7 @@ from kanbansim.paths import Location, settled
 from kanbansim.reports.figures import Charts
 from kanbansim.stats.table import Table
 from kanbansim.storage import store
+from kanbansim.storage.files import write_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -70,15 +71,15 @@ class PageOutput:
         self._runs = settled(store.RUNS)  # now, since the working folder may change before the page is written
         self._is_file = self._out is not None and self._out.suffix.lower() in (".html", ".htm")
         if self._out is not None:
-            check_page_path(self._out if self._is_file else self._out / f"{name}.html")
+            check_page_path(self._out if self._is_file else self._out / f"{name}.html", name)
             if not self._is_file and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 
     def write(self, page: "Page", document: dict[str, Any]) -> Path:
         out = self._out or store.fresh_folder(self._runs)
         path = out if self._is_file else out / f"{self._name}.html"
-        page.write(path)
+        page.write(path, self._name)
         document["report"] = str(path)
         if not self._is_file:
-            store.write_file(path.with_suffix(".json"), json.dumps(document, indent=1).encode())
+            write_output(path.with_suffix(".json"), json.dumps(document, indent=1).encode())
         return path

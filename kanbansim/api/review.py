@@ -85,7 +85,7 @@ def review_of(
     """`names` are the players', and `identity` says which stored game this is."""
     match, path = judge.match, None if out is None else settled(out)
     if path:
-        check_page_path(path)  # before the work, which takes a while
+        check_page_path(path, "review")  # before the work, which takes a while
     seats = range(1, match.players + 1) if seat is None else [whole_number("--seat", seat, 1, match.players)]
     if not any(step.is_decision and step.before.seat + 1 in seats for step in steps):
         raise BadInput(f"{'nobody has' if seat is None else f'seat {seat} has not'} made a move to review yet")

@@ -44,8 +44,8 @@ def strategy(
     most = int(MOST_GAMES / max(share for _, share in experiments.values()))
     games = whole_number("--games", games_asked_for(games, out, resume, default), 1, most)
     if resume and out is not None:
-        check_page_path(out / PAGE)
-        check_page_path(out / CRIB)
+        check_page_path(out / PAGE, "strategy")
+        check_page_path(out / CRIB, "strategy")
     jobs = {name: job for name, (job, _) in experiments.items()}
     with (
         Workers(workers, scheduler) as pool,

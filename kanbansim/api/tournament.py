@@ -51,12 +51,12 @@ def tournament(
     games = whole_number("--games", games_asked_for(games, out, resume, default), 1, MOST_GAMES)
     games = math.ceil(games / match.games_a_deal) * match.games_a_deal
     if resume and out is not None:
-        check_page_path(out / _PAGE)
+        check_page_path(out / _PAGE, "tournament")
     with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
         writer.play(games)
     run = Run(writer.folder)
     evidence = RunEvidence(run, ("games", "players", PAIRS))
     tables, path = tournament_tables(evidence), run.path / _PAGE
-    tournament_page(evidence, tables, run.cautions).write(path)
+    tournament_page(evidence, tables, run.cautions).write(path, "tournament")
     document = run.document | {"report": str(path)} | {name: table.records for name, table in tables.items()}
     return Result(run.summary, document, tables, path, run.cautions, tournament_charts(tables["bots"]))

@@ -13,8 +13,9 @@ from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
+from kanbansim.storage.files import write_outputs
 from kanbansim.studies.tuning_gain import gain_of
-from kanbansim.training.bot_files import check_new_bot_file, write_new
+from kanbansim.training.bot_files import check_new_bot_file
 from kanbansim.training.checkpoint import Checkpoint
 from kanbansim.training.tuning import Budget, Tuner
 
@@ -72,7 +73,7 @@ def tune(
         gain, cautions = gain_of(match, first, tuned, pool, test_games, working)
     played = f"{budget.generations} generations of {budget.games:,} games, with {budget.population} candidates each"
     remark = f"From `kanbansim tune` for {amount(match.players, 'player')}: {played}."
-    write_new({out: bot_file(tuned, first, match.players, remark).encode()})
+    write_outputs({out: bot_file(tuned, first, match.players, remark).encode()})
     checkpoint.path.unlink()
     notes = match.notes + cautions
     document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records, "notes": notes}

@@ -7,22 +7,16 @@ from xml.etree import ElementTree
 
 from kanbansim.errors import BadInput, printable
 from kanbansim.stats.table import Row
-from kanbansim.storage.store import write_file
+from kanbansim.storage.files import Replaceable, check_free, write_output
 
 _ELEMENTS = {"failed": "failure", "inconclusive": "skipped"}
+_REPORT = Replaceable("a JUnit report", lambda content: not content or b"<testsuite" in content[:1000])
 
 
 def check_junit_path(path: Path) -> None:
     if not path.parent.is_dir():
         raise BadInput(f"{path.parent}: no such folder")
-    if path.exists() and not (path.is_file() and _is_empty_or_a_report(path)):
-        raise BadInput(f"{path}: already exists, and is not a JUnit report")
-
-
-def _is_empty_or_a_report(path: Path) -> bool:
-    with path.open("rb") as file:
-        beginning = file.read(1000)
-    return not beginning or b"<testsuite" in beginning
+    check_free(path, _REPORT)
 
 
 def write_junit(path: Path, suite: str, checks: Sequence[Row]) -> None:
@@ -38,7 +32,7 @@ def write_junit(path: Path, suite: str, checks: Sequence[Row]) -> None:
             if element := _ELEMENTS.get(str(check["verdict"])):
                 ElementTree.SubElement(test, element, message=printable(str(check["message"])))
     ElementTree.indent(root)
-    write_file(path, ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n")
+    write_output(path, ElementTree.tostring(root, "utf-8", xml_declaration=True) + b"\n", _REPORT)
 
 
 def _totals(name: str, checks: Sequence[Row]) -> dict[str, str]:

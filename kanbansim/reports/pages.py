@@ -9,14 +9,14 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from kanbansim.errors import BadInput
 from kanbansim.reports.columns import WIDTHS, columns, tone, width_class
 from kanbansim.reports.figures import Chart
 from kanbansim.reports.tile_cards import Card
 from kanbansim.stats.table import Row, Table
-from kanbansim.storage.store import make_folder, write_file
+from kanbansim.storage.files import Replaceable, check_free, write_output
 
-_OURS = b"Made by kanbansim, an unofficial project."
+_GENERATOR = re.compile(rb'<meta name="generator" content="kanbansim (\w+)">')
+_FOOTER = b"Made by kanbansim, an unofficial project."
 
 
 @dataclass(frozen=True)
@@ -46,24 +46,26 @@ class Page:
     caveat: str = "These are findings about bots, which are not people."
     answers: Sequence[Mapping[str, object]] = ()  # findings with a question and a sketch, for the first screen
 
-    def write(self, path: Path) -> None:
-        write_page(path, "page.html", **vars(self))
+    def write(self, path: Path, command: str) -> None:
+        write_page(path, command, "page.html", **vars(self))
 
 
-def write_page(path: Path, template: str, **values: object) -> None:
-    check_page_path(path)
-    make_folder(path.parent)
-    write_file(path, render(template, **values).encode())
+def write_page(path: Path, command: str, template: str, **values: object) -> None:
+    write_output(path, render(template, command=command, **values).encode(), _page_of(command))
 
 
-def check_page_path(path: Path) -> None:
-    """An earlier page of ours can be made again, so it may be replaced. Nothing else may."""
-    if path.is_dir():
-        raise BadInput(f"{path}: is a folder, and the page needs a file name")
-    if path.exists() and (not path.is_file() or path.stat().st_size > 50_000_000 or _OURS not in path.read_bytes()):
-        raise BadInput(f"{path}: already exists, and is not a kanbansim page")
-    if blocker := next((parent for parent in path.parents if parent.is_file()), None):
-        raise BadInput(f"{path}: cannot be written, because {blocker} is a file")
+def check_page_path(path: Path, command: str) -> None:
+    check_free(path, _page_of(command))
+
+
+def _page_of(command: str) -> Replaceable:
+    """Another command's page may be the only record of its games. Pages of the first releases name no command."""
+
+    def recognises(page: bytes) -> bool:
+        named = _GENERATOR.search(page)
+        return named[1] == command.encode() if named else _FOOTER in page
+
+    return Replaceable(f"a kanbansim page that `{command}` made", recognises)
 
 
 def _with_code(text: str) -> Markup:

@@ -166,6 +166,7 @@ class Rebalanced:
         names = self.proof.aim.names
         return render(
             "rebalance.html",
+            command="rebalance",
             title=f"A fix for {name}",
             summary=f"Measured on fresh deals: {listing(names)}",
             warnings=[],

@@ -47,6 +47,7 @@ def replay_page(title: str, steps: Sequence[Step], notation: Notation, bot_names
     ]
     return render(
         "replay.html",
+        command="replay",
         title=title,
         summary=notation.rule_set.name,
         warnings=[],

@@ -47,6 +47,7 @@ def write_review_page(path: Path, title: str, shown: ReviewTables) -> None:
     ]
     write_page(
         path,
+        "review",
         "review.html",
         title=title,
         summary=f"{notation.rule_set.name}. Each move is judged only on what its player could see.",

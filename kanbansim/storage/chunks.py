@@ -9,7 +9,7 @@ from typing import Annotated
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 
-from kanbansim.storage.store import UNFINISHED, make_folder, write_file
+from kanbansim.storage.files import UNFINISHED, make_folder, write_file
 
 _OURS = "[0-9]" * 12 + "-" + "[0-9]" * 12 + ".parquet"
 

@@ -17,7 +17,8 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.columns import MOST_GAMES, MOST_SEED, MOVES, TABLES
 from kanbansim.storage.chunks import Chunk, Stored
-from kanbansim.storage.store import CHUNK_LOG, MANIFEST, append_to, write_file
+from kanbansim.storage.files import append_to, write_file
+from kanbansim.storage.store import CHUNK_LOG, MANIFEST
 
 FORMAT = 2
 PERSON = "person"  # the name and kind, among the bots, of the seat that `play` gives to a person

@@ -1,107 +1,26 @@
-"""Folders and files: finding an unused one, locking it, and writing so that nothing is half written."""
+"""A run's folder: finding an unused one, and locking it."""
 
 import errno
 import os
-import secrets
-import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import IO
 
 from filelock import FileLock, Timeout
 
 from kanbansim.errors import BadInput
+from kanbansim.storage.files import UNFINISHED, make_folder
 
 RUNS = "runs"  # in the working folder: where results go without --out
 MANIFEST = "run.json"
 CHUNK_LOG = "chunks.jsonl"
 RERUNS = "reruns"
-UNFINISHED = ".unfinished"
 _LOCK = ".lock"
 _LEFT_BY_FILE_MANAGERS = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", ".directory", ".localized", "icon\r")
-_PAUSES = (0.02, 0.1, 0.4, 1.5)  # seconds
-
-
-def write_file(path: Path, content: bytes | memoryview) -> None:
-    with writing_whole(path) as file:
-        file.write(content)
-
-
-@contextmanager
-def writing_whole(path: Path) -> Iterator[IO[bytes]]:
-    """Write all of a file or none of it, even if the power fails. A link at `path` is replaced, not followed."""
-    # Nobody can have left a link under this name, and "x" would refuse one.
-    unfinished = path.with_name(f".{path.name:.40}.{secrets.token_hex(8)}{UNFINISHED}")
-    with _naming(path):
-        try:
-            with _through_to_disk(unfinished, "xb") as file:
-                yield file
-            _replace(unfinished, path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-        _sync_folder(path.parent)
-
-
-def append_to(path: Path, content: bytes) -> None:
-    """The content is on disk when this returns. If the power fails first, only its beginning may be."""
-    with _naming(path), _through_to_disk(path, "ab") as file:
-        file.write(content)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-
-
-@contextmanager
-def _through_to_disk(path: Path, mode: str) -> Iterator[IO[bytes]]:
-    with path.open(mode) as file:
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _replace(new: Path, path: Path) -> None:
-    """Windows refuses while a reader, or a virus scanner, has either file open."""
-    for pause in _PAUSES:
-        try:
-            new.replace(path)
-            return
-        except PermissionError:
-            time.sleep(pause)
-    new.replace(path)
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new name is on disk only once its folder is. Windows and some network disks have no way to ask for that."""
-    try:
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-    except OSError as error:
-        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):
-            raise
-
-
-def make_folder(folder: Path, exist_ok: bool = True) -> None:
-    new = [each for each in (folder, *folder.parents) if not each.exists()]
-    if link := next((each for each in new if each.is_symlink()), None):
-        raise BadInput(f"{link}: is a link that leads nowhere")
-    try:
-        folder.mkdir(parents=True, exist_ok=exist_ok)
-    except (NotADirectoryError, PermissionError, FileNotFoundError) as error:
-        raise BadInput(f"{folder}: cannot be created: {error.strerror}") from None
-    for each in new:
-        with _naming(each):
-            _sync_folder(each.parent)
+_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
 def fresh_folder(runs: Path) -> Path:
@@ -154,14 +73,19 @@ def check_holds_no_way_out(folder: Path) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
+    """The lock is the system's own, which ends with the process. A marker file in its place would outlive a kill."""
     make_folder(folder)
-    lock = FileLock(folder / _LOCK)
+    lock = FileLock(folder / _LOCK, fallback_to_soft=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
         raise BadInput(f"{folder}: another process is writing to this run") from None
     except PermissionError as error:
         raise BadInput(f"{folder}: cannot be written: {error.strerror}") from None
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+        warnings.warn(f"{folder}: its disk has no locks, so run only one command on it at a time", stacklevel=1)
     try:
         yield
     finally:

@@ -24,6 +24,8 @@ from kanbansim.simulation.tables import recorded_tables
 from kanbansim.simulation.workers import Job, Played, Workers, joined
 from kanbansim.storage import store
 from kanbansim.storage.chunks import sweep, write_chunk
+from kanbansim.storage.envelope import check_resume
+from kanbansim.storage.files import make_folder
 from kanbansim.storage.manifest import (
     FORMAT,
     MOST_CHUNK_GAMES,
@@ -78,6 +80,7 @@ class RunWriter:
     def add_rerun(self, name: str, description: str) -> Path:
         self.manifest.reruns[name] = description
         write_manifest(self.folder, self.manifest)
+        make_folder(self.folder / store.RERUNS / name)
         return self.folder / store.RERUNS / name
 
     @contextmanager
@@ -166,6 +169,8 @@ def open_run(
     if out is not None:
         if not (resume and store.holds_run(out)):
             store.check_unused(out)
+            if not out.exists():  # an empty folder is what a stop at the very start leaves
+                check_resume(out, "run", False, resume)
         store.check_holds_no_way_out(out)
     manifest = _describe(match, games)  # a bot that cannot be compiled should leave no folder behind
     _ = workers.count  # nor should a cluster that never gets a worker

@@ -13,7 +13,7 @@ from kanbansim.rules.files import read_at_most
 from kanbansim.rules.numbers import quoted
 from kanbansim.rules.ruleset import TomlTable
 from kanbansim.stats.estimates import Estimate, Kind
-from kanbansim.storage.store import write_file
+from kanbansim.storage.files import write_file
 
 BASELINE_FORMAT = 1
 BASELINE_DIGITS = 6

@@ -11,15 +11,13 @@ import numpy as np
 from kanbansim.bots.loading import Bot
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import plain
-from kanbansim.rules.showing import differences
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.workers import Workers
+from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.manifest import whole_fingerprint
-from kanbansim.storage.store import write_file
-from kanbansim.training.bot_files import digest
 from kanbansim.training.tuning import Tuner
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Checkpoint:
@@ -27,8 +25,7 @@ class Checkpoint:
         self.path, self.tuner = path, tuner
         match = tuner.match
         self.versions = {library: version(library) for library in ("cmaes", "numpy")}  # they draw the random numbers
-        self.identity = {
-            "format_version": _FORMAT,
+        identity = {
             "engine": engine_fingerprint(),
             "players": match.players,
             "seed": match.seed,
@@ -36,17 +33,17 @@ class Checkpoint:
             "start": digest(_described(tuner.start)),
             "bots": digest([bot and _described(bot) for bot in tuner.pool]),
         } | {name: value for name, value in asdict(tuner.budget).items() if name != "generations"}
+        self._envelope = Envelope(path, "tuning", _FORMAT, identity)
 
     def save(self) -> None:
-        saved = {"identity": self.identity, "versions": self.versions, "history": self.tuner.history}
-        write_file(self.path, json.dumps(saved).encode())
+        saved = {"versions": self.versions, "history": self.tuner.history}
+        self._envelope.write(lambda label: json.dumps({"envelope": json.loads(label), **saved}).encode())
 
     def restore(self, resume: bool, workers: Workers) -> None:
         """The last generation is played again, which shows any change in the candidates, the deals or the rivals."""
-        if not self.path.exists():
-            return
+        check_resume(self.path, "tuning", self.path.exists(), resume)
         if not resume:
-            raise BadInput(f"{self.path}: holds an unfinished tuning; add --resume to continue it, or delete it")
+            return
         (*earlier, last), versions = self._read()
         for fitness in earlier:
             self.tuner.learn(fitness)
@@ -62,20 +59,22 @@ class Checkpoint:
 
     def _read(self) -> tuple[list[list[float]], dict[str, str]]:
         budget = self.tuner.budget
-        damaged = BadInput(f"{self.path}: damaged; delete it to start again")
+        _, content = self._envelope.read(_identity_in_format_1)
         try:
-            saved = json.loads(self.path.read_bytes())
-            saved["identity"]["engine"] = whole_fingerprint(saved["identity"]["engine"])
-            changed = next(differences(saved["identity"], self.identity), None)
+            saved = json.loads(content)
             history = np.array(saved["history"][: budget.generations], float)
             versions = self.versions | saved.get("versions", {})  # the first release recorded none
         except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
-            raise damaged from None
-        if changed:
-            raise BadInput(f"{self.path}: cannot be resumed: it was started with other {changed[0]}")
+            raise self._envelope.damaged from None
         if history.shape[1:] != (budget.population,) or not np.isfinite(history).all():
-            raise damaged
+            raise self._envelope.damaged
         return history.tolist(), versions
+
+
+def _identity_in_format_1(content: bytes) -> dict[str, Any]:
+    identity = dict(json.loads(content)["identity"])
+    del identity["format_version"]
+    return identity | {"engine": whole_fingerprint(identity["engine"])}
 
 
 def _described(bot: Bot) -> dict[str, Any]:

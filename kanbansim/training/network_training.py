@@ -14,13 +14,15 @@ from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.showing import toml_value
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.training.bot_files import check_new_bot_file, write_new
+from kanbansim.storage.envelope import check_resume
+from kanbansim.storage.files import check_free, write_outputs
+from kanbansim.training.bot_files import check_new_bot_file
 from kanbansim.training.curve import Curve
 from kanbansim.training.network_checkpoint import Checkpoint
 from kanbansim.training.practice import Course
 from kanbansim.training.selfplay import SelfPlay, new_learner, recipe_for
 
-_SECONDS_BETWEEN_SAVES = 30
+SECONDS_BETWEEN_SAVES = 30
 
 
 class Files(NamedTuple):
@@ -47,17 +49,13 @@ class NetworkTraining:
     def restore(self, resume: bool, games: int | None) -> None:
         """Without `games`, a training that is resumed keeps the number that it was started with."""
         files = self.files
-        if files.checkpoint.exists() and not resume:
-            raise BadInput(
-                f"{files.checkpoint}: holds an unfinished training; add --resume to continue it, or delete it"
-            )
-        if files.checkpoint.exists():
+        check_resume(files.checkpoint, "training", files.checkpoint.exists(), resume)
+        if resume:
             self._checkpoint.restore(games)
         # The bot file is written last, so a training that was stopped while it wrote may have left the other two.
         has_played_all = self._play.games == self.course.games
         for path in () if has_played_all else (files.network, files.curve):
-            if path.exists():
-                raise BadInput(f"{path}: already exists; choose another --out")
+            check_free(path)
 
     def run(self, workers: Workers) -> None:
         self._play.compile()
@@ -78,7 +76,7 @@ class NetworkTraining:
                 before, totals = play.games, play.play_round(workers)
                 self.curve.add(totals, play.games, asked)
                 advance(play.games - before)
-                if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES or play.games == asked:
+                if time.monotonic() - saved > SECONDS_BETWEEN_SAVES or play.games == asked:
                     self._checkpoint.save()
                     saved = time.monotonic()
 
@@ -96,7 +94,7 @@ class NetworkTraining:
             *(f"{key} = {_spelled_out(files.network.name)}" for key in keys),
         ]
         curve, bot = self.curve.table.frame.write_csv(), "".join(f"{line}\n" for line in lines)
-        write_new({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})
+        write_outputs({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})
         files.checkpoint.unlink(missing_ok=True)
 
     @cached_property

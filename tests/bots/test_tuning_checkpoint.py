@@ -6,6 +6,7 @@ import pytest
 from cmaes import SepCMA
 
 import kanbansim
+from kanbansim.storage.envelope import Envelope
 from kanbansim.training.checkpoint import Checkpoint
 
 TINY = {"players": 2, "bots": "self, heuristic", "generations": 3, "population": 4, "games": 16, "test_games": 4}
@@ -29,7 +30,10 @@ def stopped(tmp_path, monkeypatch):
 
 
 def resume_with(checkpoint, **changes):
-    checkpoint.write_text(json.dumps(json.loads(checkpoint.read_text()) | changes))
+    """With a checksum that fits, as if it had been written so."""
+    saved = json.loads(checkpoint.read_text()) | changes
+    envelope = Envelope(checkpoint, "tuning", 2, saved["envelope"]["identity"])
+    envelope.write(lambda label: json.dumps(saved | {"envelope": json.loads(label)}).encode())
     return kanbansim.tune("bot.toml", **TINY, resume=True)
 
 
@@ -53,6 +57,13 @@ def test_one_that_draws_others_is_refused_and_nothing_is_lost(stopped, monkeypat
 def test_a_damaged_history_is_refused(stopped, history):
     with pytest.raises(kanbansim.BadInput, match="damaged"):
         resume_with(stopped, history=history)
+
+
+def test_a_changed_figure_in_an_early_generation_is_noticed(stopped):
+    first = json.loads(stopped.read_text())["history"][0][0]
+    stopped.write_text(stopped.read_text().replace(str(first), str(first + 1e-6), 1))
+    with pytest.raises(kanbansim.BadInput, match="damaged"):
+        kanbansim.tune("bot.toml", **TINY, resume=True)
 
 
 def test_numpy_numbers_tune_the_same_bot(tmp_path):

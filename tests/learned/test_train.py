@@ -1,6 +1,7 @@
 import io
 import json
 import unicodedata
+import zipfile
 
 import distributed
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 import kanbansim
 from kanbansim import BadInput
 from kanbansim.bots.loading import load_bot
+from kanbansim.storage.envelope import Envelope
 from kanbansim.studies.networks import player_counts
 from kanbansim.training import network_training
 from kanbansim.training.selfplay import SelfPlay
@@ -38,7 +40,7 @@ def stop_after(rounds, monkeypatch, out, **options):
         return play_round(self, workers)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(network_training, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(network_training, "SECONDS_BETWEEN_SAVES", 0)
         patch.setattr(SelfPlay, "play_round", stopping)
         kanbansim.train(out, **options)
 
@@ -81,18 +83,39 @@ def test_a_damaged_checkpoint_is_named(tmp_path):
         kanbansim.train(tmp_path / "bot.toml", **SMALL, resume=True)
 
 
+def save_as_if_written_so(path, arrays):
+    def pack(label):
+        np.savez(buffer := io.BytesIO(), **arrays)
+        with zipfile.ZipFile(buffer, "a") as archive:
+            archive.comment = label.encode()
+        return buffer.getvalue()
+
+    with zipfile.ZipFile(path) as archive:
+        identity = json.loads(archive.comment)["identity"]
+    Envelope(path, "training", 2, identity).write(pack)
+
+
 def test_a_checkpoint_with_a_wrong_value_is_refused(tmp_path, monkeypatch):
     stop_after(1, monkeypatch, tmp_path / "bot.toml", **SMALL)
     path = tmp_path / "bot.toml.training.npz"
     with np.load(path) as stored:
-        about, learner = json.loads(stored["about"].tobytes()), stored["learner"]
+        about, layer = json.loads(stored["about"].tobytes()), stored["weights.second"]
     wrong = [{"games": -5}, {"asked": 0}, {"asked": 1}, {"steps": -1}, {"curve": [3]}, {"curve": [{"games": 1}]}]
-    for changes, weights in [*((each, learner) for each in wrong), ({}, learner[:1]), ({}, learner * np.nan)]:
-        buffer = io.BytesIO()
-        np.savez(buffer, about=np.frombuffer(json.dumps(about | changes).encode(), np.uint8), learner=weights)
-        path.write_bytes(buffer.getvalue())
+    for changes, weights in [*((each, layer) for each in wrong), ({}, layer[:1]), ({}, layer * np.nan)]:
+        text = np.frombuffer(json.dumps(about | changes).encode(), np.uint8)
+        save_as_if_written_so(path, {"about": text, "weights.second": weights})
         with pytest.raises(BadInput, match=r"training\.npz: damaged"):
             kanbansim.train(tmp_path / "bot.toml", **SMALL | {"games": None}, resume=True)
+
+
+def test_a_training_goes_on_after_a_feature_has_been_added(tmp_path, monkeypatch):
+    stop_after(1, monkeypatch, tmp_path / "bot.toml", **SMALL)
+    path = tmp_path / "bot.toml.training.npz"
+    with np.load(path) as stored:
+        older = {name: stored[name] for name in stored if not name.endswith(".position.solo_pp")}
+    save_as_if_written_so(path, older)
+    with np.load(kanbansim.train(tmp_path / "bot.toml", **SMALL, resume=True).document["network"]) as network:
+        assert network["position.markers"].any() and not network["position.solo_pp"].any()
 
 
 @pytest.mark.parametrize("name", ["bot.toml", "bot.npz", "bot.curve.csv"])

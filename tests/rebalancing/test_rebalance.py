@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 import distributed
+import polars as pl
 import pytest
 
 import kanbansim
@@ -133,7 +134,8 @@ def test_a_suite_may_bound_the_tiles(cli):
     assert 2 < tile["pp"] < 6 < tile["pp_before"]
 
 
-def test_a_stopped_search_resumes_to_the_same_fix_without_playing_again(cli, monkeypatch):
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_a_stopped_search_resumes_to_the_same_fix_and_plays_only_damaged_games_again(cli, monkeypatch, is_damaged):
     command = (*suite('{ metric = "pp.start", at_least = 17 }'), "--vary", "setup.pp=15..18")
     assert cli(*command, "--out", "whole.toml").status == 0
     play, played = Counting.play, []
@@ -149,8 +151,13 @@ def test_a_stopped_search_resumes_to_the_same_fix_without_playing_again(cli, mon
     Path("stopped").touch()
     assert "add --resume" in cli(*command, "--out", "fix.toml").err
     played.clear()
+    for path in Path("fix.toml.search").glob("*-players.played") if is_damaged else ():
+        label = pl.read_parquet_metadata(path)["envelope"]  # it is still Parquet, and only the checksum can tell
+        pl.read_parquet(path.read_bytes()).with_columns(pl.col("pp") + 1).write_parquet(
+            path, metadata={"envelope": label}
+        )
     assert cli(*command, "--out", "fix.toml", "--resume").status == 0
-    assert set(played) == {0}
+    assert (set(played) != {0}) == is_damaged
     assert Path("fix.toml").read_text() == Path("whole.toml").read_text()
     assert not Path("fix.toml.search").exists()
 
@@ -205,7 +212,7 @@ def test_what_vary_stands_for():
         ("--bots random --retune", "--retune needs"),
         ("--suite drift.toml", "nothing to aim at"),
         ("--out mine.toml", "already exists"),
-        ("--out notes.toml", "not a kanbansim page"),
+        ("--out notes.toml", "notes.html: already exists"),
         ("--out fix", "such as fix.toml"),
     ],
 )

@@ -40,7 +40,9 @@ def test_a_few_games_cut_off_get_a_caution_and_keep_their_findings(small_run, tm
 
 
 def test_a_warning_shows_a_command_as_code_and_nothing_else_as_markup(tmp_path):
-    Page("", "", [], {}, warnings=["Run `train <b>`, and mind the lone `."]).write(page := tmp_path / "page.html")
+    Page("", "", [], {}, warnings=["Run `train <b>`, and mind the lone `."]).write(
+        page := tmp_path / "page.html", "report"
+    )
     assert "Run <code>train &lt;b&gt;</code>, and mind the lone `." in page.read_text(encoding="utf-8")
 
 

@@ -1,5 +1,4 @@
 import tracemalloc
-from contextlib import contextmanager
 
 import polars as pl
 import pytest
@@ -11,7 +10,7 @@ from kanbansim.simulation import fingerprint
 from kanbansim.simulation import match as matches
 from kanbansim.simulation.match import Match, Recording
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage import store, writing
+from kanbansim.storage import files, writing
 from kanbansim.studies.playing import empty_tallies, play_into
 
 
@@ -58,16 +57,13 @@ def test_moves_that_are_too_few_too_many_or_illegal_are_refused(harm):
 
 def test_what_is_written_for_a_chunk_does_not_grow_with_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 24)
-    write, written = store._through_to_disk, []
+    written = []
 
-    @contextmanager
-    def counted(path, mode):
-        with write(path, mode) as file:
-            start = file.tell()
-            yield file
-            written.extend([file.tell() - start] * (".parquet" not in path.name))
+    def counted(write):
+        return lambda path, content: (written.append(len(content)), write(path, content))
 
-    monkeypatch.setattr(store, "_through_to_disk", counted)
+    for name in ("write_file", "append_to"):
+        monkeypatch.setattr(f"kanbansim.storage.manifest.{name}", counted(getattr(files, name)))
     totals = []
     for chunks in (5, 10, 15):
         written.clear()

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.storage import store, writing
+from kanbansim.storage import writing
+from kanbansim.storage.files import write_file
 from kanbansim.storage.manifest import FORMAT, read_manifest
 from tests.conftest import same_rows, start
 
@@ -100,7 +101,7 @@ def test_a_full_disk_at_any_write_leaves_a_run_that_resumes(cli, short, monkeypa
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(store.os, "fsync", sync)
+        patch.setattr(os, "fsync", sync)
         result = cli("simulate", "--games", 100, "--out", "run")
     assert (result.status, "No space left" in result.err) == (4, True)
     assert opened("run").partial
@@ -182,5 +183,5 @@ def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_pa
         return replace(path, target)
 
     monkeypatch.setattr(Path, "replace", busy)
-    store.write_file(tmp_path / "run.json", b"new")
+    write_file(tmp_path / "run.json", b"new")
     assert (tmp_path / "run.json").read_bytes() == b"new"

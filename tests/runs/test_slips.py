@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.storage import store, writing
+from kanbansim.storage import writing
+from kanbansim.storage.files import make_folder, write_file
 from kanbansim.storage.writing import RunWriter
 from tests.conftest import same_rows
 
@@ -122,7 +123,7 @@ def test_a_file_is_synced_before_it_gets_its_name_and_its_folder_after(tmp_path,
         status = os.fstat(descriptor)
         synced.append((status.st_ino if stat.S_ISDIR(status.st_mode) else status.st_size, path.exists()))
 
-    monkeypatch.setattr(store.os, "fsync", sync)
-    store.make_folder(path.parent)
-    store.write_file(path, b"whole")
+    monkeypatch.setattr(os, "fsync", sync)
+    make_folder(path.parent)
+    write_file(path, b"whole")
     assert synced == [(tmp_path.stat().st_ino, False), (5, False), (path.parent.stat().st_ino, True)]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.storage import store
+from kanbansim.storage.files import write_file
 from tests.conftest import ROOT, same_rows
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege there")
@@ -149,7 +149,7 @@ def test_links_in_a_run_never_lead_a_write_outside_it(cli, run):
     Path("run/chunks.jsonl").symlink_to("../log")
     resume = ("simulate", "--players", 2, "--bots", "random,heuristic", "--out", "run", "--resume", "--games")
     assert cli(*resume, 10).status == 0
-    store.write_file(Path("run/report.html"), b"page")
+    write_file(Path("run/report.html"), b"page")
     assert (Path("precious").read_text(), Path("log").read_bytes()) == ("mine", log)
 
     shutil.move("run/games", "elsewhere")

@@ -69,7 +69,7 @@ class NetworkFile:
 def packed(network: Network, games: int, reach: Reach) -> bytes:
     about = About(format_version=FORMAT, features=_AXES, games=games, reach=reach)
     arrays: dict[str, Any] = {_ABOUT: np.frombuffer(about.model_dump_json().encode(), np.uint8)}
-    for name, array in _arrays(network).items():
+    for name, array in arrays_of(network).items():
         is_small = array.dtype == np.int16 and np.abs(array).max() <= np.iinfo(np.int8).max
         arrays[name] = array.astype(np.int8) if is_small else array
     buffer = io.BytesIO()
@@ -77,7 +77,7 @@ def packed(network: Network, games: int, reach: Reach) -> bytes:
     return buffer.getvalue()
 
 
-def _arrays(network: Network) -> dict[str, Any]:
+def arrays_of(network: Network) -> dict[str, Any]:
     """Views of a network's memory, by the names that they have in a file."""
     arrays = {name: getattr(network, name) for name in _LAYERS}
     for table, blocks in _TABLES.items():
@@ -125,7 +125,7 @@ def _about(path: Path, text: bytes) -> About:
 def _filled(path: Path, stored: Any, about: About) -> Any:
     """A feature that is newer than the file stays 0, which leaves the network's play as it was."""
     networks = blanks(Network, 1)
-    arrays = _arrays(networks[0])
+    arrays = arrays_of(networks[0])
     for name in (*_LAYERS, *about.features):
         found, wanted = stored[name], arrays[name]
         if found.shape != wanted.shape or not np.can_cast(found.dtype, wanted.dtype):

@@ -69,13 +69,14 @@ class Contents:
         name = run.rule_set.name
         write_page(
             folder / PAGE,
+            "strategy",
             "guide.html",
             title=f"Strategy guide: {name}",
             method=self._method(),
             changes=house_rules(run.rule_set),
             **shared,
         )
-        write_page(folder / CRIB, "guide_crib.html", title=f"A crib for players: {name}", **shared)
+        write_page(folder / CRIB, "strategy", "guide_crib.html", title=f"A crib for players: {name}", **shared)
 
     def _method(self) -> dict[str, str]:
         run, played = self._run, self._run.manifest.experiments

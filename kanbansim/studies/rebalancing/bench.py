@@ -1,8 +1,6 @@
 """Where the search plays. All that it plays is kept on disk, so a search that starts again soon catches up."""
 
-import hashlib
 import io
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,13 +22,14 @@ from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import Totals
 from kanbansim.stats.measures.family import Need
 from kanbansim.storage import store
+from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.writing import Experiment, chunk_games
 from kanbansim.studies.playing import Advance, PlayedEvidence
 from kanbansim.studies.rebalancing.finals import Counting
 from kanbansim.studies.rebalancing.rescoring import Shelf, key_of, version_of
 from kanbansim.studies.study import experiment_of, scaled, with_final_goal
 
-_FORMAT = 1
+_FORMAT = 2
 _POSITIONS = "positions"
 _KEPT = ".played"  # Parquet, under an ending of its own, since these files are deleted in the end
 _OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them, and of the games at most
@@ -52,11 +51,11 @@ def kept_in(folder: Path, resume: bool) -> Iterator[None]:
     """Hold the folder, and clear it away once the search is done."""
     if folder.is_symlink() or folder.is_file():
         raise BadInput(f"{folder}: is in the way: the search keeps its games in a folder of that name")
-    if folder.is_dir() and not store.is_empty(folder):
-        if not any(folder.glob(f"*{_KEPT}")):
-            raise BadInput(f"{folder}: is in the way: the search keeps its games there, and it holds other files")
-        if not resume:
-            raise BadInput(f"{folder}: holds an unfinished search; add --resume to continue it, or delete it")
+    has_games = any(folder.glob(f"*{_KEPT}"))
+    if folder.is_dir() and not has_games and not store.is_empty(folder):
+        raise BadInput(f"{folder}: is in the way: the search keeps its games there, and it holds other files")
+    if has_games or not folder.exists():  # an empty folder is what a stop at the very start leaves
+        check_resume(folder, "search", has_games, resume)
     store.check_holds_no_way_out(folder)
     with store.locked(folder):
         yield
@@ -131,22 +130,29 @@ class Bench:
         self, match: Match, chunk: range, names: list[str], make: Callable[[], Tables], advance: Advance
     ) -> Tables:
         """A file is named by all that decides its games, so it can never be taken for those of another search."""
-        identity = [
-            [_FORMAT, engine_fingerprint(), match.players, match.seed, match.seatings, chunk.start, chunk.stop],
-            plain(match.rule_set) | {"name": ""},
-            [bot.stored() for bot in match.bots],
-            [key_of(count) for count in self.counts] if _POSITIONS in names else [],
-        ]
-        digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
-        paths = {name: self.folder / f"{digest}-{name}{_KEPT}" for name in names}
+        identity = {
+            "games": [engine_fingerprint(), match.players, match.seed, chunk.start, chunk.stop],
+            "rules": digest(plain(match.rule_set) | {"name": ""}),
+            "bots": digest([match.seatings, *(bot.stored() for bot in match.bots)]),
+            "counts": digest([key_of(count) for count in self.counts] if _POSITIONS in names else []),
+        }
+        stem = digest([_FORMAT, identity])
+        envelopes = {
+            name: Envelope(self.folder / f"{stem}-{name}{_KEPT}", "search", _FORMAT, identity | {"table": name})
+            for name in names
+        }
         self.games += len(chunk)
         try:
-            tables = {name: pl.read_parquet(io.BytesIO(path.read_bytes())) for name, path in paths.items()}
+            tables = {name: pl.read_parquet(envelope.read()[1]) for name, envelope in envelopes.items()}
             advance(len(chunk))
-        except (OSError, pl.exceptions.PolarsError):  # not played yet, or damaged since
+        except BadInput:  # not played yet, or damaged since
             tables = make()
-            for name, path in paths.items():
-                content = io.BytesIO()
-                tables[name].write_parquet(content)
-                store.write_file(path, content.getbuffer())
+            for name, envelope in envelopes.items():
+                envelope.write(partial(_as_parquet, tables[name]))
         return tables
+
+
+def _as_parquet(rows: pl.DataFrame, label: str) -> bytes:
+    content = io.BytesIO()
+    rows.write_parquet(content, metadata={"envelope": label})
+    return content.getvalue()
