@@ -21,7 +21,6 @@ from scipy.stats import binomtest
 from scipy.stats import t as student
 
 import kanbansim
-from kanbansim.api.replay import StoredGame
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
 from kanbansim.compiler.records import blank, duplicate
@@ -30,8 +29,9 @@ from kanbansim.engine.game import apply
 from kanbansim.notation.steps import Step, steps_from, steps_of
 from kanbansim.simulation.match import Match
 from kanbansim.stats.estimates import Estimate
-from kanbansim.studies.judging import MARGIN_PP, Judge, gap
-from kanbansim.studies.reviewing import MARKS, cost_of
+from kanbansim.storage.stored_game import StoredGame
+from kanbansim.studies.coach.analyser import MARGIN_PP, Analyser, gap
+from kanbansim.studies.coach.review import MARKS, cost_of
 
 BOTS = ("random", "greedy", "heuristic", "learned")
 BLUNDER_PP = MARKS["blunder"][0]
@@ -54,15 +54,15 @@ def mean(values: list[float]) -> str:
     return f"{statistics.mean(values):.1f} ± {reach:.1f}"
 
 
-def measured(judge: Judge, step: Step, better: int, worse: int, numbers: range) -> Estimate:
-    leads = judge.question(step.before, step.legal).fresh([better, worse], numbers)["lead"]
+def measured(analyser: Analyser, step: Step, better: int, worse: int, numbers: range) -> Estimate:
+    leads = analyser.decision(step.before, step.legal).fresh([better, worse], numbers)["lead"]
     return gap("pp", leads[:, 0], leads[:, 1])
 
 
 def planted(seed: int, sizes: dict[str, Any]) -> None:
     """In a game of four `learned`, one random decision gets a random move that other playouts put at 5 PP."""
     match, luck = Match.of(4, "learned", seed), random.Random(seed)
-    judge, truth = (Judge.of(match, None, sizes["playouts"], each) for each in (0, seed))
+    analyser, truth = (Analyser.of(match, None, sizes["playouts"], each) for each in (0, seed))
     roster, found, tried = Roster(match.bots, 4), [], 0
     for deal in itertools.count():
         decisions = [step for step in steps_of(match.rules, seed, deal, match.bots * 4, deal) if step.is_decision]
@@ -80,7 +80,7 @@ def planted(seed: int, sizes: dict[str, Any]) -> None:
         game = [*decisions[: number + 1], *steps_from(after, match.rules, ask, roster.seating([0] * 4))]
         own = sum(each.is_decision and each.before.seat == step.before.seat for each in game)
         # This is the verdict that a review of the whole game gives the decision.
-        cost = cost_of(judge.question(step.before, step.legal, number), move, own, judge.games)
+        cost = cost_of(analyser.decision(step.before, step.legal, number), move, own, analyser.games)
         found.append((size, bool(cost and cost.mark)))
         if not found[-1][1]:
             seen = f"measured at {cost.pp.value:.1f} in {cost.pp.count} playouts" if cost else "not suspected"
@@ -128,12 +128,12 @@ def _check(marks: list[tuple[StoredGame, Step, dict[str, Any]]], all_marks: int,
     excesses = []
     for stored, step, row in marks:
         best = next(code for code in step.legal if stored.notation.action(step.before, code).name == row["best"])
-        judge = Judge.of(stored.match, None, None, seed)
-        check = measured(judge, step, best, step.taken, range(10 * row["n"]))
+        analyser = Analyser.of(stored.match, None, None, seed)
+        check = measured(analyser, step, best, step.taken, range(10 * row["n"]))
         failed += check.interval()[0] <= MARGIN_PP
         covered += row["low"] <= check.value <= row["high"]
         excesses.append(row["loss_pp"] - check.value)
-        others = replace(judge, match=judge.match.with_bots(OTHER_BOTS))
+        others = replace(analyser, match=analyser.match.with_bots(OTHER_BOTS))
         agreed += measured(others, step, best, step.taken, range(OTHER_PLAYOUTS)).value > 0
     click.echo(f"Of {all_marks} marks, {len(marks)} were checked. Failed: {share(failed, len(marks))}.")
     click.echo(f"  Within the interval shown: {share(covered, len(marks))}. Shown less checked: {mean(excesses)} PP.")

@@ -2,7 +2,7 @@
 
 python scripts/run.py balance          any kanbansim command, with its options
 python scripts/run.py test             the tests, with any pytest options
-python scripts/run.py lint             ruff and mypy
+python scripts/run.py lint             ruff, mypy and import-linter
 python scripts/run.py benchmark        scripts/benchmark.py
 """
 
@@ -17,10 +17,15 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+_LINT_IMPORTS = ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()", "--no-cache"]
+
 # Each task's extras, and its commands.
 TASKS = {
     "test": ("dev", [["-m", "pytest"]]),
-    "lint": ("dev", [["-m", "ruff", "check", "."], ["-m", "ruff", "format", "--check", "."], ["-m", "mypy"]]),
+    "lint": (
+        "dev",
+        [["-m", "ruff", "check", "."], ["-m", "ruff", "format", "--check", "."], ["-m", "mypy"], _LINT_IMPORTS],
+    ),
     "benchmark": ("benchmark", [["scripts/benchmark.py"]]),
 }
 

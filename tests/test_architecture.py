@@ -1,40 +1,21 @@
+import graphlib
 import subprocess
 import sys
 import tomllib
+
+import grimp
+from importlinter.cli import lint_imports
 
 import kanbansim
 from kanbansim.compiler.sources import imports_in, module_name
 from tests.conftest import ROOT
 
-LAYERS = [
-    "version",
-    "errors",
-    "paths",
-    "compiler",
-    "rules",
-    "engine",
-    "bots",
-    "botkit",
-    "notation",
-    "simulation",
-    "storage",
-    "stats",
-    "training",
-    "studies",
-    "reports",
-    "api",
-    "cli",
-]
 SOURCES = sorted((ROOT / "kanbansim").rglob("*.py"))
 
 
 def imports_of(path):
     package = module_name(path.with_name("__init__.py"))
     return set(imports_in(path.read_bytes(), package, in_functions=True))
-
-
-def layer_of(module):
-    return module.split(".")[1] if module.startswith("kanbansim.") else None
 
 
 def test_every_way_of_writing_an_import_is_seen():
@@ -55,13 +36,21 @@ finally:
     assert set(imports_in(text, "top.inner", in_functions=True)) == at_import | {"k"}
 
 
-def test_a_layer_imports_only_from_those_before_it():
-    backwards = []
-    for path in SOURCES:
-        if (layer := layer_of(module_name(path))) not in (None, "__main__"):
-            allowed = [None, *LAYERS[: LAYERS.index(layer) + 1]]
-            backwards += [(path.name, other) for other in imports_of(path) if layer_of(other) not in allowed]
-    assert not backwards
+def test_the_layers_hold():
+    assert lint_imports(config_filename=str(ROOT / "pyproject.toml"), no_cache=True) == 0
+
+
+def test_no_files_import_each_other():
+    """import-linter takes a folder for one module, and so has to skip those that use their own subfolders."""
+    graph = grimp.build_graph("kanbansim", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) - {module} for module in graph.modules}
+    assert "kanbansim.bots.kinds" in imports["kanbansim.bots.loading"]
+    graphlib.TopologicalSorter(imports).prepare()
+
+
+def test_no_folder_hides_a_public_call():
+    """Importing `kanbansim.play.x` would put a module in the place of the function `kanbansim.play`."""
+    assert {path.stem for path in (ROOT / "kanbansim").iterdir()} & set(kanbansim.__all__) == {"botkit", "rules"}
 
 
 def test_only_the_compiler_imports_the_internals_of_numba_and_llvm():

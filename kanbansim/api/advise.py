@@ -1,19 +1,12 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from kanbansim.api.game import Game
 from kanbansim.api.results import Result
 from kanbansim.bots.loading import BotSpecs
-from kanbansim.engine.state import State
 from kanbansim.errors import BadInput
-from kanbansim.notation.actions import Notation
-from kanbansim.notation.position import position as position_of
-from kanbansim.notation.summary import waiting_for
 from kanbansim.paths import Location
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.simulation.workers import Workers
-from kanbansim.studies.advising import ranked_moves
-from kanbansim.studies.judging import Judge
 
 
 def advise(
@@ -36,23 +29,3 @@ def advise(
     elif rules is not None or set is not None:
         raise BadInput("a Game has its rules; to change them, give game.state in its place")
     return position.advise(games=games, bots=bots, seed=seed, workers=workers, scheduler=scheduler)
-
-
-def advice_on(
-    judge: Judge, state: State, legal: Sequence[int], assumed: Sequence[str], workers: int | None, scheduler: Any
-) -> Result:
-    with Workers(workers, scheduler) as pool:
-        moves = ranked_moves(judge, state, legal, pool)
-    notation, best = Notation(judge.match.rule_set, judge.match.rules), moves.rows[0]["action"]
-    as_data = {action.name: action.as_dict() for action in (notation.action(state, code) for code in legal)}
-    notes = [*(f"Assumed: {guess}" for guess in assumed), *judge.notes]
-    document = {
-        "seat": int(state.seat) + 1,
-        "best": best,
-        "rules": judge.match.rule_set.name,
-        **judge.settings,
-        "notes": notes,
-        "moves": [row | {"move": as_data[str(row["action"])]} for row in moves.records],
-    }
-    summary = f"{waiting_for(position_of(state, notation))}. The best move found is to {best}"
-    return Result(summary, document, {"moves": moves}, notes=notes)

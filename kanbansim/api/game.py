@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Self
 
-from kanbansim.api.kept_bots import bots_by_seat
-from kanbansim.api.replay import StoredGame
-from kanbansim.api.results import Result, as_frame
+from kanbansim.api.coaching import advice_result, review_result
+from kanbansim.api.results import Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import Seating, ask
@@ -23,16 +21,18 @@ from kanbansim.notation.actions import Action, Notation, place_spelling
 from kanbansim.notation.history import History, bytes_of, moves_of, state_from
 from kanbansim.notation.loading import load_position, naming, player_count, position_in, read_position, rules_in
 from kanbansim.notation.position import position, view_of
+from kanbansim.notation.steps import Step
 from kanbansim.notation.summary import board_summary, player_summary
 from kanbansim.paths import Location
 from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.rules.numbers import whole_number
-from kanbansim.simulation.forking import check_polars_works
+from kanbansim.simulation.bot_cache import bots_by_seat
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.stored import StoredRun
-from kanbansim.studies.judging import Judge
-from kanbansim.studies.ranking import ranked_by_wins
+from kanbansim.storage.stored_game import StoredGame
+from kanbansim.studies.coach.advice import advice_on
+from kanbansim.studies.coach.analyser import Analyser
 
 
 class Game:
@@ -110,6 +110,10 @@ class Game:
         """The whole position, hidden cards too, as in a JSON Lines replay."""
         return position(self._state, self._notation)
 
+    def steps(self) -> list[Step]:
+        """Everything that has happened since it was dealt or loaded, forced steps too."""
+        return self._history.steps(self._match.rules)
+
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """The position as a seat sees it; by default, the seat to act."""
         return view_of(self._state, self._seat_index(seat) + 1, self._notation)
@@ -180,25 +184,6 @@ class Game:
             play(state, rules, choices, ask, seating, Game._note_move, self)
         return self
 
-    def rank_actions(
-        self,
-        games: int = 1000,
-        bots: BotSpecs = "heuristic",
-        seed: int = 0,
-        workers: int | None = None,
-        pandas: bool = False,
-    ) -> Any:
-        """The legal actions, best first, each played out on the same `games` reshuffles of what the seat cannot see."""
-        from kanbansim.simulation.playouts import Playouts
-
-        self._check_not_over()
-        check_polars_works()
-        match = replace(self._match.with_bots(bots, fixed_seats=True), seed=whole_number("seed", seed, 0, MOST_SEED))
-        games = whole_number("games", games, 1, 100_000)
-        with Workers(workers) as pool:
-            samples = pool.play(Playouts(match, self._state, self._choices), 0, games)
-        return as_frame(ranked_by_wins([action.name for action in self.legal_actions()], samples), pandas)
-
     def advise(
         self,
         *,
@@ -209,11 +194,10 @@ class Game:
         scheduler: Any = None,
     ) -> Result:
         """The moves here, best first, as `kanbansim.advise` gives them."""
-        from kanbansim.api.advise import advice_on
-
         self._check_not_over()
-        judge, legal = Judge.of(self._match, bots, games, seed), [action.code for action in self.legal_actions()]
-        return advice_on(judge, self._state, legal, self.assumed, workers, scheduler)
+        analyser, legal = Analyser.of(self._match, bots, games, seed), [action.code for action in self.legal_actions()]
+        with Workers(workers, scheduler) as pool:
+            return advice_result(advice_on(analyser, self._state, legal, self.assumed, pool))
 
     def review(
         self,
@@ -227,10 +211,9 @@ class Game:
         scheduler: Any = None,
     ) -> Result:
         """What each decision so far cost, as `kanbansim.review` gives it. It writes a page only to `out`."""
-        from kanbansim.api.review import review_of
-
-        judge = Judge.of(self._match, bots, games, seed)
-        return review_of(judge, self._history.steps(self._match.rules), seat, out, workers, scheduler)
+        analyser = Analyser.of(self._match, bots, games, seed)
+        with Workers(workers, scheduler) as pool:
+            return review_result(analyser, self.steps(), seat, out, pool)
 
     def _note_move(self, state: State, rules: Rules, choices: Choices, action: int) -> bool:
         if choices.count > 1:

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from kanbansim.bots.settings import ConfiguredBot
 from kanbansim.compiler.records import blanks
-
-if TYPE_CHECKING:
-    from kanbansim.bots.loading import Bot
-    from kanbansim.rules.ruleset import RuleSet
+from kanbansim.rules.ruleset import RuleSet
 
 
 class Prepared(NamedTuple):
@@ -24,21 +22,25 @@ class Prepared(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    settings: tuple[str, ...]  # the fields of `Parameters` that it reads; setting any other is an error
-    cost: Callable[["Bot"], float]  # a game's rough time, as a multiple of one between heuristic bots
-    prepare: Callable[["Bot", int], Prepared]  # for a player count. It imports its code, so only what plays is loaded.
-    caution: Callable[["Bot", "RuleSet"], str] = lambda bot, rule_set: ""  # a reason to doubt its play of a rule set
+    settings: tuple[str, ...]  # the fields of `BotSettings` that it reads; setting any other is an error
+    cost: Callable[[ConfiguredBot], float]  # a game's rough time, as a multiple of one between heuristic bots
+    prepare: Callable[
+        [ConfiguredBot, int], Prepared
+    ]  # for a player count. It imports its code, so only what plays is loaded.
+    caution: Callable[[ConfiguredBot, RuleSet], str] = lambda bot, rule_set: (
+        ""
+    )  # a reason to doubt its play of a rule set
     can_be_tuned: bool = False
     can_chase: bool = False  # it ignores or chases an achievement when its `effort` says so
 
 
-def _random(bot: "Bot", players: int) -> Prepared:
+def _random(bot: ConfiguredBot, players: int) -> Prepared:
     from kanbansim.bots.uniform import NoMind, choose_random
 
     return Prepared(choose_random, blanks(NoMind, 1))
 
 
-def _heuristic(bot: "Bot", players: int) -> Prepared:
+def _heuristic(bot: ConfiguredBot, players: int) -> Prepared:
     from kanbansim.bots.heuristic.choosing import choose_heuristic
     from kanbansim.bots.heuristic.outlook import Mind
 
@@ -47,7 +49,7 @@ def _heuristic(bot: "Bot", players: int) -> Prepared:
     return Prepared(choose_heuristic, minds)
 
 
-def _expert(bot: "Bot", players: int) -> Prepared:
+def _expert(bot: ConfiguredBot, players: int) -> Prepared:
     from kanbansim.bots.expert.search import choose_expert, expert_minds
 
     minds = expert_minds(bot.parameters.budget, players)
@@ -55,19 +57,19 @@ def _expert(bot: "Bot", players: int) -> Prepared:
     return Prepared(choose_expert, minds)
 
 
-def _learned(bot: "Bot", players: int) -> Prepared:
+def _learned(bot: ConfiguredBot, players: int) -> Prepared:
     from kanbansim.bots.learned.seating import learned_minds
 
     return Prepared(*learned_minds(bot.name, bot.parameters, players))
 
 
-def _untrained(bot: "Bot", rule_set: "RuleSet") -> str:
+def _untrained(bot: ConfiguredBot, rule_set: RuleSet) -> str:
     new = bot.parameters.network and bot.parameters.network.about.reach.outside(rule_set)
     advice = "so it may play these rules badly. `kanbansim train` with the same rules and players teaches it."
     return f"The bot {bot.name} was not trained on {new}, {advice}" if new else ""
 
 
-def _function(bot: "Bot", players: int) -> Prepared:
+def _function(bot: ConfiguredBot, players: int) -> Prepared:
     from kanbansim.bots.user.guest import Guest, choose_guest
     from kanbansim.bots.user.printing import printing_to_stderr
 
@@ -76,7 +78,7 @@ def _function(bot: "Bot", players: int) -> Prepared:
     return Prepared(choose_guest, guest.minds, guest.failure, printing_to_stderr)
 
 
-def teach(mind: Any, bot: "Bot") -> None:
+def teach(mind: Any, bot: ConfiguredBot) -> None:
     """Give a heuristic's mind the bot's settings."""
     mind.early[:], mind.late[:] = bot.weight_array.T
     mind.noise = bot.parameters.noise

@@ -5,58 +5,40 @@ import re
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from kanbansim.bots import panel
-from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.bots.kinds import KINDS, Kind
+from kanbansim.bots.settings import MOST_NAME, BotSettings, ConfiguredBot, Weights
 from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import settled
 from kanbansim.rules.files import canonical, parse_value, read_toml
-from kanbansim.rules.limits import MAX_ACHIEVEMENTS, MAX_PLAYERS
-from kanbansim.rules.numbers import count_if_text
+from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.ruleset import ByPlayers, TomlTable, between, length
-from kanbansim.rules.terms import SOURCE_NAMES
+from kanbansim.rules.ruleset import ByPlayers
 
 if TYPE_CHECKING:
-    WeightName = str
-    SourceName = str
     KindName = str
 else:
-    WeightName, SourceName, KindName = Literal[WEIGHT_NAMES], Literal[SOURCE_NAMES], Literal[tuple(KINDS)]
+    KindName = Literal[tuple(KINDS)]
 
 PRESETS = Path(__file__).parent / "presets"
 _OPTIONS = re.compile(r"(:[\w.]+=[^:]+)+$")
 _FUNCTION = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
-MOST_WEIGHT = 100
-MOST_NAME = 200  # characters
 MOST_EXTENDS = 100  # files in one chain
 MOST_WRITTEN = 10_000  # characters of --bots
 STYLES = ("cars", "upgrades", "training", "meetings")
 
-_Number = Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT, allow_inf_nan=False)]
-_EarlyAndLate = Annotated[list[_Number], length(2, 2), BeforeValidator(lambda v: v if isinstance(v, list) else [v, v])]
-_Weights = dict[WeightName, _EarlyAndLate]
 
-
-class Parameters(TomlTable):
+class Parameters(BotSettings):
     """A bot as run.json stores it: resolved for one player count."""
 
-    name: Annotated[str, length(1, MOST_NAME)] = "bot"
     kind: KindName = "heuristic"
-    noise: Annotated[_Number, Field(ge=0)] = 0.0
-    effort: Annotated[list[Annotated[_Number, Field(ge=0)]], length(0, MAX_ACHIEVEMENTS)] = Field(default_factory=list)
-    budget: Annotated[int, between(0, 10_000_000), BeforeValidator(count_if_text)] = 0
-    favours: dict[SourceName, _Number] = Field(default_factory=dict)
-    weights: _Weights = Field(default_factory=dict)
-    network: Any = None  # a NetworkFile, once its name has been followed
 
 
 _NETWORKS = ("network", "solo_network")
@@ -66,7 +48,7 @@ _FOR_EVERY_KIND = ("name", "kind", "favours")
 class _BotFile(Parameters):
     extends: Any = None
     solo_network: Any = None
-    players: ByPlayers[_Weights] = Field(default_factory=dict)
+    players: ByPlayers[Weights] = Field(default_factory=dict)
 
 
 _ByCount = dict[int, Parameters]  # for each number of players
@@ -77,14 +59,9 @@ class _ChainTooLong(BadInput):
 
 
 @dataclass(frozen=True)
-class Bot:
+class Bot(ConfiguredBot):
     parameters: Parameters
-    function: UserFunction | None = field(default=None, repr=False)
     by_count: _ByCount = field(default_factory=dict, repr=False, compare=False)  # as its file stood when it was read
-
-    @property
-    def name(self) -> str:
-        return self.parameters.name
 
     @property
     def kind(self) -> Kind:
@@ -93,11 +70,6 @@ class Bot:
     @property
     def cost(self) -> float:
         return self.kind.cost(self)
-
-    @cached_property
-    def weight_array(self) -> Any:
-        """A row for each weight: early, then late."""
-        return np.array([self.parameters.weights.get(name, (0.0, 0.0)) for name in WEIGHT_NAMES])
 
     def at(self, players: int) -> "Bot":
         """With the weights that its file has for another player count."""
@@ -108,7 +80,7 @@ class Bot:
         return Bot(self.parameters.model_copy(update=changes), self.function, by_count)
 
     def stored(self) -> dict[str, Any]:
-        data = self.parameters.model_dump(exclude_defaults=True) | {"name": self.name, "kind": self.parameters.kind}
+        data = {"name": self.name, "kind": self.parameters.kind} | self.parameters.model_dump(exclude_defaults=True)
         if network := self.parameters.network:
             data["network"] = {"file": network.path.name, "sha256": network.sha256}
         return data | ({"function": self.function.stored()} if self.function else {})

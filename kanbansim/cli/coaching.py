@@ -49,21 +49,21 @@ def play(as_json: bool, **chosen: Any) -> None:
 @_judging
 def review(folder: str, as_json: bool, **chosen: Any) -> None:
     """Find the mistakes in a stored game, and what each cost."""
-    from kanbansim.api.review import Reviewed
-    from kanbansim.reports.review_tables import cost_phrase
+    from kanbansim.api.coaching import ReviewResult
+    from kanbansim.reports.review.tables import mistake_lines
 
     result = kanbansim.review(folder, **options.given(chosen))
     if as_json:
         print_json(result.document)
         return
-    assert isinstance(result, Reviewed)
+    assert isinstance(result, ReviewResult)
     print_texts(f"{result.summary}.", *result.notes, "", *result.losses)
     mistakes = result.document["mistakes"]
     for number, row in enumerate(mistakes[:_MISTAKES_SHOWN], 1):
-        when = f"day {row['day']}" if row["day"] else "setup"
-        click.echo(f"\n{number}. [{row['mark']}] Seat {row['seat']}, {when}, decision {row['decision']}")
-        for label, text in (("Played", row["action"]), ("Better", row["best"]), ("Cost", cost_phrase(row))):
-            print_text(f"   {label + ':':8}{text}", " " * 11)
+        heading, *lines = mistake_lines(row)
+        click.echo(f"\n{number}. {heading}")
+        for line in lines:
+            print_text(f"   {line}", " " * 11)
     click.echo(f"\nThe page has the other {len(mistakes) - _MISTAKES_SHOWN}." * (len(mistakes) > _MISTAKES_SHOWN))
     print_path("Review", result.path)
 

@@ -1,4 +1,4 @@
-"""Fitting a table into a terminal without ever breaking a figure.
+"""Fitting a table into a terminal without ever breaking a figure, which rich alone does when room is short.
 
 First words wrap, then each interval goes under its figure, and last the table is cut into several, one below another.
 """
@@ -72,16 +72,15 @@ def grids(table: Sequence[tuple[str, bool, Sequence[Cell]]], width: int) -> Iter
 
 
 def _grid(columns: Sequence[_Column], width: int) -> Grid:
-    widths, spare = [column.least for column in columns], max(0, width - _least(columns))
-    for wanted in ([column.unwrapped for column in columns], [cell_len(column.heading) for column in columns]):
-        for place in sorted(range(len(columns)), key=wanted.__getitem__):
-            more = min(spare, max(0, wanted[place] - widths[place]))
-            widths[place], spare = widths[place] + more, spare - more
-    total = sum(widths) + _GAP * (len(widths) - 1)
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, width=total)
-    for column, each in zip(columns, widths, strict=True):
+    """Rich shares out the room among the columns of words. It would wrap or crop a figure, so those get their width."""
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
+    is_roomy = sum(max(column.unwrapped, cell_len(column.heading)) + _GAP for column in columns) - _GAP <= width
+    for column in columns:
         grid.add_column(
-            Text(column.heading), justify="right" if column.is_number else "left", overflow="fold", width=each
+            Text(column.heading),
+            justify="right" if column.is_number else "left",
+            overflow="fold",
+            width=column.least if column.least >= column.unwrapped and not is_roomy else None,
         )
     for row in zip(*(map(column.text, column.cells) for column in columns), strict=True):
         grid.add_row(*row)

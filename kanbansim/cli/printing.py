@@ -70,9 +70,10 @@ def print_table(table: "Table", *only: str) -> None:
     ]
     click.echo()
     print_text(table.title)
-    for number, grid in enumerate(grids(shown, shutil.get_terminal_size().columns)):
+    width = shutil.get_terminal_size().columns
+    for number, grid in enumerate(grids(shown, width)):
         click.echo("\n" * bool(number), nl=False)
-        Console(width=grid.width).print(grid)
+        Console(width=width).print(grid)
 
 
 def print_findings(findings: Sequence["Row"]) -> None:

@@ -1,21 +1,43 @@
-"""Progress on stderr: a bar on a terminal, one changing line in a notebook, and an occasional line anywhere else."""
+"""Progress on stderr: a bar in a terminal or a notebook, and an occasional line anywhere else."""
 
+import io
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from functools import cache
+
+from tqdm import tqdm
 
 from kanbansim.compiler.cache import compile_listeners
 from kanbansim.errors import printable
 
-_SECONDS_BETWEEN_LINES = 10
-_SECONDS_BETWEEN_REDRAWS = 0.5
+SECONDS_BETWEEN_LINES = 10
+SECONDS_BETWEEN_REDRAWS = 0.2
+_PACE = "{n:,}/{total:,}, {rate_noinv_fmt}, {remaining} left{postfix}"
+
+
+class _Bar(tqdm):
+    """Without tqdm's own thread and its lock between processes, which would outlast our call in a user's program."""
+
+    monitor_interval = 0
+
+
+_Bar.set_lock(threading.RLock())
+
+
+class _Log(io.StringIO):
+    """tqdm only redraws one line, which a file would hold as one endless line."""
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            print(text.strip(), file=sys.stderr, flush=True)
+        return len(text)
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    _Bar.write(printable(message), file=sys.stderr)
+    sys.stderr.flush()
 
 
 @cache
@@ -31,57 +53,26 @@ def progress(
     label: str, total: int, done: int = 0, unit: str = "games", remark: Callable[[], str] = str
 ) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each further amount done. `remark` gives a few words to add."""
-    started = last_line = time.monotonic()
-    already = done
-
-    def status() -> str:
-        rate = (done - already) / max(time.monotonic() - started, 1e-9)
-        left = timedelta(seconds=round((total - done) / rate)) if rate else "?"
-        pace = f"{done:,}/{total:,} {unit}, {rate:,.{0 if rate >= 10 else 1}f} a second, {left} left"
-        return "; ".join(filter(None, (pace, remark())))
-
-    if type(sys.stderr).__module__.startswith("ipykernel."):  # a notebook, where rich's bar would need ipywidgets
-        width = 0
-
-        def redraw_line(amount: int) -> None:
-            nonlocal done, last_line, width
-            done += amount
-            if time.monotonic() - last_line >= _SECONDS_BETWEEN_REDRAWS:
-                last_line, line = time.monotonic(), printable(f"{label}: {status()}")
-                width = max(width, len(line))
-                print(f"\r{line:{width}}", end="", file=sys.stderr, flush=True)
-
-        try:
-            yield redraw_line
-        finally:
-            if width:
-                print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
-        return
-
-    if not sys.stderr.isatty():
-
-        def print_line(amount: int) -> None:
-            nonlocal done, last_line
-            done += amount
-            if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
-                last_line = time.monotonic()
-                say(f"{label}: {status()}")
-
-        yield print_line
-        return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn
-
-    columns = TextColumn("{task.description}", markup=False), BarColumn(None), TextColumn("{task.fields[status]}")
-    with Progress(
-        *columns, console=Console(stderr=True, force_jupyter=False), transient=True, redirect_stdout=False
+    is_watched = sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel.")
+    pause = SECONDS_BETWEEN_REDRAWS if is_watched else SECONDS_BETWEEN_LINES
+    with _Bar(
+        desc=printable(label),
+        total=total,
+        initial=done,
+        unit=f" {unit}",
+        bar_format=f"{{desc:.24}} |{{bar}}| {_PACE}" if is_watched else f"{{desc}}: {_PACE}",
+        file=sys.stderr if is_watched else _Log(),
+        dynamic_ncols=is_watched,
+        delay=pause,
+        mininterval=pause,
+        miniters=0,
+        smoothing=0,
+        position=0,
+        leave=False,
     ) as bar:
-        task = bar.add_task(printable(label)[:24], total=total, completed=done, status="")
 
-        def move_bar(amount: int) -> None:
-            nonlocal done
-            done += amount
-            bar.update(task, completed=done, status=status())
+        def advance(amount: int) -> None:
+            bar.set_postfix_str(remark(), refresh=False)
+            bar.update(amount)
 
-        yield move_bar
+        yield advance

@@ -59,6 +59,9 @@ class Series(Stored):
         )
         self.chunks[start:stop] = [chunk]
 
+    def chunks_with(self, games: range) -> list[Chunk]:
+        return [chunk for chunk in self.chunks if chunk.first < games.stop and games.start < chunk.stop]
+
     def missing(self) -> Iterator[range]:
         """The chunks still to play. A last one that is too short is played again whole."""
         stored = {(chunk.first, chunk.stop) for chunk in self.chunks}

@@ -155,7 +155,10 @@ class StoredRun:
 
         check_polars_works()
         self._series(MOVES)
-        return TracedTable(self, table, range(MOST_GAMES) if games is None else _checked_range(games), workers)
+        games = range(MOST_GAMES) if games is None else _checked_range(games)
+        for chunk in self.manifest.chunks_with(games):
+            self.verify(chunk, "games", "players", MOVES)
+        return TracedTable(self.path, self.manifest, self.rule_set, self.read, table, games, workers)
 
     def _scan_files(self, table: str) -> pl.LazyFrame:
         check_polars_works()
@@ -171,8 +174,6 @@ class StoredRun:
         """These tables a chunk at a time, which bounds the memory that an analysis takes."""
         for chunk in [self._series(table) for table in tables][0].chunks:  # noqa: RUF015 - each name is checked
             yield [self.read(chunk, table) for table in tables]
-
-    parts = chunks  # its released name
 
     def read(self, chunk: Chunk, table: str) -> pl.DataFrame:
         self.verify(chunk, table)

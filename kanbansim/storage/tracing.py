@@ -3,37 +3,42 @@
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import polars as pl
 from polars.io.plugins import register_io_source
 
 from kanbansim.engine.moves import WrongMoves
 from kanbansim.errors import BadInput
+from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import DAYS, MOVES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.timeline import Tapes, Timeline
 from kanbansim.simulation.workers import usable_cores
 from kanbansim.storage.chunks import Chunk
+from kanbansim.storage.manifest import Manifest
 
-if TYPE_CHECKING:
-    from kanbansim.storage.stored import StoredRun
-
-_BATCH_GAMES = {DAYS: 1000, MOVES: 200}  # some 50,000 and 100,000 rows
+BATCH_GAMES = {DAYS: 1000, MOVES: 200}  # some 50,000 and 100,000 rows
 _MOST_THREADS = 8  # more would wait for Python, and each holds a batch in memory
 
 
 class TracedTable:
-    def __init__(self, run: "StoredRun", table: str, games: range, workers: int | None = None) -> None:
-        manifest = run.manifest
-        self._run, self._table, self._games = run, table, games
+    def __init__(
+        self,
+        folder: Path,
+        manifest: Manifest,
+        rule_set: RuleSet,
+        read: Callable[[Chunk, str], pl.DataFrame],
+        table: str,
+        games: range,
+        workers: int | None,
+    ) -> None:
+        self._folder, self._manifest, self._read = folder, manifest, read
+        self._table, self._games, self._chunks = table, games, manifest.chunks_with(games)
         self._threads = min(workers or usable_cores(), _MOST_THREADS)
-        self._chunks = [chunk for chunk in manifest.chunks if chunk.first < games.stop and games.start < chunk.stop]
-        match = Match(run.rule_set, manifest.players, (), (), 1, manifest.seed)
-        timeline = Timeline(match, [[run.bot_names[bot] for bot in seating] for seating in manifest.seatings])
+        match = Match(rule_set, manifest.players, (), (), 1, manifest.seed)
+        timeline = Timeline(match, [[manifest.bots[bot]["name"] for bot in seating] for seating in manifest.seatings])
         self._rows = timeline.days if table == DAYS else timeline.moves
-        for chunk in self._chunks:
-            run.verify(chunk, "games", "players", MOVES)
         # One game now: an engine that has changed is found out, and any compiling is done where Ctrl-C can stop it.
         first = next(self._tapes(None), None)
         self.schema = self._traced(Tapes.none() if first is None else first[:1], None).schema
@@ -92,21 +97,21 @@ class TracedTable:
             )
             if len(chosen):
                 games = self._stored(chunk)[chosen["game"] - chunk.first]
-                for batch in games.iter_slices(_BATCH_GAMES[self._table]):
-                    yield Tapes.of(batch, self._run.player_count)
+                for batch in games.iter_slices(BATCH_GAMES[self._table]):
+                    yield Tapes.of(batch, self._manifest.players)
 
     def _stored(self, chunk: Chunk) -> pl.DataFrame:
-        run = self._run
-        scores = run.read(chunk, "players")["pp"].fill_null(0)
-        if len(scores) != chunk.games * run.player_count:
-            raise BadInput(f"{chunk.path(run.path, 'players')}: has other games than run.json says")
-        return run.read(chunk, "games").select(
+        players = self._manifest.players
+        scores = self._read(chunk, "players")["pp"].fill_null(0)
+        if len(scores) != chunk.games * players:
+            raise BadInput(f"{chunk.path(self._folder, 'players')}: has other games than run.json says")
+        return self._read(chunk, "games").select(
             "game",
             "deal",
             "days",
             "moves_hash",
-            moves=run.read(chunk, MOVES)["moves"],
-            pp=scores.reshape((chunk.games, run.player_count)),
+            moves=self._read(chunk, MOVES)["moves"],
+            pp=scores.reshape((chunk.games, players)),
         )
 
     def _traced(self, tapes: Tapes, only: Collection[str] | None) -> pl.DataFrame:
@@ -114,6 +119,6 @@ class TracedTable:
             return self._rows(tapes, only)
         except WrongMoves:
             raise BadInput(
-                f"{self._run.path}: its moves do not give the games that it stored: its run.json or the engine has "
-                f"changed since the run (made by kanbansim {self._run.manifest.versions['kanbansim']})"
+                f"{self._folder}: its moves do not give the games that it stored: its run.json or the engine has "
+                f"changed since the run (made by kanbansim {self._manifest.versions['kanbansim']})"
             ) from None

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from kanbansim.bots.loading import MOST_NAME
+from kanbansim.bots.settings import MOST_NAME
 from kanbansim.errors import BadInput
 
 _MOST_NAME_BYTES = 240  # most disks allow 255, and a checkpoint's name is longer than its bot's

@@ -8,7 +8,8 @@ import numpy as np
 from cmaes import SepCMA
 
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES, WEIGHT_SCALES
-from kanbansim.bots.loading import MOST_WEIGHT, Bot
+from kanbansim.bots.loading import Bot
+from kanbansim.bots.settings import MOST_WEIGHT
 from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.simulation.match import MOST_SEED, Match
 from kanbansim.simulation.tables import leads

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import kanbansim
-from kanbansim.bots.loading import MOST_EXTENDS, MOST_NAME, load_bot, load_bots, restore_bot
+from kanbansim.bots.loading import MOST_EXTENDS, load_bot, load_bots, restore_bot
+from kanbansim.bots.settings import MOST_NAME
 
 HUGE = "0x" + "f" * 20_000
 CAPPED = """

@@ -44,12 +44,12 @@ def test_a_json_lines_replay_can_be_followed_through_the_public_api(small_run):
     assert small_run.game(3, decision=100).state == decisions[100]["position"]
 
 
-def test_ranking_finds_a_planted_best_action():
+def test_advice_finds_a_planted_best_action():
     game = Game(set={"certification_track.0.3": {"pp": 40}})
-    ranked = game.rank_actions(games=150)
-    assert ranked["action"][0].startswith("take space 3")
-    assert ranked["low"][0] > ranked["high"][1]
-    assert ranked.equals(game.rank_actions(games=150, workers=1))
+    moves = game.advise(games=32, bots="heuristic").table()
+    assert moves["action"][0].startswith("take space 3")
+    assert set(moves["verdict"][1:]) == {"worse"}
+    assert moves.equals(game.advise(games=32, bots="heuristic", workers=1).table())
 
 
 def test_it_shows_as_text_and_in_a_notebook():

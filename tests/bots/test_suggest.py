@@ -6,6 +6,9 @@ import pytest
 
 from kanbansim import BadInput, Game
 from kanbansim.bots import loading
+from kanbansim.notation.actions import Notation
+from kanbansim.notation.position import position
+from kanbansim.simulation.match import Match
 
 
 def test_a_bot_is_read_once_for_many_moves(monkeypatch):
@@ -38,8 +41,8 @@ def test_the_history_leads_to_the_position_through_copies_reshuffles_and_pickles
     for number in range(40):
         game.apply(game.suggest())
         game = game.reshuffle(seed=number) if number % 10 == 0 else game
-    earlier = game.copy()
+    earlier, match = game.copy(), Match.of(2)
     game = pickle.loads(pickle.dumps(game.play_out()))
     for each in (game, earlier):
-        assert each._history.steps(each._match.rules)[-1].after.tobytes() == each._state.tobytes()
-    assert sum(step.is_decision for step in earlier._history.steps(earlier._match.rules)) == 40
+        assert position(each.steps()[-1].after, Notation(match.rule_set, match.rules)) == each.state
+    assert sum(step.is_decision for step in earlier.steps()) == 40

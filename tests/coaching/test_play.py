@@ -6,16 +6,20 @@ import json
 import random
 import re
 import sys
+from types import SimpleNamespace
 
+import pexpect
 import pytest
 
 import kanbansim
-from kanbansim.api.dialogue import Dialogue
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine.hidden import reshuffle
+from kanbansim.interactive.live_game import LiveGame
+from kanbansim.interactive.terminal.keyboard import moves_meant
+from kanbansim.interactive.terminal.prompt import Prompt
+from kanbansim.notation.history import moves_of
 from kanbansim.simulation.match import Match
-from kanbansim.studies.advising import ranked_moves
-from kanbansim.studies.sitting import Sitting
+from kanbansim.studies.coach.advice import ranked_moves
 from tests.conftest import ROOT
 
 TABLE = ("--players", 2, "--bots", "heuristic", "--seed", 5, "--seat", 2)
@@ -56,15 +60,15 @@ def test_a_finished_game_is_an_ordinary_run_however_often_it_was_left_or_taken_b
 
 def test_the_bots_play_as_they_do_without_a_person():
     match = Match.of(3, "heuristic", 8)
-    expected, sitting = kanbansim.Game(3, 8).play_out("heuristic"), Sitting(match, 2)
-    for step in expected._history.steps(match.rules):
+    expected, game = kanbansim.Game(3, 8).play_out("heuristic"), LiveGame(match, 2)
+    for step in expected.steps():
         if step.is_decision and step.before.seat == 1:
-            sitting.move(sitting.legal[-1])
-            sitting.undo()
-            sitting.move(step.taken)
+            game.move(game.legal[-1])
+            game.undo()
+            game.move(step.taken)
         if step.before.day > 4:
             break
-    assert len(sitting.moves) > 60 and expected._history.stretches[0][1].startswith(sitting.moves)
+    assert len(game.moves) > 60 and moves_of(expected.steps()).startswith(game.moves)
 
 
 def test_an_unfinished_game_has_no_rows_but_replays_and_is_reviewed(play, cli):
@@ -90,6 +94,39 @@ def test_what_is_typed_is_understood_or_explained(play):
         assert saved(str(number))[0] == 1, typed
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("book", [1]),
+        ("motor body", [2]),
+        ("end", [3]),
+        *((slip, []) for slip in ("a", "with a", "\x1b[a", "^[[a", "\x1boa", "book\x1b[d", "body for motor", "no end")),
+    ],
+)
+def test_words_make_a_move_only_if_they_surely_name_it(typed, meant):
+    names = ["train to step 1 in Design with a Book", "recycle Motor for Body", "end turn"]
+    assert moves_meant(typed, {at: SimpleNamespace(name=name) for at, name in enumerate(names, 1)}) == meant
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
+def test_the_line_can_be_edited_and_up_recalls_no_move(tmp_path):
+    pytest.importorskip("readline")
+    command = ["-m", "kanbansim", "play", *map(str, TABLE), "--out", str(tmp_path)]
+    with pexpect.spawn(sys.executable, command, 300, encoding="utf-8") as child:
+
+        def answer(keys):
+            child.sendline(keys)
+            child.expect_exact("Your move (")
+            return child.before
+
+        child.expect_exact("Your move (")
+        assert "Take back your last move" in answer("hlp\x1b[D\x1b[De")
+        answer("1")
+        before = saved(tmp_path)
+        assert "Take back your last move" in answer("\x1b[A")
+        assert saved(tmp_path) == before
+
+
 def test_a_hint_names_a_move_by_its_number(play):
     result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
     assert re.search(r" 3\. take space 3 .*\n +the best found", result.out)
@@ -101,7 +138,7 @@ def test_a_hint_explains_a_cost_below_zero(play, monkeypatch):
         table.rows[-1]["loss_pp"] *= -1
         return table
 
-    monkeypatch.setattr("kanbansim.api.dialogue.ranked_moves", with_a_gain)
+    monkeypatch.setattr("kanbansim.interactive.terminal.prompt.ranked_moves", with_a_gain)
     result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
     said = " ".join(result.out.split())
     assert "costs -" in said and "may show a cost below 0" in said
@@ -150,25 +187,25 @@ def test_damaged_moves_and_runs_between_bots_are_refused(play, cli, tmp_path):
 )
 def test_every_screen_fits_offers_every_move_and_tells_no_secret(capsys, players, rules):
     name = "\x1b[31m" + "long " * 30
-    sitting = Sitting(Match.of(players, {"name": name, "kind": "random"}, 3, rules), players)
-    dialogue, luck, meetings = Dialogue(sitting, None, lambda: None), random.Random(1), 0
+    game = LiveGame(Match.of(players, {"name": name, "kind": "random"}, 3, rules), players)
+    prompt, luck, meetings = Prompt(game, None), random.Random(1), 0
 
     def screen():
-        dialogue._show()
+        prompt.show_game()
         return capsys.readouterr().out
 
-    while not sitting.over:
-        shown, state = screen(), sitting.state
+    while not game.over:
+        shown, state = screen(), game.state
         assert max(map(len, shown.splitlines())) <= 80 and "\x1b" not in shown
         numbers = re.findall(r"  (\d+)\. ", shown.rpartition("\n\n")[2])
-        assert sorted(map(int, numbers)) == list(range(1, len(sitting.legal) + 1))
+        assert sorted(map(int, numbers)) == list(range(1, len(game.legal) + 1))
         assert set(re.findall(r"Seat (\d): pick goal", shown)) <= {str(players)}
         meetings += "pick a goal for the next meeting\n" in shown
-        sitting.state = duplicate(state)
-        reshuffle(sitting.state, sitting.match.rules, players - 1, 7)
+        game.state = duplicate(state)
+        reshuffle(game.state, game.match.rules, players - 1, 7)
         assert screen() == shown
-        sitting.state = state
-        sitting.move(luck.choice(sitting.legal))
+        game.state = state
+        game.move(luck.choice(game.legal))
     assert max(map(len, screen().splitlines())) <= 80
     assert meetings or players == 1
 

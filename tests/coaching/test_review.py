@@ -13,9 +13,10 @@ import pytest
 import kanbansim
 from kanbansim import BadInput, Game
 from kanbansim.compiler.records import blanks
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.playouts import Sample
-from kanbansim.studies import reviewing
-from kanbansim.studies.judging import PLAYOUT_BOTS, Judge, Question
+from kanbansim.studies.coach import review
+from kanbansim.studies.coach.analyser import PLAYOUT_BOTS, Analyser, Decision
 
 # Not taking space 3 gives its 30 PP to the rival, which is nearly 60 PP of lead. Two days keep playouts short.
 GIFT = {"certification_track.0.3": {"pp": 30}, "end.last_day": 2}
@@ -96,7 +97,7 @@ def test_a_verdict_depends_only_on_what_the_seat_knew():
     assert costs[0].document["decisions"] == costs[1].document["decisions"]
 
 
-class Invented(Question):
+class Invented(Decision):
     """Playouts in which action 1 is better than action 0 by a known amount, with the spread of an early decision."""
 
     def screen(self, most, also=None):
@@ -104,7 +105,7 @@ class Invented(Question):
 
     def fresh(self, actions, numbers, play=None):
         samples = blanks(Sample, 2 * len(numbers)).reshape(-1, 2)
-        luck = np.random.default_rng([self.decision, numbers.start])
+        luck = np.random.default_rng([self.number, numbers.start])
         samples["lead"][:, 0] = luck.normal(self.network["pp"], 22, len(numbers))
         samples["win"][:, 1] = self.network["safer"]
         return samples
@@ -116,23 +117,21 @@ class Invented(Question):
     ids=["margin", "blunder", "safer"],
 )
 def test_a_mark_needs_a_sure_loss_of_pp_and_no_sure_gain_in_win_chance(pp, safer, least, most):
-    costs = [reviewing.cost_of(Invented(None, {"pp": pp, "safer": safer}, each), 0, 100, 800) for each in range(60)]
+    costs = [review.cost_of(Invented(None, {"pp": pp, "safer": safer}, each), 0, 100, 800) for each in range(60)]
     assert least <= np.mean([bool(cost.mark) for cost in costs]) <= most
     assert all(low <= pp <= high for low, high in (cost.interval for cost in costs))
 
 
 def test_the_playouts_that_choose_a_move_are_not_those_that_measure_it():
-    game, seen = Game(2, set=GIFT), []
-    question = Judge.of(game._match, None, 100_000, 0).question(
-        game._state, [each.code for each in game.legal_actions()]
-    )
-    actions = question.playouts.actions
+    first, seen = blundered().steps()[0], []
+    decision = Analyser.of(Match.of(2, "random", 3, None, GIFT), None, 100_000, 0).decision(first.before, first.legal)
+    actions = decision.playouts.actions
 
     def play(playouts, first, count):
         seen.append(range(first, first + count))
         return pickle.loads(pickle.dumps(playouts)).play(first, 2)
 
-    for each in (question, replace(question, decision=1)):
+    for each in (decision, replace(decision, number=1)):
         each.best_of({actions[0]: 1.0, actions[1]: 0.0}, 25_000, play)
         each.fresh(actions, range(300_000), play)
     seen.sort(key=lambda numbers: numbers.start)
@@ -152,7 +151,7 @@ def test_advice_puts_a_planted_move_first_and_sizes_the_others(cli, true_cost):
 
 
 def test_advice_that_the_fresh_playouts_overturn_is_measured_again(monkeypatch):
-    monkeypatch.setattr(Question, "best_of", lambda self, guesses, games, play: list(guesses)[-1])
+    monkeypatch.setattr(Decision, "best_of", lambda self, guesses, games, play: list(guesses)[-1])
     moves = Game(2, set=GIFT).advise(games=64).document["moves"]
     assert moves[0]["move"]["space"] == 3 and {row["verdict"] for row in moves[1:]} == {"worse"}
 

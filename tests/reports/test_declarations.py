@@ -1,7 +1,5 @@
 """A section or a measure is declared in one place, and every figure of a report is a measure."""
 
-import ast
-import graphlib
 import itertools
 import json
 import re
@@ -147,19 +145,6 @@ print(json.dumps([report_document(run, page)["decisions"], measure.of(run.analys
     assert measured == pytest.approx(truth) == next(row["mean"] for row in rows if row["final_goal"] == tile)
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.index('id="games"') < page.index('id="effort"') < page.index(f'title="decisions.{tile}.mean"')
-
-
-def test_statistics_studies_and_reports_have_no_import_cycle():
-    imports = {}
-    for folder in ("stats", "studies", "reports"):
-        for path in (ROOT / "kanbansim" / folder).rglob("*.py"):
-            nodes = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
-            modules = {
-                name for node in nodes for name in (node.module, *(f"{node.module}.{n.name}" for n in node.names))
-            }
-            imports[".".join(path.relative_to(ROOT).with_suffix("").parts)] = modules
-    assert "kanbansim.stats.measures.seats" in imports["kanbansim.reports.sections.seats"]
-    graphlib.TopologicalSorter(imports).prepare()
 
 
 def test_sums_give_the_same_digits_in_whatever_order_and_parts_the_rows_come():

@@ -183,7 +183,7 @@ def test_the_most_games_take_no_memory_before_they_are_played():
 
 def test_a_game_ranks_its_actions_on_a_count_in_any_form():
     game = kanbansim.Game(np.int8(2), seed=np.uint64(1))
-    assert game.rank_actions(games=np.float64(4), bots="random").equals(game.rank_actions(games=4, bots="random"))
+    assert game.advise(games=np.float64(32), bots="random").document == game.advise(games=32, bots="random").document
 
 
 def test_numpy_does_wherever_numbers_and_lists_do(cli):

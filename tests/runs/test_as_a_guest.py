@@ -75,13 +75,26 @@ def test_a_notebook_shows_progress_without_ipywidgets(monkeypatch, recwarn):
     cell = type("OutStream", (io.StringIO,), {"__module__": "ipykernel.iostream"})()
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     monkeypatch.setattr(sys, "stderr", cell)
-    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REDRAWS", 0)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_REDRAWS", 0)
     with progress.progress("Playing", 60) as advance:
         advance(20)
         advance(20)
-    _, first, second, cleared, _ = cell.getvalue().split("\r")
-    assert ("Playing: 20/60" in first, "Playing: 40/60" in second, cleared.strip()) == (True, True, "")
+    *_, first, second, cleared, _ = cell.getvalue().split("\r")
+    assert ("20/60" in first, "40/60" in second, cleared.strip()) == (True, True, "")
     assert not recwarn
+
+
+def test_a_log_gets_whole_lines_of_progress_and_no_thread_is_left(monkeypatch, capsys):
+    threads = set(threading.enumerate())
+    with progress.progress("Quick", 1) as advance:
+        advance(1)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
+    with progress.progress("\x1b[2J{bar}", 3000, 1000, remark=lambda: "140 PP") as advance:
+        advance(1000)
+    *_, last = lines = capsys.readouterr().err.splitlines()
+    assert last.startswith("\\x1b[2J{bar}: 2,000/3,000, ") and last.endswith("left, 140 PP")
+    assert all(line.isprintable() and "Quick" not in line for line in lines)
+    assert set(threading.enumerate()) <= threads
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has control groups")

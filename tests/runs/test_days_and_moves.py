@@ -9,6 +9,7 @@ import pytest
 
 import kanbansim
 from kanbansim.simulation.columns import TRACED
+from kanbansim.simulation.timeline import Timeline
 from kanbansim.storage import tracing, writing
 from tests.conftest import ROOT
 
@@ -92,7 +93,7 @@ def test_a_move_shows_what_it_cost_and_gained(chunked):
 
 @pytest.mark.parametrize("table", TRACED)
 def test_any_part_of_a_table_is_that_part_of_the_whole(chunked, table, monkeypatch):
-    monkeypatch.setitem(tracing._BATCH_GAMES, table, 7)
+    monkeypatch.setitem(tracing.BATCH_GAMES, table, 7)
     lazy, middle = chunked.scan(table), pl.col("game").is_between(20, 49)
     whole = lazy.collect()
     assert chunked.scan(table, games=range(20, 50)).collect().equals(whole.filter(middle))
@@ -105,33 +106,29 @@ def test_any_part_of_a_table_is_that_part_of_the_whole(chunked, table, monkeypat
 
 def test_a_reader_can_be_closed_by_one_of_its_own_threads(chunked, monkeypatch):
     """The garbage collector does that to one that polars has abandoned."""
-    readers, paused, closed = [], threading.Event(), Future()
-    batches, trace = tracing.TracedTable.batches, tracing.TracedTable._traced
+    paused, closed, days = threading.Event(), Future(), Timeline.days
 
-    def closing(table, tapes, only):
+    def closing(timeline, tapes, only):
         if tapes.numbers[0] == 7 and paused.wait(30):
             try:
-                closed.set_result(readers[0].close())
+                closed.set_result(reader.close())
             except RuntimeError as error:
                 closed.set_exception(error)
-        return trace(table, tapes, only)
+        return days(timeline, tapes, only)
 
-    def kept(table, *arguments):
-        table._threads = 2
-        readers.append(batches(table, *arguments))
-        return [next(readers[0])]
-
-    monkeypatch.setitem(tracing._BATCH_GAMES, "days", 7)
-    monkeypatch.setattr(tracing.TracedTable, "_traced", closing)
-    monkeypatch.setattr(tracing.TracedTable, "batches", kept)
-    chunked.scan("days").collect()
+    monkeypatch.setitem(tracing.BATCH_GAMES, "days", 7)
+    monkeypatch.setattr(Timeline, "days", closing)
+    reader = chunked.traced("days", workers=2).batches()
+    next(reader)
     paused.set()
     assert closed.result(30) is None
 
 
 def test_only_the_games_asked_for_are_played(chunked, monkeypatch):
-    lazy, traced, trace = chunked.scan("days"), [], tracing.TracedTable._traced
-    monkeypatch.setattr(tracing.TracedTable, "_traced", lambda *a: traced.extend(a[1].numbers) or trace(*a))
+    traced, days = [], Timeline.days
+    monkeypatch.setattr(Timeline, "days", lambda *arguments: traced.extend(arguments[1].numbers) or days(*arguments))
+    lazy = chunked.scan("days")
+    traced.clear()
     assert lazy.filter(game=31).collect()["game"].unique().to_list() == traced == [31]
 
 

@@ -9,10 +9,10 @@ from kanbansim.compiler.records import blanks
 from kanbansim.errors import BadInput
 
 if TYPE_CHECKING:
-    from kanbansim.bots.loading import Parameters
+    from kanbansim.bots.settings import BotSettings
 
 
-def learned_minds(name: str, parameters: "Parameters", players: int) -> tuple[Callable[..., int], Any]:
+def learned_minds(name: str, parameters: "BotSettings", players: int) -> tuple[Callable[..., int], Any]:
     if parameters.network is None:
         key = "solo_network" if players == 1 else "network"
         raise BadInput(f"the bot {name!r} has no {key}: name one in its file, or let the file extend `learned`")

@@ -7,10 +7,10 @@ from kanbansim.compiler.records import duplicate
 from kanbansim.engine import game as engine
 from kanbansim.engine.actions import Verb, verb_of
 from kanbansim.engine.state import State
+from kanbansim.interactive.terminal.layout import WIDTH, wrapped
 from kanbansim.notation.actions import Notation
 from kanbansim.notation.narration import lines_of
 from kanbansim.notation.steps import Step
-from kanbansim.reports.screen.layout import WIDTH, wrapped
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.terms import PART_NAMES, title
 

@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from kanbansim.engine.phases import in_turn
+from kanbansim.errors import BadInput
 from kanbansim.notation.steps import Step
+from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers, joined
 from kanbansim.stats.estimates import LEAST_DEALS, Estimate
-from kanbansim.studies.judging import MARGIN_PP, Judge, Question, gap
+from kanbansim.studies.coach.analyser import MARGIN_PP, Analyser, Decision, gap
 
 # Each mark with the least that it costs: in PP, or failing that, surely in win chance.
 MARKS = {"blunder": (5.0, 0.2), "mistake": (3.0, 0.1), "inaccuracy": (1.0, math.inf)}
@@ -74,7 +76,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Review:
-    judge: Judge
+    analyser: Analyser
     steps: Sequence[Step]
     seats: Sequence[int]
     verdicts: Sequence[Verdict]
@@ -98,53 +100,60 @@ class Review:
         return total / turns, (total - reach) / turns, (total + reach) / turns
 
 
-def reviewed(judge: Judge, steps: Sequence[Step], seats: Sequence[int], workers: Workers) -> Review:
+def seats_to_review(steps: Sequence[Step], players: int, seat: int | None) -> Sequence[int]:
+    seats = range(1, players + 1) if seat is None else [whole_number("--seat", seat, 1, players)]
+    if not any(step.is_decision and step.before.seat + 1 in seats for step in steps):
+        raise BadInput(f"{'nobody has' if seat is None else f'seat {seat} has not'} made a move to review yet")
+    return seats
+
+
+def reviewed(analyser: Analyser, steps: Sequence[Step], seats: Sequence[int], workers: Workers) -> Review:
     """A decision's verdict is the same whichever seats are asked for, and whatever the workers."""
     decisions = [step for step in steps if step.is_decision]
-    counts = np.bincount([step.before.seat for step in decisions], minlength=judge.match.players)
+    counts = np.bincount([step.before.seat for step in decisions], minlength=analyser.match.players)
     asked = {number: step for number, step in enumerate(decisions) if step.before.seat + 1 in seats}
     job = _Costing(
         [
-            (judge.question(step.before, step.legal, number), step.taken, int(counts[step.before.seat]))
+            (analyser.decision(step.before, step.legal, number), step.taken, int(counts[step.before.seat]))
             for number, step in asked.items()
         ],
-        judge.games,
+        analyser.games,
     )
     with progress("Reviewing", len(asked), unit="decisions") as advance:
         played = workers.play_batches(job, [range(len(asked))], advance)
         costs = [cost for _, batches in played for batch in batches for cost in batch]
     verdicts = [Verdict(number, step, cost) for (number, step), cost in zip(asked.items(), costs, strict=True)]
-    return Review(judge, steps, seats, verdicts)
+    return Review(analyser, steps, seats, verdicts)
 
 
 @dataclass(frozen=True)
 class _Costing:
     """A job whose games are decisions."""
 
-    decisions: list[tuple[Question, int, int]]  # each with the action taken, and the number of its seat's decisions
+    decisions: list[tuple[Decision, int, int]]  # each with the action taken, and the number of its seat's decisions
     games: int
     cost: float = math.inf  # so that a batch is one decision
 
     def play(self, first: int, count: int) -> list[Cost | None]:
         if not count:  # to compile
-            for question, taken, _ in self.decisions[:1]:
-                question.screen(1)
-                question.fresh([taken], range(0))
-        return [cost_of(*decision, self.games) for decision in self.decisions[first : first + count]]
+            for decision, taken, _ in self.decisions[:1]:
+                decision.screen(1)
+                decision.fresh([taken], range(0))
+        return [cost_of(*each, self.games) for each in self.decisions[first : first + count]]
 
 
-def cost_of(question: Question, taken: int, decisions: int, games: int) -> Cost | None:
+def cost_of(decision: Decision, taken: int, decisions: int, games: int) -> Cost | None:
     """A mark is corrected for all of its seat's `decisions`, and for the looks at its playouts."""
-    guesses = question.screen(_SCREENED, also=taken)
+    guesses = decision.screen(_SCREENED, also=taken)
     top = max(guesses.values())
     if top - guesses[taken] < _SUSPECT_PP:
         return None
     least = max(top - _CLOSE_PP, guesses[taken] + _SUSPECT_PP)
     contenders = dict([(action, guess) for action, guess in guesses.items() if guess >= least][:_CONTENDERS])
-    best = question.best_of(contenders, max(2, games // _TRIAL_SHARE))
+    best = decision.best_of(contenders, max(2, games // _TRIAL_SHARE))
     batches: list[Records] = []
     for look, part in enumerate(_LOOKS):
-        batches.append(question.fresh([best, taken], range(sum(map(len, batches)), games // part)))
+        batches.append(decision.fresh([best, taken], range(sum(map(len, batches)), games // part)))
         cost = _cost(best, joined(batches), decisions * _MARKING_LOOKS, look >= len(_LOOKS) - _MARKING_LOOKS)
         if cost.mark or _is_cleared(cost, games):
             break

@@ -11,9 +11,9 @@ from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.terms import title
 from kanbansim.stats.table import Plain, Table
-from kanbansim.studies.reviewing import RIVALS, Cost, Review, Verdict
-from kanbansim.studies.sequel import sequel
-from kanbansim.studies.turning_points import Passage, passages_of, turning_points
+from kanbansim.studies.coach.continuation import continuation
+from kanbansim.studies.coach.review import RIVALS, Cost, Review, Verdict
+from kanbansim.studies.coach.turning_points import Passage, passages_of, turning_points
 
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 _MOST_SOURCES = 3
@@ -51,7 +51,7 @@ def with_interval(value: float, low: float, high: float, unit: str = "", digits:
 class ReviewTables:
     def __init__(self, review: Review, names: Sequence[str] = ()) -> None:
         """`names` are the players', by seat."""
-        self.review, self.names, self.match = review, names, review.judge.match
+        self.review, self.names, self.match = review, names, review.analyser.match
         self.notation = Notation(self.match.rule_set, self.match.rules)
         self.passages = passages_of(review.steps, self.match.rules)
         self.turning_points = turning_points(self.passages, review.seats)
@@ -78,6 +78,11 @@ class ReviewTables:
             "turning_points": Table("Turning points", "", [self._turning_point(each) for each in self.turning_points]),
             "win_chances": Table("Win chances", "", chances),
         }
+
+    @property
+    def document(self) -> dict[str, Any]:
+        about = {"rules": self.match.rule_set.name, "over": self.is_over, **self.review.analyser.settings}
+        return about | {"notes": self.notes} | {name: table.records for name, table in self.tables.items()}
 
     def _player(self, seat: int) -> Record:
         review = self.review
@@ -112,7 +117,7 @@ class ReviewTables:
         return [
             self._decision(verdict)
             | {
-                "then": "; ".join(sequel(self.review.judge, self.notation, verdict.step.before, cost.best)),
+                "then": "; ".join(continuation(self.review.analyser, self.notation, verdict.step.before, cost.best)),
                 "gain_from": _gain_from(cost),
             }
             for verdict in self.review.mistakes
@@ -145,7 +150,7 @@ class ReviewTables:
     @property
     def notes(self) -> list[str]:
         unfinished = [] if self.is_over else ["The game is not over, so this is a review of its moves so far."]
-        return [*unfinished, *self.review.judge.notes]
+        return [*unfinished, *self.review.analyser.notes]
 
     @property
     def chances(self) -> Chances:
@@ -169,6 +174,20 @@ def cost_phrase(row: Mapping[str, Any]) -> str:
     pp = with_interval(row["loss_pp"], row["low"], row["high"], " PP")
     win, low, high = (100 * row[name] for name in ("loss_win", "loss_win_low", "loss_win_high"))
     return f"{pp} and {with_interval(win, low, high, ' points of win chance', 0)}"
+
+
+def in_brief(mistakes: Table) -> Table:
+    """For a notebook."""
+    shown = ("decision", "day", "seat", "mark", "action", "best")
+    rows = [{name: row[name] for name in shown} | {"cost": cost_phrase(row)} for row in mistakes.records]
+    return Table(mistakes.title, "", rows, headings={"action": "Played", "best": "Better"})
+
+
+def mistake_lines(row: Mapping[str, Any]) -> list[str]:
+    """For a terminal: a heading, and then what was played, what was better and what it cost."""
+    when = f"day {row['day']}" if row["day"] else "setup"
+    heading = f"[{row['mark']}] Seat {row['seat']}, {when}, decision {row['decision']}"
+    return [heading, f"Played: {row['action']}", f"Better: {row['best']}", f"Cost:   {cost_phrase(row)}"]
 
 
 def _gain_from(cost: Cost) -> str:

@@ -35,13 +35,13 @@ _APART = 10**6  # each decision has so many reshuffles to itself: the first for 
 
 
 @dataclass(frozen=True)
-class Judge:
+class Analyser:
     match: Match  # its first seating plays out, and its seed gives the reshuffles
     network: Bot  # the learned bot that screens
     games: int  # the most playouts of a move
 
     @classmethod
-    def of(cls, match: Match, bots: BotSpecs | None, games: int | None, seed: int) -> "Judge":
+    def of(cls, match: Match, bots: BotSpecs | None, games: int | None, seed: int) -> "Analyser":
         games = whole_number("--games", GAMES if games is None else games, LEAST_GAMES, MOST_GAMES)
         seated = match.with_bots(PLAYOUT_BOTS if bots is None else bots, fixed_seats=True)
         if seated.members:
@@ -66,20 +66,20 @@ class Judge:
         untrained = self.network.kind.caution(self.network, self.match.rule_set)
         return [*self.match.notes, *(self.match.cautions or filter(None, [untrained]))]
 
-    def question(self, state: State, legal: Sequence[int], decision: int = 0) -> "Question":
-        return Question(Playouts(self.match, state, choices_of(legal)), self.network, decision)
+    def decision(self, state: State, legal: Sequence[int], number: int = 0) -> "Decision":
+        return Decision(Playouts(self.match, state, choices_of(legal)), self.network, number)
 
 
 Play = Callable[[Playouts, int, int], Records]  # as `Workers.play`
 
 
 @dataclass(frozen=True)
-class Question:
-    """One decision."""
+class Decision:
+    """A position with a move to choose."""
 
     playouts: Playouts  # of all its legal actions
     network: Bot
-    decision: int
+    number: int  # in its game
 
     def screen(self, most: int, also: int | None = None) -> dict[int, float]:
         """The network's `most` likeliest actions and `also`, best first, with a guess at each one's worth in PP.
@@ -91,7 +91,7 @@ class Question:
         scores = ahead.scores(playouts.actions)
         unconsidered = (action for action in playouts.actions if action not in scores)
         actions = list(dict.fromkeys([*[*scores, *unconsidered][:most], *([] if also is None else [also])]))
-        worths = ahead.worths(actions, mix(playouts.match.seed, self.decision), _RESHUFFLES)
+        worths = ahead.worths(actions, mix(playouts.match.seed, self.number), _RESHUFFLES)
         alike: dict[bytes, float] = {}
         guesses = {
             action: alike.setdefault(
@@ -107,7 +107,7 @@ class Question:
         actions = list({guess: action for action, guess in reversed(guesses.items())}.values())[::-1]
         if len(actions) == 1:
             return actions[0]
-        leads = play(self.playouts.only(actions), (self.decision + 1) * _APART - games, games)["lead"]
+        leads = play(self.playouts.only(actions), (self.number + 1) * _APART - games, games)["lead"]
         gaps = leads - leads.mean(axis=1, keepdims=True)
         guessed = np.array([guesses[action] for action in actions])
         trust = _SCREEN_ERROR_PP**2 / (_SCREEN_ERROR_PP**2 + 2 * gaps.var(axis=0).mean() / games)
@@ -115,7 +115,7 @@ class Question:
 
     def fresh(self, actions: Sequence[int], numbers: range, play: Play = Playouts.play) -> Records:
         """Playouts that `best_of` never saw, with a row for each reshuffle and a column for each action."""
-        return play(self.playouts.only(actions), self.decision * _APART + numbers.start, len(numbers))
+        return play(self.playouts.only(actions), self.number * _APART + numbers.start, len(numbers))
 
 
 def mean(kind: Kind, values: NDArray[Any]) -> Estimate:

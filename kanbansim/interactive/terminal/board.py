@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from kanbansim.interactive.terminal.layout import grid, heading, labelled, stacked
 from kanbansim.notation.actions import design_name, place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.reports.screen.layout import grid, heading, labelled, stacked
 from kanbansim.rules.phrases import achievement_phrase, amount, count_phrase, gain_phrase, listing, pay_phrase
 from kanbansim.rules.ruleset import Gain, RuleSet, in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, title

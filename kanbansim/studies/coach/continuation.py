@@ -11,21 +11,21 @@ from kanbansim.engine.hidden import reshuffle
 from kanbansim.engine.phases import in_turn
 from kanbansim.engine.state import State
 from kanbansim.notation.actions import Notation
-from kanbansim.studies.judging import Judge
+from kanbansim.studies.coach.analyser import Analyser
 
 _RESHUFFLES = 6
 
 
-def sequel(judge: Judge, notation: Notation, state: State, action: int) -> list[str]:
+def continuation(analyser: Analyser, notation: Notation, state: State, action: int) -> list[str]:
     """The rest of the turn as the network would play it, as far as that is the same whatever is hidden."""
-    lines = [_rest_of_turn(judge, notation, state, action, key) for key in range(_RESHUFFLES)]
+    lines = [_rest_of_turn(analyser, notation, state, action, key) for key in range(_RESHUFFLES)]
     return [names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*lines, strict=False))]
 
 
-def _rest_of_turn(judge: Judge, notation: Notation, start: State, action: int, key: int) -> list[str]:
-    state, choices, rules, names = duplicate(start), blank(Choices), judge.match.rules, []
-    roster = Roster([judge.network.changed(noise=0.0, budget=0)], judge.match.players)
-    seating = roster.seating([0] * judge.match.players)
+def _rest_of_turn(analyser: Analyser, notation: Notation, start: State, action: int, key: int) -> list[str]:
+    state, choices, rules, names = duplicate(start), blank(Choices), analyser.match.rules, []
+    roster = Roster([analyser.network.changed(noise=0.0, budget=0)], analyser.match.players)
+    seating = roster.seating([0] * analyser.match.players)
     reshuffle(state, rules, start.seat, key)
     apply(state, rules, choices, action)
     while in_turn(start) and in_turn(state) and (state.day, state.seat) == (start.day, start.seat):

@@ -13,7 +13,7 @@ from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.simulation.win_chance import win_chances
 
 _MOST_POINTS, _LEAST_SWING = 5, 0.05
-_SEQUELS = {
+_AFTERWARDS = {
     Phase.SANDRA_WORKS: "Sandra's evaluation",
     Phase.COLLEAGUE_WORKS: "a colleague's work",
     Phase.FINAL_SCORING: "final scoring",
@@ -47,8 +47,10 @@ def passages_of(steps: Sequence[Step], rules: Rules) -> list[Passage]:
     passages, before = [], win_chances(steps[0].before, rules)
     for (_, name), group in groupby(zip(keys, steps, strict=True), lambda each: each[0]):
         own = [step for _, step in group]
-        sequels = dict.fromkeys(_SEQUELS[Phase(step.before.phase)] for step in own if step.before.phase in _SEQUELS)
-        passages.append(Passage(listing([name, *sequels]), own, before, win_chances(own[-1].after, rules)))
+        afterwards = dict.fromkeys(
+            _AFTERWARDS[Phase(step.before.phase)] for step in own if step.before.phase in _AFTERWARDS
+        )
+        passages.append(Passage(listing([name, *afterwards]), own, before, win_chances(own[-1].after, rules)))
         before = passages[-1].after
     return passages
 

@@ -16,7 +16,7 @@ from kanbansim.rules.terms import NONE
 from kanbansim.simulation.match import Match
 
 
-class Sitting:
+class LiveGame:
     def __init__(self, match: Match, seat: int, moves: bytes = b"") -> None:
         """The match has one seating. `seat` counts from 1, and `moves` are everyone's so far."""
         self.match, self.seat = match, seat

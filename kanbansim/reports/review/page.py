@@ -8,9 +8,9 @@ from kanbansim.notation.position import view_of
 from kanbansim.reports.board import board_css, board_html
 from kanbansim.reports.figures import COLOURS, GREY, GRID, Chart, label
 from kanbansim.reports.pages import write_page
-from kanbansim.reports.review_tables import Chances, ReviewTables, cost_phrase
+from kanbansim.reports.review.tables import Chances, ReviewTables, cost_phrase
 from kanbansim.reports.wording import number
-from kanbansim.studies.reviewing import MARKS
+from kanbansim.studies.coach.review import MARKS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,29 +1,30 @@
-"""The conversation of `play`: showing the game, reading what is typed, and doing it."""
+"""The prompt of `play`: showing the game, reading what is typed, and doing it."""
 
-import re
-import signal
-import sys
-from collections.abc import Callable, Iterable
+import shlex
+from collections.abc import Iterable
 
 from kanbansim.engine.phases import in_gain, in_meeting, in_turn
-from kanbansim.errors import clipped
-from kanbansim.notation.actions import Action
+from kanbansim.errors import clipped, printable
+from kanbansim.interactive.live_game import LiveGame
+from kanbansim.interactive.saved_game import SavedGame
+from kanbansim.interactive.terminal.board import TextBoard
+from kanbansim.interactive.terminal.keyboard import moves_meant, read_line
+from kanbansim.interactive.terminal.layout import heading, wrapped
+from kanbansim.interactive.terminal.moves import Menu, news
 from kanbansim.notation.narration import result_lines
 from kanbansim.notation.position import view_of
 from kanbansim.notation.summary import waiting_for
-from kanbansim.reports.screen.board import TextBoard
-from kanbansim.reports.screen.layout import heading, wrapped
-from kanbansim.reports.screen.moves import Menu, news
+from kanbansim.paths import shortened
 from kanbansim.rules.phrases import listing
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.table import estimate_in
-from kanbansim.studies.advising import BELOW_ZERO, ranked_moves
-from kanbansim.studies.judging import Judge
-from kanbansim.studies.sitting import Sitting
+from kanbansim.studies.coach.advice import BELOW_ZERO, ranked_moves
+from kanbansim.studies.coach.analyser import Analyser
 
 _HINT_MOVES, _HINT_GAMES = 4, 200
 _TO_YOU = {"is": "are", "has": "have", "their": "your"}
 _SHORT = {"h": "hint", "u": "undo", "b": "board", "?": "help", "q": "quit", "exit": "quit"}
+_RECALLED = ("hint", "h", "board", "b", "help", "?")  # by the Up key. They change nothing in the game.
 _HELP = {
     "3": "Make move 3. You can also type words from a move, such as: end turn",
     "hint": "The likeliest good moves, with what each would cost against the best.",
@@ -37,25 +38,24 @@ def show(lines: Iterable[str]) -> None:
     print("\n".join(lines), flush=True)
 
 
-class Dialogue:
-    def __init__(self, sitting: Sitting, workers: Workers, save: Callable[[], None]) -> None:
-        self._sitting, self._workers, self._save = sitting, workers, save
-        self._commands = {"hint": self._hint, "undo": self._undo, "board": self._show, "help": self._help}
+def say_where_it_is_saved(game: SavedGame) -> None:
+    where = printable(shlex.quote(shortened(game.folder)))
+    following = f"review {where} 0 --seat {game.seat}" if game.over else f"play --resume --out {where}"
+    show([f"The game is saved. To {'see what you could have done better' if game.over else 'go on'}:"])
+    show([f"  kanbansim {following}"])
+
+
+class Prompt:
+    def __init__(self, game: LiveGame, workers: Workers) -> None:
+        self._game, self._workers = game, workers
+        self._commands = {"hint": self._hint, "undo": self._undo, "board": self.show_game, "help": self._help}
 
     def run(self) -> None:
         """Until the game is over, or the person leaves."""
-        sitting = self._sitting
-        if sys.platform != "win32":  # polars' handler of Ctrl-C would let the prompt go on waiting for Enter
-            signal.siginterrupt(signal.SIGINT, True)
-        self._save()
-        self._show()
-        while not sitting.over:
-            try:
-                typed = " ".join(input("Your move (a number, hint, undo, board, help or quit): ").lower().split())
-            except EOFError:
-                typed = "quit"
-            except UnicodeDecodeError:
-                typed = "help"
+        self._introduce()
+        self.show_game()
+        while not self._game.over:
+            typed = read_line("Your move (a number, hint, undo, board, help or quit): ", recalled=_RECALLED)
             print()
             typed = _SHORT.get(typed, typed)
             if typed == "quit":
@@ -65,57 +65,62 @@ class Dialogue:
             elif typed:
                 self._move(typed)
 
+    def _introduce(self) -> None:
+        game, match = self._game, self._game.match
+        rivals = [f"{name} in seat {at}" for at, name in enumerate(game.names, 1) if at != game.seat]
+        table = f"You have seat {game.seat}, against {listing(rivals)}." if rivals else "You play solo."
+        paragraphs = [f"{match.rule_set.name}, seed {match.seed}. {table}", *match.notes, *match.cautions]
+        show([*(line for paragraph in paragraphs for line in wrapped(paragraph)), ""])
+
     def _menu(self) -> Menu:
-        return Menu(self._sitting.state, self._sitting.legal, self._sitting.notation)
+        return Menu(self._game.state, self._game.legal, self._game.notation)
 
     def _move(self, typed: str) -> None:
         actions = self._menu().actions
-        meant = _meant(typed, actions)
+        meant = moves_meant(typed, actions)
         if len(meant) != 1:
             fault = f"could be move {listing(map(str, meant), 'or')}" if meant else "is not one of the moves"
             show(wrapped(f"{clipped(typed)!r} {fault}. Type a number from 1 to {len(actions)}, or help."))
             return
-        sitting, before = self._sitting, self._sitting.state
-        sitting.move(actions[meant[0]].code)
-        self._save()
-        now = sitting.state
+        game, before = self._game, self._game.state
+        game.move(actions[meant[0]].code)
+        now = game.state
         goes_on = now.day == before.day and any(at(before) and at(now) for at in (in_turn, in_meeting))
-        self._show(whole=not goes_on or in_gain(now))
+        self.show_game(whole=not goes_on or in_gain(now))
 
-    def _show(self, whole: bool = True) -> None:
+    def show_game(self, whole: bool = True) -> None:
         """Later in a turn or a meeting, only the part of the board that is in use."""
-        sitting = self._sitting
-        view = view_of(sitting.state, sitting.seat, sitting.notation)
-        board = TextBoard(view, sitting.match.rule_set, sitting.seat, sitting.names)
+        game = self._game
+        view = view_of(game.state, game.seat, game.notation)
+        board = TextBoard(view, game.match.rule_set, game.seat, game.names)
         if whole:
             show(board.shared())
         elif view["turn"]:
             show(line for name in view["turn"]["departments"] for line in board.department(name))
         else:
             show([*board.meeting_room(), *board.standings()])
-        if happened := list(news(sitting.news, sitting.notation, sitting.seat)):
+        if happened := list(news(game.news, game.notation, game.seat)):
             show([heading("What has just happened"), *happened])
-        if sitting.over:
-            result = result_lines(sitting.state, sitting.notation, sitting.names)
+        if game.over:
+            result = result_lines(game.state, game.notation, game.names)
             show(part for line in result for part in wrapped(line, "", "     ") or [""])
             return
-        task = waiting_for(view).removeprefix(f"Seat {sitting.seat} ")
+        task = waiting_for(view).removeprefix(f"Seat {game.seat} ")
         task = " ".join(_TO_YOU.get(word, word) for word in task.split())
         show([*board.own(), "", *wrapped(f"You {task}."), *self._menu().lines()])
 
     def _undo(self) -> None:
-        undone = self._sitting.undo()
+        undone = self._game.undo()
         if undone is None:
             show(["You have made no move to take back."])
             return
-        self._save()
-        self._show()
-        show(wrapped(f"Taken back: {self._sitting.notation.action(undone.before, undone.taken)}."))
+        self.show_game()
+        show(wrapped(f"Taken back: {self._game.notation.action(undone.before, undone.taken)}."))
 
     def _hint(self) -> None:
-        sitting, numbers = self._sitting, {action.name: number for number, action in self._menu().actions.items()}
-        judge = Judge.of(sitting.match, None, _HINT_GAMES, 0)
-        table = ranked_moves(judge, sitting.state, sitting.legal, self._workers, _HINT_MOVES)
+        game, numbers = self._game, {action.name: number for number, action in self._menu().actions.items()}
+        analyser = Analyser.of(game.match, None, _HINT_GAMES, 0)
+        table = ranked_moves(analyser, game.state, game.legal, self._workers, _HINT_MOVES)
         for row in table.rows:
             name, (cost, interval) = str(row["action"]), table.shown(row, "loss_pp")
             verdict = "the best found" if row["verdict"] == "best" else f"costs {cost} PP ({interval})"
@@ -126,17 +131,3 @@ class Dialogue:
 
     def _help(self) -> None:
         show(line for typed, meaning in _HELP.items() for line in wrapped(meaning, f"  {typed:7}"))
-
-
-def _meant(typed: str, actions: dict[int, Action]) -> list[int]:
-    """The moves that fit a number, a whole name, or some of a name's words."""
-    words, names = _words(typed), {number: _words(action.name) for number, action in actions.items()}
-    if not any(map(str.isalpha, typed)):
-        return [number for number in actions if str(number) == typed.strip("#.) ").lstrip("0")]
-    return [number for number in names if words == names[number]] or [
-        number for number in names if {*words} <= {*names[number]}
-    ]
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[\w&]+", text.lower())

@@ -1,0 +1,1 @@
+"""A person's game against bots, and its terminal. A folder named `play` would hide the call `kanbansim.play`."""

@@ -1,0 +1,53 @@
+"""Reading what a player types, so that no move is made that they did not mean."""
+
+import re
+import signal
+import sys
+from collections.abc import Container, Mapping
+
+from kanbansim.notation.actions import Action
+
+try:
+    import readline  # once it is imported, `input` edits the line with it
+except ImportError:  # as on Windows, whose console edits the line itself
+    readline = None  # type: ignore[assignment]
+
+_FILLERS = {"and", "for", "from", "into", "the", "then", "with"}  # with any word of one or two letters
+
+
+def read_line(prompt: str, recalled: Container[str]) -> str:
+    """In lower case. Only a line in `recalled` joins the history: a move's number names another move next time."""
+    if sys.platform != "win32":  # polars' handler of Ctrl-C would let the prompt go on waiting for Enter
+        signal.siginterrupt(signal.SIGINT, True)
+    earlier = readline.get_current_history_length() if readline else 0
+    try:
+        typed = " ".join(input(prompt).lower().split())
+    except EOFError:
+        return "quit"
+    except UnicodeDecodeError:
+        return "help"
+    if readline and typed not in recalled and readline.get_current_history_length() > earlier:
+        readline.remove_history_item(earlier)
+    return typed
+
+
+def moves_meant(typed: str, actions: Mapping[int, Action]) -> list[int]:
+    """The moves that fit a number, a whole name, or some of a name's words in their order."""
+    if not any(map(str.isalpha, typed)):
+        return [number for number in actions if str(number) == typed.strip("#.) ").lstrip("0")]
+    words, names = _words(typed), {number: _words(action.name) for number, action in actions.items()}
+    if whole := [number for number in names if words == names[number]]:
+        return whole
+    if not typed.isprintable() or all(len(word) < 3 or word in _FILLERS for word in words):
+        return []
+    return [number for number in names if _come_in_order(words, names[number])]
+
+
+def _come_in_order(words: list[str], name: list[str]) -> bool:
+    """Or "body for motor" would name the swap of a Motor for a Body."""
+    rest = iter(name)
+    return all(word in rest for word in words)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w&]+", text.lower())
