@@ -2,16 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+import tomlkit
+
+from kanbansim.errors import printable
 from kanbansim.rules.by_players import for_every_count
 from kanbansim.rules.confidence import confidence_of
 from kanbansim.rules.loading import load_rules, plain, printed_file
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.terms import FILTERS, GAIN_NAMES
 
-_LINE = 100
+_LINE, _COMMENT_LINE = 100, 118
+
+KeyPath = tuple[str, ...]
 
 
 def differences(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
@@ -51,7 +57,12 @@ def _is_gain(key: str) -> bool:
 def as_toml(rule_set: RuleSet, only_changes: bool = False) -> str:
     """A printed value carries its confidence as a comment."""
     data = changes(rule_set) if only_changes else _with_every_option(plain(rule_set))
-    return "\n".join(_table(data, _with_every_option(plain(load_rules())), ())).lstrip() + "\n"
+    printed = _with_every_option(plain(load_rules()))
+    return toml_text(
+        data,
+        lambda path, value: _is_section(path[-1], value, path[:-1]),
+        beside=lambda path, value: _remark(value, printed, path),
+    )
 
 
 def _with_every_option(data: dict[str, Any]) -> dict[str, Any]:
@@ -59,16 +70,34 @@ def _with_every_option(data: dict[str, Any]) -> dict[str, Any]:
     return {name: printed_file()[name] | each if isinstance(each, dict) else each for name, each in data.items()}
 
 
-def _table(data: dict[str, Any], printed: Any, path: tuple[str, ...]) -> Iterator[str]:
-    printed = _as_table(printed)
-    nested = {key: value for key, value in data.items() if _is_section(key, value, path)}
-    if path and len(nested) < len(data):
-        yield f"\n[{'.'.join(map(_key, path))}]"
-    for key, value in data.items():
-        if key not in nested:
-            yield (f"{_key(key)} = {toml_value(value, wrap=True)}{_remark(value, printed.get(key), (*path, key))}")
-    for key, value in nested.items():
-        yield from _table(value, printed.get(key), (*path, key))
+def toml_text(
+    data: Mapping[str, Any],
+    is_section: Callable[[KeyPath, Any], bool],
+    above: Mapping[KeyPath, Sequence[str]] = {},
+    beside: Callable[[KeyPath, Any], str] = lambda path, value: "",
+) -> str:
+    """A document with comments: paragraphs `above` a value or atop a table, and a few words `beside` a value."""
+
+    def filled(table: Any, entries: Mapping[str, Any], path: KeyPath) -> Any:
+        sections = {key: value for key, value in entries.items() if is_section((*path, key), value)}
+        _add_comments(table, above.get(path, ()))
+        for key, value in entries.items():
+            if key not in sections:
+                _add_comments(table, above.get((*path, key), ()))
+                item, remark = tomlkit.value(toml_value(value, wrap=True)), beside((*path, key), value)
+                item.trivia.comment_ws, item.trivia.comment = ("  ", f"# {remark}") if remark else ("", "")
+                table.add(key, item)
+        for key, value in sections.items():
+            table.add(key, filled(tomlkit.table(), value, (*path, key)))
+        return table
+
+    return tomlkit.dumps(filled(tomlkit.document(), data, ()))
+
+
+def _add_comments(table: Any, paragraphs: Sequence[str]) -> None:
+    for paragraph in paragraphs:
+        for line in textwrap.wrap(printable(paragraph), _COMMENT_LINE, subsequent_indent="  "):
+            table.add(tomlkit.comment(line))
 
 
 def _is_section(key: str, value: Any, path: tuple[str, ...]) -> bool:
@@ -86,8 +115,10 @@ def _level(path: tuple[str, ...]) -> str:
 def _remark(value: Any, printed: Any, path: tuple[str, ...]) -> str:
     if path == ("name",):
         return ""
+    for key in path:
+        printed = _as_table(printed).get(key)
     inner = (*path, next(iter(value))) if isinstance(value, dict) and value else path
-    return f"  # {_level(inner) if value == printed else 'new' if printed is None else 'changed'}"
+    return _level(inner) if value == printed else "new" if printed is None else "changed"
 
 
 def _key(key: str) -> str:
@@ -95,6 +126,7 @@ def _key(key: str) -> str:
 
 
 def toml_value(value: Any, wrap: bool = False) -> str:
+    """tomlkit would leave some characters that steer a terminal in a string as they are."""
     if isinstance(value, dict):
         return (
             f"{{ {', '.join(f'{_key(key)} = {toml_value(inner)}' for key, inner in value.items())} }}"

@@ -3,7 +3,7 @@
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.bots.loading import Bot
 from kanbansim.rules.limits import MAX_PLAYERS
-from kanbansim.rules.showing import toml_value
+from kanbansim.rules.showing import toml_text
 
 
 def bot_file(tuned: Bot, start: Bot, players: int, remark: str) -> str:
@@ -15,10 +15,13 @@ def bot_file(tuned: Bot, start: Bot, players: int, remark: str) -> str:
         if count == players or (players == MAX_PLAYERS and weights[count] == weights[players])
     ]
     weights |= dict.fromkeys(changed, tuned.parameters.weights)
-    settings = tuned.stored()
-    lines = [f"# {remark}", *(f"{key} = {toml_value(value)}" for key, value in settings.items() if key != "weights")]
-    for count in sorted(weights, reverse=True):
-        if count == MAX_PLAYERS or weights[count] != weights[MAX_PLAYERS]:
-            lines += ["", "[weights]  # each as [early, late]" if count == MAX_PLAYERS else f"[players.{count}]"]
-            lines += [f"{name} = {toml_value(weights[count].get(name, [0.0, 0.0]))}" for name in WEIGHT_NAMES]
-    return "\n".join(lines) + "\n"
+    tables = {
+        count: {name: weights[count].get(name, [0.0, 0.0]) for name in WEIGHT_NAMES}
+        for count in sorted(weights, reverse=True)
+        if count == MAX_PLAYERS or weights[count] != weights[MAX_PLAYERS]
+    }
+    data = tuned.stored() | {"weights": tables.pop(MAX_PLAYERS)}
+    if tables:
+        data["players"] = {str(count): table for count, table in tables.items()}
+    comments = {(): [remark], ("weights",): ["Each is [early, late]."]}
+    return toml_text(data, lambda path, value: path[0] in ("weights", "players") and isinstance(value, dict), comments)
