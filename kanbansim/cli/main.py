@@ -87,7 +87,8 @@ class _Piped(io.FileIO):
             return len(data)
 
 
-def _prepared(stream: TextIO) -> TextIO:
+def for_any_reader(stream: TextIO) -> TextIO:
+    """The stream, made safe for a console that lacks some characters, or a pipe that closes early."""
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     if stream.isatty():
@@ -103,7 +104,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.pop("MPLBACKEND", None)  # no command opens a window, and an unknown one would be an error
     warnings.formatwarning = lambda message, *_, **__: f"kanbansim: warning: {printable(str(message))}\n"
-    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
+    sys.stdout, sys.stderr = for_any_reader(sys.stdout), for_any_reader(sys.stderr)
     if sys.stdout and sys.stderr and not sys.stdout.isatty():
         os.dup2(2, 1)  # results have a copy of their own, so not even a bot's C library or child process can spoil them
     status = run(sys.argv[1:])

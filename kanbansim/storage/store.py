@@ -4,7 +4,7 @@ import errno
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -69,6 +69,21 @@ def check_holds_no_way_out(folder: Path) -> None:
         for path in (Path(parent, name) for name in (*folders, _LOCK)):
             if path.is_symlink():
                 raise BadInput(f"{path}: is a link, and a run is written only inside its own folder")
+
+
+@contextmanager
+def reserved(folder: Path | None) -> Iterator[None]:
+    """Make the folder before a slow start, so that a stop during that can be resumed. An error takes it away again."""
+    new = [each for each in (folder, *folder.parents) if not each.exists()] if folder else []
+    if new:
+        make_folder(new[0])
+    try:
+        yield
+    except Exception:
+        with suppress(OSError):  # another run has been put there meanwhile
+            for each in new:
+                each.rmdir()
+        raise
 
 
 @contextmanager

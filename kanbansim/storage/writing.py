@@ -172,8 +172,9 @@ def open_run(
             if not out.exists():  # an empty folder is what a stop at the very start leaves
                 check_resume(out, "run", False, resume)
         store.check_holds_no_way_out(out)
-    manifest = _describe(match, games)  # a bot that cannot be compiled should leave no folder behind
-    _ = workers.count  # nor should a cluster that never gets a worker
+    with store.reserved(out):
+        manifest = _describe(match, games)  # a bot that cannot be compiled should leave no folder behind
+        _ = workers.count  # nor should a cluster that never gets a worker
     folder = out or store.fresh_folder(settled(store.RUNS))
     with store.locked(folder):
         if resume and store.holds_run(folder):

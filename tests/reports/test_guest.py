@@ -75,7 +75,7 @@ class Console(io.BytesIO):
 @pytest.mark.parametrize("encoding", ["ascii", "cp437", "cp1252"])
 def test_figures_stay_readable_on_a_console_that_is_not_utf_8(cli, blank_figures, monkeypatch, encoding):
     Path("suite.toml").write_text(SUITE)
-    console = main._prepared(io.TextIOWrapper(Console(), encoding))
+    console = main.for_any_reader(io.TextIOWrapper(Console(), encoding))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", console)
         main.run(["check", "suite.toml", "--update"])

@@ -5,11 +5,13 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import kanbansim
 from kanbansim import BadInput
+from kanbansim.simulation.match import Recording
 from kanbansim.storage.envelope import Envelope
 from kanbansim.storage.files import write_file
 
@@ -54,9 +56,12 @@ def test_resuming_what_was_never_begun_is_refused(cli, command):
     assert not list(Path().iterdir())
 
 
-def test_a_run_that_was_stopped_at_its_very_start_resumes(cli):
-    Path("run").mkdir()
-    assert cli("simulate", *QUICK, "--games", 2, "--resume", "--out", "run").status == 0
+@pytest.mark.parametrize(("stop", "status"), [(KeyboardInterrupt, 0), (BadInput("a bad bot"), 2)])
+def test_a_stop_while_compiling_can_be_resumed_and_an_error_leaves_nothing(cli, stop, status):
+    command = ("simulate", *QUICK, "--games", 2, "--out", "new/run")
+    with mock.patch.object(Recording, "play", side_effect=stop):
+        assert cli(*command).status != 0
+    assert (cli(*command, "--resume").status, Path("new").exists()) == (status, not status)
 
 
 def test_only_the_command_that_made_a_page_replaces_it(cli):
