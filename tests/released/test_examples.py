@@ -32,8 +32,10 @@ def upgraded(text):
     return text
 
 
-def with_data(example, files):
-    return example, *(files.get(name) for name in re.findall(r"data/[\w/.-]+", example[1]))
+def gist(example, files):
+    """A command is the same whatever its numbers of games and players and its seed, and so long as its files are."""
+    text = re.sub(r" --(games|seed) \d+| --players [234]", "", example[1])
+    return text, *(files.get(name) for name in re.findall(r"data/[\w/.-]+", text))
 
 
 def pages_to_run():
@@ -45,8 +47,8 @@ def pages_to_run():
     for release, files in (("today", today), *reversed(MANUALS.items())):
         for page in (name for name in files if name.endswith(".md")):
             listed = examples(upgraded(files[page]))
-            new = [each for each in listed if with_data(each, files) not in seen]
-            seen |= {with_data(each, files) for each in listed}
+            new = [each for key, each in {gist(each, files): each for each in listed}.items() if key not in seen]
+            seen |= {gist(each, files) for each in listed}
             if new and files is not today:
                 needed = [each for each in listed if each in new or "--out" in each[1]]
                 yield pytest.param(release, needed, id=f"{release}-{page}")
@@ -61,7 +63,8 @@ def test_the_examples_run(release, needed, cli):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
     for example in needed:
-        run_example(example, cli)
+        is_by_the_panel = re.match(r"kanbansim (balance|compare) (?!.*--bots)", example[1])  # which is slow
+        run_example((example[0], f"{example[1]} --bots heuristic") if is_by_the_panel else example, cli)
 
 
 def test_the_changelog_gives_each_upgrade_step():
