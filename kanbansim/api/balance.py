@@ -11,13 +11,13 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.progress import say
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.writing import games_asked_for, open_run, with_own_bots
+from kanbansim.storage.writing import as_begun, games_asked_for, open_run
 from kanbansim.studies.balancing import Precision, check_reruns, duration, play_study, widths_of
 from kanbansim.studies.sizes import Sizes, margins_of
 from kanbansim.studies.study import plan_study
 
 DEFAULT_GAMES = 360_000  # of heuristic bots; slower bots play fewer
-PANEL_COST = 90_000  # in those games. It is less, since the experiments on the seats take as long again.
+PANEL_COST = 90_000  # in those games. It is less, since a panel's run has more experiments.
 _FIRST_LOOK = 24_000
 
 
@@ -49,7 +49,7 @@ def balance(
     out = None if out is None else settled(out)
     margins, widths = margins_of(margin), widths_of(precision)
     match = Match.judging(players, bots, seed, rules, set, fixed_seats)
-    match = with_own_bots(match, out) if resume and bots is None else match
+    match = as_begun(match, out, bots is not None) if resume else match
     usual = PANEL_COST if match.members else DEFAULT_GAMES
     default = math.ceil((_FIRST_LOOK if widths else usual) / max(1, match.cost))
     most = MOST_GAMES if games is None else whole_number("--games", games, 1, MOST_GAMES)

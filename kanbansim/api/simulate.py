@@ -7,7 +7,7 @@ from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.writing import games_asked_for, open_run, with_own_bots
+from kanbansim.storage.writing import as_begun, games_asked_for, open_run
 
 DEFAULT_GAMES = 10_000
 
@@ -35,7 +35,7 @@ def simulate(
     out = None if out is None else settled(out)
     games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
     match = Match.of(players, "heuristic" if bots is None else bots, seed, rules, set, fixed_seats)
-    match = with_own_bots(match, out) if resume and bots is None else match
+    match = as_begun(match, out, bots is not None) if resume else match
     with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
         writer.play(games)
     return Run(writer.folder)

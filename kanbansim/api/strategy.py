@@ -11,7 +11,7 @@ from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import MOST_GAMES, Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.writing import games_asked_for, open_run
+from kanbansim.storage.writing import as_begun, games_asked_for, open_run
 from kanbansim.studies.sizes import Sizes, margins_of
 from kanbansim.studies.strategy.experiments import plan
 from kanbansim.studies.study import scaled
@@ -23,7 +23,7 @@ _PANEL_COST = 3
 def strategy(
     games: int | None = None,
     players: int = 4,
-    bots: BotSpecs = panel.NAME,
+    bots: BotSpecs | None = None,
     seed: int = 0,
     rules: Variants = None,
     out: Location | None = None,
@@ -38,7 +38,8 @@ def strategy(
     """Play a run and the experiments of a player's guide, and write strategy.html and crib.html into its folder."""
     out = None if out is None else settled(out)
     margins_of(margin)  # refuse a bad one before any game is played
-    match = Match.of(players, bots, seed, rules, set, fixed_seats)
+    match = Match.of(players, panel.NAME if bots is None else bots, seed, rules, set, fixed_seats)
+    match = as_begun(match, out, bots is not None) if resume else match
     experiments = plan(match)
     default = math.ceil(DEFAULT_GAMES / max(1, match.cost / _PANEL_COST))
     most = int(MOST_GAMES / max(share for _, share in experiments.values()))

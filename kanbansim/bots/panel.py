@@ -1,18 +1,17 @@
-"""The panel: bots that take turns, a deal each, so that a figure describes the game and not one of them.
+"""The panel: different bots at one table, so that a figure describes the game and not the habits of one of them."""
 
-`Match.of(4, "panel")` gives deal d to member d % 6. `Match.members` lists them.
-"""
-
+import math
 import re
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import listing
 
 NAME = "panel"  # in --bots, and for all the members together in a table
 PANEL = tuple(f"learned-{number}" for number in range(1, 7))
-MOST_MEMBERS = 16
+OUTSIDERS = ("learned", "heuristic", "cars", "upgrades")  # no members: advice on seats must help at their table too
+MOST_MEMBERS = 64
 _WRITTEN = re.compile(rf"\s*{NAME}\s*(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _SETTING = re.compile(r"[\w.]+=")
 
@@ -37,15 +36,43 @@ def member_specs(spec: object, players: int) -> list[str]:
     return members
 
 
-def members_of(seatings: Sequence[Sequence[int]], games_a_deal: int) -> list[int]:
-    """The numbers of the bots that take turns by deal, in their order; none if there is no panel."""
-    deals = [
-        {bot for seating in seatings[first : first + games_a_deal] for bot in seating}
-        for first in range(0, len(seatings), games_a_deal)
-    ]
-    appearances = Counter(bot for bots in deals for bot in bots)
-    own = [[bot for bot in bots if appearances[bot] == 1] for bots in deals]
-    return [bots[0] for bots in own] if len(own) > 1 and all(len(bots) == 1 for bots in own) else []
+@dataclass(frozen=True)
+class Panel:
+    """Who played each deal. Deal d is played by table d // deals_at_a_table % len(tables)."""
+
+    members: tuple[str, ...]
+    tables: tuple[tuple[int, ...], ...]  # the members at each, by their numbers
+    deals_at_a_table: int
+    seats: int  # that the panel has in a game
+
+    @classmethod
+    def of(cls, members: Sequence[str], seatings: Sequence[Sequence[int]], games_a_deal: int) -> "Panel | None":
+        """The members are the first of the bots that the seatings number."""
+        if not members:
+            return None
+        tables = [tuple(sorted({bot for bot in each if bot < len(members)})) for each in seatings[::games_a_deal]]
+        deals = math.gcd(len(tables), *(deal for deal, table in enumerate(tables) if table != tables[deal - 1]))
+        return cls(tuple(members), tuple(tables[::deals]), deals, sum(bot < len(members) for bot in seatings[0]))
+
+    @property
+    def is_copies(self) -> bool:
+        """Whether one member had all its seats in a game, as in the runs of release 7b72370."""
+        return len(self.tables[0]) == 1 < self.seats
+
+    @property
+    def cautions(self) -> list[str]:
+        if self.is_copies:
+            return [
+                "In these games each member of the panel played against copies of itself. Copies share their habits, "
+                "which can give a seat an edge that is gone among different bots. A new run seats them at mixed tables."
+            ]
+        if len(self.tables[0]) == len(self.members):
+            return [
+                f"All {len(self.members)} members of this panel are in every game. So the intervals of figures about "
+                "whole games, such as their length, cannot cover how the members differ. That takes more members than "
+                "seats."
+            ]
+        return []
 
 
 def as_one(names: Sequence[str], members: Sequence[str]) -> list[str]:

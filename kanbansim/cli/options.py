@@ -81,7 +81,7 @@ def metrics(meaning: str) -> Decorator:
 
 
 judging_bots = bots(
-    "Who plays: names, bot files or FILE.py:NAME. Default: panel, which is six learned bots that take turns. "
+    "Who plays: names, bot files or FILE.py:NAME. Default: panel, which is different learned bots at each table. "
     "In the solo game, heuristic."
 )
 rule_set = together(
@@ -106,6 +106,6 @@ margin = click.option(
     multiple=True,
     metavar="KIND=SIZE",
     help="The least difference that matters to you. Shares are in percentage points. "
-    "Default: win_share=1,pp=0.5,rate=2,days=0.25.",
+    "Default: win_share=2,pp=0.5,rate=2,days=0.25.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")

@@ -1,19 +1,20 @@
-"""The three questions of a report's first screen. Each gets one sentence, one small picture and what to do next."""
+"""The three questions of a report's first screen, each with a sentence, a picture and what to do; and one tip."""
 
+import math
 from collections.abc import Iterator
 
 from kanbansim.reports.finding import ORDER, Finding, in_words, to_narrow
 from kanbansim.reports.sections.awards import award_values
-from kanbansim.reports.sections.seats import confounding
+from kanbansim.reports.sections.seats import assigned_spaces, confounding, for_whom
 from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.reports.wording import house_rules, sentence
 from kanbansim.rules.phrases import listing
-from kanbansim.stats.estimates import Estimate, Margins, side_of
+from kanbansim.stats.estimates import LEAST_DEALS, Estimate, Margins, side_of
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures import final_goals, gains
 from kanbansim.stats.measures.seats import of_seat
 from kanbansim.stats.panel import agreeing, is_mostly_disagreement
-from kanbansim.stats.seat_verdict import SeatVerdict, judge_bonus, judge_seats, present_bonus, seat_bonus
+from kanbansim.stats.seat_verdict import Outcome, SeatVerdict, advise_on_seats, judge_seats, present_bonus
 from kanbansim.stats.table import estimate_in, phrase, rounded_up
 from kanbansim.stats.tile_verdicts import PAY_REASONS, are_tiles_balanced, judge_tiles, pay_tolerance
 
@@ -55,7 +56,6 @@ def seats(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
         claim=f"seat {seat} is {in_words(share, *level, 'behind', 'about level', 'ahead')}",
         members_agree=agreeing(share, *level),
         second_opinion=of_seat(other, seat)["win_share"] if other else None,
-        rerun_measure=of_seat(evidence, seat)["win_share"].name,
         question="Are the seats fair?",
         next=_for_seats(evidence, judged, margins),
         sketch=Sketch("Each seat's share of the wins", bars, count, (par, "fair"), base=par),
@@ -70,41 +70,79 @@ def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
         f"its games, where {par * 100:.3g}% is fair"
     )
     ruled_out = f"an edge of over {rounded_up(judged.most_edge * 100)} points is ruled out"
-    unsettled = f"no seat stands out, and {ruled_out}, {_SMALLER}"
+    leaning = f"seat {seat} wins {'most' if share.value > par else 'least'}, at {phrase(share, evidence.players)}"
+    unsettled = f"no seat is measurably ahead or behind: {leaning}, and {ruled_out}."
     words = {
         "unbalanced": f"{is_off}.",
-        "inconclusive": f"{is_off}, {_MAY_BE_SMALL}" if judged.calls_for_bonus else unsettled,
+        "inconclusive": f"{is_off}, {_MAY_BE_SMALL}" if judged.surely_off[seat - 1] else unsettled,
         "balanced": f"the seats are level: {ruled_out}.",
     }[judged.verdict]
-    if evidence.is_panel:
-        return sentence(words)
-    return f"For the {listing(evidence.bots)} bot{'s' * (len(evidence.bots) > 1)}, {words}"
+    return sentence(words if evidence.is_mixed_panel else f"{for_whom(evidence)}, {words}")
 
 
 def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> str:
-    if not evidence.is_panel:
-        return "Change nothing on this alone, since it turns on how a bot opens. `--bots panel` judges the game."
-    bonus, share = seat_bonus(evidence, margins), judged.shares[judged.worst - 1]
-    if bonus == (present := present_bonus(evidence)):
-        return {
-            "balanced": "No change is needed.",
-            "inconclusive": _while_unsettled(share, judged.most_edge / margins.win_share),
-            "unbalanced": "These games do not show how many PP would level them. Try a `setup.seat_bonus` of your own.",
-        }[judged.verdict]
-    new, old = (listing(map(str, each)) for each in (bonus, present))
+    if not evidence.is_mixed_panel:
+        again = "A new run of `balance`" if evidence.is_panel else "`--bots panel`"
+        return f"Change nothing on this alone, since it turns on how a bot opens. {again} judges the game."
+    if judged.verdict == "balanced":
+        return "No change is needed."
+    if judged.verdict == "inconclusive":
+        return _while_unsettled(judged.shares[judged.worst - 1], judged.most_edge / margins.win_share)
+    advice, present = advise_on_seats(evidence, evidence, margins), present_bonus(evidence)
+    if not (trial := advice.trial):
+        if advice.outcome == Outcome.NOT_TRIED:
+            return "No starting PP have been tried yet. `balance --resume`, with this run's options, tries some."
+        return "These games do not show how many PP would level them. Try a `setup.seat_bonus` of your own."
+    new, old = (listing(map(str, each)) for each in (trial.bonus, present))
+    fresh = f"on fresh deals the seats then won {_range(trial.fresh)}"
+    outside = f"{_range(trial.outsiders_with)}, against {_range(trial.outsiders_without)} before"
+    if advice.outcome == Outcome.FAILS_ON_FRESH_DEALS:
+        return f"No starting PP are offered. Bonuses of {new} PP were tried, and did not help: {fresh}."
+    if advice.outcome == Outcome.FAILS_FOR_OUTSIDERS:
+        return (
+            f"No starting PP are offered. Bonuses of {new} PP suit the panel, but did not measurably help bots outside "
+            f"it, whose seats won {outside}."
+        )
     if not any(present):
-        advice = f"Give the seats, in order, {new} extra PP."
-    elif any(bonus):
-        advice = f"Change the seats' bonuses, in order, from {old} PP to {new} PP."
+        change = f"Give the seats, in order, {new} extra PP."
+    elif any(trial.bonus):
+        change = f"Change the seats' bonuses, in order, from {old} PP to {new} PP."
     else:
-        advice = f"Remove the seats' bonuses of {old} PP."
-    if not (checked := judge_bonus(evidence, margins)):
-        return f"{advice} That has not been tried yet, and `balance` would try it."
-    least, *_, most = sorted(each.value for each in checked.shares)
-    result = f"the seats then won {least:.1%} to {most:.1%}"
-    if checked.verdict == "unbalanced":
-        return f"{advice} That is not enough: on fresh deals {result}. Run `balance` again with it."
-    return f"{advice} On fresh deals {result}, level for {checked.members_level} of {len(evidence.members)} members."
+        change = f"Remove the seats' bonuses of {old} PP."
+    again = " That is not enough, so run `balance` again with it." * (trial.fresh.verdict == "unbalanced")
+    return f"{change} {sentence(fresh)}. For bots outside the panel they won {outside}.{again}"
+
+
+def _range(judged: SeatVerdict) -> str:
+    least, *_, most = sorted(share.value for share in judged.shares)
+    return f"{least:.1%} to {most:.1%}"
+
+
+def starting_spaces(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
+    """A tip for players. Who gets a space depends on how everyone picks, so it is no verdict on the seats."""
+    table = assigned_spaces(evidence, margins)
+    rows = sorted(table.rows, key=lambda row: estimate_in(row, "win_share").value)
+    if len(rows) < 2 or any(estimate_in(row, "win_share").deals < LEAST_DEALS for row in rows):
+        return
+    (worst, least), (best, most) = (
+        (f"space {row['space']} ({row['gain']})", estimate_in(row, "win_share")) for row in (rows[0], rows[-1])
+    )
+    is_sure = side_of(most - least, 0, 0, math.comb(len(rows), 2)) == "outside"  # any two might have been the ends
+    text = (
+        f"A tip for players: when the starting spaces are dealt out, {best} wins {phrase(most, table.tests)} of games, "
+        f"and {worst} wins {phrase(least, table.tests)}." + " That gap may be luck." * (not is_sure)
+    )
+    par = 1 / evidence.players
+    yield Finding(
+        "starting_spaces",
+        text,
+        most,
+        table.tests,
+        "measured",
+        margins.multiples(most, par),
+        claim=f"space {rows[-1]['space']} wins more than a fair share",
+        members_agree=agreeing(most, par, par),
+    )
 
 
 def tiles(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from kanbansim.reports.wording import house_rules, made_with, margins_phrase
 from kanbansim.rules.confidence import confidences
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.stats.estimates import Margins
-from kanbansim.stats.evidence import SECOND_OPINION
+from kanbansim.stats.evidence import BONUS_TRIALS, SECOND_OPINION
 from kanbansim.stats.experiments import SUBJECTS
 from kanbansim.stats.table import Cell
 from kanbansim.storage.stored import StoredRun
@@ -48,9 +48,9 @@ def balance_page(analysis: Analysis) -> Page:
 
 
 def left_out(run: StoredRun) -> str:
-    only_if = {"difficulty": run.player_count == 1, "assigned_spaces": run.member_names, "levelled_picks": False}
+    only_if = {"difficulty": run.player_count == 1, "assigned_spaces": run.member_names}
     missing = [text for name, text in SUBJECTS.items() if name not in run.manifest.experiments and only_if.get(name, 1)]
-    if not set(run.manifest.reruns) - {SECOND_OPINION}:
+    if all(name == SECOND_OPINION or name.startswith(BONUS_TRIALS) for name in run.manifest.reruns):
         missing.append("reruns with other bots, readings and player counts")
     return f"Left out: {listing(missing)}. `balance --thorough` adds them." if missing else ""
 

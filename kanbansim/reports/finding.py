@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kanbansim.reports.sketch import Sketch
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.evidence import SECOND_OPINION
-from kanbansim.stats.panel import is_mostly_disagreement, members_of
+from kanbansim.stats.panel import is_mostly_disagreement
 from kanbansim.stats.table import phrase
 
 ORDER = ("unbalanced", "inconclusive", "balanced")
@@ -23,15 +23,10 @@ class Finding:
     members_agree: int | None = None
     second_opinion: Estimate | None = None  # the hand-written bot's figure for the same thing
     signed: bool = False
-    rerun_measure: str = ""  # by which reruns check it, if not the estimate's own
     # Those of the first screen have these too.
     question: str = ""
     next: str = ""
     sketch: Sketch | None = None
-
-    @property
-    def checked_as(self) -> str:
-        return self.rerun_measure or self.estimate.name
 
     @property
     def support(self) -> str:
@@ -40,7 +35,7 @@ class Finding:
 
 def who_agrees(estimate: Estimate, agree: object, second_opinion: object, signed: bool, claim: str = "") -> str:
     said = []
-    if members := members_of(estimate):
+    if members := estimate.members:
         said.append(f"{agree} of {len(members)} members agree{f' that {claim}' * bool(claim)}.")
     if isinstance(second_opinion, Estimate) and second_opinion.count:
         said.append(f"The {SECOND_OPINION} bot gives {phrase(second_opinion, signed=signed)}.")

@@ -51,6 +51,7 @@ def _headlines(evidence: RunEvidence, margins: Margins) -> list[Finding]:
         *_hardest_card(evidence, margins),
         *answered,
         *sorted(others, key=_worst_first),
+        *answers.starting_spaces(evidence, margins),
     ]
 
 

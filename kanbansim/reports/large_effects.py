@@ -11,7 +11,7 @@ from kanbansim.rules.phrases import amount
 from kanbansim.stats.estimates import Estimate, Margins
 from kanbansim.stats.evidence import RunEvidence
 from kanbansim.stats.measures.catalogue import catalogue
-from kanbansim.stats.panel import Pooled, agreement
+from kanbansim.stats.panel import agreement
 from kanbansim.stats.table import Row, estimate_in, phrase
 
 _LARGE = 3  # margins. So large an effect is told even if the members cannot settle it.
@@ -93,6 +93,6 @@ def large_effects(evidence: RunEvidence, margins: Margins) -> Iterator[Finding]:
 def _verdict(estimate: Estimate, par: float, margins: Margins, tests: int) -> str | None:
     if margins.side(estimate, par, tests) == "outside":
         return "unbalanced"
-    if isinstance(estimate, Pooled) and margins.multiples(estimate, par) >= _LARGE:
+    if estimate.is_pooled and margins.multiples(estimate, par) >= _LARGE:
         return "inconclusive" if margins.side(estimate.of_deals, par, tests) == "outside" else None
     return None

@@ -11,7 +11,7 @@ from kanbansim.stats.table import Table
 _WORDS = {
     r"win_share\.seat_(\d)": "Seat {}'s wins",
     r"win_share\.bot_(.+)": "Wins of {}",
-    r"assigned_spaces\.seat_(\d)\.win_share": "Seat {}'s wins with the best picks",
+    r"assigned_spaces\.space_(\d+)\.win_share": "Wins from starting space {}",
     r"pp\.mean": "Mean score",
     r"pp\.winner": "Winning score",
     r"pp\.margin": "Winning margin",

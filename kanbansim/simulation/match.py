@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kanbansim.bots import panel
 from kanbansim.bots.loading import Bot, BotSpecs, load_bots, split_specs
+from kanbansim.bots.panel import MOST_MEMBERS, NAME, OUTSIDERS, Panel, default_bots, in_words, member_specs
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks, sequence
 from kanbansim.engine.chance import mix
@@ -26,10 +26,11 @@ from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import MOST_GAMES as MOST_GAMES
 from kanbansim.simulation.columns import MOST_SEED as MOST_SEED
+from kanbansim.simulation.mixing import mixed_deals
 from kanbansim.simulation.outcomes import Outcome, Outcomes, Recorded, Records, play_games
 
 MIN_PLAYERS = 2  # with rivals
-MOST_BOTS = 16
+MOST_BOTS = MOST_MEMBERS + 16  # a whole panel, and others
 _CIRCLES = 120
 _MOVES_A_GAME, _SPARE_MOVES = 1000, 50_000  # room on the tape; the printed game takes under 700
 
@@ -44,6 +45,7 @@ class Match:
     seatings: tuple[tuple[int, ...], ...]  # each gives the number of the bot in every seat
     games_a_deal: int
     seed: int
+    member_count: int = 0  # of a panel, whose members are the first of the bots
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rule_set", self.rule_set.at(self.players))
@@ -67,11 +69,11 @@ class Match:
     def judging(cls, players: int, bots: BotSpecs | None, *others: Any) -> "Match":
         """As `of`, for a command that judges a rule set: without bots, the panel plays."""
         players = whole_number("--players", players, 1, MAX_PLAYERS)
-        return cls.of(players, panel.default_bots(players) if bots is None else bots, *others)
+        return cls.of(players, default_bots(players) if bots is None else bots, *others)
 
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
         specs = split_specs(bots)
-        if any(len(panel.member_specs(spec, self.players)) > 1 for spec in specs):
+        if any(len(member_specs(spec, self.players)) > 1 for spec in specs):
             return self._with_panel(specs, fixed_seats)
         listed = load_bots(specs, self.players)
         if self.players == 1 and not fixed_seats:
@@ -81,38 +83,52 @@ class Match:
         distinct = {bot.name: bot for bot in listed}
         table = tuple(list(distinct).index(listed[seat % len(listed)].name) for seat in range(self.players))
         seatings = (table,) if fixed_seats else tuple(dict.fromkeys(itertools.permutations(table)))
-        return replace(self, bots=tuple(distinct.values()), seatings=seatings, games_a_deal=len(seatings))
+        return self.seated(tuple(distinct.values()), seatings, len(seatings))
+
+    def seated(
+        self, bots: tuple[Bot, ...], seatings: tuple[tuple[int, ...], ...], games_a_deal: int, member_count: int = 0
+    ) -> "Match":
+        return replace(self, bots=bots, seatings=seatings, games_a_deal=games_a_deal, member_count=member_count)
 
     def _with_panel(self, specs: list[Any], fixed_seats: bool) -> "Match":
-        """The members take turns, a deal each, in every seat that the list gives to the panel."""
-        panels = [panel.member_specs(spec, self.players) for spec in specs]
+        """Each seat that the list gives to the panel gets a different member."""
+        panels = [member_specs(spec, self.players) for spec in specs]
         written, *others = {tuple(members) for members in panels if members}
         if others:
             raise BadInput("--bots names two different panels, and a table can have only one")
-        if any(panel.member_specs(member, self.players) for member in written):
+        if any(member_specs(member, self.players) for member in written):
             raise BadInput("--bots: a member of a panel is one bot, and `panel` names several bots")
         loaded = load_bots(
             [*written, *(spec for spec, members in zip(specs, panels, strict=True) if not members)], self.players
         )
         members, rivals = loaded[: len(written)], loaded[len(written) :]
         names = [member.name for member in members]
-        if len(set(names)) < len(names) or any(bot.name in (panel.NAME, *names) for bot in rivals):
+        if len(set(names)) < len(names) or any(bot.name in (NAME, *names) for bot in rivals):
             raise BadInput("--bots names a member of the panel twice, or another bot that is called panel")
         following = iter(rivals)
         table = self.with_bots([members[0] if each else next(following) for each in panels], fixed_seats)
         bots = tuple({bot.name: bot for bot in loaded}.values())
         numbers = [[bot.name for bot in bots].index(bot.name) for bot in table.bots]
-        seatings = tuple(
-            tuple(numbers[bot] or member for bot in seating)  # bot 0 is the first member
-            for member in range(len(members))
-            for seating in table.seatings
-        )
-        return replace(table, bots=bots, seatings=seatings)
+        places = [[numbers[bot] for bot in seating] for seating in table.seatings]  # with 0 for each of the panel's
+        deals = mixed_deals(len(members), places[0].count(0), len(places))
+        seatings = tuple(_filled(seating, deal) for deal in deals for seating in places)
+        return self.seated(bots, seatings, len(places), len(members))
 
     @property
     def members(self) -> tuple[Bot, ...]:
-        """Of the panel, if one plays. Deal d is played by member d % their number."""
-        return tuple(self.bots[number] for number in panel.members_of(self.seatings, self.games_a_deal))
+        """Of the panel, if one plays."""
+        return self.bots[: self.member_count]
+
+    @cached_property
+    def panel(self) -> Panel | None:
+        return Panel.of(self.member_names, self.seatings, self.games_a_deal)
+
+    @property
+    def games_a_round(self) -> int:
+        """In so many games, the bots at a table have had every seat that they are to have."""
+        if self.panel and not self.panel.is_copies:
+            return self.panel.deals_at_a_table * self.games_a_deal
+        return len(self.seatings)
 
     @property
     def member_names(self) -> list[str]:
@@ -126,8 +142,26 @@ class Match:
         """With the panel, or else the first bot, in every seat; and at another player count if one is given."""
         count = players or self.players
         bots = tuple(bot.at(count) for bot in self.members or self.bots[:1])
-        seatings = tuple((number,) * count for number in range(len(bots)))
-        return replace(self, players=count, bots=bots, seatings=seatings, games_a_deal=1)
+        if self.panel and not self.panel.is_copies:
+            seatings = mixed_deals(len(bots), count)
+        else:
+            seatings = tuple((number,) * count for number in range(len(bots)))
+        return replace(self, players=count).seated(bots, seatings, 1, self.member_count)
+
+    def for_experiments(self) -> "Match":
+        """For those that play a deal in one seating. A panel keeps its tables, and otherwise the first bot is alone."""
+        return self if self.members else self.alone()
+
+    def one_seating_each(self, deals: NDArray[np.int_]) -> NDArray[np.int_]:
+        """For each deal, the bot in every seat. Where a deal has several seatings, they are drawn by lot."""
+        lots = [mix(self.seed, deal) % self.games_a_deal for deal in deals.tolist()] if self.games_a_deal > 1 else 0
+        return self._seating_array[(deals * self.games_a_deal + np.array(lots, int)) % len(self.seatings)]
+
+    def at_outsiders_table(self) -> "Match | None":
+        """With bots that are no members of its panel, if there are any."""
+        members = {name.partition(":")[0] for name in self.member_names}
+        outsiders = [name for name in OUTSIDERS if name not in members]
+        return self.in_circles(outsiders) if outsiders else None
 
     def in_circles(self, bots: BotSpecs) -> "Match":
         """Any number of bots. A deal goes once round a circle of them, which puts every bot in every seat."""
@@ -146,7 +180,7 @@ class Match:
             for circle in circles
             for turn in range(count)
         )
-        return replace(self, bots=distinct, seatings=tuple(seatings), games_a_deal=count)
+        return self.seated(distinct, tuple(seatings), count)
 
     def with_settings(self, settings: Settings) -> "Match":
         return self.with_variants([], settings)
@@ -178,13 +212,13 @@ class Match:
 
     @property
     def summary(self) -> str:
-        bots = panel.in_words(self.bot_names, self.member_names)
+        bots = in_words(self.bot_names, self.member_names)
         return f"{amount(self.players, 'player')}, {bots}, seed {self.seed}"
 
     @property
     def notes(self) -> list[str]:
         """To show with any result."""
-        return [SOLO_SOURCE] if self.players == 1 else []
+        return [SOLO_SOURCE] * (self.players == 1) + (self.panel.cautions if self.panel else [])
 
     @property
     def cautions(self) -> list[str]:
@@ -212,6 +246,12 @@ class Match:
         with roster.blaming_guests(lambda: f"game {first + outcomes['finished'].sum()}"):
             play_games(self.rules, roster.seats, self.seed, sequence(outcomes), sequence(moves))
         return outcomes
+
+
+def _filled(seating: list[int], members: tuple[int, ...]) -> tuple[int, ...]:
+    """With the members, in order, in the seats that hold 0."""
+    following = iter(members)
+    return tuple(bot or next(following) for bot in seating)
 
 
 @dataclass(frozen=True)

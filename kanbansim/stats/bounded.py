@@ -15,6 +15,10 @@ from kanbansim.stats.estimates import ALPHA, Estimate, Kind, Vector, ratio, unme
 class Bounded(Estimate):
     """It cannot be paired by block. So a sum's interval adds up those of its terms, which share the error rate."""
 
+    @property
+    def members(self) -> tuple[Estimate, ...]:
+        return () if isinstance(simple := self.simplified, Bounded) else simple.members
+
     def interval(self, tests: int = 1) -> tuple[float, float]:
         raise NotImplementedError
 
@@ -40,6 +44,14 @@ _Terms = tuple[tuple[float, Estimate], ...]
 @dataclass(frozen=True)
 class _Combined(Bounded):
     terms: _Terms = ()
+
+    @property
+    def simplified(self) -> Estimate:
+        first, *others = parts = [term.simplified * weight for weight, term in self.terms]
+        if any(isinstance(part, Bounded) for part in parts):
+            return self
+        total = sum(others, first)
+        return total + (self.value - total.value)
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
         if self.is_exact or math.isnan(self.value):
@@ -100,6 +112,32 @@ class _Spread(Bounded):
         pairs = list(itertools.combinations(self.parts, 2))
         ends = [(one - other).interval(tests * len(pairs)) for one, other in pairs]
         return max(max(0.0, low, -high) for low, high in ends), max(max(high, -low) for low, high in ends)
+
+
+@dataclass(frozen=True)
+class _AboveMiddle(Bounded):
+    """Luck had a say in which one is the middle, so its interval rests on its gaps to all of them at once."""
+
+    gaps: tuple[Estimate, ...] = ()  # to each of the others
+    to_middle: Estimate | None = None  # the gap to the one that measured so
+
+    @property
+    def simplified(self) -> Estimate:
+        return self.to_middle or self
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        # An end is wrong only if that of some gap on one side of the true middle is, which is about half of them.
+        middle = (len(self.gaps) + 1) // 2
+        ends = [(0.0, 0.0), *(gap.interval(tests * min(len(self.gaps), middle + 1)) for gap in self.gaps)]
+        low, high = (sorted(each)[middle] for each in zip(*ends, strict=True))
+        return low, high
+
+
+def above_middle(one: Estimate, others: Sequence[Estimate]) -> Estimate:
+    """How far it lies above the middle one of them all, or the lower of the middle two."""
+    gaps = tuple(one - other for other in others)
+    gap = sorted([one - one, *gaps], key=lambda each: each.value)[(len(gaps) + 1) // 2]
+    return _AboveMiddle(one.kind, gap.value, np.zeros(0), *_least([gap]), gaps=gaps, to_middle=gap)
 
 
 def spread(kind: Kind, parts: Sequence[Estimate]) -> Estimate:

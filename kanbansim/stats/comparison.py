@@ -54,6 +54,8 @@ def compared(
                 **agreement(difference, 0, margins),
             }
         )
+    if any("members_agree" in row for row in rows):  # a median, say, has no figure for each member
+        rows = [{**row, "members_agree": row.get("members_agree")} for row in rows]
     note = f"The variant less the baseline, on {'the same' if paired else 'different'} deals."
     return Table(name, note, rows, tests, ("difference",))
 

@@ -49,6 +49,21 @@ class Estimate:
     is_pooled: ClassVar[bool] = False  # over the members of a panel
 
     @property
+    def simplified(self) -> "Estimate":
+        """The nearest figure that has errors by block, which shows where its luck comes from."""
+        return self
+
+    @property
+    def members(self) -> "tuple[Estimate, ...]":
+        """Each member's own figure, with an interval for its deals alone; none unless it is a panel's."""
+        return ()
+
+    @property
+    def of_deals(self) -> "Estimate":
+        """The same figure with only the luck of the deals in its interval, as if no other bot could be trained."""
+        return self
+
+    @property
     def variance(self) -> float:
         squares = float(np.square(self.errors).sum())  # not a dot product, whose last digit depends on BLAS's threads
         return squares * self.blocks / (self.blocks - 1) if self.blocks > 1 else math.inf
@@ -56,6 +71,12 @@ class Estimate:
     @property
     def standard_error(self) -> float:
         return math.sqrt(self.variance)
+
+    def reach(self, tests: int = 1) -> float:
+        """How far its errors alone would take its interval to either side."""
+        if self.blocks < 2:
+            return math.inf
+        return -float(special.stdtrit(self.blocks - 1, ALPHA / tests / 2)) * self.standard_error
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
         """Wide enough that `tests` such intervals all hold together 95% of the time."""
@@ -154,7 +175,7 @@ CHANGE = {"outside": "changed", "inside": "equivalent", "across": "inconclusive"
 class Margins:
     """The least difference that matters, by kind of measure."""
 
-    win_share: float = 0.01
+    win_share: float = 0.02
     pp: float = 0.5
     rate: float = 0.02
     days: float = 0.25

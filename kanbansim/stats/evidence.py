@@ -1,12 +1,12 @@
 """What is known of one rule set: the totals of its games and its experiments, from which every measure follows."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from kanbansim.bots import panel
+from kanbansim.bots.panel import Panel, as_one
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.stats.estimates import SINGLE_DEALS, Estimate
@@ -16,17 +16,19 @@ from kanbansim.stats.tallies import CORE_TABLES, Tallies
 from kanbansim.storage.store import RERUNS, holds_run
 from kanbansim.storage.stored import TABLES, StoredRun
 
-STYLES, LEVELLED, PLAYERS = "styles", "levelled", "players"  # how the names of some reruns begin
+STYLES, PLAYERS = "styles", "players"  # how the names of some reruns begin
+LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED = BONUS_TRIALS = "levelled", "outsiders", "outsiders-levelled"  # and of these
 SECOND_OPINION = "heuristic"  # the bot that is shown beside a panel, and the name of its rerun
-_FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than the default margin
+_FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than a point
 
 
 class Evidence:
     """By itself it holds no games, which is enough to list the measures. Its subclasses hold games."""
 
-    def __init__(self, rule_set: RuleSet, players: int, bots: list[str], members: Sequence[str] = ()) -> None:
+    def __init__(self, rule_set: RuleSet, players: int, bots: list[str], panel: Panel | None = None) -> None:
         self.rule_set, self.players = rule_set, players
-        self.bots, self.members = panel.as_one(bots, members), list(members)  # a panel counts as one bot
+        self.panel, self.members = panel, list(panel.members if panel else ())
+        self.bots = as_one(bots, self.members)  # a panel counts as one bot
         self.worked_out: dict[Hashable, dict[str, Estimate]] = {}  # so that no measure is worked out twice
 
     @property
@@ -34,9 +36,14 @@ class Evidence:
         """Whether a panel had every seat."""
         return bool(self.members) and len(self.bots) == 1
 
+    @property
+    def is_mixed_panel(self) -> bool:
+        """Whether it had them all, with different members at a table. Only then are the seats' figures the game's."""
+        return self.is_panel and self.panel is not None and not self.panel.is_copies
+
     @cached_property
     def tallies(self) -> Tallies:
-        return Tallies(self.rule_set, self.players, self.bots, members=self.members)
+        return Tallies(self.rule_set, self.players, self.bots, panel=self.panel)
 
     def sums(self, totals: Totals) -> Sums:
         return self.empty_sums(totals)
@@ -46,7 +53,7 @@ class Evidence:
         return {}
 
     def empty_sums(self, totals: Totals, singles: int = SINGLE_DEALS) -> Sums:
-        return Sums(*totals.keys, singles=singles, members=len(self.members) or 1)
+        return Sums(*totals.keys, singles=singles, panel=self.panel)
 
     @property
     def games_cut_off(self) -> tuple[int, int]:
@@ -74,7 +81,7 @@ class RunEvidence(Evidence):
     """The evidence of a stored run, or of its first `games`. Each total is read when it is first needed."""
 
     def __init__(self, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> None:
-        super().__init__(run.rule_set, run.player_count, run.bot_names, run.member_names)
+        super().__init__(run.rule_set, run.player_count, run.bot_names, run.panel)
         self.run, self._tables, self._games = run, tables, games
         self._sums: dict[Totals, Sums] = {}
 

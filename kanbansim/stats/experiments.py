@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.stats.panel import member_blocks
-from kanbansim.stats.picks import FOLDS
+from kanbansim.stats.blocks import cells_of
 from kanbansim.stats.sums import Sums
 
 _RESULTS = ("pp", "lead", "win")
@@ -24,7 +23,8 @@ class Totals:
 
     def add(self, sums: Sums, rows: pl.DataFrame, rule_set: RuleSet, block: int | None = None) -> None:
         """`block` is as for `Tallies.add`."""
-        blocks = member_blocks(rows["deal"].to_numpy(), sums.members) if block is None else pl.lit(block, pl.Int64)
+        deals, bots = rows["deal"].to_numpy(), rows.get_column("bot", default=None)
+        blocks = cells_of(sums.panel, deals, bots) if block is None else pl.lit(block, pl.Int64)
         sums.add(self.prepare(rows.with_columns(block=blocks), rule_set), self.columns)
 
 
@@ -58,12 +58,7 @@ def _firing_as_0_pp(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
     return rows.with_columns(pl.col("pp") * pl.col("win"))
 
 
-def _in_folds(rows: pl.DataFrame, _: RuleSet) -> pl.DataFrame:
-    return rows.with_columns(fold=pl.col("round") % FOLDS)
-
-
-ASSIGNED_SPACES = Totals("assigned_spaces", ("seat", "space", "taken", "fold"), _RESULTS, _in_folds)
-LEVELLED_PICKS = Totals("levelled_picks", ("seat",), _RESULTS, as_played)
+ASSIGNED_SPACES = Totals("assigned_spaces", ("space",), _RESULTS, as_played)
 AWARDS = branches("awards")
 GARAGE_TILES = branches("garage_tiles")
 CHASES = Totals("chasing", ("final_goal", "achievement", "arm"), (*_RESULTS, "met"), as_played)
@@ -77,5 +72,4 @@ SUBJECTS = {
     "first_workstations": "day-1 workstations",
     "garage_tiles": "garage tiles",
     "assigned_spaces": "starting spaces dealt out",
-    "levelled_picks": "the seat bonus",
 }

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kanbansim.stats.estimates import Estimate, mean_of, side_of, unmeasured
-from kanbansim.stats.panel import members_of
+from kanbansim.stats.estimates import LEAST_DEALS, Estimate, mean_of, side_of, unmeasured
 from kanbansim.stats.tallies import NUDGE, Tallies
 
 MOST_BONUS = 100
@@ -52,17 +51,20 @@ def levelling_bonus(tallies: Tallies) -> list[int]:
     return np.minimum(best - best.min(), MOST_BONUS).astype(int).tolist()
 
 
-def levelled_members(shares: list[Estimate], margin: float) -> int:
-    """For how many members of a panel no seat is measurably further from par than the margin."""
-    par, tests = 1 / len(shares), len(shares) * len(members_of(shares[0]))
-    return sum(
-        all(side_of(share, par - margin, par + margin, tests) != "outside" for share in own)
-        for own in zip(*map(members_of, shares), strict=True)
-    )
+def unevenness(shares: list[Estimate]) -> Estimate:
+    """The mean of the seats' squared gaps from par, with its errors to first order."""
+    gaps = [share - 1 / len(shares) for share in shares]
+    return mean_of(gap * (2 * gap.value) - gap.value**2 for gap in gaps)
+
+
+def helps(without: list[Estimate], with_bonus: list[Estimate]) -> bool:
+    """Whether the seats are measurably more level with a bonus than on the same deals without it."""
+    change = unevenness(with_bonus) - unevenness(without)
+    return change.deals >= LEAST_DEALS and change.value + change.reach() < 0
 
 
 def least_bonus(shares: list[Estimate], nudged: Estimate, present: list[int], margin: float) -> list[int]:
-    """For a panel: of the bonuses that should level its seats, the smallest of those that level the most members.
+    """The smallest of the bonuses that should level the seats.
 
     They aim within half the margin of par, which leaves the other half for the error of the shares.
     """
@@ -72,18 +74,12 @@ def least_bonus(shares: list[Estimate], nudged: Estimate, present: list[int], ma
     values, wanted = np.array([share.value for share in shares]), present + gaps
     scale = (values * (1 - values)).mean() / (nudged.value / (2 * NUDGE))  # as in `pp_to_par`
 
-    def moves(bonus: tuple[int, ...]) -> list[float]:
-        odds = values * np.exp(np.subtract(bonus, present) / scale)
-        return (odds / odds.sum() - values).tolist()
-
     def miss(bonus: tuple[int, ...]) -> float:
-        return float(np.abs(values + moves(bonus) - 1 / len(shares)).max())
-
-    def members_level(bonus: tuple[int, ...]) -> int:
-        return levelled_members([share + move for share, move in zip(shares, moves(bonus), strict=True)], margin)
+        odds = values * np.exp(np.subtract(bonus, present) / scale)
+        return float(np.abs(odds / odds.sum() - 1 / len(shares)).max())
 
     nearest = np.minimum(np.round(wanted - wanted.min()), MOST_BONUS - 1).astype(int).tolist()
     near = [bonus for bonus in itertools.product(*(range(pp - 2, pp + 2) for pp in nearest)) if min(bonus) == 0]
     allowed = max(margin / 2, min(map(miss, near)))
     level = [bonus for bonus in near if miss(bonus) <= allowed]
-    return list(min(level, key=lambda bonus: (-members_level(bonus), sum(bonus), miss(bonus))))
+    return list(min(level, key=lambda bonus: (sum(bonus), miss(bonus))))

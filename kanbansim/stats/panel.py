@@ -1,114 +1,221 @@
-"""Estimates from the panel. Two trainings differ however many games they play, so the member is the unit.
+"""Estimates from the panel. Two trainings differ however many games they play, so an interval covers that luck too.
 
 In a run of the panel every estimate from `Sums` is already `Pooled`, and so is any sum or difference of them.
+docs/statistics.md gives the method.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy import special
 
+from kanbansim.stats.blocks import PanelBlocks
 from kanbansim.stats.bounded import Bounded
-from kanbansim.stats.estimates import Estimate, Margins, block_of, unmeasured
+from kanbansim.stats.estimates import ALPHA, Estimate, Kind, Margins, Vector, ratio
 
 _FROM_DEALS = 0.25  # of the variance: without that much, an interval would be only an eighth narrower
+_ALIKE = 1e-12  # a design that varies less than this has one table in effect
 
 
-def member_blocks(deals: NDArray[np.integer], members: int) -> NDArray[np.int64]:
-    """Each member's own blocks, interleaved: block b is of member b % members."""
-    return block_of(deals // members) * members + deals % members
+class Own(NamedTuple):
+    """Each member's own figure, which is NaN if it has none, and the luck of the deals in it."""
+
+    values: Vector
+    variances: Vector
+    counts: Vector
+
+    def plus(self, other: "Own") -> "Own":
+        return Own(self.values + other.values, self.variances + other.variances, np.minimum(self.counts, other.counts))
 
 
-@dataclass(frozen=True)
+class _Disagreement(NamedTuple):
+    """What the members add to a figure's variance."""
+
+    seen: float  # from how their effects differ, which is partly the luck of the deals
+    from_deals: float  # that part, on average
+    freedom: int  # its degrees of freedom
+
+
+@dataclass(frozen=True, kw_only=True)
 class Pooled(Estimate):
-    """Its blocks are the members. A member's own figure holds the luck of its deals, so their spread covers both."""
+    """Its errors are by block of deals, as ever. Where it combines unpaired runs, it has those of each in turn."""
 
-    members: tuple[Estimate, ...] = ()  # each with an interval for its deals alone
-    apart: float = 0.0  # the variance of any term that is not the panel's
+    design: PanelBlocks
+    weights: Vector  # each table's share of what was averaged
+    own: Own
+    apart: tuple[Estimate, ...] = ()  # any terms that are not this panel's
 
     is_pooled = True
 
     @property
+    def _deals_variance(self) -> float:
+        return super().variance
+
+    @cached_property
+    def _disagreement(self) -> _Disagreement | None:
+        """None if too few tables have played to tell."""
+        design, members = self.design, self.design.members
+        if not design.tells_members_apart:
+            measured = self.own.values[np.isfinite(self.own.values)]
+            seen = float(measured.var(ddof=1)) / len(measured) if len(measured) > 1 else 0.0
+            return _Disagreement(seen, self._deals_variance, max(1, len(measured) - 1))
+        presence, spread = design.centred(self.weights)
+        if (size := float(np.square(spread).sum())) < _ALIKE:
+            return None
+        # With a member's effect a, the errors of its tables add up to `spread` times a, and some luck.
+        totals = np.einsum("t,tm->m", design.by_table(self.errors), presence)
+        luck = (design.by_table(np.square(self.errors)) * np.square(presence).sum(axis=1)).sum()
+        scale = np.square(design.shares(self.weights)).sum() / size
+        freedom = size**2 / np.square(np.einsum("ij,jk->ik", spread, spread)).sum()
+        return _Disagreement(scale * np.square(totals).sum(), scale * luck, min(members - 1, round(freedom)))
+
+    @property
     def variance(self) -> float:
-        return super().variance + self.apart
+        if (members := self._disagreement) is None:
+            return math.inf
+        apart = sum(term.variance for term in self.apart)
+        return self._deals_variance + max(0.0, members.seen - members.from_deals) + apart
 
     @property
     def of_deals(self) -> Estimate:
-        """The same figure with only the luck of the deals in its interval, as if no other bot could be trained."""
-        measured = [member for member in self.members if member.count]
-        if not measured:
-            return unmeasured(self.kind)
-        variance = sum(member.variance for member in measured) / len(measured) ** 2 + self.apart
-        blocks = sum(member.blocks for member in measured) if math.isfinite(variance) else 1
+        return self._with_variance(self._deals_variance + sum(term.of_deals.variance for term in self.apart))
+
+    def reach(self, tests: int = 1) -> float:
+        if (members := self._disagreement) is None or self.blocks < 2:
+            return math.inf
+        own = _reach(self._deals_variance, members, ALPHA / tests / 2)
+        own *= special.stdtrit(self.blocks - 1, ALPHA / tests / 2) / special.ndtri(ALPHA / tests / 2)
+        return math.hypot(own, *(term.reach(tests) for term in self.apart))
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        if self.is_exact or math.isnan(self.value):
+            return self.value, self.value
+        reach = self.reach(tests)
+        error = reach / special.stdtrit(self.blocks - 1, ALPHA / tests / 2) if math.isfinite(reach) else reach
+        return self._with_variance(error**2).interval(tests)
+
+    @property
+    def members(self) -> tuple[Estimate, ...]:
+        if not np.isfinite(self.own.values).any():
+            return ()
+        least, most = (0.0, 1.0) if self.is_proportion else (-math.inf, math.inf)
+        found = []
+        for value, variance, count in zip(*self.own, strict=True):
+            deals = self.deals * self.design.seats / self.design.members
+            own = replace(self._with_variance(variance), value=float(np.clip(value, least, most)), deals=deals)
+            found.append(replace(own, count=round(count) if math.isfinite(value) else 0))
+        return tuple(found)
+
+    def _with_variance(self, variance: float) -> Estimate:
+        blocks = self.blocks if math.isfinite(variance) else min(1, self.blocks)
         errors = np.array([math.sqrt(variance * (blocks - 1) / blocks) if blocks > 1 else 0.0])
         return Estimate(self.kind, self.value, errors, self.count, self.deals, blocks, self.is_proportion)
 
-    def interval(self, tests: int = 1) -> tuple[float, float]:
-        """Never narrower than the deals allow, though a few members may agree by luck."""
-        low, high = super().interval(tests)
-        if self.is_exact or math.isnan(self.value) or (deals := self.of_deals).blocks < 2:
-            return low, high
-        least, most = deals.interval(tests)
-        return min(low, least), max(high, most)
-
     def __add__(self, other: Estimate | float) -> Estimate:
+        if not isinstance(other, Estimate):
+            own = self.own._replace(values=self.own.values + other)
+            return replace(self, value=self.value + other, own=own, is_proportion=False, name="")
         if isinstance(other, Bounded):
             return other + self
-        if not isinstance(other, Estimate):
-            members = tuple(member + other for member in self.members)
-            return replace(self, value=self.value + other, members=members, is_proportion=False, name="")
-        if self._is_like(other):
-            assert isinstance(other, Pooled)
-            return self._with(other, [ours + theirs for ours, theirs in zip(self.members, other.members, strict=True)])
-        shifted = self + other.value
-        assert isinstance(shifted, Pooled)
+        if isinstance(other, Pooled) and other.design.is_like(self.design):
+            return Pooled(
+                **vars(super().__add__(other)),
+                design=self.design,
+                weights=self.weights + other.weights,
+                own=self.own.plus(other.own),
+                apart=self.apart + other.apart,
+            )
         least = {name: min(getattr(self, name), getattr(other, name)) for name in ("count", "deals", "blocks")}
-        return replace(shifted, apart=self.apart + other.variance, **least)
+        return replace(self + other.value, apart=(*self.apart, other), **least)  # type: ignore[call-arg]
 
     __radd__ = __add__
 
     def __mul__(self, factor: float) -> Estimate:
-        members = tuple(member * factor for member in self.members)
-        return replace(super().__mul__(factor), members=members, apart=self.apart * factor**2)  # type: ignore[call-arg]
+        own = Own(self.own.values * factor, self.own.variances * factor**2, self.own.counts)
+        apart = tuple(term * factor for term in self.apart)
+        return replace(super().__mul__(factor), own=own, apart=apart)  # type: ignore[call-arg]
 
     def minus_unpaired(self, other: Estimate) -> Estimate:
         """The deals differ, but each member is still set against itself."""
-        if not self._is_like(other):
-            return self - other
-        assert isinstance(other, Pooled)
-        gaps = [ours.minus_unpaired(theirs) for ours, theirs in zip(self.members, other.members, strict=True)]
-        return self._with(other * -1.0, gaps)
-
-    def _is_like(self, other: Estimate) -> bool:
-        return isinstance(other, Pooled) and len(other.members) == len(self.members)
-
-    def _with(self, other: Estimate, members: list[Estimate]) -> "Pooled":
-        assert isinstance(other, Pooled)
-        return Pooled(**vars(Estimate.__add__(self, other)), members=tuple(members), apart=self.apart + other.apart)
+        if isinstance(other, Pooled) and other.design.is_like(self.design):
+            other = replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
+        return self - other
 
 
-def pooled(members: Sequence[Estimate], weights: Sequence[float] | None = None) -> Estimate:
-    """The panel's figure from its members' own, in their order. Each counts alike, or by its weight."""
-    if len(members) == 1:
-        return members[0]
-    measured = np.array([bool(member.count) for member in members])
-    first = members[0]
-    if not measured.any():
-        return Pooled(**vars(replace(unmeasured(first.kind), is_proportion=first.is_proportion)), members=(*members,))
-    shares = measured * (1.0 if weights is None else np.asarray(weights, float))
-    values = np.where(measured, [member.value for member in members], 0.0)
-    value = float((shares * values).sum() / shares.sum())
-    errors = shares * (values - value) / shares.sum()
-    count, deals = sum(member.count for member in members), sum(member.deals for member in members)
-    blocks = int(measured.sum())
-    return Pooled(first.kind, value, errors, count, deals, blocks, first.is_proportion, members=tuple(members))
+@cache
+def _understatements(freedom: int) -> tuple[Vector, Vector]:
+    """How many times too small a variance with these degrees of freedom may have come out, and the chance of each."""
+    below = special.expit(np.linspace(-28, 10, 153))  # far into the tail, where corrected intervals end
+    chances = below * (1 - below)
+    return freedom / (2 * special.gammaincinv(freedom / 2, below)), chances / chances.sum()
 
 
-def members_of(estimate: Estimate) -> tuple[Estimate, ...]:
-    """Each member's own figure; none unless it is the panel's."""
-    return estimate.members if isinstance(estimate, Pooled) else ()
+def _reach(deals: float, members: _Disagreement, tail: float) -> float:
+    """Weerahandi's generalised interval: it weighs every disagreement that could have shown as this one did.
+
+    Satterthwaite's degrees of freedom would be simpler. But a few members at shared tables often seem to agree by luck,
+    and with six of them that interval misses up to 14% of the time.
+    """
+    from scipy.optimize import brentq  # slow to import
+
+    if not deals > 0:
+        return 0.0
+    factors, chances = _understatements(members.freedom)
+    errors = np.sqrt(deals + np.maximum(0, members.seen * factors - members.from_deals))
+    least, most = np.log(-special.ndtri(tail) * np.array([errors.min() / 2, errors.max() * 2]))
+    return math.exp(brentq(lambda log: (chances * special.ndtr(-math.exp(log) / errors)).sum() - tail, least, most))
+
+
+def pooled(estimate: Estimate, counts: Vector, design: PanelBlocks, own: Own | None = None) -> Pooled:
+    """From its figure for the deals alone, and what it counted in each block."""
+    nobody = Own(*np.full((3, design.members), math.nan))
+    weights = design.by_table(counts) / (counts.sum() or 1)
+    return Pooled(**vars(estimate), design=design, weights=weights, own=own or nobody)
+
+
+def pooled_ratio(
+    kind: Kind, totals: Vector, counts: Vector, design: PanelBlocks, singles: int, most_in_a_deal: int
+) -> Pooled:
+    """As `ratio`, from totals by cell."""
+    by_block = design.by_block(counts)
+    whole = ratio(kind, design.by_block(totals), by_block, singles, most_in_a_deal)
+    if not whole.count:
+        return pooled(whole, by_block, design)
+    if counts[design.owners == design.members].any():
+        return pooled(whole, by_block, design, _from_tables(whole, by_block, design))
+    return pooled(whole, by_block, design, _from_own_rows(totals, counts, design))
+
+
+def _from_own_rows(totals: Vector, counts: Vector, design: PanelBlocks) -> Own:
+    own_counts, blocks = design.by_member(counts), design.by_member(counts > 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = design.by_member(totals) / own_counts
+        squares = design.by_member(np.square(totals - np.append(values, 0)[design.owners] * counts))
+        return Own(values, np.where(blocks > 1, squares / own_counts**2 * blocks / (blocks - 1), math.inf), own_counts)
+
+
+def _from_tables(whole: Estimate, counts: Vector, design: PanelBlocks) -> Own | None:
+    """For a figure of whole games: what a table of bots like each member would give, by regression on who sat there."""
+    weights = design.by_table(counts) / counts.sum()
+    presence, spread = design.centred(weights)
+    if np.linalg.matrix_rank(spread, _ALIKE, hermitian=True) < design.members - 1:
+        return None
+    shares = design.shares(weights)
+    effects = np.einsum("ij,tj->ti", np.linalg.inv(spread + 1 / design.members), presence)  # of each table's errors
+    effects += 1 - np.einsum("ti,i->t", effects, shares)[:, None]
+    values = whole.value + np.einsum("t,tm->m", design.by_table(whole.errors), effects)
+    variances = np.einsum("t,tm->m", design.by_table(np.square(whole.errors)), np.square(effects))
+    return Own(values, variances, shares * design.seats * whole.count)
+
+
+def at_equal_strength(share: Estimate, overall: Estimate) -> Estimate:
+    """A share of the wins, with each member's own as if the member won no more than the rest `overall`."""
+    if not isinstance(share, Pooled) or not isinstance(overall, Pooled):
+        return share
+    return replace(share, own=share.own._replace(values=share.own.values - overall.own.values + overall.value))
 
 
 def agreeing(estimate: Estimate, least: float, most: float) -> int | None:
@@ -117,16 +224,19 @@ def agreeing(estimate: Estimate, least: float, most: float) -> int | None:
     def place(value: float) -> int:
         return (value > most) - (value < least)
 
-    members = members_of(estimate)
+    members = estimate.members
     return sum(bool(m.count) and place(m.value) == place(estimate.value) for m in members) if members else None
 
 
 def is_mostly_disagreement(estimate: Estimate) -> bool:
     """Whether more games could hardly narrow its interval, and only more members could."""
-    return isinstance(estimate, Pooled) and estimate.of_deals.variance < _FROM_DEALS * estimate.variance
+    match estimate.simplified:
+        case Pooled() as figure if members := figure._disagreement:
+            return members.from_deals < _FROM_DEALS * members.seen
+    return False
 
 
 def agreement(estimate: Estimate, par: float, margins: Margins) -> dict[str, int | None]:
     """The column for a table whose verdicts are against par and its margin; none unless the figure is a panel's."""
     margin = getattr(margins, estimate.kind)
-    return {"members_agree": agreeing(estimate, par - margin, par + margin)} if members_of(estimate) else {}
+    return {"members_agree": agreeing(estimate, par - margin, par + margin)} if estimate.simplified.is_pooled else {}

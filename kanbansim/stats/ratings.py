@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from kanbansim.stats.blocks import PanelBlocks
 from kanbansim.stats.bounded import Bounded
 from kanbansim.stats.estimates import ALPHA, SINGLE_DEALS, Estimate, Vector, unmeasured
+from kanbansim.stats.panel import pooled
 from kanbansim.stats.sums import Sums
 
 ELO = 400 / math.log(10)
@@ -22,10 +24,12 @@ def ratings(sums: Sums, bots: list[str]) -> dict[str, Estimate]:
     )
     if not met.any():
         return dict.fromkeys(bots, unmeasured("rating"))
-    return dict(zip(bots, fit_ratings(won, met), strict=True))
+    if sums.design:
+        won, met = (np.apply_along_axis(sums.design.by_block, 2, cells) for cells in (won, met))
+    return dict(zip(bots, fit_ratings(won, met, sums.design), strict=True))
 
 
-def fit_ratings(won: Vector, met: Vector) -> list[Estimate]:
+def fit_ratings(won: Vector, met: Vector, design: PanelBlocks | None = None) -> list[Estimate]:
     """Bradley and Terry's model of who finishes ahead, on the Elo scale with a mean of 0.
 
     Both arrays are by bot, rival and block. Each pair gets one drawn game more, which keeps the rating of a bot that
@@ -58,10 +62,19 @@ def fit_ratings(won: Vector, met: Vector) -> list[Estimate]:
         way = inverse[place] / inverse[place, place]
         likelihood = _Likelihood(all_won, strength[:, None] - strength, way[:, None] - way)
         value, count = ELO * float(strength[place] - strength.mean()), int(met[place].sum())
-        error, overstated = math.sqrt(variance), variance / inverse[place, place]
+        luck = Estimate("rating", 0.0, errors[place], count, blocks, blocks)
         found.append(
             _Rating(
-                "rating", value, np.zeros(0), count, blocks, blocks, fit=likelihood, error=error, overstated=overstated
+                "rating",
+                value,
+                np.zeros(0),
+                count,
+                blocks,
+                blocks,
+                fit=likelihood,
+                between_deals=variance,
+                in_the_model=inverse[place, place],
+                luck=pooled(luck, met.sum(axis=(0, 1)), design) if design else luck,
             )
         )
     return found
@@ -93,13 +106,15 @@ class _Rating(Bounded):
     """Its interval is the ratings that fit nearly as well: a bot that always wins may be far better, not far worse."""
 
     fit: _Likelihood
-    error: float  # between deals, in the model's own units
-    overstated: float  # how many times as much the model takes the games to show, for not knowing about deals
+    between_deals: float  # its variance, in the model's own units
+    in_the_model: float  # which is less, since the model knows nothing of deals
+    luck: Estimate  # its errors by block, which show how a panel's members differ
 
     def interval(self, tests: int = 1) -> tuple[float, float]:
-        if self.blocks < 2:
+        if not math.isfinite(with_members := self.luck.reach(tests)):
             return -math.inf, math.inf
         t = -float(special.stdtrit(self.blocks - 1, ALPHA / tests / 2))
-        loss = self.overstated * t * t / 2
-        down, up = (self.fit.shift_that_loses(loss, side * t * self.error) for side in (-1, 1))
+        reach = math.sqrt(t * t * self.between_deals + max(0.0, with_members**2 - self.luck.of_deals.reach(tests) ** 2))
+        loss = reach**2 / self.in_the_model / 2
+        down, up = (self.fit.shift_that_loses(loss, side * reach) for side in (-1, 1))
         return self.value + ELO * down, self.value + ELO * up

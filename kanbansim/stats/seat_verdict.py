@@ -1,12 +1,11 @@
-"""One verdict for all the seats, and the starting PP that would level them."""
+"""One verdict for all the seats, and what came of trying the starting PP that should level them."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins, side_of
-from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.experiments import LEVELLED_PICKS
-from kanbansim.stats.levelling import least_bonus, levelled_members
-from kanbansim.stats.measures import assignments
+from kanbansim.stats.evidence import LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED, Evidence, RunEvidence
+from kanbansim.stats.levelling import helps, least_bonus, unevenness
 from kanbansim.stats.measures.seats import of_seat, seats
 
 
@@ -30,7 +29,7 @@ class SeatVerdict:
     @property
     def worst(self) -> int:
         """Of the seats with the verdict of the whole, the furthest from par. One that is surely off comes first."""
-        verdicts, whole, off = self.verdicts, self.verdict, self._surely_off
+        verdicts, whole, off = self.verdicts, self.verdict, self.surely_off
         places = [place for place, verdict in enumerate(verdicts) if verdict == whole]
         return 1 + max(places, key=lambda place: (off[place], abs(self.shares[place].value - self.par)))
 
@@ -40,45 +39,78 @@ class SeatVerdict:
         return max(abs(end - self.par) for share in self.shares for end in share.interval(len(self.shares)))
 
     @property
-    def calls_for_bonus(self) -> bool:
-        """Whether some seat is measurably off par, and may be off by more than the margin."""
-        return any(off and own != "balanced" for off, own in zip(self._surely_off, self.verdicts, strict=True))
-
-    @property
-    def _surely_off(self) -> list[bool]:
+    def surely_off(self) -> list[bool]:
+        """For each seat, whether it is measurably off par, by however little."""
         return [side_of(share, self.par, self.par, len(self.shares)) == "outside" for share in self.shares]
 
-    @property
-    def members_level(self) -> int:
-        return levelled_members(self.shares, self.margins.win_share)
 
-
-def has_picks(evidence: Evidence) -> bool:
-    return all(assignments.with_best_picks(evidence, seat)["win_share"].count for seat in seats(evidence))
+def seat_shares(evidence: Evidence) -> list[Estimate]:
+    return [of_seat(evidence, seat)["win_share"] for seat in seats(evidence)]
 
 
 def judge_seats(evidence: Evidence, margins: Margins) -> SeatVerdict:
-    """With the best picks where those have been worked out, and else as the bots picked."""
-    measure = assignments.with_best_picks if has_picks(evidence) else of_seat
-    return SeatVerdict([measure(evidence, seat)["win_share"] for seat in seats(evidence)], margins)
-
-
-def judge_bonus(evidence: Evidence, margins: Margins) -> SeatVerdict | None:
-    """The verdict on the seats with the bonus, on fresh deals. None if those have not been played."""
-    shares = [assignments.with_bonus(evidence, seat)["win_share"] for seat in seats(evidence)]
-    return SeatVerdict(shares, margins) if all(share.count for share in shares) else None
+    return SeatVerdict(seat_shares(evidence), margins)
 
 
 def present_bonus(evidence: Evidence) -> list[int]:
     return evidence.rule_set.setup.seat_pp[: evidence.players]
 
 
-def seat_bonus(evidence: Evidence, margins: Margins) -> list[int]:
-    """For a panel: the bonus that was tried, or else the one to try. It is the present one if none is called for."""
-    tried, present = evidence.details(LEVELLED_PICKS).get("seat_bonus"), present_bonus(evidence)
-    if isinstance(tried, list) and [type(pp) for pp in tried] == [int] * evidence.players:  # a run may be anyone's
-        return tried
+def bonus_to_try(evidence: Evidence, margins: Margins) -> list[int] | None:
+    """Only for seats that are unbalanced among different bots, and only if the games suggest one."""
+    judged, present = judge_seats(evidence, margins), present_bonus(evidence)
+    if not evidence.is_mixed_panel or evidence.is_mostly_cut_off or judged.verdict != "unbalanced":
+        return None
+    bonus = least_bonus(judged.shares, evidence.tallies.seats.mean("win_share", "nudged"), present, margins.win_share)
+    return None if bonus == present else bonus
+
+
+class Outcome(Enum):
+    """Of looking for starting PP."""
+
+    NOT_CALLED_FOR = auto()
+    NONE_FOUND = auto()
+    NOT_TRIED = auto()
+    FAILS_ON_FRESH_DEALS = auto()
+    FAILS_FOR_OUTSIDERS = auto()
+    ADVISED = auto()
+
+
+@dataclass(frozen=True)
+class BonusTrial:
+    """A bonus, and the seats with it on deals that had no part in choosing it."""
+
+    bonus: list[int]
+    fresh: SeatVerdict
+    outsiders_without: SeatVerdict
+    outsiders_with: SeatVerdict
+
+
+@dataclass(frozen=True)
+class SeatAdvice:
+    outcome: Outcome
+    trial: BonusTrial | None = None
+
+    @property
+    def bonus(self) -> list[int] | None:
+        return self.trial.bonus if self.trial and self.outcome == Outcome.ADVISED else None
+
+
+def advise_on_seats(run: RunEvidence, evidence: Evidence, margins: Margins) -> SeatAdvice:
+    """`evidence` is the run's own, or that of its rerun at another player count."""
     judged = judge_seats(evidence, margins)
-    if not judged.calls_for_bonus:
-        return present
-    return least_bonus(judged.shares, evidence.tallies.seats.mean("win_share", "nudged"), present, margins.win_share)
+    if not evidence.is_mixed_panel or evidence.is_mostly_cut_off or judged.verdict != "unbalanced":
+        return SeatAdvice(Outcome.NOT_CALLED_FOR)
+    names = [f"{name}-{evidence.players}" for name in (LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED)]
+    if not all(name in run.reruns and not run.reruns[name].run.partial for name in names):
+        return SeatAdvice(Outcome.NOT_TRIED if bonus_to_try(evidence, margins) else Outcome.NONE_FOUND)
+    tried = [run.reruns[name] for name in names]
+    trial = BonusTrial(present_bonus(tried[0]), *(judge_seats(each, margins) for each in tried))
+    if not unevenness(trial.fresh.shares).value < unevenness(judged.shares).value:
+        return SeatAdvice(Outcome.FAILS_ON_FRESH_DEALS, trial)
+    return SeatAdvice(Outcome.ADVISED if helps_outsiders(*tried[1:]) else Outcome.FAILS_FOR_OUTSIDERS, trial)
+
+
+def helps_outsiders(without: Evidence, with_bonus: Evidence) -> bool:
+    are_finished = not (without.is_mostly_cut_off or with_bonus.is_mostly_cut_off)
+    return are_finished and helps(seat_shares(without), seat_shares(with_bonus))

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from kanbansim.bots.panel import Panel
+from kanbansim.stats.blocks import blocks_of
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS, Estimate, Kind, Vector, ratio
-from kanbansim.stats.panel import pooled
+from kanbansim.stats.panel import pooled_ratio
 
 Key = str | int
 Keys = Key | list[str] | list[int]  # one value of a key, or any of several
@@ -31,12 +33,13 @@ class _Selection:
 
 
 class Sums:
-    """With several `members`, the rows' blocks are `member_blocks`, and every estimate is pooled over them."""
+    """The rows' blocks are from `cells_of`. With a panel, every estimate is pooled over its members."""
 
     def __init__(
-        self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL, members: int = 1
+        self, *keys: str, singles: int = SINGLE_DEALS, most_in_a_deal: int = MOST_IN_A_DEAL, panel: Panel | None = None
     ) -> None:
-        self.keys, self.singles, self.most_in_a_deal, self.members = keys, singles, most_in_a_deal, members
+        self.keys, self.singles, self.most_in_a_deal, self.panel = keys, singles, most_in_a_deal, panel
+        self.design = blocks_of(panel) if panel else None
         self._pieces: list[pl.DataFrame] = []
         self._selections: dict[str, _Selection] = {}
 
@@ -82,13 +85,13 @@ class Sums:
     def totals(self, column: str, **where: Keys) -> Vector:
         """The total of a column in each block, over the rows with these keys."""
         if not self._pieces:
-            return np.zeros(0)
+            return np.zeros(len(self.design.owners) if self.design else 0)
         return self._where(where).totals(column)
 
     def ratio(self, kind: Kind, totals: Vector, counts: Vector) -> Estimate:
-        own = [slice(member, None, self.members) for member in range(self.members)]
-        members = [ratio(kind, totals[each], counts[each], self.singles, self.most_in_a_deal) for each in own]
-        return pooled(members, [counts[each].sum() for each in own])
+        if self.design:
+            return pooled_ratio(kind, totals, counts, self.design, self.singles, self.most_in_a_deal)
+        return ratio(kind, totals, counts, self.singles, self.most_in_a_deal)
 
     def mean(self, kind: Kind, column: str, per: str = "rows", /, **where: Keys) -> Estimate:
         return self.ratio(kind, self.totals(column, **where), self.totals(per, **where))
@@ -104,6 +107,6 @@ class Sums:
                 self._selections.clear()
             frame = self._frame
             tests = [pl.col(key).is_in(to) if isinstance(to, list) else pl.col(key) == to for key, to in where.items()]
-            blocks = frame["block"][-1] + 1 if len(frame) else 0
+            blocks = len(self.design.owners) if self.design else frame["block"][-1] + 1 if len(frame) else 0
             self._selections[name] = _Selection(frame.filter(*tests) if tests else frame, blocks)
         return self._selections[name]

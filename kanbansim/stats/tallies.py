@@ -1,7 +1,7 @@
 """One pass over a run's rows, keeping only the totals that the tables need."""
 
 import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from kanbansim.bots import panel
+from kanbansim.bots.panel import NAME, Panel, as_one
 from kanbansim.rules.ruleset import RuleSet, in_box
+from kanbansim.stats.blocks import cells_of
 from kanbansim.stats.estimates import MOST_IN_A_DEAL, SINGLE_DEALS
-from kanbansim.stats.panel import member_blocks
 from kanbansim.stats.sums import Sums
 from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.stored import TABLES, StoredRun
@@ -42,15 +42,15 @@ class Tallies:
         tables: Collection[str] = CORE_TABLES,
         singles: int = SINGLE_DEALS,
         most_in_a_deal: int = MOST_IN_A_DEAL,
-        members: Sequence[str] = (),
+        panel: Panel | None = None,
     ) -> None:
         self.rule_set, self.player_count = rule_set, players
-        self.bots, self.members = panel.as_one(bots, members), list(members)
+        self.bots, self.panel = as_one(bots, panel.members if panel else ()), panel
         self.tables = [name for name in TABLES if name in tables]  # those that `add` is to be given
         self._with_pairs = PAIRS in tables
         self.game_count = 0
         self.digest = 0  # of every game's moves and scores
-        sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal, members=len(members) or 1)
+        sums = partial(Sums, singles=singles, most_in_a_deal=most_in_a_deal, panel=panel)
         self.games = sums("final_goal")
         self.lengths = sums("days")
         self.solo = sums("bot", "solo_rank", "fired_after")
@@ -68,7 +68,7 @@ class Tallies:
     @classmethod
     def of(cls, run: StoredRun, tables: Collection[str] = TABLES, games: int | None = None) -> "Tallies":
         """Of the whole run, or of its first `games`."""
-        empty = partial(cls, run.rule_set, run.player_count, run.bot_names, tables, members=run.member_names)
+        empty = partial(cls, run.rule_set, run.player_count, run.bot_names, tables, panel=run.panel)
         tallies, last = empty(), run.manifest.games if games is None else games
 
         def of_chunk(chunk: Chunk) -> Tallies:
@@ -104,13 +104,15 @@ class Tallies:
         """Consecutive games. `block` puts them all in one, for when they share something random besides their deals."""
         games = tables["games"]
         deals = games["deal"].to_numpy()
-        blocks = member_blocks(deals, self.games.members) if block is None else np.full(len(games), block)
+        blocks = cells_of(self.panel, deals) if block is None else np.full(len(games), block)
         games = games.with_columns(block=blocks)
         self.game_count += len(games)
         by_game = games.select("block", "final_goal")[np.repeat(np.arange(len(games)), self.player_count)]
-        players = tables["players"].hstack(by_game)
-        if self.members:
-            players = players.with_columns(pl.col("bot").replace(self.members, panel.NAME))
+        players = tables["players"]
+        if self.panel:
+            by_game = by_game.with_columns(block=cells_of(self.panel, deals.repeat(self.player_count), players["bot"]))
+            players = players.with_columns(pl.col("bot").replace(self.panel.members, NAME))
+        players = players.hstack(by_game)
         scores = self._by_seat(players["pp"]).astype(np.int64).T @ (1 << 14 * np.arange(self.player_count))
         self.digest = (self.digest + int((games["moves_hash"].to_numpy() * (2 * scores + 1)).sum())) % 2**64
         if self.player_count == 1:

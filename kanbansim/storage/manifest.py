@@ -5,6 +5,7 @@ A run may be anyone's, so nothing in either file is trusted until it has been ch
 
 import bisect
 import json
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
@@ -13,6 +14,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
+from kanbansim.bots.panel import MOST_MEMBERS
 from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.columns import MOST_GAMES, MOST_SEED, MOVES, TABLES
@@ -79,6 +81,7 @@ class Manifest(Series):
     bots: Annotated[list[dict[str, Any]], Field(min_length=1)]
     seatings: Annotated[list[list[int]], Field(min_length=1)]
     games_a_deal: Annotated[int, Field(ge=1)]
+    members: Annotated[int, Field(ge=0, le=MOST_MEMBERS)] = 0  # how many of the bots, from the first, are a panel
     rules: dict[str, Any]
     experiments: dict[_FolderName, Series] = Field(default_factory=dict)
     reruns: dict[_FolderName, str] = Field(default_factory=dict)  # the folders under reruns/, with what each changes
@@ -109,6 +112,10 @@ class Manifest(Series):
             raise ValueError(f"seatings: each should give one of the {len(names)} bots for {self.players} players")
         if len(self.seatings) % self.games_a_deal:
             raise ValueError("games_a_deal: does not divide the seatings")
+        if "members" not in self.model_fields_set:
+            self.members = _members_that_took_turns(self.seatings, self.games_a_deal)
+        if self.members and not self._seats_its_members():
+            raise ValueError(f"members: the seatings are not those of a panel of {self.members}")
         if not all(set(names) <= set(self.columns.get(table, ())) for table, names in _KEY_COLUMNS.items()):
             raise ValueError("columns: some that every run has are missing")
         if "kanbansim" not in self.versions:
@@ -117,6 +124,20 @@ class Manifest(Series):
             if set(series.columns) - ({MOVES} if name is None else set()) != _tables_of(name):
                 raise ValueError(f"columns: should be of the tables {', '.join(sorted(_tables_of(name)))}")
         return self
+
+    def _seats_its_members(self) -> bool:
+        tables = [{bot for bot in seating if bot < self.members} for seating in self.seatings]
+        is_one_a_deal = all(table == tables[game - game % self.games_a_deal] for game, table in enumerate(tables))
+        are_alike = all(len(table) == len(tables[0]) > 0 for table in tables)
+        return is_one_a_deal and are_alike and len(set().union(*tables)) == self.members > 1
+
+
+def _members_that_took_turns(seatings: list[list[int]], games_a_deal: int) -> int:
+    """Release 7b72370 did not store their number. It gave deal d of the seatings to member d, and to no other."""
+    deals = [set().union(*seatings[first : first + games_a_deal]) for first in range(0, len(seatings), games_a_deal)]
+    appearances = Counter(bot for bots in deals for bot in bots)
+    own = [[bot for bot in bots if appearances[bot] == 1] for bots in deals]
+    return len(own) if 1 < len(own) <= MOST_MEMBERS and own == [[deal] for deal in range(len(own))] else 0
 
 
 class _Logged(Chunk):

@@ -54,5 +54,5 @@ def _identity(folder: Path, manifest: Manifest, bots: dict[str, StoredBot]) -> d
         "rules": plain(stored_rules(folder, manifest)) | {"name": ""},
         **manifest.model_dump(include={"engine_fingerprint", "seed"}),
         "bots": {"names": list(bots), **bots},
-        **manifest.model_dump(include={"seatings", "games_a_deal"}),
+        **manifest.model_dump(include={"members", "seatings", "games_a_deal"}),
     }

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from pydantic import ValidationError
 
-from kanbansim.bots import panel
+from kanbansim.bots.panel import Panel, in_words
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import Location, settled, shortened
 from kanbansim.rules.confidence import SOLO_SOURCE
@@ -117,13 +117,17 @@ class StoredRun:
 
     @property
     def member_names(self) -> list[str]:
-        """The names of the bots that took turns as a panel."""
-        return [self.bot_names[bot] for bot in panel.members_of(self.manifest.seatings, self.manifest.games_a_deal)]
+        """The names of the bots that played as a panel."""
+        return self.bot_names[: self.manifest.members]
+
+    @cached_property
+    def panel(self) -> Panel | None:
+        return Panel.of(self.member_names, self.manifest.seatings, self.manifest.games_a_deal)
 
     @property
     def summary(self) -> str:
         played = f"{amount(self.game_count, 'game')} of {amount(self.player_count, 'player')}"
-        return f"{played}, by {panel.in_words(self.bot_names, self.member_names)}, from seed {self.manifest.seed}"
+        return f"{played}, by {in_words(self.bot_names, self.member_names)}, from seed {self.manifest.seed}"
 
     @property
     def cautions(self) -> list[str]:
@@ -131,6 +135,8 @@ class StoredRun:
         deal, found = self.rule_set.deal, list(self.manifest.cautions)
         if self.player_count == 1:
             found.append(SOLO_SOURCE)
+        if self.panel:
+            found += self.panel.cautions
         if self.partial:
             found.append(f"This run is partial: it was stopped early, and {self.shortfall}.")
         if deal.final_goal != "any":
@@ -199,7 +205,9 @@ class StoredRun:
             first = error.errors()[0]
             raise BadInput(f"{self.path / MANIFEST}: damaged: bots: {first['loc'][0]}: {first['msg']}") from None
         seatings = tuple(map(tuple, manifest.seatings))
-        return Match(self.rule_set, manifest.players, restored, seatings, manifest.games_a_deal, manifest.seed)
+        return Match(
+            self.rule_set, manifest.players, restored, seatings, manifest.games_a_deal, manifest.seed, manifest.members
+        )
 
     def _series(self, table: str) -> Series:
         manifest = self.manifest

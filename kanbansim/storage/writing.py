@@ -1,7 +1,7 @@
 """Playing games into a run's folder: a new one, or one to resume."""
 
 import platform
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -77,6 +77,16 @@ class RunWriter:
             )
         self._fill(name, games, job, tabulate, f"Experiment on {name.replace('_', ' ')}")
 
+    def end_early(self, experiments: Iterable[str]) -> None:
+        """Any of these that was stopped keeps the games that it has, and asks for no more."""
+        for name in experiments:
+            if (series := self.manifest.experiments.get(name)) and series.played < series.games:
+                if series.chunks:
+                    series.games = series.chunks[-1].stop
+                else:
+                    del self.manifest.experiments[name]
+                write_manifest(self.folder, self.manifest)
+
     def add_rerun(self, name: str, description: str) -> Path:
         self.manifest.reruns[name] = description
         write_manifest(self.folder, self.manifest)
@@ -135,16 +145,26 @@ def games_asked_for(games: int | None, out: Path | None, resume: bool, default: 
     return default if games is None else games
 
 
-def with_own_bots(match: Match, out: Path | None) -> Match:
-    """Resuming without bots goes on with the run's own, seated as they were."""
+def as_begun(match: Match, out: Path | None, bots_are_named: bool) -> Match:
+    """To resume a run: with its own bots unless others are named, and with a panel seated as it was."""
     if out is None or not store.holds_run(out):
         return match
     run = StoredRun(out, verify=False)
+    stored, seatings = run.manifest, tuple(map(tuple, run.manifest.seatings))
     if run.player_count != match.players:
         return match  # which will be refused, for its players
-    own = run.match()
-    bots = tuple(with_its_preset(bot, own.players) for bot in own.bots)
-    return replace(match, bots=bots, seatings=own.seatings, games_a_deal=own.games_a_deal)
+    if not bots_are_named:
+        bots = tuple(with_its_preset(bot, stored.players) for bot in run.match().bots)
+        return match.seated(bots, seatings, stored.games_a_deal, stored.members)
+
+    def first_deal(seatings: tuple[tuple[int, ...], ...], games: int) -> list[list[int]]:
+        """With every member as the same bot."""
+        return [[max(bot, stored.members - 1) for bot in seating] for seating in seatings[:games]]
+
+    is_same_panel = stored.members == match.member_count > 0 and run.bot_names == match.bot_names
+    if is_same_panel and first_deal(seatings, stored.games_a_deal) == first_deal(match.seatings, match.games_a_deal):
+        return replace(match, seatings=seatings)
+    return match
 
 
 def check_resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment] = {}) -> None:
@@ -199,6 +219,7 @@ def _describe(match: Match, games: int) -> Manifest:
         bots=[bot.stored() for bot in match.bots],
         seatings=[list(seating) for seating in match.seatings],
         games_a_deal=match.games_a_deal,
+        members=match.member_count,
         rules=plain(match.rule_set),
         cautions=match.cautions,
         games=games,

@@ -10,30 +10,29 @@ from pathlib import Path
 
 from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import listing
-from kanbansim.simulation.match import MOST_SEED
+from kanbansim.simulation.match import MOST_SEED, Match
 from kanbansim.simulation.progress import say
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate, Margins
-from kanbansim.stats.evidence import LEVELLED, PLAYERS, Evidence, RunEvidence
-from kanbansim.stats.experiments import ASSIGNED_SPACES, LEVELLED_PICKS
-from kanbansim.stats.levelling import levelling_bonus
+from kanbansim.stats.evidence import LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED, PLAYERS, Evidence, RunEvidence
+from kanbansim.stats.experiments import ASSIGNED_SPACES
 from kanbansim.stats.measures import final_goals, gains, seats
-from kanbansim.stats.measures.assignments import space_worths
+from kanbansim.stats.measures.family import with_rivals
 from kanbansim.stats.measures.games import ending
 from kanbansim.stats.panel import is_mostly_disagreement
-from kanbansim.stats.seat_verdict import has_picks, present_bonus, seat_bonus
+from kanbansim.stats.seat_verdict import bonus_to_try, present_bonus
 from kanbansim.stats.tallies import CORE_TABLES
 from kanbansim.storage.manifest import Series
-from kanbansim.storage.store import MANIFEST, RERUNS
+from kanbansim.storage.store import RERUNS
 from kanbansim.storage.stored import StoredRun
-from kanbansim.storage.writing import RunWriter, check_resumable, games_asked_for, open_run
-from kanbansim.studies.assigning import LevelledPicks
+from kanbansim.storage.writing import RunWriter, as_begun, check_resumable, games_asked_for, open_run
 from kanbansim.studies.branching import Branching, Subject
 from kanbansim.studies.sizes import Sizes, sizes_by_kind
-from kanbansim.studies.study import AWARD_SHARE, LEVELLED_SHARE, Rerun, Study, assigning, scaled
+from kanbansim.studies.study import AWARD_SHARE, SEATS_SHARE, Rerun, Study, scaled
 
 # The least and the most in one round towards a precision. A small run's widths are rough, and a panel's may not shrink.
 _GROWTH, _PANEL_GROWTH = (1, 16), (1.5, 4)
+_NO_LONGER_PLAYED = ["levelled_picks"]  # an experiment that a run of release 7b72370 may have been stopped in
 
 # By kind of measure: the figures that --precision narrows, which are one table of the report.
 _Narrowed = dict[str, Callable[[Evidence], list[Estimate]]]
@@ -108,57 +107,45 @@ def play_study(study: Study, writer: RunWriter, games: int, precision: Precision
     if "awards" in study.experiments:
         more_awards = partial(writer.experiment, "awards", study.experiments["awards"][0])
         precision.reach(_OF_AWARDS, writer, writer.manifest.experiments["awards"], more_awards)
-    if ASSIGNED_SPACES.experiment in study.experiments:
-        _confirm_bonus(writer, margins)
     for rerun in study.reruns:
-        _play_rerun(rerun, writer, margins)
-    if study.levels_seats:
-        _level_seats(study, writer, margins)
+        _play_rerun(rerun, writer)
+    base = _evidence(writer)
+    _try_bonus(study.match, base, base, writer, margins)
+    for rerun in study.reruns:
+        if rerun.name.startswith(PLAYERS):
+            _try_bonus(rerun.match, base.reruns[rerun.name], base, writer, margins)
+    writer.end_early(_NO_LONGER_PLAYED)
 
 
-def _confirm_bonus(writer: RunWriter, margins: Margins) -> None:
-    """A run that is resumed goes on with the bonus and the picks that it began to try."""
-    evidence = _evidence(writer)
-    bonus, worths = seat_bonus(evidence, margins), space_worths(evidence)
-    if bonus == present_bonus(evidence) or not has_picks(evidence) or evidence.is_mostly_cut_off:
-        return
-    best = [list(worths.picks(member)) for member in range(len(evidence.members))]
-    picks = evidence.details(LEVELLED_PICKS).get("picks", best)
-    job = LevelledPicks(writer.match, picks, bonus)
-    if not isinstance(picks, list) or not job.is_sound:
-        raise BadInput(f"{writer.folder / MANIFEST}: damaged: the picks of its experiment on the seat bonus")
-    writer.experiment(LEVELLED_PICKS.experiment, job, scaled(writer.manifest.games, LEVELLED_SHARE))
-
-
-def _play_rerun(rerun: Rerun, writer: RunWriter, margins: Margins) -> None:
+def _play_rerun(rerun: Rerun, writer: RunWriter) -> None:
     games = scaled(writer.manifest.games, rerun.share)
     folder = writer.add_rerun(rerun.name, rerun.description)
     games = max(games, games_asked_for(None, folder, True, games))
-    with open_run(rerun.match, games, folder, True, writer.workers) as inner:
+    match = as_begun(rerun.match, folder, bots_are_named=not rerun.name.startswith(OUTSIDERS))
+    with open_run(match, games, folder, True, writer.workers) as inner:
         inner.play(games, f"Rerun with {rerun.description}")
         if rerun.with_awards:
-            inner.experiment("awards", Branching(rerun.match, Subject.AWARDS), scaled(games, AWARD_SHARE))
-        if rerun.settles_seats:
-            for name, (experiment, share) in assigning(rerun.match).items():
-                inner.experiment(name, experiment, scaled(games, share))
-            _confirm_bonus(inner, margins)
+            inner.experiment("awards", Branching(match, Subject.AWARDS), scaled(games, AWARD_SHARE))
+        inner.end_early([ASSIGNED_SPACES.experiment, *_NO_LONGER_PLAYED])
 
 
-def _level_seats(study: Study, writer: RunWriter, margins: Margins) -> None:
-    """On fresh deals, so that the check owes nothing to the games that suggested the bonus."""
-    base = _evidence(writer)
-    counts = [
-        (study.match, base),
-        *((rerun.match, base.reruns[rerun.name]) for rerun in study.reruns if rerun.name.startswith(PLAYERS)),
-    ]
-    for match, evidence in counts:
-        name = f"{LEVELLED}-{match.players}"
-        begun = base.reruns.get(name)
-        bonus = begun.rule_set.setup.seat_pp[: match.players] if begun else levelling_bonus(evidence.tallies)
-        with_bonus = match.with_settings({"setup.seat_bonus": match.rule_set.setup.seat_bonus_with(bonus)})
-        levelled = replace(with_bonus, seed=(match.seed + 1) % MOST_SEED)
-        description = f"a seat bonus of {bonus} for {match.players} players"
-        _play_rerun(Rerun(name, description, levelled, LEVELLED_SHARE, False), writer, margins)
+def _try_bonus(match: Match, evidence: Evidence, base: RunEvidence, writer: RunWriter, margins: Margins) -> None:
+    """On fresh deals, which owe nothing to the games that suggested it. A resumed run keeps the bonus that it began."""
+    if not with_rivals(evidence):
+        return
+    name, players = f"{LEVELLED}-{match.players}", f"{match.players} players"
+    begun = base.reruns.get(name)
+    if not (bonus := present_bonus(begun) if begun else bonus_to_try(evidence, margins)):
+        writer.manifest.reruns.pop(name, None)  # it may have been stopped before its first game
+        return
+    fresh = replace(match, seed=(match.seed + 1) % MOST_SEED)
+    setting, described = {"setup.seat_bonus": match.rule_set.setup.seat_bonus_with(bonus)}, f"a seat bonus of {bonus}"
+    tables = {LEVELLED: (f"{described} for {players}", fresh.with_settings(setting))}
+    if evidence.is_mixed_panel and (outsiders := fresh.at_outsiders_table()):
+        tables[OUTSIDERS] = f"outsiders for {players}", outsiders
+        tables[OUTSIDERS_LEVELLED] = f"outsiders and {described} for {players}", outsiders.with_settings(setting)
+    for kind, (description, table) in tables.items():
+        _play_rerun(Rerun(f"{kind}-{match.players}", description, table, SEATS_SHARE, False), writer)
 
 
 def duration(study: Study, games: int, pool: Workers) -> timedelta:

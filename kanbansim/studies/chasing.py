@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from kanbansim.bots.loading import Bot
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks, duplicate
+from kanbansim.engine.chance import mix
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.moves import Move
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
@@ -31,7 +32,7 @@ def can_chase(bot: Bot) -> bool:
 
 @dataclass(frozen=True)
 class Chasing:
-    """Deals go round any panel's members, then the tiles, then the seats. Without a panel, the first bot plays.
+    """Deals go round the tiles, and then the seats. Of a panel's seats, one is drawn by lot.
 
     A heuristic is told how much effort to make. A network is shown the achievement at that multiple of its price.
     """
@@ -41,11 +42,11 @@ class Chasing:
 
     @cached_property
     def _match(self) -> Match:
-        return self.match.alone()
+        return self.match.for_experiments()
 
     @cached_property
     def _bots(self) -> list[Bot]:
-        """For each member, one for each arm."""
+        """For each bot, one for each arm."""
         return [
             bot.changed(effort=_efforts(*arm)) if bot.kind.can_chase else bot
             for bot in self._match.bots
@@ -62,8 +63,13 @@ class Chasing:
 
     def _tiles_and_seats(self, first: int, count: int) -> tuple[NDArray[np.int_], ...]:
         deals = np.arange(first, first + count)
-        turns = deals // len(self._match.bots)
-        return deals, turns % len(self.tiles), turns // len(self.tiles) % self.match.players
+        match, (turns, tiles) = self._match, np.divmod(deals, len(self.tiles))
+        if not match.panel:
+            return deals, tiles, turns % match.players
+        # Taken in turn, the seats could keep step with the members as those move round the table.
+        lots = np.array([mix(mix(1, match.seed), deal) % match.panel.seats for deal in deals.tolist()], int)
+        members_first = np.argsort(match.one_seating_each(deals) >= match.member_count, axis=1, kind="stable")
+        return deals, tiles, members_first[np.arange(count), lots]
 
     def _steers(self, rules: Rules, tile: int) -> list[Steer]:
         repriced = [_repriced(rules, tile, _efforts(*arm)) for arm in _ARMS]
@@ -85,7 +91,8 @@ class Chasing:
             arms = [arm for arm, (_, number) in enumerate(_ARMS) if number < len(in_play[name].achievements)]
             row, arm = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(tiles == place), arms))
             outcomes, each = blanks(Outcome, len(row)), np.arange(len(row))
-            outcomes["deal"], outcomes["bots"] = deals[row], (deals[row] % len(match.bots) * len(_ARMS))[:, None]
+            outcomes["deal"] = deals[row]
+            outcomes["bots"][:, : match.players] = match.one_seating_each(deals[row]) * len(_ARMS)
             outcomes["bots"][each, seats[row]] += arm
             steering = Steering(roster, self._steers(rules, tile))
             play_games(rules, steering.seats, match.seed, outcomes, blanks(Move, 0))

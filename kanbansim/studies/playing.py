@@ -19,12 +19,12 @@ Advance = Callable[[int], None]
 
 
 def blank_evidence(match: Match) -> Evidence:
-    return Evidence(match.rule_set, match.players, match.bot_names, match.member_names)
+    return Evidence(match.rule_set, match.players, match.bot_names, match.panel)
 
 
 def empty_tallies(match: Match, tables: Collection[str] = CORE_TABLES, singles: int = SINGLE_DEALS) -> Tallies:
     most_in_a_deal = match.games_a_deal * match.players
-    return Tallies(match.rule_set, match.players, match.bot_names, tables, singles, most_in_a_deal, match.member_names)
+    return Tallies(match.rule_set, match.players, match.bot_names, tables, singles, most_in_a_deal, match.panel)
 
 
 def in_chunks(job: Job[Records], games: range, workers: Workers, advance: Advance) -> Iterator[tuple[int, Records]]:
@@ -52,7 +52,7 @@ class PlayedEvidence(Evidence):
     """It grows as it plays, and plays only the experiments that are needed, each at the size that `balance` would."""
 
     def __init__(self, match: Match, needs: Iterable[Need | None] = (), singles: int = SINGLE_DEALS) -> None:
-        super().__init__(match.rule_set, match.players, match.bot_names, match.member_names)
+        super().__init__(match.rule_set, match.players, match.bot_names, match.panel)
         self._needs = needs = list(needs)
         self.match = match
         self.tallies = empty_tallies(match, [*CORE_TABLES, *(need for need in needs if isinstance(need, str))], singles)

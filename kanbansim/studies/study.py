@@ -20,10 +20,9 @@ from kanbansim.studies.chasing import Chasing, can_chase
 from kanbansim.studies.difficulty import Difficulty
 
 AWARD_SHARE = 1 / 20
-LEVELLED_SHARE = 1 / 2
+SEATS_SHARE = 1 / 2  # of each rerun that is only about the seats
 SECOND_OPINION_SHARE = 1 / 3
-# By player count. With fewer players, fewer of the assignments bear on the best picks, and games are quicker.
-_ASSIGNED_SHARES = {2: 3.0, 3: 2.0, 4: 1.0}
+_ASSIGNED_SHARE = 1 / 2
 _BRANCH_SHARES = {
     Subject.AWARDS: AWARD_SHARE,
     Subject.GARAGE_TILES: 1 / 60,
@@ -46,7 +45,6 @@ class Rerun:
     match: Match
     share: float
     with_awards: bool
-    settles_seats: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,16 +52,13 @@ class Study:
     match: Match
     experiments: Experiments = field(default_factory=dict)
     reruns: list[Rerun] = field(default_factory=list)
-    levels_seats: bool = False  # by a rerun at each player count; a panel settles them by experiment
 
     def cost(self, games: int) -> float:
         shares = self.match.cost + sum(job.cost * share for job, share in self.experiments.values())
         for rerun in self.reruns:
             awards = Branching(rerun.match, Subject.AWARDS).cost * AWARD_SHARE * rerun.with_awards
-            seats = _ASSIGNED_SHARES[rerun.match.players] + LEVELLED_SHARE if rerun.settles_seats else 0
-            shares += rerun.share * (rerun.match.cost * (1 + seats) + awards)
-        shares += LEVELLED_SHARE * self.match.cost * ("assigned_spaces" in self.experiments)
-        return games * (shares + self.levels_seats * LEVELLED_SHARE * (MAX_PLAYERS - MIN_PLAYERS + 1) * self.match.cost)
+            shares += rerun.share * (rerun.match.cost + awards)
+        return games * shares
 
 
 def scaled(games: int, share: float) -> int:
@@ -76,7 +71,7 @@ def plan_study(match: Match, thorough: bool, focus: str | None) -> Study:
         return study
     other, with_awards = study.match.with_bots(SECOND_OPINION), "awards" in study.experiments
     second_opinion = Rerun(SECOND_OPINION, f"{SECOND_OPINION} bots", other, SECOND_OPINION_SHARE, with_awards)
-    return replace(study, reruns=[second_opinion, *study.reruns], levels_seats=False)
+    return replace(study, reruns=[second_opinion, *study.reruns])
 
 
 def is_panel(match: Match) -> bool:
@@ -95,16 +90,16 @@ def _planned(match: Match, thorough: bool, focus: str | None) -> Study:
         checks = _checks(study.match, "awards" in study.experiments) if thorough else []
         return replace(study, reruns=study.reruns + checks)
     solo = match.players == 1
-    experiments = _difficulty(match) | (assigning(match) if is_panel(match) else {})
+    experiments = _difficulty(match) | (_assigning(match) if is_panel(match) else {})
     if not thorough:
         return Study(match, experiments | _branchings(match, Subject.AWARDS))
     reruns = _checks(match, True) + ([] if solo else _player_counts(match))
-    return Study(match, experiments | _thorough(match), reruns, levels_seats=not solo)
+    return Study(match, experiments | _thorough(match), reruns)
 
 
 def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
     """One experiment as `balance --thorough` plays it, and its share of the games."""
-    experiments = _difficulty(match) | assigning(match) | _thorough(match)
+    experiments = _difficulty(match) | _assigning(match) | _thorough(match)
     if name not in experiments:
         raise BadInput(
             f"the experiment on {SUBJECTS[name]} cannot be played by {match.bots[0].name!r}; use heuristic or panel"
@@ -112,9 +107,8 @@ def experiment_of(name: str, match: Match) -> tuple[Experiment, float]:
     return experiments[name]
 
 
-def assigning(match: Match, factor: int = 1) -> Experiments:
-    share = _ASSIGNED_SHARES.get(match.players)
-    return {"assigned_spaces": (Assigning(match), factor * share)} if share else {}
+def _assigning(match: Match) -> Experiments:
+    return {"assigned_spaces": (Assigning(match), _ASSIGNED_SHARE)} if match.players > 1 else {}
 
 
 def _thorough(match: Match) -> Experiments:
@@ -134,8 +128,8 @@ def _focused(match: Match, focus: str) -> Study:
         raise BadInput(f"--focus: {unknown('item', focus, topics + items)}")
     topic, _, item = focus.partition(".")
     if topic == "seats":
-        experiments = assigning(match, _FOCUS_FACTOR) if is_panel(match) else {}
-        return Study(match, experiments, _player_counts(match), levels_seats=True)
+        experiments = _assigning(match) if is_panel(match) else {}
+        return Study(match, experiments, _player_counts(match))
     if topic == "final_goals":
         if item:
             match = with_final_goal(match, item, _FOCUS_PERCENT)
@@ -186,7 +180,5 @@ def _player_counts(match: Match) -> list[Rerun]:
     for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
         if players != match.players and players in match.rule_set.player_counts:
             other = match.alone(players)
-            reruns.append(
-                Rerun(f"{PLAYERS}-{players}", f"{players} players", other, LEVELLED_SHARE, False, is_panel(match))
-            )
+            reruns.append(Rerun(f"{PLAYERS}-{players}", f"{players} players", other, SEATS_SHARE, False))
     return reruns

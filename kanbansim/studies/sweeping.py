@@ -17,7 +17,6 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.evidence import SECOND_OPINION
 from kanbansim.stats.measures.family import Measure
-from kanbansim.stats.panel import members_of
 from kanbansim.stats.response import crossing
 from kanbansim.stats.table import Row, Table
 from kanbansim.studies.choosing import Menu
@@ -132,7 +131,7 @@ class Sweep:
     def _who_agrees(self, measure: Measure, responses: list[Estimate], target: float) -> str:
         """Where a panel's members, and the hand-written bot, meet the target by themselves."""
         said = ""
-        if each := list(zip(*map(members_of, responses), strict=True)):
+        if each := list(zip(*(response.members for response in responses), strict=False)):
             met = [value for own in each if (value := crossing(self._numbers, list(own), target)[0]) is not None]
             where = f", at {min(met):.2f} to {max(met):.2f}" if met else ""
             said += f" {len(met)} of {len(each)} members reach it among the values tried{where}."

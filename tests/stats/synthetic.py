@@ -4,9 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
+import polars as pl
 from scipy import stats
 
-from kanbansim.stats.estimates import ALPHA, Estimate, block_of, ratio
+from kanbansim.bots.panel import Panel
+from kanbansim.simulation.mixing import mixed_deals
+from kanbansim.stats.blocks import blocks_of
+from kanbansim.stats.estimates import ALPHA, SINGLE_DEALS, Estimate, block_of, ratio
+from kanbansim.stats.panel import pooled_ratio
 
 REPLICATIONS = 2000
 # A method that errs exactly as often as it claims fails one such assertion in a thousand.
@@ -69,6 +74,44 @@ def block_sizes(deals: int) -> np.ndarray:
 def by_deal(kind: str, totals: np.ndarray, counts: np.ndarray | int = 1) -> Estimate:
     places = blocks(len(totals))
     return ratio(kind, np.bincount(places, totals), np.bincount(places, np.broadcast_to(counts, len(totals))))
+
+
+class MixedGames:
+    """Games at the tables that a panel really gets, drawn a cell of a block at a time."""
+
+    def __init__(self, members: int, seats: int = 4, deals: int = 30_000):
+        names, seatings = [f"member-{number}" for number in range(members)], mixed_deals(members, seats)
+        self.design = blocks_of(Panel.of(names, seatings, 1))
+        numbers = np.arange(deals)
+        seated = np.array(seatings)[numbers % len(seatings)]
+        self._of_games = self._counted(self.design.cells(numbers), seated)
+        self._of_seat_1 = self._counted(self.design.cells(numbers, pl.Series(names)[seated[:, 0]]), seated)
+
+    def _counted(self, cells, seated):
+        """For each cell that has rows: their number, and how often each member was in each seat."""
+        used, places, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        sat = np.zeros((len(used), seated.shape[1], self.design.members))
+        np.add.at(sat, (places[:, None], np.arange(seated.shape[1]), seated), 1)
+        return used, counts, sat.sum(axis=1), sat[:, 0]
+
+    def _mean(self, kind, used, counts, totals):
+        cells = np.zeros((2, len(self.design.owners)))
+        cells[:, used] = totals, counts
+        return pooled_ratio(kind, *cells, self.design, SINGLE_DEALS, 1)
+
+    def of_games(self, rng, effects, spread=20.0):
+        """A game measures the mean of its members' effects, with some luck."""
+        used, counts, sat, _ = self._of_games
+        expected = (sat * effects).sum(axis=1) * counts / sat.sum(axis=1)
+        return self._mean("pp", used, counts, rng.normal(expected, spread * np.sqrt(counts)))
+
+    def seat_1(self, rng, chance, edges, strengths=0.0):
+        """Seat 1 wins by its member's strength above the table's, and by its edge in that seat above the others'."""
+        used, counts, sat, first = self._of_seat_1
+        above = (first - sat / (sat.sum(axis=1) / counts)[:, None]) * strengths
+        rivals = (sat - first) / (sat.sum(axis=1) / counts - 1)[:, None]
+        extra = (above + first * edges[0] - rivals * edges[1]).sum(axis=1) / counts
+        return self._mean("win_share", used, counts, rng.binomial(counts, np.clip(chance + extra, 0, 1)))
 
 
 def normal_mean(rng: np.random.Generator, deals: int, mean: float, spread: float, kind: str = "pp") -> Estimate:

@@ -24,7 +24,7 @@ def findings(evidence: RunEvidence, margins: Margins) -> Table:
     checks = [check for check in robustness(evidence, margins).rows if check["rerun"] != shown_apart]
     rows: list[Row] = []
     for finding in headlines(evidence, margins):
-        holds = _holds([check for check in checks if check["metric"] == finding.checked_as])
+        holds = _holds([check for check in checks if check["metric"] == finding.estimate.name])
         # Plain numbers, since each finding's interval is that of its own table.
         figures = {"value": finding.estimate, SECOND_OPINION: finding.second_opinion or unmeasured("pp")}
         (numbers,) = Table("", "", [figures], finding.tests).records
@@ -48,10 +48,11 @@ def findings(evidence: RunEvidence, margins: Margins) -> Table:
 
 def whose_findings(evidence: RunEvidence) -> str:
     if evidence.is_panel:
+        seated = "They share tables." if evidence.is_mixed_panel else "Each played against copies of itself."
         return (
-            f"The panel is {len(evidence.members)} bots, its members, that each learned the game apart. Intervals "
-            f"cover the luck of the deals and the members' disagreement. The {SECOND_OPINION} bot is hand-written, "
-            "and so a check of another kind. None of them is a person."
+            f"The panel is {len(evidence.members)} bots, its members, that each learned the game apart. {seated} "
+            f"Intervals cover the luck of the deals and the members' disagreement. The {SECOND_OPINION} bot is "
+            "hand-written, and so a check of another kind. None of them is a person."
         )
     return f"These are findings about {listing(evidence.bots)} bots, which are not people."
 

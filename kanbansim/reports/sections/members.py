@@ -4,20 +4,20 @@ from kanbansim.reports.plain_names import plain_name
 from kanbansim.reports.section import Shown, Topic
 from kanbansim.stats.estimates import Estimate, Margins
 from kanbansim.stats.evidence import RunEvidence
-from kanbansim.stats.measures import assignments, final_goals, gains, seats
+from kanbansim.stats.measures import assignments, final_goals, gains
 from kanbansim.stats.measures.family import with_rivals
-from kanbansim.stats.panel import members_of
-from kanbansim.stats.seat_verdict import has_picks
+from kanbansim.stats.seat_verdict import seat_shares
 from kanbansim.stats.table import Row, Table
 
 TOPIC = Topic("members", "The panel's members", place=85)
 
 
 def main_figures(evidence: RunEvidence) -> list[Estimate]:
-    """Those that the three answers rest on."""
-    by_seat = [assignments.with_best_picks] * has_picks(evidence) + [seats.of_seat]
+    """Those that the three answers and the tip on starting spaces rest on."""
+    spaces = assignments.spaces(evidence) if assignments.were_dealt(evidence) else ()
     return [
-        *(measure(evidence, seat)["win_share"] for measure in by_seat for seat in seats.seats(evidence)),
+        *seat_shares(evidence),
+        *(assignments.space_worth(evidence, space)["win_share"] for space in spaces),
         *final_goals.payouts(evidence).values(),
         *(gains.award_worth(evidence, kind)["value_pp"] for kind in gains.awards_tried(evidence)),
     ]
@@ -28,6 +28,10 @@ def members(evidence: RunEvidence, margins: Margins) -> Table:
     rows: list[Row] = [
         {"measure": plain_name(figure.name), "member": name, "value": own, "metric": figure.name}
         for figure in main_figures(evidence)
-        for name, own in zip(evidence.members, members_of(figure), strict=True)
+        for name, own in zip(evidence.members, figure.members, strict=False)
     ]
-    return Table("Each member's own figures", "These intervals cover only the luck of a member's deals.", rows)
+    note = (
+        "These are from the seats that each member had. Its wins are given as if it were as strong as the rest, so "
+        "that they show only what a seat or a space does for it. The intervals cover only the luck of its deals."
+    )
+    return Table("Each member's own figures", note, rows)

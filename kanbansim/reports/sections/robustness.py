@@ -5,7 +5,7 @@ import itertools
 from kanbansim.reports.headlines import headlines
 from kanbansim.reports.section import Shown, Topic
 from kanbansim.stats.estimates import Estimate, Margins
-from kanbansim.stats.evidence import LEVELLED, PLAYERS, RunEvidence
+from kanbansim.stats.evidence import BONUS_TRIALS, PLAYERS, RunEvidence
 from kanbansim.stats.measures import final_goals, gains, seats
 from kanbansim.stats.measures.family import solo
 from kanbansim.stats.measures.solo import tile_against_others
@@ -35,12 +35,14 @@ def _comparable(evidence: RunEvidence) -> dict[str, Estimate]:
 @TOPIC.section(shown=Shown.FOLDED)
 def robustness(evidence: RunEvidence, margins: Margins) -> Table:
     reruns = {
-        name: _comparable(rerun) for name, rerun in evidence.reruns.items() if not name.startswith((LEVELLED, PLAYERS))
+        name: _comparable(rerun)
+        for name, rerun in evidence.reruns.items()
+        if not name.startswith((*BONUS_TRIALS, PLAYERS))
     }
     if not reruns:
         return NO_TABLE
     ours = _comparable(evidence)
-    wanted = [finding.checked_as for finding in headlines(evidence, margins) if finding.checked_as in ours]
+    wanted = [finding.estimate.name for finding in headlines(evidence, margins) if finding.estimate.name in ours]
     checks = [(metric, name) for metric in wanted for name, theirs in reruns.items() if metric in theirs]
     rows: list[Row] = []
     for metric, name in checks:

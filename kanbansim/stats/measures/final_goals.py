@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kanbansim.rules.ruleset import in_box
-from kanbansim.stats.bounded import spread
+from kanbansim.stats.bounded import above_middle, spread
 from kanbansim.stats.estimates import Estimate, Kind, mean_of, unmeasured
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import CHASES
@@ -56,9 +56,8 @@ def typical_tile(evidence: Evidence) -> str | None:
 
 @measures("final_goals.{tile}.{figure}", each(tiles))
 def above_typical(evidence: Evidence, tile: str) -> Figures:
-    typical = typical_tile(evidence)
-    usual = unmeasured("pp") if typical is None else payout(evidence, typical)["pp"]
-    return {"above_typical": payout(evidence, tile)["pp"] - usual}
+    pay, others = payout(evidence, tile)["pp"], [each for name, each in payouts(evidence).items() if name != tile]
+    return {"above_typical": above_middle(pay, others) if pay.count and others else unmeasured("pp")}
 
 
 @measures("final_goals.{tile}.above_tile_{other}", pairs(tiles))

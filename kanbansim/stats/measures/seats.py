@@ -4,6 +4,7 @@ from kanbansim.rules.terms import sources_of
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.levelling import levelling_pp
 from kanbansim.stats.measures.family import Figures, each, measures, pairs, with_rivals
+from kanbansim.stats.panel import at_equal_strength
 from kanbansim.stats.ratings import ratings
 from kanbansim.stats.sums import Keys, Sums
 from kanbansim.stats.tallies import PAIRS
@@ -27,7 +28,9 @@ def _results(sums: Sums, **where: Keys) -> Figures:
 
 @measures("{figure}.seat_{seat}", each(seats))
 def of_seat(evidence: Evidence, seat: int) -> Figures:
-    return _results(evidence.tallies.seats, seat=seat)
+    sums = evidence.tallies.seats
+    figures = _results(sums, seat=seat)
+    return figures | {"win_share": at_equal_strength(figures["win_share"], sums.mean("win_share", "win"))}
 
 
 @measures("{figure}.seat_{seat}", each(seats), applies=with_rivals)
@@ -47,7 +50,9 @@ def of_bot_in_seat(evidence: Evidence, bot: str, seat: int) -> Figures:
 
 @measures("{figure}.bot_{bot}", each(bots), PAIRS, lambda evidence: with_rivals(evidence) and len(evidence.bots) > 1)
 def rating(evidence: Evidence, bot: str) -> Figures:
-    return {"rating": ratings(evidence.tallies.pairs, evidence.bots)[bot]}
+    if PAIRS not in evidence.worked_out:  # they are fitted together, and only once
+        evidence.worked_out[PAIRS] = ratings(evidence.tallies.pairs, evidence.bots)
+    return {"rating": evidence.worked_out[PAIRS][bot]}
 
 
 @measures("bots.{bot}.ahead_of.{rival}", pairs(bots), PAIRS, with_rivals)

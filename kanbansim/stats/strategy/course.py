@@ -4,7 +4,7 @@ import polars as pl
 
 from kanbansim.rules.terms import DEPARTMENT_NAMES, sources_of, title
 from kanbansim.simulation.columns import DAYS
-from kanbansim.stats.panel import member_blocks
+from kanbansim.stats.blocks import cells_of
 from kanbansim.stats.strategy.terms import OPENING_DAYS
 from kanbansim.stats.sums import Sums
 from kanbansim.storage.stored import StoredRun
@@ -17,7 +17,7 @@ _SEAT = ("game", "seat")
 
 class Course:
     def __init__(self, run: StoredRun) -> None:
-        self._members, self._players = len(run.member_names) or 1, run.player_count
+        self._panel, self._players = run.panel, run.player_count
         self._certified_step = run.rule_set.training.certified_step
         self.by_day = self._sums("day", "place")  # without the last day, which holds final scoring
         self.at_end = self._sums("place")
@@ -33,10 +33,10 @@ class Course:
                 self._add(days.join(results, on=_SEAT, maintain_order="left"))
 
     def _sums(self, *keys: str) -> Sums:
-        return Sums(*keys, members=self._members)
+        return Sums(*keys, panel=self._panel)
 
     def _results(self, games: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
-        blocks = games.select("game", block=member_blocks(games["deal"].to_numpy(), self._members))
+        blocks = games.select("game", block=cells_of(self._panel, games["deal"].to_numpy()))
         rank, pp = pl.col("rank"), pl.col("pp")
         is_last = rank == rank.max().over("game")
         return players.join(blocks, on="game").select(

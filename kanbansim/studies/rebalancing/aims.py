@@ -19,7 +19,7 @@ from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.stats.estimates import BALANCE, Estimate, Kind, Margins
 from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.experiments import ASSIGNED_SPACES, AWARDS
+from kanbansim.stats.experiments import AWARDS
 from kanbansim.stats.measures import gains
 from kanbansim.stats.measures.family import Need
 from kanbansim.stats.seat_verdict import judge_seats
@@ -30,7 +30,6 @@ from kanbansim.studies.checking import CaseCheck
 from kanbansim.studies.rebalancing.bench import Trial
 from kanbansim.studies.rebalancing.edits import Edit, Part, edited
 from kanbansim.studies.rebalancing.rescoring import Array, TileFigures, version_of
-from kanbansim.studies.study import is_panel
 
 FAILING = ("unbalanced", "failed")
 GIFT_ROOM, RARE_ROOM = 0.03, 0.02  # how far from its limit a share should stay
@@ -148,7 +147,7 @@ class Verdicts(Aim):
     def __init__(self, tables: list[Match], margins: Margins) -> None:
         self.tables, self.margins, self.judges_tiles = tables, margins, True
         self.names = [players_phrase(match.players) for match in tables]
-        self.needs = [[AWARDS, ASSIGNED_SPACES] if is_panel(match) else [AWARDS] for match in tables]
+        self.needs = [[AWARDS] for _ in tables]
 
     def of_ask(self, table: int, tile: str, place: int, met: Array | float, otherwise: Array | float) -> Array:
         return _step(otherwise, GIFT, GIFT_ROOM) + _step(np.negative(met), -RARE, RARE_ROOM)
@@ -179,7 +178,8 @@ class Verdicts(Aim):
     def misses(self, table: int, evidence: Evidence) -> dict[str, Miss]:
         misses = {}
         for part, name, estimate, par in self._others(evidence):
-            is_sure = self.margins.side(estimate, par, 1) == "outside"
+            tests = evidence.players if part == "seats" else 1  # starting PP are only for a verdict of unbalanced
+            is_sure = self.margins.side(estimate, par, tests) == "outside"
             misses[name] = Miss(name, self.of_gap(estimate.kind, estimate.value - par), estimate, part, is_sure)
         return misses
 

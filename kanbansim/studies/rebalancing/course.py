@@ -13,7 +13,6 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import Count, in_box
 from kanbansim.simulation.match import MOST_SEED
-from kanbansim.stats.experiments import ASSIGNED_SPACES
 from kanbansim.studies.rebalancing.aims import FAILING, Aim, Finding, Verdicts
 from kanbansim.studies.rebalancing.bench import Bench, Trial
 from kanbansim.studies.rebalancing.edits import Edit, Part
@@ -24,6 +23,8 @@ from kanbansim.studies.rebalancing.gain_search import (
     better_seats,
     is_award_gain,
     refined,
+    suits_outsiders,
+    with_uneven_seats,
 )
 from kanbansim.studies.rebalancing.number_search import MOST_DIALS, NumberSearch
 from kanbansim.studies.rebalancing.rescoring import key_of
@@ -38,7 +39,7 @@ _KEYS: dict[Part, str] = {"tiles": "final_goals", "awards": "awards", "seats": S
 
 @dataclass(frozen=True)
 class Sizes:
-    """Games at each table. Each is whole rounds of the seatings, so that every member of the panel counts alike."""
+    """Games at each table. Each is whole rounds of the seatings, so that every bot has every seat alike."""
 
     proof: int
     survey: int
@@ -47,7 +48,7 @@ class Sizes:
 
     @classmethod
     def of(cls, games: int, aim: Aim) -> "Sizes":
-        round_ = math.lcm(*(len(match.seatings) for match in aim.tables))
+        round_ = math.lcm(*(match.games_a_round for match in aim.tables))
         tiles = len(in_box(aim.tables[0].rule_set.final_goals))
         parts = 3, 4.5 * tiles, 50
         return cls(games, *(min(games, math.ceil(games / each / round_) * round_) for each in parts))
@@ -79,9 +80,7 @@ class Course:
             )
         keys = (*freedom.dials, *freedom.words)
         self._varied = {part for part, start in _KEYS.items() if any(key.startswith(start) for key in keys)}
-        # The seats' experiment is long, and the search can do without it unless it may act on them.
-        spared = ASSIGNED_SPACES if by_verdicts and not (self._levels_seats or self._dials) else None
-        self._needs = [[need for need in needs if need != spared] for needs in aim.needs]
+        self._fails_outsiders = False
         self._numbers: NumberSearch | None = None
         self._tiles: TileSearch | None = None
 
@@ -96,7 +95,7 @@ class Course:
     def search(self, bench: Bench) -> list[Edit]:
         """The edits, with the most useful first."""
         aim, sizes = self.aim, self.sizes
-        trials = bench.trials("Measuring the rules", aim.matches([], self.seed), sizes.survey, self._needs)
+        trials = bench.trials("Measuring the rules", aim.matches([], self.seed), sizes.survey, aim.needs)
         numbers: list[Edit] = []
         if self._dials and not self._is_sound(trials):
             # The Awards have a search of their own, which spares each setting their slow experiment.
@@ -104,14 +103,14 @@ class Course:
             needs = [[] for _ in trials] if isinstance(aim, Verdicts) and not varies_awards else aim.needs
             self._numbers = NumberSearch(aim, needs, self._dials, self.most_edits, bench, self.seed)
             if numbers := self._numbers.run(sizes.setting):
-                trials = bench.trials("Measuring again", aim.matches(numbers, self.seed), sizes.survey, self._needs)
+                trials = bench.trials("Measuring again", aim.matches(numbers, self.seed), sizes.survey, aim.needs)
         if any(trial.evidence.is_mostly_cut_off for trial in trials):
             return numbers  # games that never end say nothing of the rest
         proposals: list[Proposal] = []
         if isinstance(aim, Verdicts):
-            awards, seats = partial(better_awards, aim, self._award_dials), partial(better_seats, aim, trials)
+            awards = partial(better_awards, aim, self._award_dials)
             proposals += refined(aim, "awards", awards, numbers, trials, bench, self.seed) if self._award_dials else []
-            proposals += refined(aim, "seats", seats, numbers, trials, bench, self.seed) if self._levels_seats else []
+            proposals += self._for_seats(aim, numbers, trials, bench) if self._levels_seats else []
         room = self.most_edits - len(numbers)
         proposals = sorted(proposals, key=lambda each: each.edit.cost - each.gain)[:room]
         if not self.leeways or "tiles" not in self._varied or aim.tiles_are_sound(trials):
@@ -121,6 +120,13 @@ class Course:
         others = [*numbers, *(each.edit for each in proposals)]
         edits = self._tiles.run(bench, others, self.seed, sizes.survey, sizes.batch)
         return [*numbers, *_merged(self._tiles.by_gain(edits), proposals[: room - len(edits)])]
+
+    def _for_seats(self, aim: Verdicts, numbers: list[Edit], trials: list[Trial], bench: Bench) -> list[Proposal]:
+        found = refined(aim, "seats", partial(better_seats, aim, trials), numbers, trials, bench, self.seed)
+        uneven, games = with_uneven_seats(aim, trials), self.sizes.survey
+        kept = [each for each in found if suits_outsiders(uneven, each.edit, numbers, games, bench, self.seed)]
+        self._fails_outsiders = len(kept) < len(found)
+        return kept
 
     def _is_sound(self, trials: Sequence[Trial]) -> bool:
         """Whether no number needs to change. Faulty tiles do not count if they can be edited themselves."""
@@ -144,6 +150,8 @@ class Course:
     def _obstacle(self, topic: str, part: Part, tables: list[int], is_capped: bool) -> str:
         if part != "numbers" and part not in self._varied:
             return f"Add {_KEYS[part]} to --vary, which does not let that change."
+        if part == "seats" and self._fails_outsiders:
+            return "The starting PP that level the panel did not measurably help bots outside it, so none are offered."
         if is_capped:
             return f"--most-edits allows no more than {amount(self.most_edits, 'edit')}."
         if part == "tiles" and self._tiles and (torn := self._tiles.torn):

@@ -12,11 +12,12 @@ from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import AWARDS
 from kanbansim.stats.levelling import levelling_bonus
 from kanbansim.stats.measures import gains, seats
-from kanbansim.stats.seat_verdict import seat_bonus
+from kanbansim.stats.seat_verdict import bonus_to_try, helps_outsiders, present_bonus
 from kanbansim.studies.rebalancing.aims import Verdicts
 from kanbansim.studies.rebalancing.bench import Bench, Trial
 from kanbansim.studies.rebalancing.edits import Edit, Part, cost_of
 from kanbansim.studies.rebalancing.varying import Dial
+from kanbansim.studies.study import is_panel
 
 SEAT_BONUS = "setup.seat_bonus"
 _ROUNDS = 3
@@ -126,11 +127,32 @@ def better_seats(aim: Verdicts, first: list[Trial], so_far: list[Proposal], tria
     ]
 
 
+def suits_outsiders(aim: Verdicts, edit: Edit, others: list[Edit], games: int, bench: Bench, seed: int) -> bool:
+    """Whether starting PP that a panel asks for also level bots that are no members, wherever the panel needs them.
+
+    `aim` has only the tables whose seats are unbalanced.
+    """
+    for without, with_edit in zip(aim.matches(others, seed), aim.matches([*others, edit], seed), strict=True):
+        if is_panel(without) and not without.plays_like(with_edit):
+            tables = [table for each in (without, with_edit) if (table := each.at_outsiders_table())]
+            trials = bench.trials("Trying the seats with outsiders", tables, games, [[] for _ in tables])
+            if not trials or not helps_outsiders(*(trial.evidence for trial in trials)):
+                return False
+    return True
+
+
+def with_uneven_seats(aim: Verdicts, trials: list[Trial]) -> Verdicts:
+    tables = [aim.tables[table] for table, trial in enumerate(trials) if _is_off(aim, table, trial, "seats")]
+    return Verdicts(tables, aim.margins)
+
+
 def _levelling(evidence: Evidence, margins: Margins) -> list[int]:
     """A seat that hardly ever wins says little of what a PP is worth to it, so the mean scores are levelled first."""
     figures = [seats.of_seat(evidence, seat) for seat in seats.seats(evidence)]
     if min(each["win_share"].value for each in figures) > 0.5 / evidence.players:
-        return seat_bonus(evidence, margins) if evidence.members else levelling_bonus(evidence.tallies)
+        if evidence.is_mixed_panel:
+            return bonus_to_try(evidence, margins) or present_bonus(evidence)
+        return levelling_bonus(evidence.tallies)
     bonus = np.round(
         [pp - each["pp"].value for pp, each in zip(evidence.rule_set.setup.seat_pp, figures, strict=False)]
     )

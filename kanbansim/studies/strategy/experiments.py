@@ -163,7 +163,7 @@ class Bans(_UnderOrders):
         return {"bans": _ARMS}
 
     def _seat(self, numbers: NDArray[np.int_]) -> NDArray[np.int_]:
-        return numbers // len(self.match.seatings) % self.match.players
+        return numbers // self.match.games_a_round % self.match.players
 
     def _give_orders(self, games: Records, numbers: NDArray[np.int_]) -> None:
         for arm, name in enumerate(_ARMS):
