@@ -56,11 +56,7 @@ def test_fitting_the_expert_moves_its_network(script, tmp_path):
 
 
 def test_the_check_of_the_panel_finds_a_member_that_stands_apart(script):
-    from kanbansim.stats.estimates import ratio
-    from kanbansim.stats.panel import pooled
-
-    members = [ratio("pp", np.array([pp, pp + 0.2]), np.ones(2)) for pp in (1.0, 1.1, 0.9, 1.05, 0.95, 5.0)]
-    assert list(script("check_panel").predicted(pooled(members))) == [True] * 5 + [False]
+    assert list(script("check_panel").predicted([1.0, 1.1, 0.9, 1.05, 0.95, 5.0])) == [True] * 5 + [False]
 
 
 def test_the_win_chance_is_measured_by_decile_and_its_sharpness_fitted(script):

@@ -124,9 +124,14 @@ class Match:
         return Panel.of(self.member_names, self.seatings, self.games_a_deal)
 
     @property
+    def is_mixed(self) -> bool:
+        """Whether a panel plays at mixed tables, as it does in all but some stored runs."""
+        return self.panel is not None and not self.panel.is_copies
+
+    @property
     def games_a_round(self) -> int:
         """In so many games, the bots at a table have had every seat that they are to have."""
-        if self.panel and not self.panel.is_copies:
+        if self.panel and self.is_mixed:
             return self.panel.deals_at_a_table * self.games_a_deal
         return len(self.seatings)
 
@@ -142,15 +147,15 @@ class Match:
         """With the panel, or else the first bot, in every seat; and at another player count if one is given."""
         count = players or self.players
         bots = tuple(bot.at(count) for bot in self.members or self.bots[:1])
-        if self.panel and not self.panel.is_copies:
+        if self.is_mixed:
             seatings = mixed_deals(len(bots), count)
         else:
             seatings = tuple((number,) * count for number in range(len(bots)))
         return replace(self, players=count).seated(bots, seatings, 1, self.member_count)
 
     def for_experiments(self) -> "Match":
-        """For those that play a deal in one seating. A panel keeps its tables, and otherwise the first bot is alone."""
-        return self if self.members else self.alone()
+        """For those that play a deal in one seating. Mixed tables stay as they are."""
+        return self if self.is_mixed else self.alone()
 
     def one_seating_each(self, deals: NDArray[np.int_]) -> NDArray[np.int_]:
         """For each deal, the bot in every seat. Where a deal has several seatings, they are drawn by lot."""

@@ -128,8 +128,8 @@ class Pooled(Estimate):
                 own=self.own.plus(other.own),
                 apart=self.apart + other.apart,
             )
-        least = {name: min(getattr(self, name), getattr(other, name)) for name in ("count", "deals", "blocks")}
-        return replace(self + other.value, apart=(*self.apart, other), **least)  # type: ignore[call-arg]
+        count, deals = min(self.count, other.count), min(self.deals, other.deals)
+        return replace(self + other.value, apart=(*self.apart, other), count=count, deals=deals)  # type: ignore[call-arg]
 
     __radd__ = __add__
 

@@ -23,7 +23,7 @@ _RESULT = np.dtype([("pp", np.int32), ("win", float)], align=True)
 
 @dataclass(frozen=True)
 class Assigning:
-    """Each round of deals has every assignment once. Its order is drawn by lot, so as not to follow the seatings."""
+    """Each round of deals has every assignment. At mixed tables their order is by lot, or it might follow the seats."""
 
     match: Match
 
@@ -52,16 +52,12 @@ class Assigning:
 
     def _dealt(self, first: int, count: int) -> tuple[NDArray[np.int_], ...]:
         """The deals, and for each its round, and the bot and the space of every seat."""
-        deals, size = np.arange(first, first + count), len(self._assignments)
-        rounds, places = np.divmod(deals, size)
-        keys = (mix(self.details["seed"], each) for each in range(first // size, (first + count) // size + 1))
-        orders = np.array([sorted(range(size), key=partial(mix, key)) for key in keys])
-        return (
-            deals,
-            rounds,
-            self._match.one_seating_each(deals),
-            self._assignments[orders[rounds - first // size, places]],
-        )
+        match, deals, size = self._match, np.arange(first, first + count), len(self._assignments)
+        rounds, places = np.divmod(deals if match.is_mixed else deals // len(match.seatings), size)
+        for number in np.unique(rounds).tolist() if match.is_mixed else ():
+            order = np.array(sorted(range(size), key=partial(mix, mix(self.details["seed"], number))))
+            places[rounds == number] = order[places[rounds == number]]
+        return deals, rounds, match.one_seating_each(deals), self._assignments[places]
 
     def play(self, first: int, count: int) -> Records:
         match, outcomes, space_count = self._match, blanks(Outcome, count), self._space_count

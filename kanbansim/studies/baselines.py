@@ -87,5 +87,5 @@ def _figure(estimate: Estimate) -> dict[str, float | None]:
         "standard_error": round(error, BASELINE_DIGITS) if math.isfinite(error) else None,
         "count": estimate.count,
         "deals": round(estimate.deals),
-        "blocks": estimate.blocks,
+        "blocks": min(estimate.blocks, len(estimate.members) or estimate.blocks),  # for its degrees of freedom
     }

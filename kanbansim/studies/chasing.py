@@ -32,7 +32,7 @@ def can_chase(bot: Bot) -> bool:
 
 @dataclass(frozen=True)
 class Chasing:
-    """Deals go round the tiles, and then the seats. Of a panel's seats, one is drawn by lot.
+    """Deals go round the tiles, and then the seats. At a mixed table, a member's seat is drawn by lot.
 
     A heuristic is told how much effort to make. A network is shown the achievement at that multiple of its price.
     """
@@ -63,8 +63,9 @@ class Chasing:
 
     def _tiles_and_seats(self, first: int, count: int) -> tuple[NDArray[np.int_], ...]:
         deals = np.arange(first, first + count)
-        match, (turns, tiles) = self._match, np.divmod(deals, len(self.tiles))
-        if not match.panel:
+        match = self._match
+        turns, tiles = np.divmod(deals if match.is_mixed else deals // len(match.seatings), len(self.tiles))
+        if not (match.panel and match.is_mixed):
             return deals, tiles, turns % match.players
         # Taken in turn, the seats could keep step with the members as those move round the table.
         lots = np.array([mix(mix(1, match.seed), deal) % match.panel.seats for deal in deals.tolist()], int)

@@ -13,7 +13,7 @@ from kanbansim.studies import study
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
-PANEL_TABLES = ("seat_picks", "assigned_spaces", "members")
+PANEL_TABLES = ("assigned_spaces", "members")
 SOLO_TABLES = [section.name for section in solo.TOPIC.sections]
 HOSTILE = "<script>alert(1)</script> [bold]$x^$ \x1b[31m"
 

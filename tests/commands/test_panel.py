@@ -8,10 +8,9 @@ from unittest.mock import Mock
 import numpy as np
 import polars as pl
 import pytest
-from scipy import stats
 
 import kanbansim
-from kanbansim.bots.panel import PANEL
+from kanbansim.bots.panel import MOST_MEMBERS, OUTSIDERS, PANEL
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks
 from kanbansim.engine.moves import Move
@@ -21,9 +20,10 @@ from kanbansim.reports.large_effects import WATCHED
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcome, play_games
 from kanbansim.simulation.steering import Steer, Steering
-from kanbansim.stats.estimates import ratio
-from kanbansim.stats.panel import pooled
 from kanbansim.studies import balancing, study
+from kanbansim.studies.assigning import Assigning
+from kanbansim.studies.chasing import Chasing
+from tests.stats.synthetic import MixedGames
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -35,21 +35,35 @@ PLANTED = {"players": 2, "set": "setup.seat_bonus=[25,0]", "workers": 1}
 def planted(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("kanbansim.reports.figures.Chart.as_uri", lambda _: "")
-        return kanbansim.balance(600, out=tmp_path_factory.mktemp("panel") / "run", **PLANTED)
+        return kanbansim.balance(720, out=tmp_path_factory.mktemp("panel") / "run", **PLANTED)
 
 
-def test_the_members_take_turns_and_are_the_unit_of_an_interval(planted):
-    firsts = planted.players.filter(seat=1).collect()
-    assert firsts["bot"].to_list() == [*PANEL] * 100
-    own = firsts.group_by("bot").agg(pl.col("pp").mean())["pp"]
-    row = planted.table("seats").row(0, named=True)
-    assert row["pp"] == pytest.approx(own.mean())
-    assert row["pp_high"] - row["pp"] >= stats.t.ppf(0.975, 5) * own.std() / 6**0.5
+def test_different_members_share_each_game_and_each_has_its_own_figures(planted):
+    players = planted.players.collect()
+    assert set(players.group_by("game").agg(pl.n_unique("bot"))["bot"]) == {2}
     assert planted.table("habits")["bot"].to_list() == ["panel"]
+    wins = players.group_by("bot").agg(pl.col("win").filter(seat=1).mean() - pl.col("win").mean() + 0.5)
     members = planted.table("members").filter(metric="win_share.seat_1")
-    assert members["value"].to_list() == pytest.approx(
-        firsts.group_by("bot", maintain_order=True).agg(pl.col("win").mean())["win"].to_list()
-    )
+    assert dict(members["member", "value"].rows()) == pytest.approx(dict(wins.rows()))
+    awards = planted.scan("experiments/awards").collect()
+    arms = awards.pivot("arm", index=["game", "moment", "bot"], values="pp")
+    worths = arms.group_by("bot").agg((pl.col("book") - pl.col("(nothing)")).mean())
+    members = planted.table("members").filter(metric="awards.book.value_pp").drop_nulls("value")
+    assert dict(members["member", "value"].rows()) == pytest.approx(dict(worths.rows()))
+
+
+def test_a_seat_has_one_figure_which_is_its_share_of_the_games_played(planted):
+    played = planted.players.group_by("seat").agg(pl.col("win").mean()).sort("seat").collect()["win"].to_list()
+    seats, finding = planted.table("seats"), planted.table("findings").row(0, named=True)
+    assert seats["win_share"].to_list() == pytest.approx(played)
+    row = seats.row(int(finding["metric"][-1]) - 1, named=True)
+    assert (finding["value"], finding["low"], finding["high"]) == (row["win_share"], row["low"], row["high"])
+
+
+def test_the_starting_spaces_are_a_tip_and_no_verdict(planted):
+    (tip,) = planted.table("findings").filter(topic="starting_spaces").to_dicts()
+    assert (tip["verdict"], tip["next"]) == ("measured", "")
+    assert tip["value"] == planted.table("assigned_spaces")["win_share"].max()
 
 
 def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
@@ -57,7 +71,7 @@ def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
     assert findings["topic"][:3].to_list() == ["seats", "final_goals", "awards"]
     assert findings["topic"].to_list().count("seats") == 1
     for row in findings[:3].to_dicts():
-        assert f"{row['members_agree']} of 6 members agree" in row["holds"]
+        assert f"{row['members_agree']} of {len(PANEL)} members agree" in row["holds"]
         assert row["heuristic_low"] <= row["heuristic"] <= row["heuristic_high"]
         assert row["question"] and row["next"]
     seat = planted.table("findings").row(0, named=True)
@@ -69,22 +83,52 @@ def test_a_run_too_small_to_tell_does_not_advise_leaving_things_alone(tmp_path):
     assert seats["verdict"] == "inconclusive" and "too few games" in seats["next"]
 
 
-def test_a_planted_seat_bonus_is_flagged_taken_back_and_confirmed_on_fresh_deals(planted):
+def test_a_planted_seat_bonus_is_flagged_taken_back_and_confirmed_on_fresh_deals_and_with_outsiders(planted):
     seats = planted.table("findings").row(0, named=True)
-    assert (seats["verdict"], seats["members_agree"]) == ("unbalanced", 6)
-    assert "on fresh deals" in seats["next"].lower()
+    assert (seats["verdict"], seats["members_agree"]) == ("unbalanced", len(PANEL))
+    assert "on fresh deals" in seats["next"].lower() and "outside the panel" in seats["next"]
     assert "25 and 0 PP" in seats["next"] and "extra" not in seats["next"]
     first, second = planted.table("levelling").to_dicts()
     assert abs(first["seat_bonus"] - second["seat_bonus"]) < 20
     assert abs(first["levelled_win_share"] - 0.5) < abs(seats["value"] - 0.5) / 2
-    seeds = [each.details.get("seed", 0) for each in planted.manifest.experiments.values()]
-    assert len(set(seeds)) == 3
+    assert abs(first["outsiders_levelled_win_share"] - 0.5) < abs(first["outsiders_win_share"] - 0.5)
+    tried = {name: each.run for name, each in planted.analysis.evidence.reruns.items() if name.endswith("-2")}
+    assert {run.manifest.seed for run in tried.values()} == {planted.manifest.seed + 1}
+    assert tried["outsiders-2"].bot_names == tried["outsiders-levelled-2"].bot_names == list(OUTSIDERS)
+    assert not set(OUTSIDERS) & set(PANEL)
 
 
-def test_unbalanced_seats_are_not_left_alone_for_want_of_a_bonus(planted, monkeypatch):
-    monkeypatch.setattr(answers, "seat_bonus", lambda *_: [25, 0])
-    (seats,) = answers.seats(planted.analysis.evidence, planted.analysis.margins)
-    assert seats.verdict == "unbalanced" and "setup.seat_bonus" in seats.next
+@pytest.mark.parametrize(
+    ("rerun", "bots", "words"),
+    [
+        ("outsiders-levelled-2", "heuristic", "did not measurably help bots outside"),
+        ("levelled-2", "panel", "were tried, and did not help"),
+    ],
+)
+def test_starting_pp_that_fail_their_trial_are_not_offered(planted, tmp_path, rerun, bots, words):
+    shutil.copytree(planted.path, tmp_path / "copy")
+    shutil.rmtree(folder := tmp_path / "copy/reruns" / rerun)
+    kanbansim.simulate(120, 2, bots, seed=1, set="setup.seat_bonus=[0,60]", out=folder, workers=1)
+    run = kanbansim.Run(tmp_path / "copy")
+    seats = run.table("findings").row(0, named=True)
+    assert seats["verdict"] == "unbalanced" and "No starting PP are offered" in seats["next"] and words in seats["next"]
+    assert run.table("levelling")["seat_bonus"].to_list() == [None, None]
+
+
+def test_starting_pp_are_offered_only_for_unbalanced_seats_and_once_they_are_tried(planted, tmp_path):
+    lenient = kanbansim.Run(planted.path, margin="win_share=30")
+    untried = kanbansim.simulate(720, bots="panel", out=tmp_path / "run", **PLANTED)
+    assert lenient.table("findings")["verdict"][0] != "unbalanced" == untried.table("findings")["verdict"][0]
+    assert "No starting PP have been tried" in untried.table("findings")["next"][0]
+    for run in (lenient, untried):
+        assert run.table("levelling")["seat_bonus"].to_list() == [None, None]
+
+
+def test_the_outsiders_leave_out_any_member():
+    assert Match.of(4, "panel:heuristic+learned:noise=1").at_outsiders_table().bot_names == [
+        name for name in OUTSIDERS if name not in ("heuristic", "learned")
+    ]
+    assert Match.of(4, "panel:" + "+".join(OUTSIDERS)).at_outsiders_table() is None
 
 
 def test_a_page_works_out_its_headlines_once(planted, tmp_path, monkeypatch):
@@ -93,10 +137,24 @@ def test_a_page_works_out_its_headlines_once(planted, tmp_path, monkeypatch):
     assert asked.call_count == 1
 
 
-def test_every_assignment_is_played_by_every_member(planted):
+def test_the_spaces_are_dealt_in_every_way_in_turn_and_every_member_gets_each(planted):
     rows = planted.scan("experiments/assigned_spaces").collect()
-    assignments = rows.group_by("deal", "bot").agg(pl.col("space").sort_by("seat"))
-    assert assignments.n_unique(["bot", "space"]) == 6 * 12
+    rounds = rows.group_by("deal", "round").agg(pl.col("space").sort_by("seat")).group_by("round").n_unique()
+    assert set(rounds["space"]) == {12}
+    assert rows.n_unique(["bot", "space"]) == len(PANEL) * 4
+    assert set(rows.group_by("deal").agg(pl.n_unique("bot"))["bot"]) == {2}
+
+
+@pytest.mark.parametrize("bots", ["panel", "panel,heuristic"])
+def test_experiments_are_played_by_the_table_of_their_deal_in_any_batches(bots):
+    match = Match.of(4, bots)
+    for job in (Assigning(match), Chasing(match, ("1",))):
+        whole, *parts = (job.rows(first, job.play(first, count)) for first, count in ((22, 4), (22, 1), (23, 3)))
+        assert whole.equals(pl.concat(parts))
+    job = Assigning(match)
+    for (deal,), rows in job.rows(22, job.play(22, 4)).group_by("deal"):
+        table = match.seatings[deal * match.games_a_deal]
+        assert sorted(rows["bot"]) == sorted(match.bot_names[bot] for bot in table)
 
 
 def test_a_steered_bot_takes_its_space_and_otherwise_plays_as_ever():
@@ -119,13 +177,30 @@ def test_a_resume_goes_on_with_the_runs_own_bots_and_its_bonus(planted, tmp_path
     assert again.table("levelling").equals(planted.table("levelling"))
 
 
-def test_stored_picks_that_no_game_has_are_refused(planted, tmp_path):
+@pytest.mark.parametrize("members", [1, 3, 40, 10**9])
+def test_stored_members_that_the_seatings_do_not_have_are_refused(planted, tmp_path, members):
     shutil.copytree(planted.path, tmp_path / "copy")
     manifest = json.loads((tmp_path / "copy/run.json").read_text())
-    manifest["experiments"]["levelled_picks"]["details"]["picks"][0] = [1, 900]
-    (tmp_path / "copy/run.json").write_text(json.dumps(manifest))
-    with pytest.raises(kanbansim.BadInput, match="damaged"):
-        kanbansim.balance(out=tmp_path / "copy", resume=True, **PLANTED)
+    (tmp_path / "copy/run.json").write_text(json.dumps(manifest | {"members": members}))
+    with pytest.raises(kanbansim.BadInput, match="damaged: members"):
+        kanbansim.Run(tmp_path / "copy")
+
+
+@pytest.mark.parametrize("count", [2, 4, MOST_MEMBERS])
+def test_a_panel_of_any_size_plays_and_reports(tmp_path, count):
+    bots = "panel:" + "+".join(f"greedy:noise={number / 100}" for number in range(count))
+    run = kanbansim.simulate(600, 4, bots, out=tmp_path / "run", workers=1)
+    assert run.players.collect()["bot"].n_unique() == len(run.member_names) == count
+    assert run.table("seats")["low"].is_between(0, 0.4).all() and run.table("seats")["members_agree"].max() <= count
+    assert any("in every game" in caution for caution in run.cautions) == (count <= 4)
+    assert len(Match.of(4, "random").in_circles(f"{bots},random").bots) == count + 1
+
+
+def test_the_panels_rating_is_unsure_if_its_members_differ(tmp_path):
+    options = {"games": 600, "players": 2, "bots": "panel:random+heuristic+cars+training,greedy", "workers": 1}
+    result = kanbansim.sweep("setup.pp", [15, 16], metrics="rating.bot_panel", out=tmp_path / "page.html", **options)
+    low, high = result.table().select("low", "high").row(0)
+    assert high - low > 200  # one member loses nearly every game and the others win; the deals alone give about 50
 
 
 def test_one_bots_seats_are_its_own_and_get_no_bonus(tmp_path):
@@ -133,6 +208,7 @@ def test_one_bots_seats_are_its_own_and_get_no_bonus(tmp_path):
     seats = run.table("findings").row(0, named=True)
     assert seats["text"].startswith("For the random bot, seat")
     assert "PP" not in seats["next"]
+    assert run.table("levelling")["seat_bonus"].to_list() == [None, None]
 
 
 def test_a_large_effect_in_a_folded_table_reaches_the_findings(tmp_path):
@@ -145,7 +221,7 @@ def test_a_large_effect_in_a_folded_table_reaches_the_findings(tmp_path):
 
 
 def test_every_table_that_can_say_unbalanced_is_in_the_findings(planted, small_run):
-    answered = {"findings", "seats", "seat_picks", "levelling", "final_goals", "award_values", "robustness"}
+    answered = {"findings", "seats", "levelling", "final_goals", "award_values", "robustness"}
     judged = {
         name for run in (planted, small_run) for name in sections_by_name() if "verdict" in run.table(name).columns
     }
@@ -161,9 +237,7 @@ def test_a_network_ignores_and_chases_an_achievement(tmp_path, monkeypatch):
 
 
 def test_precision_stops_when_only_more_members_could_help(monkeypatch, capsys):
-    rng = np.random.default_rng(0)
-    counts = np.full(50, 1000.0)
-    share = pooled([ratio("win_share", rng.binomial(1000, truth, 50) * 1.0, counts) for truth in (0.2, 0.25, 0.3)])
+    share = MixedGames(6).seat_1(np.random.default_rng(0), 0, [np.linspace(0.15, 0.35, 6), 0])
     monkeypatch.setattr(balancing, "_evidence", lambda _: None)
     series = type("Series", (), {"games": 150_000})
     balancing.Precision({"win_share": 0.005}, 10**9).reach({"win_share": lambda _: [share]}, None, series, pytest.fail)
@@ -176,14 +250,14 @@ def test_compare_and_sweep_say_who_agrees(cli):
     compared = json.loads(cli("compare", "--set", "setup.pp=45", "--metric", "pp.mean", *options).out)
     (row,) = compared["variants"][0]["metrics"]
     assert (compared["members"], row["members_agree"], row["verdict"], row["measure"]) == (
-        6,
-        6,
+        len(PANEL),
+        len(PANEL),
         "changed",
         "Mean score",
     )
     assert row["heuristic"] == pytest.approx(30, abs=5)
     swept = json.loads(cli("sweep", "setup.pp", 0, 100, "--target", "pp.mean=200", *options).out)
-    assert "6 of 6 members reach it" in swept["notes"][-1]
+    assert f"{len(PANEL)} of {len(PANEL)} members reach it" in swept["notes"][-1]
     assert all(row["heuristic"] is not None for row in swept["metrics"] if row["metric"] == "pp.mean")
 
 
@@ -205,10 +279,12 @@ def test_retuning_trains_each_member_on_each_rule_set(cli, monkeypatch):
 
 def test_the_panel_can_be_named_wherever_bots_are():
     mixed = Match.of(3, "random,panel:learned-2+greedy,random")
-    seated = mixed.dealt(blanks(Outcome, 6), 0)
-    assert seated["deal"].tolist() == [0, 0, 0, 1, 1, 1]
+    seated = mixed.dealt(blanks(Outcome, 24), 0)
+    assert seated["deal"].tolist() == [game // 3 for game in range(24)]
     names = [sorted(mixed.bot_names[bot] for bot in bots[:3]) for bots in seated["bots"]]
-    assert names == [["learned-2", "random", "random"]] * 3 + [["greedy", "random", "random"]] * 3
+    assert names == [["learned-2", "random", "random"]] * 12 + [["greedy", "random", "random"]] * 12
+    halves = Match.of(4, "panel,random")
+    assert all(len(set(seating)) == 3 for seating in halves.seatings) and halves.games_a_deal == 6
     assert Match.of(4, " Panel:noise=1").member_names == [f"{name}:noise=1" for name in PANEL]
     assert Match.of(1, "panel").bot_names == ["learned"]
     assert Match.of(4, "random").in_circles("panel,random").bot_names == [*PANEL, "random"]
@@ -219,7 +295,7 @@ def test_the_panel_can_be_named_wherever_bots_are():
 @pytest.mark.parametrize(
     ("bots", "cause"),
     [
-        ("panel:learned-1", "from 2 to 16 members"),
+        ("panel:learned-1", "from 2 to 64 members"),
         ("panel:random+random", "twice"),
         ("panel,learned-1", "twice"),
         ("panel,panel:noise=1", "two different panels"),

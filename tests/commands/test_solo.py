@@ -6,6 +6,7 @@ import pytest
 
 import kanbansim
 from kanbansim.simulation.match import Match
+from kanbansim.simulation.mixing import GAMES_AT_A_TABLE
 from kanbansim.studies.difficulty import Difficulty
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -38,10 +39,10 @@ def test_the_solo_report_replaces_seats_and_names_its_one_source(cli):
 
 def test_each_member_of_a_panel_tries_the_difficulty_cards_on_its_own_deals():
     panel, *members = (
-        Difficulty(Match.of(1, bots)).play(0, 4)["pp"].tolist()
+        Difficulty(Match.of(1, bots)).play(GAMES_AT_A_TABLE - 2, 4)["pp"].tolist()
         for bots in ("panel:heuristic+random", "heuristic", "random")
     )
-    assert panel == [members[deal % 2][deal] for deal in range(4)] != members[0]
+    assert panel == members[0][:2] + members[1][2:] != members[0]
 
 
 def test_the_other_commands_play_solo(cli):

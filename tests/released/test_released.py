@@ -107,6 +107,32 @@ def test_a_run_resumes_with_its_rows_and_compares_with_what_it_was(unpack, relea
     assert not [note for note in comparison.notes if "engine" in note or "other bots" in note]
 
 
+def test_a_run_among_copies_says_so_and_advises_nothing(unpack):
+    unpack("7b72370")
+    copies = kanbansim.balance(60, out="panel", resume=True)
+    assert len(copies.member_names) == 6 and any("copies of itself" in caution for caution in copies.cautions)
+    seats = copies.table("findings").row(0, named=True)
+    assert seats["text"].startswith("Among copies of one bot") and seats["next"].startswith("Change nothing")
+    assert set(copies.table("levelling")["seat_bonus"]) == {None}
+
+
+def test_a_panel_that_is_named_again_keeps_its_seating(unpack):
+    unpack("7b72370")
+    named = "panel:" + "+".join(kanbansim.Run("stopped-simulate").member_names)
+    run = kanbansim.simulate(bots=named, rules="nice-sandra", seed=2, out="stopped-simulate", resume=True)
+    assert run.players.collect()["bot"].to_list() == [f"learned-{game % 6 + 1}" for game in range(72) for _ in range(4)]
+
+
+def test_a_run_that_was_stopped_in_an_experiment_that_has_gone_can_be_finished(unpack):
+    unpack("7b72370")
+    manifest = json.loads(Path("panel/run.json").read_text())
+    stopped = manifest["experiments"]["assigned_spaces"] | {"columns": {"experiments/levelled_picks": {}}}
+    manifest["experiments"]["levelled_picks"] = stopped
+    Path("panel/run.json").write_text(json.dumps(manifest))
+    assert kanbansim.Run("panel").partial
+    assert not kanbansim.balance(out="panel", resume=True).partial
+
+
 def test_a_persons_game_goes_on_against_the_same_rival(unpack):
     unpack("7b72370")
     assert contents.moves_of("unfinished-game", 0) == RESULTS["7b72370"]["unfinished-game"]

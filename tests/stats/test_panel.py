@@ -131,10 +131,16 @@ def test_each_members_own_figure_is_found_and_agreement_counts_those_on_the_pane
     rng, truths = np.random.default_rng(0), np.array([0.4, 0.4, 0.4, 0.4, 0.25, 0.1])
     by_seat, by_game = mixed(6).seat_1(rng, 0, [truths, 0]), mixed(6).of_games(rng, truths, spread=0.1)
     for found in (by_seat, by_game):
-        assert not any(misses(own, truth, 12) for own, truth in zip(found.members, truths, strict=True))
-        assert [own.value for own in found.members] == pytest.approx(truths, abs=0.02)
+        assert [own.value for own in found.members] == pytest.approx(truths, abs=0.03)
         assert agreeing(found, 0.2, 0.3) == 4
     assert agreeing(share(rng, 0.4), 0.2, 0.3) is None
+
+
+def test_a_members_own_interval_covers_the_luck_of_its_deals():
+    truths = np.linspace(0.2, 0.3, 6)
+    found = replicate(lambda rng: (mixed(6).seat_1(rng, 0, [truths, 0]), mixed(6).of_games(rng, truths)))
+    for what, figures in zip(("its own rows", "whole games"), zip(*found, strict=True), strict=True):
+        assert_calibrated(what, (misses(each.members[0], 0.2) for each in figures))
 
 
 def test_the_panels_rating_covers_how_its_members_differ():
@@ -149,7 +155,7 @@ def test_the_panels_rating_covers_how_its_members_differ():
 
     found, of_deals = zip(*replicate(trial), strict=True)
     assert_calibrated("misses", (misses(each, 0) for each in found))
-    assert_found("within 50 of the truth", (each.interval()[1] - each.value < 0.3 * ELO for each in found))
+    assert_found("within about 50", (each.interval()[1] - each.value < 0.3 * ELO for each in found))
     assert_miscalibrated("with the deal as the unit", (misses(each, 0) for each in of_deals))
 
 

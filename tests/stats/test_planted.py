@@ -176,7 +176,7 @@ def test_a_report_on_10_games_cannot_tell(tmp_path):
         for column in {"verdict", "label"} & set(table.columns):
             assert set(table[column]) == {"inconclusive"}, name
     assert set(run.table("crib")["advice"]) <= {NO_DIFFERENCE}
-    assert run.table("levelling")["seat_bonus"].to_list() == [5, 0, 0, 0]
+    assert run.table("levelling")["seat_bonus"].to_list() == [None] * 4
 
 
 def test_fixed_seats_are_said_to_confound_seat_and_bot(tmp_path):

@@ -8,12 +8,12 @@ import pytest
 from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
 from kanbansim.stats.comparison import FIRST_LOOK, compared, looks
 from kanbansim.stats.estimates import Margins, ratio, side_of, unmeasured
-from kanbansim.stats.panel import pooled
 from kanbansim.stats.table import Table
 from kanbansim.stats.tiles import GIFT, RARE, against_range, label_of
 from kanbansim.studies.baselines import read_baselines, write_baselines
 from kanbansim.studies.comparing import Arm, Comparison
 from tests.stats.synthetic import (
+    MixedGames,
     assert_calibrated,
     assert_found,
     assert_miscalibrated,
@@ -25,7 +25,7 @@ from tests.stats.synthetic import (
     replicate,
 )
 
-MARGINS = Margins()
+MARGINS = Margins(win_share=0.01)
 SCHEDULE = looks(100_000, 1)
 
 
@@ -185,10 +185,11 @@ def test_drift_from_a_stored_baseline(tmp_path):
 
 def test_a_panels_baseline_comes_back_with_the_error_that_it_had(tmp_path):
     rng, path = np.random.default_rng(1), tmp_path / "baselines.json"
-    figure = pooled([normal_mean(rng, 1000, 80 + member, 5) for member in range(6)])
+    figure = MixedGames(6).of_games(rng, 80 + np.arange(6.0))
     write_baselines(path, {"case": ("0", {"pp.mean": figure})})
     stored = read_baselines(path)["case"].estimate("pp.mean", "pp")
     assert stored.standard_error == pytest.approx(figure.standard_error, abs=1e-6)
+    assert stored.reach() == pytest.approx(figure.reach(), rel=0.1)
 
 
 def test_in_the_table_of_all_variants_each_keeps_the_intervals_of_its_verdicts():

@@ -4,14 +4,15 @@ import numpy as np
 import polars as pl
 import pytest
 
+from kanbansim.simulation.match import Match
 from kanbansim.stats.strategy import totals
 from kanbansim.stats.sums import Sums
 
 DEALS = 12_000
 
 
-def summed(kind, rows, members=1):
-    sums = Sums(*kind.keys, members=members)
+def summed(kind, rows, panel=None):
+    sums = Sums(*kind.keys, panel=panel)
     kind.add(sums, rows.with_columns(deal="game"), None)
     return sums
 
@@ -43,7 +44,7 @@ def rematches(chance, deals):
 
 def test_a_result_is_split_into_the_deal_skill_and_the_rest():
     chance, truths = np.random.default_rng(2), {"deal": 0.2, "skill": 0.05, "play": 0.75}
-    shares = totals.shares_of_a_result(summed(totals.REMATCHES, rematches(chance, DEALS), members=6))
+    shares = totals.shares_of_a_result(summed(totals.REMATCHES, rematches(chance, DEALS), Match.of(4, "panel").panel))
     assert {name: share.value for name, share in shares.items()} == pytest.approx(truths, abs=0.02)
     repeats = [totals.shares_of_a_result(summed(totals.REMATCHES, rematches(chance, 600))) for _ in range(40)]
     assert np.mean([covers(each[name], truth) for each in repeats for name, truth in truths.items()]) > 0.88
