@@ -91,7 +91,7 @@ def _for_seats(evidence: RunEvidence, judged: SeatVerdict, margins: Margins) -> 
     advice, present = advise_on_seats(evidence, evidence, margins), present_bonus(evidence)
     if not (trial := advice.trial):
         if advice.outcome == Outcome.NOT_TRIED:
-            return "No starting PP have been tried yet. `balance --resume`, with this run's options, tries some."
+            return "No starting PP have been tried yet. Run `balance --resume` with this run's options to try some."
         return "These games do not show how many PP would level them. Try a `setup.seat_bonus` of your own."
     new, old = (listing(map(str, each)) for each in (trial.bonus, present))
     fresh = f"on fresh deals the seats then won {_range(trial.fresh)}"

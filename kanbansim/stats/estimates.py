@@ -107,11 +107,8 @@ class Estimate:
     def __add__(self, other: "Estimate | float") -> "Estimate":
         if not isinstance(other, Estimate):
             return replace(self, value=self.value + other, is_proportion=False, name="")
-        errors = np.zeros(max(len(self.errors), len(other.errors)))
-        errors[: len(self.errors)] += self.errors
-        errors[: len(other.errors)] += other.errors
         least = (min(getattr(self, name), getattr(other, name)) for name in ("count", "deals", "blocks"))
-        return Estimate(self.kind, self.value + other.value, errors, *least)
+        return Estimate(self.kind, self.value + other.value, added(self.errors, other.errors), *least)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         return self + other * -1.0
@@ -131,6 +128,14 @@ class Estimate:
         if other.is_pooled:
             return self - other
         return self - replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
+
+
+def added(one: Vector, other: Vector) -> Vector:
+    """Block by block, though one may have more blocks."""
+    total = np.zeros(max(len(one), len(other)))
+    total[: len(one)] += one
+    total[: len(other)] += other
+    return total
 
 
 def unmeasured(kind: Kind) -> Estimate:

@@ -5,6 +5,7 @@ docs/statistics.md gives the method.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from scipy import special
 
 from kanbansim.stats.blocks import PanelBlocks
 from kanbansim.stats.bounded import Bounded
-from kanbansim.stats.estimates import ALPHA, Estimate, Kind, Margins, Vector, ratio
+from kanbansim.stats.estimates import ALPHA, Estimate, Kind, Margins, Vector, added, ratio
 
 _FROM_DEALS = 0.25  # of the variance: without that much, an interval would be only an eighth narrower
 _ALIKE = 1e-12  # a design that varies less than this has one table in effect
@@ -47,6 +48,7 @@ class Pooled(Estimate):
     weights: Vector  # each table's share of what was averaged
     own: Own
     apart: tuple[Estimate, ...] = ()  # any terms that are not this panel's
+    peers: tuple[Vector, ...] = ()  # the errors of figures like it: see `sharing_disagreement`
 
     is_pooled = True
 
@@ -65,12 +67,16 @@ class Pooled(Estimate):
         presence, spread = design.centred(self.weights)
         if (size := float(np.square(spread).sum())) < _ALIKE:
             return None
-        # With a member's effect a, the errors of its tables add up to `spread` times a, and some luck.
-        totals = np.einsum("t,tm->m", design.by_table(self.errors), presence)
-        luck = (design.by_table(np.square(self.errors)) * np.square(presence).sum(axis=1)).sum()
-        scale = np.square(design.shares(self.weights)).sum() / size
-        freedom = size**2 / np.square(np.einsum("ij,jk->ik", spread, spread)).sum()
-        return _Disagreement(scale * np.square(totals).sum(), scale * luck, min(members - 1, round(freedom)))
+        scale, distances = np.square(design.shares(self.weights)).sum() / size, np.square(presence).sum(axis=1)
+        seen = luck = 0.0
+        weights = np.array([0.5, *[0.5 / len(self.peers)] * len(self.peers)] if self.peers else [1.0])
+        for weight, errors in zip(weights, (self.errors, *self.peers), strict=True):
+            # For each member, the errors of its tables add up to `spread` times the members' effects, and some luck.
+            seen += weight * scale * np.square(np.einsum("t,tm->m", design.by_table(errors), presence)).sum()
+            luck += weight * scale * (design.by_table(np.square(errors)) * distances).sum()
+        freedom = min(members - 1, round(size**2 / np.square(np.einsum("ij,jk->ik", spread, spread)).sum()))
+        # Peers have a fixed total and need not be quite like it, so they add fewer degrees of freedom than they have.
+        return _Disagreement(seen, luck, int(freedom * min(2, (1 + len(self.peers)) / 2)) if self.peers else freedom)
 
     @property
     def variance(self) -> float:
@@ -121,8 +127,10 @@ class Pooled(Estimate):
         if isinstance(other, Bounded):
             return other + self
         if isinstance(other, Pooled) and other.design.is_like(self.design):
+            peers = zip(self.peers, other.peers, strict=True) if len(self.peers) == len(other.peers) else ()
             return Pooled(
                 **vars(super().__add__(other)),
+                peers=tuple(added(ours, theirs) for ours, theirs in peers),
                 design=self.design,
                 weights=self.weights + other.weights,
                 own=self.own.plus(other.own),
@@ -136,12 +144,14 @@ class Pooled(Estimate):
     def __mul__(self, factor: float) -> Estimate:
         own = Own(self.own.values * factor, self.own.variances * factor**2, self.own.counts)
         apart = tuple(term * factor for term in self.apart)
-        return replace(super().__mul__(factor), own=own, apart=apart)  # type: ignore[call-arg]
+        peers = tuple(errors * factor for errors in self.peers)
+        return replace(super().__mul__(factor), own=own, apart=apart, peers=peers)  # type: ignore[call-arg]
 
     def minus_unpaired(self, other: Estimate) -> Estimate:
         """The deals differ, but each member is still set against itself."""
         if isinstance(other, Pooled) and other.design.is_like(self.design):
-            other = replace(other, errors=np.concatenate([np.zeros(len(self.errors)), other.errors]))
+            errors, *peers = (np.pad(each, (len(self.errors), 0)) for each in (other.errors, *other.peers))
+            other = replace(other, errors=errors, peers=tuple(peers))
         return self - other
 
 
@@ -209,6 +219,21 @@ def _from_tables(whole: Estimate, counts: Vector, design: PanelBlocks) -> Own | 
     values = whole.value + np.einsum("t,tm->m", design.by_table(whole.errors), effects)
     variances = np.einsum("t,tm->m", design.by_table(np.square(whole.errors)), np.square(effects))
     return Own(values, variances, shares * design.seats * whole.count)
+
+
+def sharing_disagreement(figures: Sequence[Estimate]) -> list[Estimate]:
+    """Like figures with a fixed total, such as the seats' wins.
+
+    A few members say little of how far members differ on any one. So half of that is taken from the figure itself, and
+    half from the others, as in limma's moderated t.
+    """
+    if not all(isinstance(figure, Pooled) and figure.count for figure in figures):
+        return list(figures)
+    errors = [figure.errors for figure in figures]
+    return [
+        replace(figure, peers=(*errors[place + 1 :], *errors[:place]))  # type: ignore[call-arg]
+        for place, figure in enumerate(figures)
+    ]
 
 
 def at_equal_strength(share: Estimate, overall: Estimate) -> Estimate:

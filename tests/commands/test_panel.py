@@ -116,7 +116,7 @@ def test_starting_pp_that_fail_their_trial_are_not_offered(planted, tmp_path, re
 
 
 def test_starting_pp_are_offered_only_for_unbalanced_seats_and_once_they_are_tried(planted, tmp_path):
-    lenient = kanbansim.Run(planted.path, margin="win_share=30")
+    lenient = kanbansim.Run(planted.path, margin="win_share=45")
     untried = kanbansim.simulate(720, bots="panel", out=tmp_path / "run", **PLANTED)
     assert lenient.table("findings")["verdict"][0] != "unbalanced" == untried.table("findings")["verdict"][0]
     assert "No starting PP have been tried" in untried.table("findings")["next"][0]

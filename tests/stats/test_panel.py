@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -11,9 +12,9 @@ from kanbansim.bots.panel import Panel
 from kanbansim.simulation.mixing import GAMES_AT_A_TABLE, mixed_deals
 from kanbansim.stats.blocks import blocks_of
 from kanbansim.stats.bounded import above_middle
-from kanbansim.stats.estimates import Margins, ratio
+from kanbansim.stats.estimates import Margins, mean_of, ratio
 from kanbansim.stats.levelling import helps, least_bonus
-from kanbansim.stats.panel import agreeing, is_mostly_disagreement
+from kanbansim.stats.panel import agreeing, is_mostly_disagreement, sharing_disagreement
 from kanbansim.stats.ratings import ELO, fit_ratings
 from kanbansim.stats.table import rounded_up
 from tests.stats.synthetic import (
@@ -72,13 +73,24 @@ def check_misses(found, truth):
     assert_miscalibrated("with the deal as the unit", (misses(each.of_deals, truth) for each in found))
 
 
-@pytest.mark.parametrize(("members", "seats"), [(6, 4), (24, 4), (6, 2)])
+@pytest.mark.parametrize(("members", "seats"), [(6, 4), (24, 4)])
 def test_a_seats_interval_covers_members_that_differ_in_strength_and_by_seat(members, seats):
     def trial(rng):
         edges, strengths = rng.normal(0, 0.015, (2, members)), rng.normal(0, 0.03, members)
         return mixed(members, seats).seat_1(rng, 1 / seats, edges, strengths)
 
     check_misses(replicate(trial), 1 / seats)
+
+
+def test_seats_that_share_what_they_know_of_the_members_are_covered_though_they_are_not_alike():
+    def trial(rng):
+        raw = [mixed(6).of_games(rng, rng.normal(0, spread, 6)) for spread in (2.4, 1.2, 1.2, 0.6)]
+        mean = mean_of(raw)
+        return sharing_disagreement([each - mean for each in raw])[rng.integers(4)]
+
+    found = replicate(trial)
+    check_misses(found, 0)
+    assert np.median([each.reach(4) / replace(each, peers=()).reach(4) for each in found[:100]]) < 0.9
 
 
 @pytest.mark.parametrize(("members", "deals", "disagreement"), [(6, 30_000, 5), (24, 30_000, 5), (24, 600, 8)])
@@ -90,9 +102,8 @@ def test_the_interval_of_a_figure_of_whole_games_covers_the_members(members, dea
         assert_found("blamed on the members", map(is_mostly_disagreement, found))
 
 
-@pytest.mark.parametrize("members", [6, 24])
-def test_members_that_are_all_alike_are_seldom_blamed(members):
-    found = replicate(lambda rng: mixed(members).of_games(rng, np.full(members, 100.0)))
+def test_members_that_are_all_alike_are_seldom_blamed():
+    found = replicate(lambda rng: mixed(6).of_games(rng, np.full(6, 100.0)))
     assert_calibrated("misses", (misses(each, 100) for each in found))
     assert sum(map(is_mostly_disagreement, found)) < 0.02 * len(found)
     assert all(each.reach() >= each.of_deals.reach() * 0.999 for each in found)

@@ -3,7 +3,7 @@
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import ASSIGNED_SPACES
 from kanbansim.stats.measures.family import Figures, each, measures, with_rivals
-from kanbansim.stats.panel import at_equal_strength
+from kanbansim.stats.measures.seats import win_shares
 
 
 def spaces(evidence: Evidence) -> range:
@@ -17,5 +17,5 @@ def were_dealt(evidence: Evidence) -> bool:
 @measures("assigned_spaces.space_{space}.{figure}", each(spaces), ASSIGNED_SPACES, with_rivals)
 def space_worth(evidence: Evidence, space: int) -> Figures:
     sums = evidence.sums(ASSIGNED_SPACES)
-    share = at_equal_strength(sums.mean("win_share", "win", space=space), sums.mean("win_share", "win"))
+    share = win_shares(sums, "space", spaces(evidence))[space - 1]
     return {"win_share": share, "lead": sums.mean("pp", "lead", space=space)}

@@ -7,6 +7,7 @@ from kanbansim.stats.estimates import mean_of, unmeasured
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.experiments import AWARDS, GARAGE_TILES
 from kanbansim.stats.measures.family import Figures, each, measures, pairs
+from kanbansim.stats.panel import sharing_disagreement
 from kanbansim.stats.sums import Keys, Sums
 from kanbansim.stats.tallies import WIN_PARTS
 
@@ -50,8 +51,11 @@ def award_worth(evidence: Evidence, award: str) -> Figures:
 
 @measures("awards.{award}.{figure}", each(awards), AWARDS)
 def above_others(evidence: Evidence, award: str) -> Figures:
-    others = [award_worth(evidence, kind)["value_pp"] for kind in awards_tried(evidence) if kind != award]
-    return {"above_others": award_worth(evidence, award)["value_pp"] - mean_of(others) if others else unmeasured("pp")}
+    worths = {kind: award_worth(evidence, kind)["value_pp"] for kind in awards_tried(evidence)}
+    if award not in worths or len(worths) < 2:
+        return {"above_others": unmeasured("pp")}
+    gaps = [own - mean_of(worths[other] for other in worths if other != kind) for kind, own in worths.items()]
+    return {"above_others": sharing_disagreement(gaps)[list(worths).index(award)]}
 
 
 @measures("awards.{award}.{figure}_above_{other}", pairs(awards), AWARDS)

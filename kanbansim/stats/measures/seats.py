@@ -1,10 +1,11 @@
 """Seats and bots: who wins, and with what."""
 
 from kanbansim.rules.terms import sources_of
+from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.levelling import levelling_pp
 from kanbansim.stats.measures.family import Figures, each, measures, pairs, with_rivals
-from kanbansim.stats.panel import at_equal_strength
+from kanbansim.stats.panel import at_equal_strength, sharing_disagreement
 from kanbansim.stats.ratings import ratings
 from kanbansim.stats.sums import Keys, Sums
 from kanbansim.stats.tallies import PAIRS
@@ -26,11 +27,17 @@ def _results(sums: Sums, **where: Keys) -> Figures:
     return {"win_share": sums.mean("win_share", "win", **where), "pp": sums.mean("pp", "pp", **where)}
 
 
+def win_shares(sums: Sums, key: str, places: range) -> list[Estimate]:
+    """Of the seats or the starting spaces, between which all the wins are shared."""
+    overall = sums.mean("win_share", "win")
+    shares = (sums.mean("win_share", "win", **{key: place}) for place in places)
+    return sharing_disagreement([at_equal_strength(share, overall) for share in shares])
+
+
 @measures("{figure}.seat_{seat}", each(seats))
 def of_seat(evidence: Evidence, seat: int) -> Figures:
     sums = evidence.tallies.seats
-    figures = _results(sums, seat=seat)
-    return figures | {"win_share": at_equal_strength(figures["win_share"], sums.mean("win_share", "win"))}
+    return {"win_share": win_shares(sums, "seat", seats(evidence))[seat - 1], "pp": sums.mean("pp", "pp", seat=seat)}
 
 
 @measures("{figure}.seat_{seat}", each(seats), applies=with_rivals)
