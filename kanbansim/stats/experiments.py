@@ -68,7 +68,7 @@ SUBJECTS = {
     "difficulty": "difficulty cards",
     "awards": "the worth of Awards",
     "chasing": "the worth of chasing achievements",
-    "starting_spaces": "starting spaces",
+    "starting_spaces": "each seat's pick of a starting space",
     "first_workstations": "day-1 workstations",
     "garage_tiles": "garage tiles",
     "assigned_spaces": "starting spaces dealt out",

@@ -92,6 +92,15 @@ def test_within_a_cap_it_takes_the_worst_first_and_says_what_is_left(tmp_path):
     assert "Not met: Final Goals (2 players). Add final_goals to --vary" in " ".join(result.notes)
 
 
+@pytest.mark.parametrize("has_outsiders", [True, False])
+def test_a_panels_starting_pp_are_offered_only_if_they_help_outsiders(tmp_path, monkeypatch, has_outsiders):
+    monkeypatch.setattr("kanbansim.simulation.match.OUTSIDERS", ("heuristic",) * has_outsiders)
+    options = {"players": 2, "games": 1500, "bots": "panel:cars+upgrades+training+meetings", "workers": 1}
+    result = kanbansim.rebalance(tmp_path / "fix.toml", "setup.seat_bonus", set="setup.seat_bonus=[25,0]", **options)
+    assert len(result.document["edits"]) == has_outsiders
+    assert any("bots outside it" in note for note in result.notes) != has_outsiders
+
+
 def suite(*checks):
     Path("suite.toml").write_text(
         f'players = 2\nbots = "random"\n[[cases]]\nname = "a"\nchecks = [{", ".join(checks)}]'
