@@ -38,7 +38,8 @@ def who_agrees(estimate: Estimate, agree: object, second_opinion: object, signed
     if members := estimate.members:
         said.append(f"{agree} of {len(members)} members agree{f' that {claim}' * bool(claim)}.")
     if isinstance(second_opinion, Estimate) and second_opinion.count:
-        said.append(f"The {SECOND_OPINION} bot gives {phrase(second_opinion, signed=signed)}.")
+        playing = ", among copies of itself," * (second_opinion.kind == "win_share")  # which can tilt the seats
+        said.append(f"The {SECOND_OPINION} bot{playing} gives {phrase(second_opinion, signed=signed)}.")
     return " ".join(said)
 
 
@@ -50,5 +51,5 @@ def in_words(estimate: Estimate, least: float, most: float, below: str, within: 
 def to_narrow(estimate: Estimate) -> str:
     """What would settle an inconclusive figure."""
     if is_mostly_disagreement(estimate):
-        return "The members disagree, so only more members would narrow this."
+        return "It turns on which members play, so only more members would narrow this."
     return "More games would narrow this."

@@ -7,7 +7,7 @@ docs/statistics.md gives the method.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -163,6 +163,7 @@ def _understatements(freedom: int) -> tuple[Vector, Vector]:
     return freedom / (2 * special.gammaincinv(freedom / 2, below)), chances / chances.sum()
 
 
+@lru_cache(maxsize=4096)  # a report asks for most intervals several times
 def _reach(deals: float, members: _Disagreement, tail: float) -> float:
     """Weerahandi's generalised interval: it weighs every disagreement that could have shown as this one did.
 
@@ -175,8 +176,12 @@ def _reach(deals: float, members: _Disagreement, tail: float) -> float:
         return 0.0
     factors, chances = _understatements(members.freedom)
     errors = np.sqrt(deals + np.maximum(0, members.seen * factors - members.from_deals))
-    least, most = np.log(-special.ndtri(tail) * np.array([errors.min() / 2, errors.max() * 2]))
-    return math.exp(brentq(lambda log: (chances * special.ndtr(-math.exp(log) / errors)).sum() - tail, least, most))
+    least, most = -special.ndtri(tail) * np.array([errors.min() / 2, errors.max() * 2])
+
+    def excess(log_reach: float) -> float:
+        return (chances * special.ndtr(-math.exp(log_reach) / errors)).sum() - tail
+
+    return math.exp(brentq(excess, math.log(least), math.log(most), xtol=1e-7))
 
 
 def pooled(estimate: Estimate, counts: Vector, design: PanelBlocks, own: Own | None = None) -> Pooled:

@@ -261,6 +261,13 @@ def test_compare_and_sweep_say_who_agrees(cli):
     assert all(row["heuristic"] is not None for row in swept["metrics"] if row["metric"] == "pp.mean")
 
 
+def test_measures_with_and_without_a_figure_for_each_member_share_a_table(tmp_path):
+    names = ["days.mean", "days.median", "final_goals.1.above_typical"]
+    options = {"games": 120, "players": 2, "bots": HALF, "out": tmp_path / "page.html", "workers": 1}
+    table = kanbansim.compare(set="end.leading_marker=2", metrics=names, **options).table("metrics")
+    assert table["members_agree"].is_null().to_list() == [False, True, False]
+
+
 def test_retuning_trains_each_member_on_each_rule_set(cli, monkeypatch):
     monkeypatch.setattr("kanbansim.studies.retuning.TRAINING_GAMES", 30)
     play, seen = Match.play_onto, set()

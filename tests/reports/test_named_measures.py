@@ -95,7 +95,7 @@ def test_a_stored_run_says_which_experiment_it_lacks(small_run, tmp_path):
     options = {"baseline": small_run, "out": tmp_path / "page.html"}
     result = kanbansim.compare(small_run, metrics=["awards.book.lead", "performance_goals.1.pp"], **options)
     assert result.table()["difference"].to_list() == [0, 0]
-    with pytest.raises(kanbansim.BadInput, match="no experiment on starting spaces"):
+    with pytest.raises(kanbansim.BadInput, match="no experiment on each seat"):
         kanbansim.compare(small_run, metrics="starting_spaces.seat_1.1.lead", **options)
 
 

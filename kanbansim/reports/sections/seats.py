@@ -57,6 +57,8 @@ def seats(evidence: RunEvidence, margins: Margins) -> Table:
         rows = [{**row, SECOND_OPINION: measured.of_seat(other, seat)["win_share"]} for seat, row in enumerate(rows, 1)]
     heading = "Win share by seat" + f", {for_whom(evidence)}" * (not evidence.is_mixed_panel)
     note = f"A fair share is {1 / count:.1%}, and a shared win is split.{confounding(evidence)}"
+    if other:
+        note += f" The {SECOND_OPINION} bot plays copies of itself, so its figures may be down to its own habits."
     return Table(heading, note, rows, tests=count, band=(1 / count, margins.win_share))
 
 
