@@ -27,7 +27,7 @@ from kanbansim.notation.actions import Notation
 from kanbansim.notation.loading import load_position, position_in
 from kanbansim.notation.position import Data, position, view_of
 from kanbansim.notation.steps import steps_of
-from kanbansim.rules.terms import names
+from kanbansim.rules.terms import EVENTS, names
 from kanbansim.simulation.match import Match
 
 EXAMPLES = Path(__file__).parents[1] / "data/examples"
@@ -41,12 +41,22 @@ CHOICES = {
     "training": {"awards_face_up": True},
     "sandra": {"direction": "up", "start": "logistics", "skips_full": False, "skips": "assembly"},
 }
+EFFECTS = {
+    "name": "Effects that pause the day wherever it can",
+    "deal": {"powers": "random"},
+    "effects": {
+        **{name: {"when": name, "gain": CHOICE, "most_times": 2} for name in EVENTS},
+        "envy": {"power": True, "when": "train", "who": "rivals", "gain": {"training": 1}, "most_times": 4},
+        "habit": {"power": True, "when": "turn_start", "gain": {"training": 2, "books": 1}, "to_day": 4},
+    },
+}
 RULES: tuple[list[Any], ...] = (
     [],
     [CHOICES],
     ["planner", "expert-tuning", {"solo": {"difficulty": [1, 3, 7, 9]}}],
     ["nice-sandra", "delayed-tuning"],
     [EXAMPLES / "house-rules.toml", {"end": {"last_day": 9}}],
+    [EFFECTS],
 )
 PLAYERS = (1, 2, 3, 1, 2, 4, 1)
 BOTS = ("heuristic", "learned", "random")

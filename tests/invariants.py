@@ -23,27 +23,29 @@ BUSY = EVEN | {
     Verb.PASS: 0.3,
 }
 
-# No rule set allows a longer day: four turns and a meeting, at every limit.
-MOST_STEPS_A_DAY = 600
+# No rule set of these tests allows a longer day: four turns and a meeting, with the choices of its effects.
+MOST_STEPS_A_DAY = 2000
 
 
 class Played(NamedTuple):
     state: State
     verbs: Counter
+    pauses: set
 
 
 def play_checked(rule_set, players, seed, deal, weights=BUSY):
     """Play a game at random to its end, checking after every step, forced ones too."""
     rules, state, choices = pack(rule_set, players), blank(State), blank(Choices)
-    chooser, verbs = random.Random(f"{seed} {deal}"), Counter()
+    chooser, verbs, pauses = random.Random(f"{seed} {deal}"), Counter(), set()
     new_game(state, rules, choices, seed, deal)
     for _ in range(MOST_STEPS_A_DAY * (rules.last_day + 1)):
         check_invariants(state, rules, choices)
         actions = choices["actions"][: choices["count"]].tolist()
         if not actions:
-            return Played(state, verbs)
+            return Played(state, verbs, pauses)
         (action,) = chooser.choices(actions, [weights[action & 255] for action in actions])
         verbs[Verb(action & 255)] += 1
+        pauses.add(int(state["pause"]))
         step(state, rules, action)
         legal_actions(state, rules, choices)
     raise AssertionError("the game does not end")

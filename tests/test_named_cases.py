@@ -8,16 +8,16 @@ from kanbansim.bots.heuristic.outlook import Stock
 from kanbansim.bots.heuristic.wishes import stock_of
 from kanbansim.compiler.bits import members
 from kanbansim.compiler.records import duplicate
-from kanbansim.engine import counts, phases
+from kanbansim.engine import counts, layout, phases
 from kanbansim.engine.game import step
 from kanbansim.engine.state import Phase
-from kanbansim.rules import terms
+from kanbansim.rules import limits, terms
 from kanbansim.rules.terms import COUNT_NAMES, COUNTS, Counted
 from tests.conftest import ROOT
 from tests.rules.scenario import bare
 
 UNKNOWN = 60
-ENUMS = {"Phase", "Verb", "Counted", "Source", "Subject", "Firing"}
+ENUMS = {"Phase", "Verb", "Counted", "Source", "Subject", "Firing", "Event", "Who", "Pause"}
 
 
 def comparisons_by_order(source):
@@ -47,7 +47,11 @@ def test_no_code_relies_on_the_order_of_an_enum():
 
 @pytest.mark.parametrize(("module", "enum"), [(phases, Phase), (counts, Counted)])
 def test_every_phase_and_count_is_of_exactly_one_kind(module, enum):
-    own = {name: value for name, value in vars(module).items() if not hasattr(terms, name)}
+    own = {
+        name: value
+        for name, value in vars(module).items()
+        if not hasattr(terms, name) and not hasattr(layout, name) and not hasattr(limits, name)
+    }
     kinds = [value for name, value in own.items() if name[0] != "_" and type(value) is int]
     assert sorted(number for kind in kinds for number in members(kind)) == list(enum)
 

@@ -15,10 +15,12 @@ from pydantic.fields import FieldInfo
 
 from kanbansim.compiler.jit import INTERPRETED
 from kanbansim.engine.actions import Verb
+from kanbansim.engine.state import Pause
 from kanbansim.errors import BadInput
-from kanbansim.rules import limits, ruleset
+from kanbansim.rules import forms, limits, ruleset
+from kanbansim.rules.effects import Effect, ForEach
 from kanbansim.rules.loading import built_in_variants, load_rules, printed_file
-from kanbansim.rules.terms import COUNTS, FILTERS, GAIN_NAMES, MODEL_NAMES, PART_NAMES
+from kanbansim.rules.terms import COUNTS, EVENTS, FILTERS, GAIN_NAMES, MODEL_NAMES, PART_NAMES
 from tests.invariants import BUSY, EVEN, play_checked
 
 EXAMPLES = 12 if INTERPRETED else 150
@@ -64,7 +66,7 @@ def is_model(hint):
 def leaves(hint, data, key=""):
     """Every dotted key of the printed game that is set as a whole, and its type."""
     bare, _ = unwrapped(hint)
-    if get_origin(bare) is dict or (is_model(bare) and not issubclass(bare, ruleset.Gain | ruleset.Count)):
+    if get_origin(bare) is dict or (is_model(bare) and not issubclass(bare, forms.Gain | forms.Count)):
         for name, value in data.items():
             yield from leaves(fields(bare)[name] if is_model(bare) else get_args(bare)[1], value, f"{key}.{name}")
     else:
@@ -72,7 +74,8 @@ def leaves(hint, data, key=""):
 
 
 LEAVES = dict(leaves(ruleset.RuleSet, PRINTED))
-SECTIONS = {name: [key for key in LEAVES if key.split(".")[0] == name] for name in PRINTED if name != "name"}
+SECTIONS = {name: [key for key in LEAVES if key.split(".")[0] == name] for name in PRINTED}
+del SECTIONS["name"], SECTIONS["effects"]
 
 
 def number(chance, low, high):
@@ -94,20 +97,20 @@ def within_limits(chance, hint, by_players=True):
     if get_origin(bare) is list:
         length = number(chance, limits["min_length"], limits["max_length"])
         return [within_limits(chance, get_args(bare)[0]) for _ in range(length)]
-    if issubclass(bare, ruleset.Option) and chance.random() < 0.7:
+    if issubclass(bare, forms.Option) and chance.random() < 0.7:
         return modest_gain(chance, bare)
-    if bare is ruleset.Achievement:
+    if bare is forms.Achievement:
         return achievement(chance)
     table = {
         name: within_limits(chance, child)
         for name, child in fields(bare).items()
-        if bare.model_fields[name].is_required() or (name != "removed" and chance.random() < 0.5)
+        if bare.model_fields[name].is_required() or (name not in ("removed", "power") and chance.random() < 0.5)
     }
     if "count" in table:
         table = {
             name: value for name, value in table.items() if name not in FILTERS or name in COUNTS[table["count"]][1]
         }
-    if bare is ruleset.Condition:
+    if bare is forms.Condition:
         table.pop("at_least", None)
         table.pop("at_most", None)
         table[chance.choice(["at_least", "at_most"])] = chance.choice([0, 1, 2, 3, 100])
@@ -120,16 +123,45 @@ def modest_gain(chance, kind):
     """Small costs can be paid, which those drawn from the whole range seldom can."""
     names = chance.sample(GAIN_NAMES, chance.randint(0, 3))
     gain = {name: chance.choice([1, 2] if name in ("training", "parts", "designs") else [-1, 1, 2]) for name in names}
-    if kind is ruleset.Gain and chance.random() < 0.4:
-        gain["one_of"] = [modest_gain(chance, ruleset.Option) | {"pp": pp} for pp in range(chance.randint(2, 3))]
+    if kind is forms.Gain and chance.random() < 0.4:
+        gain["one_of"] = [modest_gain(chance, forms.Option) | {"pp": pp} for pp in range(chance.randint(2, 3))]
     return gain
 
 
 def achievement(chance):
-    first, second = (within_limits(chance, ruleset.Condition) for _ in range(2))
+    first, second = (within_limits(chance, forms.Condition) for _ in range(2))
     pp = number(chance, 1, 100)
-    forms = [{"pp": pp}, {"pp": pp, "most": True}, {"pp_each": pp}, {"pp_each": pp, "up_to": number(chance, 1, 100)}]
-    return chance.choice([*(first | form for form in forms), {"all_of": [first, second], "pp": pp}])
+    ways = [{"pp": pp}, {"pp": pp, "most": True}, {"pp_each": pp}, {"pp_each": pp, "up_to": number(chance, 1, 100)}]
+    pairs = [{pair: [first, second], "pp": pp} for pair in ("all_of", "any_of")]
+    return chance.choice([*(first | form for form in ways), first | {"pp": pp, "fewest": True}, *pairs])
+
+
+def effect(chance):
+    """Most can fire often, and many owe a choice."""
+    when, count = chance.choice(list(EVENTS)), within_limits(chance, forms.Count)
+    asked = {key: value for key, value in achievement(chance).items() if key not in ("pp", "pp_each", "up_to")}
+    standing = {chance.choice(["most", "fewest"]): chance.choice([count, "pp"]), "ties": chance.random() < 0.7}
+    keys = {
+        **{name: within_limits(chance, fields(Effect)[name]) for name in EVENTS[when].filters},
+        "who": chance.choice(["rivals", "everyone", standing]),
+        "if": asked,
+        "for_each": within_limits(chance, ForEach) | {"per": chance.choice([1, 1, 2]), "up_to": chance.choice([2, 4])},
+        **{name: chance.randint(1, 6) for name in ("from_day", "to_day", "most_times", "most_times_in_all")},
+    }
+    chosen = {key: value for key, value in keys.items() if chance.random() < (0.4 if key == "who" else 0.15)}
+    return {"when": when, "gain": within_limits(chance, forms.Gain)} | chosen
+
+
+def some_effects(chance):
+    """Plain ones, or powers that are dealt, named by seat, or granted."""
+    names = [f"effect_{chance.randrange(limits.MAX_EFFECTS + 2)}" for _ in range(chance.choice([1, 2, 4]))]
+    if chance.random() < 0.7:
+        return {f"effects.{name}": effect(chance) for name in names}
+    names = [f"power_{place}" for place, _ in enumerate(names)]
+    held = chance.choice([{"deal.powers": "random"}, {"deal.powers": names}])
+    granted = {"awards.pp.gain": {"power": names[0]}} if chance.random() < 0.5 else {}
+    part = {"effects.drawback": effect(chance) | {"part_of": names[0]}}
+    return {f"effects.{name}": effect(chance) | {"power": True} for name in names} | part | held | granted
 
 
 def just_past_limits(chance, hint):
@@ -180,6 +212,8 @@ def some_changes(chance):
         return {f"{box}.{name}.removed": True for name in removed}
     if kind < 0.19:
         return new_conveyor(chance)
+    if kind < 0.36:
+        return some_effects(chance)
     section = SECTIONS[chance.choice(list(SECTIONS))]
     keys = chance.sample(section, min(len(section), chance.choice([1, 1, 2, 4, 8])))
     if kind > 0.95 and (bad := just_past_limits(chance, LEAVES[keys[0]])):
@@ -220,10 +254,14 @@ def test_a_random_rule_set_is_refused_or_plays_to_the_end():
         play_checked(load_rules(rule_set, HARD_TO_FIRE), 1, 0, example, weights)
         game = play_checked(rule_set, chance.randint(2, 4), 0, example, weights)
         outcomes.update(game.verbs.keys())
+        outcomes.update(f"pause {Pause(pause).name}" for pause in game.pauses)
+        used = game.state.effects.uses.any(axis=0)
+        outcomes.update(each.when for each, is_used in zip(rule_set.effects.values(), used, strict=False) if is_used)
         outcomes["cut off" if game.state.cut_off else "ended"] += 1
     assert outcomes["accepted"] > outcomes["refused"] > outcomes["accepted"] / 10
     assert INTERPRETED or outcomes["ended"] > EXAMPLES / 3
     assert INTERPRETED or all(outcomes[verb] for verb in Verb if verb != Verb.RESTOCK)
+    assert INTERPRETED or all(outcomes[name] for name in (*EVENTS, *(f"pause {pause.name}" for pause in Pause)))
 
 
 @pytest.mark.parametrize("section", SECTIONS)

@@ -6,10 +6,11 @@ import pytest
 
 import kanbansim
 from kanbansim.rules.confidence import confidence_of, confidences
+from kanbansim.rules.forms import Achievement
+from kanbansim.rules.hints import leaves
 from kanbansim.rules.loading import built_in_variants, load_rules, plain
 from kanbansim.rules.phrases import achievement_phrase
-from kanbansim.rules.prices import leaves, printed_range
-from kanbansim.rules.ruleset import Achievement
+from kanbansim.rules.prices import printed_range
 from kanbansim.rules.sizes import MAX_FILE_BYTES
 from tests.conftest import ROOT
 

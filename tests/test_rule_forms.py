@@ -9,9 +9,9 @@ import pytest
 
 import kanbansim
 from kanbansim.errors import unknown
+from kanbansim.rules.forms import Achievement, Gain
 from kanbansim.rules.loading import load_rules, plain
 from kanbansim.rules.phrases import achievement_phrase, gain_phrase
-from kanbansim.rules.ruleset import Achievement, Gain
 from tests.conftest import ROOT
 
 NEW_FORMS = ROOT / "data/examples/new-forms.toml"
@@ -87,7 +87,7 @@ BOTH = "all_of=[{count='cars', at_least=1}, {count='books', at_most=1}]"
         (goal("count='cars', pp=1, pp_each=1"), "either pp or pp_each"),
         (goal("count='cars', at_least=1, pp=1, up_to=2"), "up_to needs pp_each"),
         (goal("count='cars', most=true, at_most=0, pp=1"), "at_most is 0"),
-        (goal("at_least=1, pp=1"), "needs count or all_of"),
+        (goal("at_least=1, pp=1"), "needs count, all_of or any_of"),
         (goal(f"{BOTH}, pp_each=1"), "pp_each cannot stand beside all_of"),
         (goal("all_of=[{count='cars'}, {count='books'}], pp=1"), "all_of.1: a condition needs at_least or at_most"),
     ],
@@ -129,7 +129,7 @@ def test_the_vocabulary_lists_real_keys_and_what_is_out_of_reach(cli):
     words = kanbansim.rules.vocabulary()
     assert {each["gain"] for each in words["gains"]} == set(Gain.model_fields)
     shown = tomllib.loads(kanbansim.rules.show())
-    assert all(key in shown[section] for section, key in (each["key"].split(".") for each in words["options"]))
+    assert {each["key"].replace("MODEL", "city") for each in words["options"]} <= set(all_keys(shown))
     text = " ".join(cli("rules", "vocabulary").out.split())
     assert all(word in text for word in ("pp_each", "fifth player", "drafting", "bidding", "two Final Goals"))
 
@@ -190,3 +190,10 @@ def test_numpy_numbers_and_arrays_do_for_numbers_and_lists():
 def test_an_argument_of_the_wrong_kind_is_bad_input(arguments):
     with pytest.raises(kanbansim.BadInput):
         kanbansim.rules.check(**arguments)
+
+
+def all_keys(table):
+    for key, value in table.items():
+        yield key
+        if isinstance(value, dict):
+            yield from (f"{key}.{inner}" for inner in all_keys(value))

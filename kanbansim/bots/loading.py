@@ -18,9 +18,9 @@ from kanbansim.bots.user.functions import UserFunction
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import settled
 from kanbansim.rules.files import canonical, parse_value, read_toml
+from kanbansim.rules.forms import ByPlayers
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.ruleset import ByPlayers
 
 if TYPE_CHECKING:
     KindName = str

@@ -9,9 +9,9 @@ from pydantic import BeforeValidator, Field
 
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.bots.user.functions import UserFunction
+from kanbansim.rules.forms import TomlTable, between, length
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.numbers import count_if_text
-from kanbansim.rules.ruleset import TomlTable, between, length
 from kanbansim.rules.terms import SOURCE_NAMES
 
 if TYPE_CHECKING:

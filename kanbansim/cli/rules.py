@@ -1,5 +1,7 @@
 """rules list, show, check, vocabulary and schema."""
 
+from typing import Any
+
 import click
 
 import kanbansim
@@ -59,19 +61,22 @@ def check(variants: tuple[str, ...], rules: tuple[str, ...], set: tuple[str, ...
 @rules.command()
 @options.as_json
 def vocabulary(as_json: bool) -> None:
-    """List what a tile can ask for, and what it can pay."""
+    """List what tiles and effects can ask for and pay."""
     words = kanbansim.rules.vocabulary()
     if as_json:
         print_json(words)
         return
+
+    def with_filters(word: dict[str, Any]) -> str:
+        return word["means"] + (f"; by {' and '.join(word['filters'])}" if word["filters"] else "")
+
     sections = {
-        "Counts": [
-            (each["count"], each["means"] + (f"; by {' and '.join(each['filters'])}" if each["filters"] else ""))
-            for each in words["counts"]
-        ],
+        "Counts": [(each["count"], with_filters(each)) for each in words["counts"]],
         "Filters, each a name or a list": [(name, ", ".join(values)) for name, values in words["filters"].items()],
         "Gains": [(each["gain"], each["means"]) for each in words["gains"]],
         "Achievements": [(each["keys"], each["means"]) for each in words["achievements"]],
+        "Effects": [(each["keys"], each["means"]) for each in words["effects"]],
+        "Events, for an effect's when": [(each["event"], with_filters(each)) for each in words["events"]],
         "Options that the printed game does not use": [(each["key"], each["means"]) for each in words["options"]],
     }
     for heading, entries in sections.items():

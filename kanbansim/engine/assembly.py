@@ -4,11 +4,12 @@ from kanbansim.compiler.bits import below, bit, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.chance import draw, draw_set, next_key, shuffle_under
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import receive, spend_part, spend_shifts, take_token, tokens_from_supply
 from kanbansim.engine.layout import FIRST_EXIT, Rules
 from kanbansim.engine.rnd import join_queue
 from kanbansim.engine.state import Phase, State, Stream
-from kanbansim.rules.terms import MODELS, NONE, PARTS, Source
+from kanbansim.rules.terms import MODELS, NONE, PARTS, Event, Source
 
 
 @kernel
@@ -59,6 +60,7 @@ def provide(state: State, rules: Rules, model: int, part: int, with_voucher: int
     spend_shifts(state, rules.provide_shifts)
     spend_part(state, part, with_voucher)
     start_car(state, model, part)
+    fire(state, rules, Event.PROVIDE, state.seat, model, part, NONE)
     _push_for_player(state, rules, rules.straight[model])
 
 
@@ -107,6 +109,7 @@ def _push_for_player(state: State, rules: Rules, place: int) -> None:
         state.players[state.seat].rolled_out[state.turn.car] += 1
         if roll_out(state, rules):
             take_token(state, rules, state.players[state.seat])
+        fire(state, rules, Event.ROLL_OUT, state.seat, state.turn.car, NONE, NONE)
     place_new_car(state, state.turn.model, state.turn.model)
 
 

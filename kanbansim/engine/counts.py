@@ -1,9 +1,10 @@
-"""The one vocabulary of counts, for Performance Goals, Final Goals, Factory Goals and Sandra."""
+"""The one vocabulary of counts, for Performance Goals, Final Goals, Factory Goals, effects and Sandra."""
 
 from kanbansim.compiler.bits import bit, has, members, set_of, size
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.layout import Achievement, Count, Rules
+from kanbansim.engine.layout import UNBOUNDED, Achievement, Count, Rules
 from kanbansim.engine.state import Player, State
+from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES
 from kanbansim.rules.terms import MODELS, PARTS, Counted
 
 # Each count is in exactly one of these. Ask the kernels below, and never compare counts by their numbers.
@@ -19,7 +20,7 @@ OF_STOCKS = set_of(
     Counted.VOUCHERS,
     Counted.SPEECH_TOKENS,
 )
-OF_THE_PAST = set_of(Counted.CARS_ROLLED_OUT, Counted.PENALTIES, Counted.SPEECHES, Counted.AWARDS_TAKEN)
+OF_THE_PAST = set_of(Counted.CARS_ROLLED_OUT, Counted.PENALTIES, Counted.SPEECHES, Counted.AWARDS_TAKEN, Counted.PP)
 
 
 @kernel
@@ -29,6 +30,8 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
     if counted == Counted.CARS:
         for garage in members(player.parked & count.garages):
             total += has(count.models, player.garages[garage])
+    elif count.wild:
+        total = _models_with_wild_cars(player, count)
     elif counted == Counted.DIFFERENT_MODELS:
         for model in range(MODELS):
             total += (player.cars[model] > 0) & has(count.models, model)
@@ -75,9 +78,23 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
         total = player.speeches
     elif counted == Counted.AWARDS_TAKEN:
         total = player.awards_taken
+    elif counted == Counted.PP:
+        total = player.pp - player.final_pp
     else:
         raise NotImplementedError("a count that nobody handles")
     return total
+
+
+@kernel
+def _models_with_wild_cars(player: Player, count: Count) -> int:
+    """Each wild car stands for whichever model helps most (V19)."""
+    wild = different = most = 0
+    for model in range(MODELS):
+        if has(count.wild, model):
+            wild += player.cars[model]
+        elif has(count.models, model):
+            different, most = different + int(player.cars[model] > 0), max(most, player.cars[model])
+    return min(different + wild, size(count.models)) if count.counted == Counted.DIFFERENT_MODELS else most + wild
 
 
 @kernel
@@ -118,6 +135,12 @@ def tested(player: Player) -> int:
 
 
 @kernel
+def track_position(player: Player) -> int:
+    """The number of their space along the whole Certification Track."""
+    return size(player.certified) * MAX_CERTIFICATION_SPACES + player.certification_space
+
+
+@kernel
 def model_set(car: int) -> int:
     """Empty for NONE."""
     return bit(car + 1) >> 1
@@ -134,7 +157,7 @@ def parts_shown(rules: Rules, designs: int) -> int:
 @kernel
 def best_rival_count(state: State, rules: Rules, seat: int, count: Count) -> int:
     """The solo game's colleagues are no rivals here (V12)."""
-    best = 0
+    best = -UNBOUNDED
     for rival in range(state.player_count):
         if rival != seat:
             best = max(best, count_of(state.players[rival], rules, count))
@@ -142,15 +165,28 @@ def best_rival_count(state: State, rules: Rules, seat: int, count: Count) -> int
 
 
 @kernel
+def least_rival_count(state: State, rules: Rules, seat: int, count: Count) -> int:
+    least = UNBOUNDED
+    for rival in range(state.player_count):
+        if rival != seat:
+            least = min(least, count_of(state.players[rival], rules, count))
+    return least
+
+
+@kernel
 def meets(state: State, rules: Rules, seat: int, achievement: Achievement) -> bool:
     player = state.players[seat]
     have = count_of(player, rules, achievement.count)
-    if not achievement.at_least <= have <= achievement.at_most:
-        return False
+    first_holds = achievement.at_least <= have <= achievement.at_most
     if achievement.has_second:
         second = count_of(player, rules, achievement.second_count)
-        return achievement.second_at_least <= second <= achievement.second_at_most
-    return not achievement.most or have >= best_rival_count(state, rules, seat, achievement.count)
+        second_holds = achievement.second_at_least <= second <= achievement.second_at_most
+        return (first_holds or second_holds) if achievement.either else (first_holds and second_holds)
+    if first_holds and achievement.most:
+        return have >= best_rival_count(state, rules, seat, achievement.count)
+    if first_holds and achievement.fewest:
+        return have <= least_rival_count(state, rules, seat, achievement.count)
+    return first_holds
 
 
 @kernel

@@ -3,14 +3,15 @@
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer
+from kanbansim.engine.effects import fire, fire_for_all, pauses
 from kanbansim.engine.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.engine.meeting import open_meeting
 from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.solo.cards import deal_plan_column
-from kanbansim.engine.state import SANDRA, Phase, State
+from kanbansim.engine.state import SANDRA, Pause, Phase, State
 from kanbansim.engine.training import line_up_by_certification
-from kanbansim.engine.turn import start_turn
-from kanbansim.rules.terms import NONE
+from kanbansim.engine.turn import end_turn, start_turn
+from kanbansim.rules.terms import NONE, Event
 
 
 @kernel
@@ -93,22 +94,80 @@ def call_to_work(state: State, rules: Rules) -> None:
         if state.player_count == 1:
             state.phase = Phase.SOLO_EVENING
         else:
-            hold_any_meeting(state)
+            hold_any_meeting(state, rules)
     elif state.order[state.order_index] == SANDRA:
         state.phase = Phase.SANDRA_WORKS
     else:
         state.seat = state.order[state.order_index]
-        start_turn(state, rules)
         if state.seat >= state.player_count:
+            start_turn(state, rules)
             state.phase = Phase.COLLEAGUE_WORKS
+            return
+        _fire_for_turn(state, rules, Event.TURN_START)
+        if not pauses(state, rules, Pause.BEFORE_TURN):
+            start_turn(state, rules)
 
 
 @kernel
-def hold_any_meeting(state: State) -> None:
-    if state.meeting_due:
+def _fire_for_turn(state: State, rules: Rules, event: int) -> None:
+    fire(state, rules, event, state.seat, NONE, NONE, state.workstations[state.seat] // STATIONS_EACH)
+
+
+@kernel
+def end_players_turn(state: State, rules: Rules) -> None:
+    end_turn(state, rules)
+    _fire_for_turn(state, rules, Event.TURN_END)
+
+
+@kernel
+def call_next_to_work(state: State, rules: Rules) -> None:
+    if not pauses(state, rules, Pause.AFTER_WORK):
+        state.order_index += 1
+        call_to_work(state, rules)
+
+
+@kernel
+def hold_any_meeting(state: State, rules: Rules) -> None:
+    if not state.meeting_due:
+        close_day(state, rules)
+        return
+    fire_for_all(state, rules, Event.MEETING_START)
+    if not pauses(state, rules, Pause.BEFORE_MEETING):
         open_meeting(state)
-    else:
+
+
+@kernel
+def end_meeting(state: State, rules: Rules) -> None:
+    fire_for_all(state, rules, Event.MEETING_END)
+    if not pauses(state, rules, Pause.AFTER_MEETING):
+        close_day(state, rules)
+
+
+@kernel
+def close_day(state: State, rules: Rules) -> None:
+    fire_for_all(state, rules, Event.DAY_END)
+    if not pauses(state, rules, Pause.END_OF_DAY):
         state.phase = Phase.END_OF_DAY
+
+
+@kernel
+def go_on_after(state: State, rules: Rules, pause: int) -> None:
+    """Take up the day where it paused."""
+    if pause == Pause.BEFORE_TURN:
+        state.seat = state.order[state.order_index]
+        start_turn(state, rules)
+    elif pause == Pause.AFTER_WORK:
+        call_next_to_work(state, rules)
+    elif pause == Pause.BEFORE_MEETING:
+        open_meeting(state)
+    elif pause == Pause.AFTER_MEETING:
+        close_day(state, rules)
+    elif pause == Pause.END_OF_DAY:
+        state.phase = Phase.END_OF_DAY
+    elif pause == Pause.BEFORE_SCORING:
+        state.phase = Phase.FINAL_SCORING
+    else:
+        raise NotImplementedError("a pause that nobody handles")
 
 
 @kernel
@@ -118,10 +177,11 @@ def ends_game(rules: Rules, weeks: int, meetings: int) -> bool:
 
 @kernel
 def end_day(state: State, rules: Rules) -> None:
-    if ends_game(rules, state.weeks, state.meetings):
-        state.phase = Phase.FINAL_SCORING
-    elif state.day == rules.last_day:  # R17
-        state.cut_off = True
-        state.phase = Phase.FINAL_SCORING
-    else:
+    is_ended = ends_game(rules, state.weeks, state.meetings)
+    if not is_ended and state.day < rules.last_day:
         start_day(state, rules)
+        return
+    state.cut_off = not is_ended  # R17
+    fire_for_all(state, rules, Event.FINAL_SCORING)
+    if not pauses(state, rules, Pause.BEFORE_SCORING):
+        state.phase = Phase.FINAL_SCORING

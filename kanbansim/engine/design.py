@@ -4,11 +4,12 @@ from kanbansim.compiler.bits import below, bit, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import FIRST_STACK, Choices, offer_if
 from kanbansim.engine.chance import draw, next_key, put_on, shuffle_under
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import capacity, receive, spend_shifts
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import CENTRAL, Player, State, Stream
 from kanbansim.rules.limits import MAX_COLUMNS
-from kanbansim.rules.terms import NONE, Department, Source
+from kanbansim.rules.terms import NONE, Department, Event, Source
 
 
 @kernel
@@ -57,12 +58,14 @@ def take_design(state: State, place: int) -> None:
 
 @kernel
 def select_design(state: State, rules: Rules, place: int) -> None:
+    design = design_at(state, place)
     spend_shifts(state, rules.select_shifts)
     take_design(state, place)
     if place < FIRST_STACK:
         receive(state, rules, rules.column_gains[place % MAX_COLUMNS], Source.BONUSES)
     else:
         restock_office(state, place - FIRST_STACK)
+    fire(state, rules, Event.SELECT_DESIGN, state.seat, rules.design_model[design], rules.design_part[design], NONE)
 
 
 @kernel

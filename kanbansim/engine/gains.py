@@ -20,7 +20,9 @@ def score(player: Player, rules: Rules, source: int, pp: int) -> None:
         pp = max(pp, -player.pp)
     player.pp += pp
     player.pp_from[source] += pp
-    if not has(_FINAL_SCORING, source) and source != Source.COLLEAGUES:  # S15
+    if has(_FINAL_SCORING, source):
+        player.final_pp += pp
+    elif source != Source.COLLEAGUES:  # S15
         player.highest_pp = max(player.highest_pp, player.pp)
     if rules.solo.fires_at_once:
         fire_if_broke(player, Firing.AT_ONCE)
@@ -83,8 +85,7 @@ def can_pay(state: State, gain: Gain, task_shifts: int) -> bool:
 
 
 @kernel
-def _pay(state: State, gain: Gain) -> None:
-    player = state.players[state.seat]
+def pay(state: State, player: Player, gain: Gain) -> None:
     books, vouchers, tokens = max(0, -gain.books), max(0, -gain.vouchers), max(0, -gain.speech)
     player.banked_shifts -= max(0, -gain.shifts)
     player.books -= books
@@ -99,7 +100,7 @@ def _pay(state: State, gain: Gain) -> None:
 
 
 @kernel
-def _owe(state: State, gain: Gain, source: int) -> None:
+def owe(state: State, gain: Gain, source: int) -> None:
     owed = state.turn.owed
     owed.anything = True
     owed.training += gain.training
@@ -120,28 +121,42 @@ def receive(state: State, rules: Rules, gain: Gain, source: int) -> None:
     if gain.has_cost:
         if not can_pay(state, gain, 0):  # V6
             return
-        _pay(state, gain)
+        pay(state, state.players[state.seat], gain)
     if gain.needs_choices:
-        _owe(state, gain, source)
-    player = state.players[state.seat]
+        owe(state, gain, source)
+    give(state, rules, state.players[state.seat], gain, source, True)
+
+
+@kernel
+def give(state: State, rules: Rules, player: Player, gain: Gain, source: int, in_own_turn: bool) -> None:
+    """The part of a gain that is neither a cost nor a choice."""
     score(player, rules, source, gain.pp)
+    player.powers |= gain.powers
     books = min(max(0, gain.books), state.book_supply)
     vouchers = min(max(0, gain.vouchers), state.voucher_supply)
     state.book_supply -= books
     state.voucher_supply -= vouchers
-    state.turn.waiting_shifts += max(0, gain.shifts)
-    state.turn.waiting_books += books
-    state.turn.waiting_vouchers += vouchers
+    if in_own_turn:
+        state.turn.waiting_shifts += max(0, gain.shifts)
+        state.turn.waiting_books += books
+        state.turn.waiting_vouchers += vouchers
+    else:
+        _stock_up(player, rules, max(0, gain.shifts), books, vouchers)
     for _ in range(gain.speech):
         gain_speech(state, rules, player)
 
 
 @kernel
+def _stock_up(player: Player, rules: Rules, shifts: int, books: int, vouchers: int) -> None:
+    player.banked_shifts = min(player.banked_shifts + shifts, rules.bank_limit)  # R19
+    player.books += books
+    player.vouchers += vouchers
+
+
+@kernel
 def release_gains(state: State, rules: Rules) -> None:
-    player, turn = state.players[state.seat], state.turn
-    player.banked_shifts = min(player.banked_shifts + turn.waiting_shifts, rules.bank_limit)  # R19
-    player.books += turn.waiting_books
-    player.vouchers += turn.waiting_vouchers
+    turn = state.turn
+    _stock_up(state.players[state.seat], rules, turn.waiting_shifts, turn.waiting_books, turn.waiting_vouchers)
     turn.waiting_shifts = turn.waiting_books = turn.waiting_vouchers = 0
 
 

@@ -7,18 +7,28 @@ Modelling decisions:
 - Sandra and the end of a day are steps with one action, PROCEED, so that a replay can show them one by one.
 - Randomness is a function of the seed and the deal's number, kept in the state.
 
-R1 to R20, V1 to V12 and S1 to S16 in comments are the rulings of docs/rulings.md and docs/solo-rules.md.
+R1 to R20, V1 to V20 and S1 to S16 in comments are the rulings of docs/rulings.md and docs/solo-rules.md.
 """
 
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.engine.actions import Choices, Verb, decode, offer
 from kanbansim.engine.chance import mix
-from kanbansim.engine.day import call_to_work, end_day, move_figure, offer_workstations
+from kanbansim.engine.day import (
+    call_next_to_work,
+    end_day,
+    end_meeting,
+    end_players_turn,
+    go_on_after,
+    move_figure,
+    offer_workstations,
+)
+from kanbansim.engine.effects import first_in_order, seats_owed_choices
+from kanbansim.engine.gains import release_gains
 from kanbansim.engine.garages import offer_parking, offer_tiles_to_place
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.meeting import meeting_turn, offer_meeting, offer_next_goals, pick_next_goal
-from kanbansim.engine.owed import offer_owed
-from kanbansim.engine.phases import at_task, in_gain, in_orientation, is_automatic
+from kanbansim.engine.owed import ask_for_owed, offer_owed
+from kanbansim.engine.phases import at_task, in_gain, in_orientation, in_pause, is_automatic
 from kanbansim.engine.rnd import offer_upgrade_spaces
 from kanbansim.engine.sandra import sandra_destination, sandra_works
 from kanbansim.engine.scoring import final_scoring
@@ -26,9 +36,9 @@ from kanbansim.engine.setup import finish_starting_space, offer_starting_items, 
 from kanbansim.engine.solo.cards import offer_restocking
 from kanbansim.engine.solo.scoring import end_solo_game
 from kanbansim.engine.solo.steps import solo_step
-from kanbansim.engine.state import SANDRA, Phase, State
+from kanbansim.engine.state import SANDRA, Pause, Phase, State
 from kanbansim.engine.training import offer_awards, offer_certification_spaces
-from kanbansim.engine.turn import do_task, end_turn, offer_tasks
+from kanbansim.engine.turn import do_task, offer_tasks, settle_gains
 
 
 @entry
@@ -83,11 +93,10 @@ def step(state: State, rules: Rules, action: int) -> None:
     phase = state.phase
     if verb == Verb.END_TURN or phase == Phase.SANDRA_WORKS:
         if verb == Verb.END_TURN:
-            end_turn(state, rules)
+            end_players_turn(state, rules)
         else:
             sandra_works(state, rules)
-        state.order_index += 1
-        call_to_work(state, rules)
+        call_next_to_work(state, rules)
     elif at_task(state):
         do_task(state, rules, verb, first, second, third)
     elif phase == Phase.SELECTION:
@@ -97,7 +106,8 @@ def step(state: State, rules: Rules, action: int) -> None:
     elif phase == Phase.MEETING:
         meeting_turn(state, rules, verb, first, second)
     elif phase == Phase.NEXT_GOAL:
-        pick_next_goal(state, rules, first)
+        if pick_next_goal(state, rules, first):
+            end_meeting(state, rules)
     elif phase == Phase.END_OF_DAY:
         end_day(state, rules)
     elif phase == Phase.FINAL_SCORING:
@@ -106,10 +116,34 @@ def step(state: State, rules: Rules, action: int) -> None:
         orientation_step(state, rules, verb, first)
     else:
         solo_step(state, rules, verb, first, second)
-    if in_orientation(state) and state.phase == Phase.TURN:
-        finish_starting_space(state, rules)
+    finish_step(state, rules)
+
+
+@kernel
+def finish_step(state: State, rules: Rules) -> None:
+    """What follows any action. Outside a turn, the phase TURN means that a player has no more choices to make."""
+    if not rules.gains_wait:
+        release_gains(state, rules)
+    if state.phase == Phase.TURN:
+        if in_orientation(state):
+            finish_starting_space(state, rules)
+        elif in_pause(state):
+            _call_next_to_choose(state, rules)
     if state.player_count == 1 and (state.phase == Phase.OVER or state.players[0].fired):
         end_solo_game(state, rules)
+
+
+@entry  # to keep it out of the printed game's code
+def _call_next_to_choose(state: State, rules: Rules) -> None:
+    while in_pause(state) and state.phase == Phase.TURN and not state.players[0].fired:
+        settle_gains(state, rules)
+        seats = seats_owed_choices(state, rules)
+        if seats:
+            state.seat = first_in_order(state, seats)
+            ask_for_owed(state, rules)
+        else:
+            pause, state.pause = state.pause, Pause.NOT_PAUSED
+            go_on_after(state, rules, pause)
 
 
 @entry

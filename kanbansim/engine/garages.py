@@ -5,11 +5,12 @@ from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.chance import draw, next_key, shuffle_under
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import receive
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import DECK, Player, State, Stream
 from kanbansim.rules.limits import MAX_GARAGES
-from kanbansim.rules.terms import NONE, Department, Source
+from kanbansim.rules.terms import NONE, Department, Event, Source
 
 
 @kernel
@@ -86,6 +87,7 @@ def park(state: State, rules: Rules, garage: int, tile: int) -> None:
         state.turn.just_parked |= bit(garage)
     else:
         flip_tile(state, rules, garage)
+    fire(state, rules, Event.CLAIM, state.seat, model, NONE, NONE)  # now that the car counts as theirs
 
 
 @kernel

@@ -5,14 +5,19 @@ from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import clear, local
 from kanbansim.engine.chance import draw, draw_set, mix, shuffle_under
 from kanbansim.engine.layout import MAX_DECK, Identities, Rules
-from kanbansim.engine.state import CENTRAL, DECK, STREAMS, Deck, State, Stream
+from kanbansim.engine.state import CENTRAL, DECK, Deck, State, Stream
 from kanbansim.rules.terms import DEPARTMENTS, NONE
+
+_FUTURE_CHANCE, _FUTURE_LUCK = (
+    12,
+    13,
+)  # beside the streams that are reshuffled here. Searching bots' games rest on them.
 
 
 @entry
 def reshuffle(state: State, rules: Rules, seat: int, key: int) -> None:
     """Deal again all that `seat` cannot see. How the game goes on depends only on what it can see, and on `key`."""
-    state.chance_key, state.bot_key = mix(key, STREAMS), mix(key, STREAMS + 1)
+    state.chance_key, state.bot_key = mix(key, _FUTURE_CHANCE), mix(key, _FUTURE_LUCK)
     pool = local(DECK)
 
     goals, cards = _contents(state.goal_deck, 0), _contents(state.kanban_deck, 0)

@@ -7,7 +7,7 @@ from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.engine.actions import MAX_ACTIONS, Choices
 from kanbansim.engine.layout import DESK, FIRST_EXIT, MAX_DECK, Capacity, Rules
-from kanbansim.engine.phases import at_task, in_gain, in_orientation
+from kanbansim.engine.phases import at_task, in_gain, in_meeting, in_orientation, in_pause
 from kanbansim.engine.state import (
     CENTRAL,
     LACERDA,
@@ -21,7 +21,7 @@ from kanbansim.engine.state import (
     Player,
     State,
 )
-from kanbansim.rules.limits import MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS
+from kanbansim.rules.limits import MAX_EFFECTS, MAX_FACTORY_DEALT, MAX_GARAGES, MAX_GOALS
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, SOURCES, Department, Source
 
 
@@ -32,6 +32,7 @@ def check_invariants(state: State, rules: Rules, choices: Choices) -> None:
     _check_clock(state, rules, choices)
     _check_figures(state, rules)
     _check_owed(state, rules)
+    _check_effects(state, rules)
     for seat in range(rules.player_count):
         player = state.players[seat]
         _check_holdings(player, rules)
@@ -148,6 +149,33 @@ def _check_owed(state: State, rules: Rules) -> None:
     assert total > 0 or not in_gain(state), "a gain is chosen without cause"
     assert not owed.anything or rules.gains_need_choices, "a gain is owed without cause"
     assert not owed.anything or (_in_turn(state) and state.phase != Phase.TURN), "a gain is owed between tasks"
+
+
+@kernel
+def _check_effects(state: State, rules: Rules) -> None:
+    fired = state.players[0].fired != Firing.NOT_FIRED
+    if in_pause(state) and not fired:
+        assert at_task(state) and state.phase != Phase.TURN and state.day > 0, "the day pauses without cause"
+        assert state.turn.departments == 0, "someone works in a pause"
+    powers = 0
+    for number in range(MAX_EFFECTS):
+        effect, in_all, most_at_once = rules.effects[number], 0, 0
+        powers |= effect.powers
+        for seat in range(rules.player_count):
+            uses, owed = state.effects.uses[seat, number], state.effects.owed[seat, number]
+            assert 0 <= uses <= effect.most_times, "an effect was used too often"
+            assert not uses or not effect.powers & ~state.players[seat].powers, "a power was used but is not held"
+            assert owed == 0 or (owed > 0 and effect.gain.needs_choices), "an effect owes a choice without cause"
+            may_wait = at_task(state) or in_meeting(state) or fired
+            assert owed == 0 or may_wait, "an effect's choices were never asked for"
+            assert owed == 0 or seat != state.seat or state.phase != Phase.TURN, "a choice is owed between tasks"
+            in_all, most_at_once = in_all + uses, most_at_once + int(uses > 0)
+        assert in_all < effect.most_times_in_all + max(1, most_at_once), "an effect was used too often in all"
+    for seat in range(rules.player_count):
+        player = state.players[seat]
+        assert not player.powers & ~powers, "a player holds what is no power"
+        assert not rules.seat_powers[seat] & ~player.powers, "a seat has lost its power"
+        assert rules.effect_count or not player.pp_from[Source.EFFECTS.value], "PP come from no effect"
 
 
 @kernel

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from kanbansim.compiler.records import Bits, Ints, Longs, Record
+from kanbansim.compiler.records import Bits, Ints, Longs, Record, dtype_of
 from kanbansim.rules.limits import (
     COLLEAGUES,
     MAX_ACHIEVEMENTS,
@@ -12,6 +12,7 @@ from kanbansim.rules.limits import (
     MAX_CERTIFICATION_SPACES,
     MAX_COLUMNS,
     MAX_DESIGNS,
+    MAX_EFFECTS,
     MAX_EXITS,
     MAX_FACTORY_DEALT,
     MAX_FACTORY_GROUPS,
@@ -30,7 +31,7 @@ from kanbansim.rules.limits import (
     MAX_VALUE_STEPS,
     MAX_WEEK_BONUSES,
 )
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS
+from kanbansim.rules.terms import DEPARTMENTS, EVENT_COUNT, MODELS, PARTS
 
 # Conveyor places are numbered: the start spaces by model, then the plates, each before those it leads to,
 # and from FIRST_EXIT on, the exits.
@@ -62,6 +63,7 @@ class Gain(Record):
     training: int
     parts: int
     designs: int
+    powers: int  # as a set of effects
     option_count: int  # of its choice between gains, which are rules.gain_options from `first_option` on
     first_option: int
     has_cost: bool
@@ -77,6 +79,7 @@ class Count(Record):
     designs: Bits
     departments: Bits
     garages: Bits
+    wild: Bits  # the models that count as any other
 
 
 class Achievement(Record):
@@ -89,14 +92,41 @@ class Achievement(Record):
     pp_each: int
     up_to: int
     most: bool  # no rival may have more
-    has_second: bool  # a second condition must hold too
+    fewest: bool
+    has_second: bool  # a second condition must hold too,
+    either: bool  # or may hold instead
     second_count: Count
     second_at_least: int
     second_at_most: int
 
 
+class Effect(Record):
+    """A set of all the models, parts or departments lets through an event that has none."""
+
+    event: int
+    models: Bits
+    parts: Bits
+    departments: Bits
+    from_day: int
+    to_day: int
+    powers: Bits  # that a player must hold: none, or one
+    who: int
+    standing: Count  # of which `who` has the most or the fewest
+    margin: int  # by which they must be clear of their rivals: 0, or 1 if a tie is not enough
+    has_condition: bool
+    condition: Achievement
+    has_multiplier: bool
+    multiplier: Count
+    per: int
+    up_to: int
+    most_times: int
+    most_times_in_all: int
+    gain: Gain
+
+
 class FinalGoal(Record):
     achievement_count: int
+    has_either_or_fewest: bool
     achievements: Annotated[Sequence[Achievement], MAX_ACHIEVEMENTS]
 
 
@@ -157,6 +187,8 @@ class SandraRules(Record):
     penalty: int
     safe_shifts: int
     shift_pp: int
+    most_penalty: int
+    first_day: int
     nice_at_least: int
     nice_counts_step_0: bool
     pace_car: int
@@ -254,6 +286,7 @@ class Rules(Record):
 
     workstation_shifts: Annotated[Ints, DESK]
     most_shifts: int
+    gains_wait: bool
     recycling_swaps: int
     train_shifts: int
     train_books: int
@@ -351,4 +384,14 @@ class Rules(Record):
     solo: SoloRules  # all 0 with more than one player
 
     gains_need_choices: bool  # some gain of this rule set does
+    effect_count: int
+    effects_on: Annotated[Longs, EVENT_COUNT]  # the set of those that each event sets off
     gain_options: Annotated[Sequence[Gain], MAX_GAIN_OPTIONS]
+
+    effects: Annotated[Sequence[Effect], MAX_EFFECTS]
+    seat_powers: Annotated[Longs, MAX_PLAYERS]
+    random_powers: Bits
+    power_identities: Identities
+
+
+GAIN, ACHIEVEMENT, FINAL_GOAL = dtype_of(Gain), dtype_of(Achievement), dtype_of(FinalGoal)

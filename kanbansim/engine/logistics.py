@@ -4,10 +4,11 @@ from kanbansim.compiler.bits import bit, has, members
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import draw, put_under
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import can_pay, capacity, receive, spend_shifts, store_parts
 from kanbansim.engine.layout import KANBAN_WAYS, Rules
 from kanbansim.engine.state import Player, State
-from kanbansim.rules.terms import PARTS, Department, Source
+from kanbansim.rules.terms import NONE, PARTS, Department, Event, Source
 
 
 @kernel
@@ -47,6 +48,7 @@ def kanban_order(state: State, rules: Rules, card: int, way: int) -> None:
     receive(state, rules, rules.order_gain, Source.BONUSES)
     lay_kanban_card(state, rules, card, way)
     player.kanban_hand = player.kanban_hand & ~bit(card) | bit(draw(state.kanban_deck))
+    fire(state, rules, Event.ORDER, state.seat, NONE, NONE, NONE)
 
 
 @kernel
@@ -54,6 +56,13 @@ def lay_kanban_card(state: State, rules: Rules, card: int, way: int) -> None:
     for part in range(PARTS):
         stock(state, part, rules.kanban_orders[card, way, part])
     put_under(state.kanban_deck, card)
+
+
+@kernel
+def collect(state: State, rules: Rules, part: int, number: int) -> None:
+    spend_shifts(state, rules.collect_shifts)
+    take_parts(state, part, number)
+    fire(state, rules, Event.COLLECT, state.seat, NONE, part, NONE)
 
 
 @kernel

@@ -6,11 +6,12 @@ from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import draw, next_key, shuffle_under
 from kanbansim.engine.counts import count_of
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import fire_if_broke, free_slots, score
 from kanbansim.engine.layout import PerformanceGoal, Rules
 from kanbansim.engine.state import DECK, Firing, MeetingRoom, Phase, Player, State, Stream
 from kanbansim.engine.training import line_up_by_certification
-from kanbansim.rules.terms import NONE, Counted, Source
+from kanbansim.rules.terms import NONE, Counted, Event, Source
 
 
 @kernel
@@ -67,6 +68,7 @@ def speak(state: State, rules: Rules, place: int) -> None:
     state.ledger.seats[state.seat].speeches += 1
     state.ledger.goal_speeches[card] += 1
     state.ledger.goal_pp[card] += pp
+    fire(state, rules, Event.SPEECH, state.seat, NONE, NONE, NONE)
 
 
 @kernel
@@ -136,18 +138,19 @@ def offer_next_goals(state: State, choices: Choices) -> None:
 
 
 @kernel
-def pick_next_goal(state: State, rules: Rules, goal: int) -> None:
+def pick_next_goal(state: State, rules: Rules, goal: int) -> bool:
+    """Returns whether that was the last pick, which ends the meeting."""
     player = state.players[state.seat]
     player.goal_hand &= ~bit(goal)
     if state.player_count == 1:
         lay_goal(state.table, goal)
         if state.table.count < rules.solo.goals_picked:
-            return
+            return False
     else:
         player.next_goal = goal
         if state.seat + 1 < state.player_count:
             state.seat += 1
-            return
+            return False
         for seat in range(state.player_count):
             lay_goal(state.table, state.players[seat].next_goal)
             state.players[seat].next_goal = NONE
@@ -155,7 +158,7 @@ def pick_next_goal(state: State, rules: Rules, goal: int) -> None:
     if state.player_count == 1:
         _shuffle_room(state, rules)
     state.meetings += 1
-    state.phase = Phase.END_OF_DAY
+    return True
 
 
 @kernel

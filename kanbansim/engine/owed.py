@@ -4,6 +4,7 @@ from kanbansim.compiler.bits import below, bit, has, members
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import FIRST_STACK, Choices, Verb, offer
 from kanbansim.engine.design import free_desk, refill_display, restock_office, take_design
+from kanbansim.engine.effects import owe_next_effect
 from kanbansim.engine.gains import can_pay, receive, store_parts
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.logistics import free_storage
@@ -17,24 +18,33 @@ from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Department
 @kernel
 def ask_for_owed(state: State, rules: Rules) -> None:
     """After a task, go to the next choice that is owed, and drop whatever cannot be had (V1 to V4, V6)."""
+    while not _asks(state, rules):
+        if not owe_next_effect(state, rules):
+            state.turn.owed.anything = False
+            return
+
+
+@kernel
+def _asks(state: State, rules: Rules) -> bool:
     owed = state.turn.owed
     while owed.choice_count > 0:
         if open_options(state, rules):
             state.phase = Phase.GAIN_CHOICE
-            return
+            return True
         owed.choice_count -= 1
     if owed.training > 0 and open_tracks(state):
         state.phase = Phase.GAIN_TRAINING
-        return
+        return True
     owed.training = 0
     if owed.parts > 0 and open_parts(state, rules):
         state.phase = Phase.GAIN_PART
-        return
+        return True
     owed.parts = 0
     if owed.designs > 0 and open_design_places(state, rules):
         state.phase = Phase.GAIN_DESIGN
-        return
-    owed.designs, owed.anything = 0, False
+        return True
+    owed.designs = 0
+    return False
 
 
 @kernel

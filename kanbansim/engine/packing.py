@@ -8,13 +8,15 @@ from kanbansim.compiler.records import Ints, blank
 from kanbansim.engine import layout
 from kanbansim.engine.counts import OF_CARS, OF_TESTED, OF_UPGRADES
 from kanbansim.engine.layout import UNBOUNDED
-from kanbansim.rules import limits, ruleset
+from kanbansim.rules import forms, limits, ruleset
 from kanbansim.rules.consistency import plates_in_order
+from kanbansim.rules.effects import Standing
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import (
     COUNT_NAMES,
     DEPARTMENT_NAMES,
     DEPARTMENTS,
+    EVENT_NAMES,
     GAIN_NAMES,
     MODEL_NAMES,
     MODELS,
@@ -35,6 +37,7 @@ def pack(source: RuleSet, players: int) -> layout.Rules:
     pack_gains(rules.gain_options, gain_options(source), source)
     for section in (_player, _turn, _training, _designs, _rnd, _assembly, _logistics, _sandra, _goals, _ending):
         section(rules, source)
+    _effects(rules, source)
     rules.gains_need_choices = any(gain.needs_choices for gain in source.gains())
     if players == 1:
         _solo(rules, source)
@@ -46,16 +49,16 @@ def designs(source: RuleSet) -> list[tuple[str, str]]:
     return [(model, part) for model in MODEL_NAMES for part in source.models[model].designs]
 
 
-def garage_tiles(source: RuleSet, seat: int) -> list[ruleset.Gain]:
+def garage_tiles(source: RuleSet, seat: int) -> list[forms.Gain]:
     """A seat's free tiles, with blanks for any garage left over, and then its padlock tile."""
     tiles = source.garages.sets[source.garages.seats[seat]]
-    return [*tiles.tiles, *[ruleset.Gain()] * (source.garages.open - len(tiles.tiles)), tiles.padlock]
+    return [*tiles.tiles, *[forms.Gain()] * (source.garages.open - len(tiles.tiles)), tiles.padlock]
 
 
 def _player(rules: layout.Rules, source: RuleSet) -> None:
     setup = source.setup
     _fill(rules.setup.pp, (setup.pp + bonus for bonus in setup.starting_pp))
-    gains = [bonus if isinstance(bonus, ruleset.Gain) else ruleset.Gain() for bonus in setup.seat_bonus]
+    gains = [bonus if isinstance(bonus, forms.Gain) else forms.Gain() for bonus in setup.seat_bonus]
     pack_gains(rules.setup.seat_gains, gains, source)
     _copy(rules.setup, setup, "shifts", "books", "vouchers", "speech_tokens", "slotted_speech")
     rules.setup.goal_hand = setup.performance_goals
@@ -72,7 +75,7 @@ def _player(rules: layout.Rules, source: RuleSet) -> None:
 
 def _turn(rules: layout.Rules, source: RuleSet) -> None:
     _fill(rules.workstation_shifts, (shifts for name in DEPARTMENT_NAMES for shifts in source.workstations[name]))
-    rules.most_shifts = source.turn.most_shifts
+    _copy(rules, source.turn, "most_shifts", "gains_wait")
     rules.recycling_swaps = source.recycling.swaps
 
 
@@ -175,11 +178,11 @@ def kanban_way(way: int) -> tuple[bool, int]:
 def _sandra(rules: layout.Rules, source: RuleSet) -> None:
     sandra = source.sandra
     _copy(rules.sandra, sandra, "nice", "at_most", "penalty", "safe_shifts", "shift_pp", "nice_at_least")
-    _copy(rules.sandra, sandra, "nice_counts_step_0", "pace_car", "warehouse_limit")
+    _copy(rules.sandra, sandra, "nice_counts_step_0", "pace_car", "warehouse_limit", "most_penalty", "first_day")
     rules.sandra.design_columns = min(sandra.design_columns, rules.columns)
     rules.sandra.bars_department = sandra.bars_department
     for packed, name in zip(rules.sandra.counts, DEPARTMENT_NAMES, strict=True):
-        pack_count(packed, sandra.counts[name], source)
+        pack_count(packed, sandra.counts[name], source, for_goal=False)
     _sandras_round(rules.sandra, sandra)
 
 
@@ -226,26 +229,71 @@ def _goals(rules: layout.Rules, source: RuleSet) -> None:
     rules.pinned_share = source.deal.final_goal_percent
     for packed_tile, tile in zip(rules.final_goals, tiles.values(), strict=False):
         packed_tile.achievement_count = len(tile.achievements)
+        packed_tile.has_either_or_fewest = any(each.any_of or each.fewest for each in tile.achievements)
         for packed, achievement in zip(packed_tile.achievements, tile.achievements, strict=False):
             _achievement(packed, achievement, source)
 
 
-def _achievement(packed: layout.Achievement, achievement: ruleset.Achievement, source: RuleSet) -> None:
-    first, *others = achievement.conditions
-    pack_count(packed.count, first, source)
-    packed.at_least, packed.at_most = _bounds(first)
-    if achievement.most or achievement.pp_each:
+def _achievement(packed: layout.Achievement, achievement: forms.Achievement, source: RuleSet) -> None:
+    _requirement(packed, achievement, source, for_goal=True)
+    if achievement.pp_each:
         packed.at_least = max(1, packed.at_least)
-    packed.most, packed.has_second = achievement.most, bool(others)
-    for second in others:
-        pack_count(packed.second_count, second, source)
-        packed.second_at_least, packed.second_at_most = _bounds(second)
     packed.pp, packed.pp_each = achievement.pp or 0, achievement.pp_each or 0
     packed.up_to = achievement.up_to or UNBOUNDED
 
 
-def _bounds(count: ruleset.BoundedCount) -> tuple[int, int]:
-    return count.at_least or 0, UNBOUNDED if count.at_most is None else count.at_most
+def _requirement(packed: layout.Achievement, asked: forms.Requirement, source: RuleSet, for_goal: bool) -> None:
+    first, *others = asked.conditions
+    pack_count(packed.count, first, source, for_goal)
+    packed.at_least, packed.at_most = _bounds(first)
+    if asked.most:
+        packed.at_least = max(1, packed.at_least)
+    packed.most, packed.fewest, packed.has_second, packed.either = (
+        asked.most,
+        asked.fewest,
+        bool(others),
+        bool(asked.any_of),
+    )
+    for second in others:
+        pack_count(packed.second_count, second, source, for_goal)
+        packed.second_at_least, packed.second_at_most = _bounds(second)
+
+
+def _bounds(count: forms.BoundedCount) -> tuple[int, int]:
+    least = -UNBOUNDED if count.count == "pp" else 0  # PP alone can fall below 0
+    return least if count.at_least is None else count.at_least, UNBOUNDED if count.at_most is None else count.at_most
+
+
+def _effects(rules: layout.Rules, source: RuleSet) -> None:
+    effects = in_box(source.effects)
+    names, rules.effect_count = list(effects), len(effects)
+    for number, (name, effect) in enumerate(effects.items()):
+        packed = rules.effects[number]
+        packed.event, packed.who = EVENT_NAMES.index(effect.when), effect.recipients
+        rules.effects_on[packed.event] |= bit(number)
+        packed.models, packed.parts = _bits(MODEL_NAMES, effect.model), _bits(PART_NAMES, effect.part)
+        packed.departments = _bits(DEPARTMENT_NAMES, effect.department)
+        packed.from_day, packed.to_day = effect.from_day or 1, effect.to_day or UNBOUNDED
+        packed.powers = _bits(names, [name if effect.power else effect.part_of])
+        packed.most_times, packed.most_times_in_all = (
+            effect.most_times or UNBOUNDED,
+            effect.most_times_in_all or UNBOUNDED,
+        )
+        pack_gains([packed.gain], [effect.gain], source)
+        if isinstance(effect.who, Standing):
+            packed.margin = int(not effect.who.ties)
+            pack_count(packed.standing, effect.who.count, source, for_goal=False)
+        if effect.condition:
+            packed.has_condition = True
+            _requirement(packed.condition, effect.condition, source, for_goal=False)
+        if effect.for_each:
+            packed.has_multiplier, packed.per, packed.up_to = True, effect.for_each.per, effect.for_each.up_to
+            pack_count(packed.multiplier, effect.for_each, source, for_goal=False)
+    for seat, name in source.seat_powers().items():
+        rules.seat_powers[seat] = _bits(names, [name])
+    rules.random_powers = _bits(names, source.random_powers())
+    _fill(rules.power_identities, _identities(names))
+    _fill(rules.power_identities[limits.MAX_EFFECTS :], _identities(range(limits.MAX_PLAYERS)))  # the blanks
 
 
 def _ending(rules: layout.Rules, source: RuleSet) -> None:
@@ -309,20 +357,26 @@ def _solo(rules: layout.Rules, source: RuleSet) -> None:
         _copy(packed_rank, rank, "pp", "tested_pp", "always_below", "collection")
         packed_rank.need_count = len(rank.needs)
         for packed_need, need in zip(packed_rank.needs, rank.needs, strict=False):
-            pack_count(packed_need.count, need, source)
+            pack_count(packed_need.count, need, source, for_goal=False)
             packed_need.at_least, packed_need.at_most = need.at_least, UNBOUNDED
 
 
-def pack_count(packed: layout.Count, count: ruleset.Count, source: RuleSet) -> None:
+def pack_count(packed: layout.Count, count: forms.Count, source: RuleSet, for_goal: bool = True) -> None:
+    """For a goal, a wild model passes any filter, or else stands in for the models that do (V19)."""
     packed.counted = COUNT_NAMES.index(count.count)
-    packed.models = _bits(MODEL_NAMES, count.model)
+    models, wild = count.model or MODEL_NAMES, [name for name in MODEL_NAMES if for_goal and source.models[name].wild]
+    if packed.counted in (Counted.DIFFERENT_MODELS, Counted.CARS_OF_ONE_MODEL):
+        packed.wild = _bits(MODEL_NAMES, wild)
+    else:
+        models = [*models, *wild]
+    packed.models = _bits(MODEL_NAMES, models)
     packed.parts = _bits(PART_NAMES, count.part)
     packed.departments = _bits(DEPARTMENT_NAMES, count.department)
     packed.garages = _bits(range(1, limits.MAX_GARAGES + 1), count.garage)
     packed.designs = sum(
         1 << design
         for design, (model, part) in enumerate(designs(source))
-        if model in (count.model or MODEL_NAMES) and part in (count.part or PART_NAMES)
+        if model in models and part in (count.part or PART_NAMES)
     )
 
 
@@ -337,20 +391,21 @@ def _identities(names: Iterable[object]) -> list[int]:
     return [int.from_bytes(hashlib.sha256(copy.encode()).digest()[:7]) for copy in copies]
 
 
-def _twins(gains: Sequence[ruleset.Gain]) -> list[int]:
+def _twins(gains: Sequence[forms.Gain]) -> list[int]:
     return [_bits(gains[:place], [gain]) for place, gain in enumerate(gains)]
 
 
-def gain_options(source: RuleSet) -> list[ruleset.Option]:
+def gain_options(source: RuleSet) -> list[forms.Option]:
     """The options of every choice between gains, in the engine's order."""
     return [option for choice in source.choices() for option in choice]
 
 
-def pack_gains(packed: Sequence[layout.Gain], gains: Sequence[ruleset.Option], source: RuleSet) -> int:
+def pack_gains(packed: Sequence[layout.Gain], gains: Sequence[forms.Option], source: RuleSet) -> int:
     """Any choice among them must be one that the rule set has. Returns their number."""
     for target, gain in zip(packed, gains, strict=False):
         _copy(target, gain, *GAIN_NAMES, "has_cost", "needs_choices")
-        if isinstance(gain, ruleset.Gain) and gain.one_of:
+        target.powers = _bits(list(in_box(source.effects)), [gain.power])
+        if isinstance(gain, forms.Gain) and gain.one_of:
             choices = source.choices()
             target.first_option = sum(map(len, choices[: choices.index(gain.one_of)]))
             target.option_count = len(gain.one_of)

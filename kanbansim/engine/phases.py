@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.bits import has, set_of
 from kanbansim.compiler.jit import kernel
-from kanbansim.engine.state import Phase, State
+from kanbansim.engine.state import Pause, Phase, State
 
 # Each phase is in exactly one of these.
 ORIENTATION = set_of(Phase.GARAGE_PLANNING, Phase.STARTING_SPACE, Phase.STARTING_PART, Phase.STARTING_DESIGN)
@@ -15,6 +15,7 @@ MEETING = set_of(Phase.MEETING, Phase.COLLEAGUE_SPEAKS, Phase.NEXT_GOAL)
 NIGHT = set_of(Phase.END_OF_DAY, Phase.FINAL_SCORING, Phase.OVER)
 
 _COLLEAGUES = set_of(Phase.COLLEAGUE_MOVES, Phase.COLLEAGUE_WORKS, Phase.COLLEAGUE_SPEAKS)
+_EVENING_PAUSES = set_of(Pause.BEFORE_MEETING, Pause.AFTER_MEETING, Pause.END_OF_DAY, Pause.BEFORE_SCORING)
 _AUTOMATIC = _COLLEAGUES | NIGHT | set_of(Phase.SANDRA_MOVES, Phase.SANDRA_WORKS, Phase.SOLO_EVENING)
 
 
@@ -32,14 +33,20 @@ def in_selection(state: State) -> bool:
 
 @kernel
 def at_task(state: State) -> bool:
-    """A player is choosing a task, or finishing a task or a gain. A gain can come in the orientation too."""
+    """A player is choosing a task, or finishing a task or a gain. A gain can come outside a turn too."""
     return has(TASKS | GAINS, state.phase)
 
 
 @kernel
 def in_turn(state: State) -> bool:
     """A player is at work."""
-    return at_task(state) and not in_orientation(state)
+    return at_task(state) and not in_orientation(state) and not in_pause(state)
+
+
+@kernel
+def in_pause(state: State) -> bool:
+    """The day waits for the choices of effects."""
+    return state.pause != Pause.NOT_PAUSED
 
 
 @kernel
@@ -62,7 +69,7 @@ def in_meeting(state: State) -> bool:
 @kernel
 def after_work(state: State) -> bool:
     """Everyone has worked today."""
-    return has(SOLO_EVENING | MEETING | NIGHT, state.phase)
+    return has(SOLO_EVENING | MEETING | NIGHT, state.phase) or has(_EVENING_PAUSES, state.pause)
 
 
 @kernel

@@ -4,11 +4,12 @@ from kanbansim.compiler.bits import below, bit, has, members
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import put_under
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import can_pay, receive, score, spend_part, spend_shifts
 from kanbansim.engine.garages import usable_garages
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import CENTRAL, Phase, Player, State
-from kanbansim.rules.terms import NONE, Department, Source
+from kanbansim.rules.terms import NONE, Department, Event, Source
 
 
 @kernel
@@ -97,6 +98,7 @@ def upgrade(state: State, rules: Rules, design: int, with_voucher: int, double: 
         score(player, rules, Source.UPGRADES, rules.part_values[state.part_steps[part]])
     state.turn.model = model
     state.phase = Phase.UPGRADE_SPACE
+    fire(state, rules, Event.UPGRADE, state.seat, model, part, NONE)
 
 
 @kernel

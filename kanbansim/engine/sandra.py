@@ -1,17 +1,18 @@
 """Sandra: where she goes, whom she evaluates, and her tasks."""
 
-from kanbansim.compiler.bits import has
+from kanbansim.compiler.bits import bit, has
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.assembly import empty_spaces
 from kanbansim.engine.counts import count_of
 from kanbansim.engine.design import clear_columns
+from kanbansim.engine.effects import fire, first_in_order
 from kanbansim.engine.gains import score
 from kanbansim.engine.layout import DESK, STATIONS_EACH, Rules
 from kanbansim.engine.rnd import advance_pace_car
 from kanbansim.engine.scoring import end_week
 from kanbansim.engine.solo.scoring import end_solo_week
 from kanbansim.engine.state import SANDRA, State
-from kanbansim.rules.terms import MODELS, PARTS, Department, Source
+from kanbansim.rules.terms import MODELS, NONE, PARTS, Department, Event, Source
 
 
 @kernel
@@ -63,11 +64,12 @@ def verdict_pp(rules: Rules, count: int, banked_shifts: int) -> int:
     if sandra.nice:
         return sandra.shift_pp * max(0, banked_shifts - sandra.safe_shifts) if count >= sandra.nice_at_least else 0
     missing = max(0, sandra.safe_shifts - banked_shifts)
-    return -(sandra.penalty + sandra.shift_pp * missing) if count <= sandra.at_most else 0
+    return -min(sandra.penalty + sandra.shift_pp * missing, sandra.most_penalty) if count <= sandra.at_most else 0
 
 
 @kernel
 def evaluate(state: State, rules: Rules, department: int) -> None:
+    penalised = 0
     for seat in range(state.player_count):
         player = state.players[seat]
         if is_evaluated(state, rules, seat, department, player.training[department]):
@@ -75,12 +77,18 @@ def evaluate(state: State, rules: Rules, department: int) -> None:
             score(player, rules, Source.SANDRA, pp)  # R10
             player.penalties += pp < 0
             state.ledger.seats[seat].penalties += pp < 0
+            penalised |= int(pp < 0) << seat
+    while penalised:
+        seat = first_in_order(state, penalised)
+        fire(state, rules, Event.PENALTY, seat, NONE, NONE, department)
+        penalised &= ~bit(seat)
 
 
 @kernel
 def sandra_works(state: State, rules: Rules) -> None:
     department = sandra_department(state)
-    evaluate(state, rules, department)
+    if state.day >= rules.sandra.first_day:
+        evaluate(state, rules, department)
     if department == Department.RND:
         advance_pace_car(state, rules, rules.sandra.pace_car)
     elif department == Department.ASSEMBLY:

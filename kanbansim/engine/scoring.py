@@ -3,11 +3,12 @@
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.counts import achievement_pp, meets, tested
+from kanbansim.engine.effects import fire_for_all
 from kanbansim.engine.gains import score
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import Phase, Player, State
 from kanbansim.engine.training import ahead
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, Source
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, Event, Source
 
 
 @kernel
@@ -29,6 +30,7 @@ def end_week(state: State, rules: Rules) -> None:
     for seat in range(state.player_count):
         score(state.players[seat], rules, Source.WEEKS, week_pp(state, rules, state.players[seat]))
     state.weeks += 1
+    fire_for_all(state, rules, Event.WEEK_END)
 
 
 @kernel

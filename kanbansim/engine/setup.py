@@ -8,6 +8,7 @@ from kanbansim.engine.assembly import place_new_car, reveal_demand
 from kanbansim.engine.chance import draw, draw_set, mix, next_key, put_under, shuffle_under
 from kanbansim.engine.day import start_day
 from kanbansim.engine.design import deal_designs, free_desk, offer_designs, refill_display, take_design
+from kanbansim.engine.effects import deal_powers
 from kanbansim.engine.factory_goals import deal_factory_goals
 from kanbansim.engine.gains import receive, release_gains, score
 from kanbansim.engine.garages import deal_garage_tiles, place_tile, tiles_placed
@@ -45,6 +46,8 @@ def set_up(state: State, rules: Rules, seed: int, deal: int) -> None:
     deal_awards(state, rules)
     for seat in range(state.player_count):
         _set_up_player(state, rules, seat)
+    if rules.effect_count:
+        deal_powers(state, rules)
     if state.player_count == 1:
         set_up_solo(state, rules, stocking_card)
     state.ledger.recycling = state.recycling

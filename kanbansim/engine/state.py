@@ -10,6 +10,7 @@ from kanbansim.rules.limits import (
     COLLEAGUES,
     MAX_ACHIEVEMENTS,
     MAX_COLUMNS,
+    MAX_EFFECTS,
     MAX_FACTORY_DEALT,
     MAX_FACTORY_GROUPS,
     MAX_GARAGES,
@@ -57,11 +58,23 @@ class Phase(IntEnum):
     END_OF_DAY = 20
     FINAL_SCORING = 21
     OVER = 22
-    # The choices that a gain needs, in a turn or after the starting space.
+    # The choices that a gain needs, in a turn, in a pause or after the starting space.
     GAIN_CHOICE = 23
     GAIN_TRAINING = 24
     GAIN_PART = 25
     GAIN_DESIGN = 26
+
+
+class Pause(IntEnum):
+    """Where the day stands while players make the choices that effects owe them outside their turns."""
+
+    NOT_PAUSED = 0
+    BEFORE_TURN = 1
+    AFTER_WORK = 2  # a player's or Sandra's
+    BEFORE_MEETING = 3
+    AFTER_MEETING = 4
+    END_OF_DAY = 5
+    BEFORE_SCORING = 6
 
 
 class Firing(IntEnum):
@@ -89,6 +102,7 @@ class Stream(IntEnum):
     PLAN = 9
     SELECTION = 10
     KEPT_PARTS = 11
+    POWERS = 12
 
 
 STREAMS = len(Stream)
@@ -141,6 +155,8 @@ class Player(Record):
     penalties: int
     speeches: int
     awards_taken: int
+    final_pp: int  # from final scoring, which the count of PP leaves out
+    powers: int  # as a set of effects
 
 
 class OwedChoice(Record):
@@ -209,7 +225,16 @@ class Solo(Record):
     rank: int
 
 
+class EffectsSoFar(Record):
+    """By seat and effect."""
+
+    uses: Annotated[Shorts, MAX_PLAYERS, MAX_EFFECTS]
+    owed: Annotated[Shorts, MAX_PLAYERS, MAX_EFFECTS]  # the times that its gain's choices are yet to be asked for
+    given: Annotated[Ints, MAX_PLAYERS, MAX_EFFECTS]  # the times that its gain was given, for replays alone
+
+
 class SeatLedger(Record):
+    dealt_power: int
     starting_space: int
     first_workstation: int
     penalties: int
@@ -245,6 +270,7 @@ class State(Record):
 
     phase: int
     seat: int  # to act
+    pause: int
     day: int
     weeks: int
     meetings: int
@@ -301,6 +327,7 @@ class State(Record):
 
     solo: Solo
     ledger: Ledger
+    effects: EffectsSoFar
 
 
 DECK = dtype_of(Deck)

@@ -5,11 +5,12 @@ from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Choices, Verb, offer, offer_if
 from kanbansim.engine.chance import draw, draw_set, next_key, put_on, shuffle_under
+from kanbansim.engine.counts import track_position
+from kanbansim.engine.effects import fire
 from kanbansim.engine.gains import receive, score, spend_shifts, take_token, tokens_from_supply
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.state import DECK, Phase, Player, State, Stream
-from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES
-from kanbansim.rules.terms import DEPARTMENTS, NONE, Source
+from kanbansim.rules.terms import DEPARTMENTS, NONE, Event, Source
 
 
 @kernel
@@ -28,6 +29,7 @@ def train(state: State, rules: Rules, department: int, with_book: int) -> None:
     else:
         spend_shifts(state, rules.train_shifts)
     take_step(state, rules, department)
+    fire(state, rules, Event.TRAIN, state.seat, NONE, NONE, department)
 
 
 @kernel
@@ -40,6 +42,7 @@ def take_step(state: State, rules: Rules, department: int) -> None:
         player.certified |= bit(department)
         player.certification_space = NONE
         state.phase = Phase.CERTIFICATION
+        fire(state, rules, Event.CERTIFY, state.seat, NONE, NONE, department)
     elif player.training[department] == rules.expert_step:
         player.expert |= bit(department)
         if state.award_tokens[department] > 0:
@@ -49,6 +52,7 @@ def take_step(state: State, rules: Rules, department: int) -> None:
             player.awards_seen |= bit(department)
             state.turn.department = department
             state.phase = Phase.AWARD
+        fire(state, rules, Event.EXPERT, state.seat, NONE, NONE, department)
 
 
 @kernel
@@ -93,12 +97,6 @@ def free_certification_spaces(state: State, rules: Rules, section: int) -> int:
 def offer_certification_spaces(state: State, rules: Rules, choices: Choices) -> None:
     for space in members(free_certification_spaces(state, rules, size(state.players[state.seat].certified))):
         offer(choices, Verb.CERTIFICATION_SPACE, space, 0, 0)
-
-
-@kernel
-def track_position(player: Player) -> int:
-    """The number of their space along the whole Certification Track."""
-    return size(player.certified) * MAX_CERTIFICATION_SPACES + player.certification_space
 
 
 @kernel

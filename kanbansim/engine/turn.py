@@ -7,10 +7,10 @@ from kanbansim.engine.actions import Choices, Verb, offer
 from kanbansim.engine.assembly import clear_full_models, offer_assembly, provide, replace_demand, take_fork
 from kanbansim.engine.design import free_desk, offer_designs, refill_display, select_design
 from kanbansim.engine.factory_goals import earn_factory_goals
-from kanbansim.engine.gains import receive, release_gains, shifts_available, spend_shifts
+from kanbansim.engine.gains import receive, release_gains, shifts_available
 from kanbansim.engine.garages import flip_tile, park
 from kanbansim.engine.layout import STATIONS_EACH, Rules
-from kanbansim.engine.logistics import kanban_order, offer_logistics, take_parts, take_voucher
+from kanbansim.engine.logistics import collect, kanban_order, offer_logistics, take_voucher
 from kanbansim.engine.owed import ask_for_owed, choose_gain, gain_design, gain_part, gain_step
 from kanbansim.engine.recycling import offer_recycling, recycle
 from kanbansim.engine.rnd import advance_pace_car, claim, close_queue, cover_upgrade_space, offer_rnd, upgrade
@@ -89,8 +89,7 @@ def do_task(state: State, rules: Rules, verb: int, first: int, second: int, thir
     elif verb == Verb.KANBAN_ORDER:
         kanban_order(state, rules, first, second)
     elif verb == Verb.COLLECT:
-        spend_shifts(state, rules.collect_shifts)
-        take_parts(state, first, second)
+        collect(state, rules, first, second)
     elif verb == Verb.TAKE_VOUCHER:
         take_voucher(state, rules)
     elif verb == Verb.SELECT_DESIGN:
@@ -118,6 +117,12 @@ def end_turn(state: State, rules: Rules) -> None:
     state.turn.claims = 0
     close_queue(state)
     replace_demand(state, rules)
+    settle_gains(state, rules)
+
+
+@kernel
+def settle_gains(state: State, rules: Rules) -> None:
+    """When a turn is over, or a player's choices in a pause."""
     refill_display(state, rules)
     release_gains(state, rules)
     if rules.factory_counts_vary and state.seat < state.player_count:  # a variant's tiles may count what was waiting

@@ -15,9 +15,10 @@ from kanbansim.engine.state import CENTRAL, State
 from kanbansim.notation.quick import quick
 from kanbansim.rules.consistency import plates_in_order
 from kanbansim.rules.files import canonical
+from kanbansim.rules.forms import Gain, Option
 from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.phrases import amount, count_phrase, gain_phrase
-from kanbansim.rules.ruleset import Gain, Option, RuleSet, in_box
+from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, GAIN_NAMES, MODEL_NAMES, NONE, PART_NAMES, WORKSTATION_NAMES, title
 
 
@@ -52,6 +53,8 @@ class Notation:
         self.goals = list(in_box(rule_set.performance_goals))
         self.final_goals = list(in_box(rule_set.final_goals))
         self.kanban_cards = list(in_box(rule_set.kanban_cards))
+        self.effects = list(in_box(rule_set.effects))
+        self.pp_sources = rule_set.pp_sources()
 
     @cached_property
     def conveyor_places(self) -> dict[int, str]:
@@ -186,7 +189,7 @@ class Notation:
 
 
 def gains(gain: Option) -> dict[str, Any]:
-    given = {name: number for name in GAIN_NAMES if (number := getattr(gain, name))}
+    given = {name: number for name in (*GAIN_NAMES, "power") if (number := getattr(gain, name))}
     return given | {"one_of": list(map(gains, gain.one_of))} if isinstance(gain, Gain) and gain.one_of else given
 
 

@@ -10,14 +10,23 @@ from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.state import SANDRA, Phase, State
 from kanbansim.notation.actions import Notation, workstation_phrase
 from kanbansim.notation.colleagues import colleague_lines
-from kanbansim.notation.effects import effects_of
+from kanbansim.notation.costs_and_gains import costs_and_gains
 from kanbansim.notation.position import position
 from kanbansim.notation.quick import quick
 from kanbansim.notation.steps import Step
 from kanbansim.notation.summary import face_up_awards
 from kanbansim.rules.confidence import SOLO_SOURCE
-from kanbansim.rules.phrases import GAIN_NOUNS, achievement_phrase, amount, count_phrase, listing, pay_phrase
-from kanbansim.rules.ruleset import Achievement
+from kanbansim.rules.forms import Achievement
+from kanbansim.rules.phrases import (
+    GAIN_NOUNS,
+    achievement_phrase,
+    amount,
+    count_phrase,
+    effect_phrase,
+    gain_phrase,
+    listing,
+    pay_phrase,
+)
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, SOURCE_NAMES, Department, Source, title
 
 _SPEAKING = (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
@@ -51,7 +60,7 @@ def deed_lines(step: Step, notation: Notation) -> Iterator[str]:
         beside = " (beside it, as the department is full)" if after.sandra_beside else ""
         yield f"  Sandra: go to {workstation_phrase(after.workstations[SANDRA])}{beside}"
     elif before.phase == Phase.SANDRA_WORKS:
-        yield from _sandra(step)
+        yield from _sandra(step, notation)
     elif colleague_acts(before):
         yield from colleague_lines(step, notation)
     elif before.phase == Phase.FINAL_SCORING:
@@ -60,10 +69,20 @@ def deed_lines(step: Step, notation: Notation) -> Iterator[str]:
         yield from _end_of_turn(step, notation)
     elif step.taken != Verb.PROCEED:
         speaker = "  " if in_turn(before) else f"Seat {before.seat + 1}: "
-        events = [*_effects(step, notation), *_events(step)]
+        events = [*_costs_and_gains(step, notation), *_events(step)]
         yield f"  {speaker}{notation.action(before, step.taken)}{': ' if events else ''}{'; '.join(events)}"
+    yield from _effects_fired(step, notation)
     if after.meeting_due and not before.meeting_due:
         yield "    a meeting is due"
+
+
+def _effects_fired(step: Step, notation: Notation) -> Iterator[str]:
+    for number, name in enumerate(notation.effects):
+        gain = gain_phrase(notation.rule_set.effects[name].gain)
+        given = step.after.effects.given[:, number] - step.before.effects.given[:, number]
+        for seat, times in enumerate(given.tolist()):
+            if times:
+                yield f"    {title(name)}, for seat {seat + 1}: {gain}{f', {times} times' * (times > 1)}"
 
 
 def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> Iterator[str]:
@@ -80,6 +99,10 @@ def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> I
     yield f"Recycling: {', '.join(map(title, board['recycling'])) or 'empty'}"
     if notation.rules.awards_face_up:
         yield f"Awards, face up: {face_up_awards(board)}"
+    for name in notation.effects:
+        yield f"{title(name)}: {effect_phrase(rule_set.effects[name])}"
+    if held := [f"seat {each['seat']} {title(name)}" for each in board["players"] for name in each["powers"]]:
+        yield f"Powers: {', '.join(held)}"
     if board["sandra"] != "desk":
         yield f"Sandra starts in {workstation_phrase(state.workstations[SANDRA])}"
     yield ""
@@ -106,9 +129,9 @@ def heading_lines(step: Step, notation: Notation) -> Iterator[str]:
         yield f"  Seat {after.seat + 1} works in {workstation_phrase(after.workstations[after.seat])} ({shifts})"
 
 
-def _effects(step: Step, notation: Notation) -> Iterator[str]:
+def _costs_and_gains(step: Step, notation: Notation) -> Iterator[str]:
     """Parts, designs and steps are left out, since the action's own name gives them."""
-    for verb, numbers in zip(("costs", "gains"), effects_of(step, notation.rules), strict=True):
+    for verb, numbers in zip(("costs", "gains"), costs_and_gains(step, notation.rules), strict=True):
         told = [amount(number, _NOUNS[name]) for name, number in numbers.items() if name in _NOUNS and number > 0]
         if told:
             yield f"{verb} {listing(told)}"
@@ -131,10 +154,10 @@ def _events(step: Step) -> Iterator[str]:
 
 def _end_of_turn(step: Step, notation: Notation) -> Iterator[str]:
     before, seat = step.before, step.before.seat
-    if happened := [*_effects(step, notation), *_events(step)]:
+    if happened := [*_costs_and_gains(step, notation), *_events(step)]:
         yield f"    {'; '.join(happened)}"
-    lost = before.players[seat].banked_shifts + before.turn.waiting_shifts - step.after.players[seat].banked_shifts
-    if lost:
+    lost = before.players[seat].banked_shifts + before.turn.waiting_shifts - notation.rules.bank_limit
+    if lost > 0:
         yield f"    loses {amount(int(lost), 'Banked Shift')}, as the bank is full"
     if before.turn.claims:
         yield f"    the Pace Car moves {before.turn.claims * notation.rules.pace_per_claim}"
@@ -148,10 +171,11 @@ def _changes(step: Step, source: Source) -> list[str]:
     return [f"seat {seat} {change:+} PP" for seat, change in enumerate(changes, 1) if change]
 
 
-def _sandra(step: Step) -> Iterator[str]:
+def _sandra(step: Step, notation: Notation) -> Iterator[str]:
     department = sandra_department(step.before)
     verdicts, weekly = (", ".join(_changes(step, source)) or "no PP" for source in (Source.SANDRA, Source.WEEKS))
-    yield f"  Sandra evaluates {title(DEPARTMENT_NAMES[department])}: {verdicts}"
+    where, judges = title(DEPARTMENT_NAMES[department]), step.before.day >= notation.rules.sandra.first_day
+    yield f"  Sandra evaluates {where}: {verdicts}" if judges else f"  Sandra judges nobody yet in {where}"
     week = f": {weekly}" if department == Department.ADMINISTRATION else ""
     yield f"    she {_SANDRAS_TASKS[department]}{week}"
     for change in _changes(step, Source.COLLEAGUES):

@@ -7,8 +7,8 @@ from kanbansim.compiler.bits import has, members, size
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine.hidden import mask
 from kanbansim.engine.packing import plan_cards, selection_cards
-from kanbansim.engine.phases import at_task, day_is_over, in_orientation, in_turn, is_automatic
-from kanbansim.engine.state import CENTRAL, LACERDA, SANDRA, Deck, Phase, Player, State
+from kanbansim.engine.phases import after_work, at_task, day_is_over, in_orientation, in_pause, in_turn, is_automatic
+from kanbansim.engine.state import CENTRAL, LACERDA, SANDRA, Deck, Pause, Phase, Player, State
 from kanbansim.notation.actions import Notation, gains
 from kanbansim.notation.quick import quick
 from kanbansim.rules.limits import MAX_FACTORY_DEALT
@@ -22,7 +22,6 @@ from kanbansim.rules.terms import (
     PART_NAMES,
     SOURCE_NAMES,
     WORKSTATION_NAMES,
-    sources_of,
 )
 
 Data = dict[str, Any]
@@ -47,6 +46,7 @@ def position(state: State, notation: Notation) -> Data:
         "order": _order(state),
         "turn": _turn(state, notation) if in_turn(state) else None,
         "owed": _owed(state, notation) if state.turn.owed.anything else None,
+        "pause": _pause(state) if in_pause(state) else None,
         "players": [_player(state, notation, seat) for seat in range(state.player_count)],
         "supply": {
             "parts": _by(PART_NAMES, state.part_supply),
@@ -108,7 +108,11 @@ def _order(state: State) -> list[int | str]:
     if (in_orientation(state) and not drafting) or state.phase == Phase.NEXT_GOAL:
         return list(range(1, state.player_count + 1))
     with_sandra = state.day > 1 and state.phase not in (Phase.MEETING, Phase.COLLEAGUE_SPEAKS)
-    figures = [] if day_is_over(state) else state.order[: state.worker_count + with_sandra].tolist()
+    figures = (
+        []
+        if day_is_over(state) or (in_pause(state) and after_work(state))
+        else state.order[: state.worker_count + with_sandra].tolist()
+    )
     return [_figure(state, figure) for figure in figures]
 
 
@@ -127,6 +131,14 @@ def _turn(state: State, notation: Notation) -> Data:
         "model": MODEL_NAMES[turn.model] if phase in (Phase.UPGRADE_SPACE, Phase.FORK) else None,
         "car": MODEL_NAMES[turn.car] if phase in (Phase.PARKING, Phase.FORK) else None,
         "car_at": notation.conveyor_places[turn.car_place] if phase == Phase.FORK else None,
+    }
+
+
+def _pause(state: State) -> Data:
+    return {
+        "moment": Pause(state.pause).name.lower(),
+        "figure": None if after_work(state) else _figure(state, state.order[state.order_index]),
+        **_gains_under_way(state),
     }
 
 
@@ -156,11 +168,11 @@ def _owed(state: State, notation: Notation) -> Data:
 def _player(state: State, notation: Notation, seat: int) -> Data:
     player, designs = state.players[seat], _designs(notation)
     tiles = [gains(tile) for tile in notation.garage_tiles[seat]]
-    sources = sources_of(state.player_count)
+    uses, owed = state.effects.uses[seat], state.effects.owed[seat]
     return {
         "seat": seat + 1,
         "pp": int(player.pp),
-        "pp_by_source": _by(sources, player.pp_from[: len(sources)]),
+        "pp_by_source": {name: int(player.pp_from[source]) for name, source in notation.pp_sources.items()},
         "rank": int(player.rank) or None,
         "workstation": _name(WORKSTATION_NAMES, state.workstations[seat]),
         "banked_shifts": int(player.banked_shifts),
@@ -192,6 +204,9 @@ def _player(state: State, notation: Notation, seat: int) -> Data:
         "penalties": int(player.penalties),
         "speeches": int(player.speeches),
         "awards_taken": int(player.awards_taken),
+        "powers": _set(notation.effects, player.powers),
+        "effects_used": _by(notation.effects, uses[: len(notation.effects)]),
+        "effects_owed": {name: int(times) for name, times in zip(notation.effects, owed, strict=False) if times},
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kanbansim.notation.actions import Notation, design_name, place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.rules.phrases import amount, count_phrase, listing, tile_phrase
+from kanbansim.rules.phrases import amount, count_phrase, effect_phrase, listing, tile_phrase
 from kanbansim.rules.terms import title
 
 # What a seat is to do, or what happens next without anyone choosing.
@@ -49,6 +49,8 @@ def waiting_for(board: Data) -> str:
             "spent": turn["shifts_spent"],
             "car_at": place_phrase(turn["car_at"] or ""),
         }
+    elif under_way := board["pause"] or (board["owed"] or {}).get("before_day_1"):
+        details = {"award_department": title(under_way["award_department"] or "")}
     phrase = _WAITING[board["phase"]].format_map(details)
     return f"Seat {board['seat']} {phrase}" if board["seat"] else phrase
 
@@ -86,6 +88,7 @@ def player_summary(player: Data, notation: Notation) -> dict[str, str]:
         "Certification": f"section {track['section']}, space {track['space'] or 'not chosen'}",
         "Goals in hand": _goals(player["performance_goals"], notation),
         "So far": _past(player),
+        **({"Powers": _joined(map(title, player["powers"]))} if notation.rule_set.powers() else {}),
     }
 
 
@@ -141,6 +144,7 @@ def board_summary(board: Data, notation: Notation) -> dict[str, str]:
         "Demand": _numbers({tile["model"]: tile["tokens"] for tile in assembly["demand"]}),
         "Warehouses": _numbers(board["logistics"]["warehouses"]),
         "Recycling": _joined(map(title, board["recycling"])),
+        **{f"Effect {title(name)}": effect_phrase(notation.rule_set.effects[name]) for name in notation.effects},
         **({"Awards": face_up_awards(board)} if notation.rules.awards_face_up else {}),
         **{f"Designs, row {number}": _joined(map(design_name, row)) for number, row in enumerate(design["display"], 1)},
     }

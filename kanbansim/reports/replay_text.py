@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kanbansim.errors import printable
-from kanbansim.notation.effects import effects_of
+from kanbansim.notation.costs_and_gains import costs_and_gains
 from kanbansim.notation.narration import narrate
 from kanbansim.notation.position import position
 from kanbansim.rules.loading import plain
@@ -36,7 +36,7 @@ def _records(game: StoredGame) -> Iterator[dict[str, Any]]:
     decisions, forced = 0, []
     for step in game.steps:
         action = notation.action(step.before, step.taken).as_dict()
-        now, effects = position(step.before, notation), effects_of(step, match.rules)._asdict()
+        now, effects = position(step.before, notation), costs_and_gains(step, match.rules)._asdict()
         if not step.is_decision:
             forced.append({"phase": now["phase"], "seat": now["seat"], "action": action, **effects})
             continue

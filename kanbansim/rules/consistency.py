@@ -5,7 +5,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from kanbansim.errors import unknown
 from kanbansim.rules import limits
-from kanbansim.rules.ruleset import Count, RuleSet, in_box
+from kanbansim.rules.effects import Standing
+from kanbansim.rules.forms import Count, Requirement
+from kanbansim.rules.hints import leaves
+from kanbansim.rules.ruleset import AT_RANDOM, NO_POWER, RuleSet, in_box
 
 Problem = tuple[str, str]
 
@@ -16,6 +19,8 @@ def problems(rules: RuleSet) -> Iterator[Problem]:
     yield from _orderings(rules)
     yield from _references(rules)
     yield from _conveyor(rules)
+    yield from _powers(rules)
+    yield from _effects(rules)
     if rules.players == 1:
         yield from _solo(rules)
 
@@ -43,6 +48,7 @@ def _capacities(rules: RuleSet) -> Iterator[Problem]:
         ("factory_goals.groups", "groups", len(in_box(rules.factory_goals.groups)), 0, limits.MAX_FACTORY_GROUPS),
         ("conveyor.plates", "plates", len(in_box(rules.conveyor.plates)), 1, limits.MAX_PLATES),
         ("conveyor.exits", "exits", len(in_box(rules.conveyor.exits)), 1, limits.MAX_EXITS),
+        ("effects", "effects", len(in_box(rules.effects)), 0, limits.MAX_EFFECTS),
         ("one_of", "options in all", sum(map(len, rules.choices())), 0, limits.MAX_GAIN_OPTIONS),
     ):
         if held > most:
@@ -108,12 +114,61 @@ def _counts(rules: RuleSet) -> Iterator[tuple[str, Count]]:
     yield from ((f"sandra.counts.{name}", count) for name, count in rules.sandra.counts.items())
     for name, tile in in_box(rules.final_goals).items():
         for number, achievement in enumerate(tile.achievements, 1):
-            yield f"final_goals.{name}.achievements.{number}", achievement
-            for place, condition in enumerate(achievement.all_of or [], 1):
-                yield f"final_goals.{name}.achievements.{number}.all_of.{place}", condition
+            yield from _conditions(f"final_goals.{name}.achievements.{number}", achievement)
+    for name, effect in in_box(rules.effects).items():
+        if isinstance(effect.who, Standing):
+            yield f"effects.{name}.who.{effect.recipients.name.lower()}", effect.who.count
+        if effect.condition:
+            yield from _conditions(f"effects.{name}.if", effect.condition)
+        if effect.for_each:
+            yield f"effects.{name}.for_each", effect.for_each
     for name, rank in in_box(rules.solo.ranks).items():
         for number, need in enumerate(rank.needs, 1):
             yield f"solo.ranks.{name}.needs.{number}", need
+
+
+def _conditions(key: str, requirement: Requirement) -> Iterator[tuple[str, Count]]:
+    yield key, requirement
+    for pair in ("all_of", "any_of"):
+        for place, condition in enumerate(getattr(requirement, pair) or [], 1):
+            yield f"{key}.{pair}.{place}", condition
+
+
+def _powers(rules: RuleSet) -> Iterator[Problem]:
+    powers, dealt, granted = rules.powers(), rules.deal.powers, rules.granted_powers()
+
+    def not_a_power(name: str) -> str:
+        if name in in_box(rules.effects):
+            return f"the effect {name!r} is no power; give it power = true"
+        return unknown("power", name, powers) if powers else f"names the power {name!r}, and no effect has power = true"
+
+    for name in {AT_RANDOM, NO_POWER}.intersection(powers):
+        yield f"effects.{name}", f"needs another name: {name!r} has a meaning of its own in deal.powers"
+    if AT_RANDOM in dealt and len(dealt) > 1:
+        yield "deal.powers", f'is either "{AT_RANDOM}", or a list with a power or "{NO_POWER}" for each seat'
+    if dealt == [AT_RANDOM] and not rules.random_powers():
+        yield "deal.powers", "has nothing to deal: that takes an effect with power = true, which no gain grants"
+    for name in rules.seat_powers().values():
+        if name not in powers:
+            yield "deal.powers", not_a_power(name)
+    for name in granted:
+        if name not in powers:
+            keys = (key for key, value in leaves(rules.model_dump()) if key.endswith(".power") and value == name)
+            yield next(keys), not_a_power(name)
+    for name, effect in in_box(rules.effects).items():
+        if effect.part_of and effect.part_of not in powers:
+            yield f"effects.{name}.part_of", not_a_power(effect.part_of)
+        if effect.power and name not in (*rules.random_powers(), *rules.seat_powers().values(), *granted):
+            ways = f'set deal.powers to "{AT_RANDOM}", name it for a seat there, or let a gain grant it'
+            yield f"effects.{name}.power", f"nobody is dealt this power: {ways}"
+
+
+def _effects(rules: RuleSet) -> Iterator[Problem]:
+    for name, effect in in_box(rules.effects).items():
+        if effect.when == "penalty" and rules.sandra.nice:
+            yield f"effects.{name}.when", "is penalty, and Nice Sandra gives none"
+        if effect.when == "penalty" and set(effect.department or ["any"]) <= set(rules.sandra.skips):
+            yield f"effects.{name}.department", "is one that Sandra never visits"
 
 
 def _solo(rules: RuleSet) -> Iterator[Problem]:

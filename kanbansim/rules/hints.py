@@ -1,12 +1,13 @@
-"""Reading the types of the pydantic models that describe users' files."""
+"""Reading the pydantic models that describe users' files: their types, their defaults and their data."""
 
+from collections.abc import Iterator
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from kanbansim.rules.ruleset import Option
+from kanbansim.rules.forms import Option
 
 _forms: dict[int, tuple[Any, list[Any]]] = {}  # by identity, since a type is slow to hash
 
@@ -27,7 +28,7 @@ def _find_forms(hint: Any) -> list[Any]:
 
 
 def form_for(hint: Any, as_table: bool) -> Any:
-    """The one type of most values. A seat's bonus has two: a number, and a table."""
+    """The one type of most values. Some have two: a single value, and a table."""
     every = forms(hint)
     return every[-1] if as_table and is_table(every[-1]) else every[0]
 
@@ -53,3 +54,12 @@ def defaults(model: type[BaseModel]) -> dict[str, Any]:
         if not field.is_required()
     }
     return {key: {} if isinstance(value, BaseModel) else value for key, value in values.items()}
+
+
+def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Each single value of some data, by its dotted key."""
+    if not isinstance(data, dict | list):
+        yield key[1:], data
+        return
+    for name, inner in data.items() if isinstance(data, dict) else enumerate(data, 1):
+        yield from leaves(inner, f"{key}.{name}")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kanbansim.rules.by_players import PLAYER_COUNTS
-from kanbansim.rules.ruleset import RuleSet
+from kanbansim.rules.ruleset import AT_RANDOM, RuleSet
 from kanbansim.rules.terms import FILTERS
 
 _WHOLE = ("Achievement", "Condition")  # they live in lists, which are replaced whole, so what they need must be there
@@ -17,11 +17,12 @@ def variant_schema() -> dict[str, Any]:
         if name not in _WHOLE:
             table.pop("required", None)
         keys = table["properties"]
-        for key in FILTERS if "count" in keys else ():
+        for key in keys.keys() & FILTERS if "count" in keys or "when" in keys else ():
             several = keys[key]["anyOf"][0]
             keys[key] = {"anyOf": [several["items"], several]}
     sandra, deal = (schema["$defs"][name]["properties"] for name in ("Sandra", "Deal"))
     sandra["skips"] = {"anyOf": [sandra["skips"]["items"], sandra["skips"]]}
+    deal["powers"] = {"anyOf": [{"const": AT_RANDOM}, deal["powers"]]}
     deal["final_goal"] = deal["performance_goals"]["items"] = {"type": ["string", "integer"]}
     schema = _by_players(schema) | {"$defs": {name: _by_players(table) for name, table in schema["$defs"].items()}}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "A kanbansim rule variant"}

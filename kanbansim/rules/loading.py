@@ -121,6 +121,11 @@ def plain(rules: RuleSet) -> dict[str, Any]:
     return as_plain_data(rules.source)
 
 
+def identity_of(rules: RuleSet) -> dict[str, Any]:
+    """Data that is equal for rule sets that play alike. Tables are equal in any order, but effects fire in theirs."""
+    return plain(rules) | {"name": ""} | ({"the order of effects": list(rules.effects)} if rules.effects else {})
+
+
 def _built_in_name(written: str) -> str:
     return canonical(written).replace("_", "-").removeprefix("the-")
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from kanbansim.errors import BadInput, clipped, unknown
 from kanbansim.rules.by_players import PLAYER_COUNTS, ByPlayerCount, KeyPath, for_every_count
 from kanbansim.rules.files import canonical
+from kanbansim.rules.forms import SINGLE, TABLE
 from kanbansim.rules.hints import defaults, form_for, forms, is_gain, is_model, is_table
 from kanbansim.rules.sizes import checked_value
 
@@ -71,7 +72,8 @@ class Overlay:
             item = get_args(form)[0]
             if isinstance(new, list | tuple):
                 return [self._merge(None, each, item, (*path, str(place))) for place, each in enumerate(new, 1)]
-            return self._merge(None, new, item, path) if get_origin(forms(item)[0]) is Literal else new
+            is_name = forms(item)[0] is str or get_origin(forms(item)[0]) is Literal
+            return self._merge(None, new, item, path) if is_name else new
         if get_origin(form) is Literal:
             return self._word(new, get_args(form), "name", path)
         if form is str and path[-1] != "name" and type(new) in (str, int):
@@ -106,7 +108,7 @@ class Overlay:
     def _merge_table(self, old: Any, new: Any, hint: Any, path: KeyPath) -> dict[str, Any]:
         if not isinstance(new, dict):
             raise _error(self._origin, path, f"should be a table such as {{ key = value }}, not {new!r:.60}")
-        old = None if is_gain(hint) else old
+        old = old if isinstance(old, dict) and not is_gain(hint) else None
         spellings: dict[str, str] = {}
         for written in new:
             key, _ = self._child(hint, written, path)
@@ -155,6 +157,8 @@ class Overlay:
             raise _error(self._origin, path, f"is a single value, with no {step!r:.60} inside it")
         if is_gain(hint) and isinstance(old, int):  # a seat's bonus, which was PP alone
             old = {"pp": old}
+        elif isinstance(old, str):  # a count that stood as its name alone, or a word that a table replaces
+            old = {"count": old} if "count" in hint.model_fields else None
         key, child = self._child(hint, step, path)
         table = _without_displaced(old or {}, hint, [] if rest and key in (old or {}) else [key])
         before = None if old is None else _value_in(table, hint, key)
@@ -199,7 +203,7 @@ def _value_in(table: dict[str, Any], hint: Any, key: str) -> Any:
 def first_fault(errors: ValidationError) -> tuple[KeyPath, str]:
     """Its key, in which lists count from 1, and its cause."""
     error = errors.errors()[0]
-    steps = [step for step in error["loc"] if step not in ("[key]", "[pp]", "[gain]")]
+    steps = [step for step in error["loc"] if step not in ("[key]", SINGLE.tag, TABLE.tag)]
     cause = error["msg"].removeprefix("Value error, ").removeprefix("Input ").replace(" after validation", "")
     if error["type"] == "missing":
         cause = "is missing"

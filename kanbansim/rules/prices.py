@@ -1,10 +1,9 @@
 """The range of a price in the printed game, against which a designer's own can be flagged."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from kanbansim.rules.files import canonical
+from kanbansim.rules.hints import leaves
 from kanbansim.rules.loading import load_rules
 
 _PRICES = (
@@ -33,11 +32,3 @@ def printed_range(key: str) -> tuple[int, int] | None:
         return None
     values = [value for name, value in leaves(load_rules().model_dump()) if re.fullmatch(pattern, name)]
     return min(values), max(values)
-
-
-def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    if not isinstance(data, dict | list):
-        yield key[1:], data
-        return
-    for name, inner in data.items() if isinstance(data, dict) else enumerate(data, 1):
-        yield from leaves(inner, f"{key}.{name}")

@@ -1,187 +1,39 @@
 """The shape of a rule set, and the limits of each value. printed.toml says what the values mean."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, PrivateAttr, Tag, model_validator
+from pydantic import Field, PrivateAttr
 
 from kanbansim.errors import BadInput
 from kanbansim.rules import limits, terms
 from kanbansim.rules.by_players import NoValue, has_values, resolved
+from kanbansim.rules.effects import Day, Effect
+from kanbansim.rules.forms import (
+    LISTED,
+    PP,
+    Achievement,
+    Amount,
+    Count,
+    DepartmentName,
+    Gain,
+    Label,
+    ModelName,
+    Option,
+    PartName,
+    PartOrNone,
+    Quantity,
+    SeatBonus,
+    Shifts,
+    Tile,
+    TomlTable,
+    between,
+    length,
+)
 
 T = TypeVar("T")
-
-if TYPE_CHECKING:
-    ModelName = str
-    PartName = str
-    PartOrNone = str
-    DepartmentName = str
-    CountName = str
-else:
-    ModelName = Literal[terms.MODEL_NAMES]
-    PartName = Literal[terms.PART_NAMES]
-    PartOrNone = Literal[(*terms.PART_NAMES, "none")]
-    DepartmentName = Literal[terms.DEPARTMENT_NAMES]
-    CountName = Literal[terms.COUNT_NAMES]
-
-
-def between(low: int, high: int) -> Any:
-    return Field(ge=low, le=high)
-
-
-def length(low: int, high: int) -> Any:
-    return Field(min_length=low, max_length=high)
-
-
-PP = Annotated[int, between(0, 100)]
-SignedPP = Annotated[int, between(-100, 100)]
-Amount = Annotated[int, between(0, 20)]
-AmountOrCost = Annotated[int, between(-20, 20)]
-Quantity = Annotated[int, between(0, 100)]
-Shifts = Annotated[int, between(1, 10)]
-Label = Annotated[str, length(1, 40)]
-ByPlayers = dict[Literal["1", "2", "3", "4"], T]
-_LISTED = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-OneOrMore = Annotated[list[T], length(1, 8), _LISTED]
-
-
-class TomlTable(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
-
-    # A change that gives one of these keys drops the old values of the keys listed with it.
-    displaces: ClassVar[dict[str, tuple[str, ...]]] = {}
-    # Keys that are stored even at their defaults.
-    always_stored: ClassVar[tuple[str, ...]] = ()
-
-
-class Tile(TomlTable):
-    removed: bool = False
-
-
-class Option(TomlTable):
-    """A gain that holds no choice between gains. Shifts, Books, Vouchers or tokens below 0 are a cost."""
-
-    pp: SignedPP = 0
-    shifts: AmountOrCost = 0
-    books: AmountOrCost = 0
-    vouchers: AmountOrCost = 0
-    speech: AmountOrCost = 0
-    training: Annotated[int, between(0, limits.MAX_TRAINING)] = 0
-    parts: Annotated[int, between(0, limits.MAX_STORAGE)] = 0
-    designs: Annotated[int, between(0, limits.MAX_DESK)] = 0
-
-    @property
-    def has_cost(self) -> bool:
-        return min(self.shifts, self.books, self.vouchers, self.speech) < 0
-
-    @property
-    def needs_choices(self) -> bool:
-        return any((self.training, self.parts, self.designs))
-
-
-class Gain(Option):
-    one_of: Annotated[list[Option], length(2, limits.MAX_OPTIONS)] | None = None
-
-    @property
-    def needs_choices(self) -> bool:
-        return super().needs_choices or self.one_of is not None
-
-    @model_validator(mode="after")
-    def _options_differ(self) -> Self:
-        if self.one_of and len(set(self.one_of)) < len(self.one_of):
-            raise ValueError("one_of lists the same gain twice")
-        return self
-
-
-# The tags are in brackets, like the steps that pydantic itself adds to the place of an error.
-SeatBonus = Annotated[
-    Annotated[SignedPP, Tag("[pp]")] | Annotated[Gain, Tag("[gain]")],
-    Discriminator(lambda bonus: "[gain]" if isinstance(bonus, dict | Gain) else "[pp]"),
-]
-
-
-class Count(TomlTable):
-    displaces = {"count": terms.FILTERS}
-
-    count: CountName
-    model: OneOrMore[ModelName] | None = None
-    part: OneOrMore[PartName] | None = None
-    department: OneOrMore[DepartmentName] | None = None
-    garage: OneOrMore[Annotated[int, between(1, limits.MAX_GARAGES)]] | None = None
-
-    @model_validator(mode="after")
-    def _filters_apply(self) -> Self:
-        allowed = terms.COUNTS[self.count].filters if self.count else terms.FILTERS
-        for name in terms.FILTERS:
-            if getattr(self, name) is not None and name not in allowed:
-                takes = " and ".join(allowed) or "no filter"
-                raise ValueError(f"the count {self.count!r} cannot be limited by {name}; it takes {takes}")
-        return self
-
-
-class BoundedCount(Count):
-    at_least: Quantity | None = None
-    at_most: Quantity | None = None
-
-    @property
-    def has_bound(self) -> bool:
-        return self.at_least is not None or self.at_most is not None
-
-    @model_validator(mode="after")
-    def _bounds_are_in_order(self) -> Self:
-        if self.at_most is not None and (self.at_least or 0) > self.at_most:
-            raise ValueError("at_least is above at_most")
-        return self
-
-
-class Condition(BoundedCount):
-    @model_validator(mode="after")
-    def _has_a_bound(self) -> Self:
-        if not self.has_bound:
-            raise ValueError("a condition needs at_least or at_most")
-        return self
-
-
-_OF_ONE_COUNT = (*BoundedCount.model_fields, "most", "pp_each", "up_to")
-
-
-class Achievement(BoundedCount):
-    """It asks for one count or for `all_of` two, and pays `pp` or `pp_each`."""
-
-    displaces = {
-        "count": (*terms.FILTERS, "all_of"),
-        "all_of": _OF_ONE_COUNT,
-        "pp": ("pp_each", "up_to"),
-        "pp_each": ("pp",),
-    }
-
-    count: CountName | None = None  # type: ignore[assignment]
-    most: bool = False
-    all_of: Annotated[list[Condition], length(2, 2)] | None = None
-    pp: PP | None = None
-    pp_each: Annotated[int, between(1, 100)] | None = None
-    up_to: Annotated[int, between(1, 100)] | None = None
-
-    @property
-    def conditions(self) -> Sequence[BoundedCount]:
-        return self.all_of or [self]
-
-    @model_validator(mode="after")
-    def _has_one_form(self) -> Self:
-        given = self.model_dump(exclude_defaults=True)
-        if self.all_of and (stray := [key for key in _OF_ONE_COUNT if key in given]):
-            raise ValueError(f"{stray[0]} cannot stand beside all_of, which takes two conditions and pays pp")
-        if not (self.all_of or self.count):
-            raise ValueError("an achievement needs count or all_of")
-        if ("pp" in given) == ("pp_each" in given):
-            raise ValueError("an achievement needs either pp or pp_each")
-        if self.up_to and not self.pp_each:
-            raise ValueError("up_to needs pp_each")
-        if not (self.has_bound or self.most or self.pp_each or self.all_of):
-            raise ValueError("an achievement needs at_least or at_most, or else most or pp_each")
-        if self.at_most == 0 and (self.most or self.pp_each):
-            raise ValueError("most and pp_each need a count of at least 1, and at_most is 0")
-        return self
+AT_RANDOM = "random"  # as deal.powers
+NO_POWER = "none"  # as a seat's entry there
 
 
 class FinalGoal(Tile):
@@ -255,6 +107,7 @@ class Deal(TomlTable):
     final_goal: Label
     performance_goals: Annotated[list[Label], length(0, limits.MAX_ROOM)]
     final_goal_percent: Annotated[int, between(1, 100)]
+    powers: Annotated[list[Label], length(0, limits.MAX_PLAYERS), LISTED] = Field(default_factory=list)
 
 
 class Supply(TomlTable):
@@ -290,6 +143,7 @@ class Player(TomlTable):
 
 class Turn(TomlTable):
     most_shifts: Shifts
+    gains_wait: bool = True
 
 
 class Recycling(TomlTable):
@@ -320,6 +174,7 @@ class Model(TomlTable):
     upgrade_spaces: Annotated[list[Gain], length(0, limits.MAX_UPGRADE_SPACES)]
     designs: Annotated[list[PartOrNone], length(0, limits.MAX_DESIGNS // terms.MODELS)]
     first_plate: Label
+    wild: bool = False
 
 
 class TestTrack(TomlTable):
@@ -391,7 +246,9 @@ class Sandra(TomlTable):
     direction: Literal["down", "up"] = "down"
     start: DepartmentName = "administration"
     skips_full: bool = True
-    skips: Annotated[list[DepartmentName], length(0, terms.DEPARTMENTS - 1), _LISTED] = Field(default_factory=list)
+    skips: Annotated[list[DepartmentName], length(0, terms.DEPARTMENTS - 1), LISTED] = Field(default_factory=list)
+    most_penalty: Annotated[int, between(0, 500)] = 500
+    first_day: Day = 1
     counts: dict[DepartmentName, Count]
 
 
@@ -419,7 +276,7 @@ class Scoring(TomlTable):
 class End(TomlTable):
     leading_marker: Annotated[int, between(1, 20)]
     trailing_marker: Amount
-    last_day: Annotated[int, between(1, 200)]
+    last_day: Day
 
 
 class Steering(TomlTable):
@@ -523,12 +380,13 @@ class RuleSet(TomlTable):
     final_goals: dict[Label, FinalGoal]
     scoring: Scoring
     end: End
+    effects: dict[Label, Effect] = Field(default_factory=dict)
     solo: Solo
 
     @classmethod
     def of(cls, source: dict[str, Any], players: int, like: "RuleSet | None" = None) -> "RuleSet":
         """To save time, it takes from `like`, which is for as many players, each section whose data they share."""
-        shared = {key: getattr(like, key) for key in source if like and source[key] is like._source[key]}
+        shared = {key: getattr(like, key) for key in source if like and source[key] is like._source.get(key)}
         own = {key: value for key, value in source.items() if key not in shared}
         rule_set = cls.model_validate(shared | resolved(own, players))
         rule_set._players, rule_set._source = players, source
@@ -564,11 +422,35 @@ class RuleSet(TomlTable):
         yield from (way_out.gain for way_out in in_box(self.conveyor.exits).values())
         yield from (self.test_track.claim_gain, self.logistics.order_gain, self.logistics.voucher_gain)
         yield from self.design.columns
+        yield from (effect.gain for effect in in_box(self.effects).values())
 
     def choices(self) -> list[list[Option]]:
         """The different `one_of` lists. The engine numbers their options in this order."""
         different = {tuple(gain.one_of): gain.one_of for gain in self.gains() if gain.one_of}
         return list(different.values())
+
+    def powers(self) -> list[str]:
+        return [name for name, effect in in_box(self.effects).items() if effect.power]
+
+    def granted_powers(self) -> list[str]:
+        """The names that gains give as powers."""
+        options = (option for gain in self.gains() for option in (gain, *(gain.one_of or ())))
+        return list(dict.fromkeys(option.power for option in options if option.power))
+
+    def random_powers(self) -> list[str]:
+        """Those that are shuffled and dealt. One that a gain grants has to be earned."""
+        if self.deal.powers != [AT_RANDOM]:
+            return []
+        return [name for name in self.powers() if name not in self.granted_powers()]
+
+    def seat_powers(self) -> dict[int, str]:
+        """Those that `deal.powers` names, by seat from 0."""
+        return {seat: name for seat, name in enumerate(self.deal.powers) if name not in (AT_RANDOM, NO_POWER)}
+
+    def pp_sources(self) -> dict[str, terms.Source]:
+        """Those that a game by these rules can have, by name."""
+        absent = {terms.Source.COLLEAGUES: self.players > 1, terms.Source.EFFECTS: not in_box(self.effects)}
+        return {source.name.lower(): source for source in terms.Source if not absent.get(source)}
 
 
 AnyTile = TypeVar("AnyTile", bound=Tile)

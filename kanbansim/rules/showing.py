@@ -67,7 +67,8 @@ def as_toml(rule_set: RuleSet, only_changes: bool = False) -> str:
 
 def _with_every_option(data: dict[str, Any]) -> dict[str, Any]:
     """Stored data leaves out an option that is at its default, and a reader wants to see it."""
-    return {name: printed_file()[name] | each if isinstance(each, dict) else each for name, each in data.items()}
+    whole = {name: printed_file()[name] | each if isinstance(each, dict) else each for name, each in data.items()}
+    return whole | {"models": {name: printed_file()["models"][name] | each for name, each in data["models"].items()}}
 
 
 def toml_text(
@@ -101,8 +102,10 @@ def _add_comments(table: Any, paragraphs: Sequence[str]) -> None:
 
 
 def _is_section(key: str, value: Any, path: tuple[str, ...]) -> bool:
-    if not isinstance(value, dict) or not value or (_is_gain(key) and set(value) <= {*GAIN_NAMES, "one_of"}):
+    if not isinstance(value, dict) or not value or (_is_gain(key) and set(value) <= {*GAIN_NAMES, "power", "one_of"}):
         return False
+    if path == ("effects",):
+        return True
     in_doubt = len({_level((*path, key, inner)) for inner in value}) > 1
     return not path or in_doubt or len(toml_value(value)) > _LINE - 20
 

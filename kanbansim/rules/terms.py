@@ -38,6 +38,41 @@ class Counted(IntEnum):
     PENALTIES = 18
     SPEECHES = 19
     AWARDS_TAKEN = 20
+    PP = 21
+
+
+class Event(IntEnum):
+    """What can set off an effect."""
+
+    TURN_START = 0
+    TURN_END = 1
+    MEETING_START = 2
+    MEETING_END = 3
+    DAY_END = 4
+    WEEK_END = 5
+    FINAL_SCORING = 6
+    CLAIM = 7
+    UPGRADE = 8
+    ROLL_OUT = 9
+    PROVIDE = 10
+    SELECT_DESIGN = 11
+    ORDER = 12
+    COLLECT = 13
+    TRAIN = 14
+    CERTIFY = 15
+    EXPERT = 16
+    SPEECH = 17
+    PENALTY = 18
+
+
+class Who(IntEnum):
+    """Who gets an effect's gain."""
+
+    ACTOR = 0
+    RIVALS = 1
+    EVERYONE = 2
+    MOST = 3
+    FEWEST = 4
 
 
 class Source(IntEnum):
@@ -59,6 +94,7 @@ class Source(IntEnum):
     TRAINING = 13
     TESTED = 14
     COLLEAGUES = 15  # solo: what they score is taken off
+    EFFECTS = 16
 
 
 def names(words: type[IntEnum]) -> tuple[str, ...]:
@@ -70,12 +106,14 @@ PART_NAMES = ("motor", "autopilot", "battery", "drivetrain", "body", "electronic
 DEPARTMENT_NAMES = names(Department)
 WORKSTATION_NAMES = tuple(f"{name}_{place}" for name in DEPARTMENT_NAMES for place in ("top", "bottom"))
 COUNT_NAMES = names(Counted)
+EVENT_NAMES = names(Event)
 SOURCE_NAMES = names(Source)
 GAIN_NAMES = ("pp", "shifts", "books", "vouchers", "speech", "training", "parts", "designs")
 
 MODELS = len(MODEL_NAMES)
 PARTS = len(PART_NAMES)
 DEPARTMENTS = len(Department)
+EVENT_COUNT = len(Event)
 SOURCES = len(Source)
 NONE = -1
 COLLEAGUE_NAMES = ("lacerda", "turczi")
@@ -109,8 +147,33 @@ COUNTS = {
     "penalties": Meaning("penalties from Sandra"),
     "speeches": Meaning("speeches"),
     "awards_taken": Meaning("Awards taken"),
+    "pp": Meaning("PP"),
 }
 FILTERS = ("model", "part", "department", "garage")
+
+EVENTS = {
+    "turn_start": Meaning("before a player's turn", ("department",)),
+    "turn_end": Meaning("after a player's turn", ("department",)),
+    "meeting_start": Meaning("before a meeting"),
+    "meeting_end": Meaning("after a meeting"),
+    "day_end": Meaning("at the end of a day"),
+    "week_end": Meaning("at the end of a week"),
+    "final_scoring": Meaning("at final scoring"),
+    "claim": Meaning("when a player claims a car", ("model",)),
+    "upgrade": Meaning("when a player upgrades a design", ("model", "part")),
+    "roll_out": Meaning("when a player rolls out a car", ("model",)),
+    "provide": Meaning("when a player provides a part", ("model", "part")),
+    "select_design": Meaning("when a player selects a design", ("model", "part")),
+    "order": Meaning("when a player issues a Kanban order"),
+    "collect": Meaning("when a player collects parts", ("part",)),
+    "train": Meaning("when a player trains", ("department",)),
+    "certify": Meaning("when a player is certified", ("department",)),
+    "expert": Meaning("when a player becomes an Expert", ("department",)),
+    "speech": Meaning("when a player speaks on a goal"),
+    "penalty": Meaning("when Sandra penalises a player", ("department",)),
+}
+EVENT_FILTERS = ("model", "part", "department")
+EVENTS_WITHOUT_ACTOR = ("meeting_start", "meeting_end", "day_end", "week_end", "final_scoring")
 
 _TITLES = {
     "rnd": "R&D",
@@ -126,7 +189,3 @@ _TITLES = {
 def title(name: str) -> str:
     """A name as the rulebook prints it."""
     return _TITLES.get(name) or name.replace("_", " ").capitalize()
-
-
-def sources_of(players: int) -> tuple[str, ...]:
-    return SOURCE_NAMES if players == 1 else SOURCE_NAMES[: Source.COLLEAGUES]

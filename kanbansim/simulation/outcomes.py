@@ -10,7 +10,7 @@ from kanbansim.bots.seats import SEATING, Seat, ask, take_seats
 from kanbansim.compiler.bits import size
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.memory import copy_into, local
-from kanbansim.compiler.records import Bytes, Ints, Long, Record
+from kanbansim.compiler.records import Bytes, Ints, Long, Record, Shorts
 from kanbansim.engine.actions import CHOICES
 from kanbansim.engine.counts import tested
 from kanbansim.engine.game import new_game
@@ -19,7 +19,7 @@ from kanbansim.engine.loop import play
 from kanbansim.engine.moves import CURSOR, Move, write_move
 from kanbansim.engine.scoring import achievements_met, standing
 from kanbansim.engine.state import STATE, Ledger, State
-from kanbansim.rules.limits import MAX_FACTORY_DEALT, MAX_FACTORY_GROUPS, MAX_FINAL_GOALS, MAX_PLAYERS
+from kanbansim.rules.limits import MAX_EFFECTS, MAX_FACTORY_DEALT, MAX_FACTORY_GROUPS, MAX_FINAL_GOALS, MAX_PLAYERS
 from kanbansim.rules.terms import MODELS, PARTS, SOURCES, Source
 
 
@@ -37,6 +37,7 @@ class SeatOutcome(Record):
     double_upgraded: bool
     factory_goals: int
     met: Annotated[Bytes, MAX_FINAL_GOALS]  # each tile's achievements, as a set
+    powers: int
 
 
 class Outcome(Record):
@@ -56,6 +57,7 @@ class Outcome(Record):
     part_values: Annotated[Ints, PARTS]
     factory_numbers: Annotated[Bytes, MAX_FACTORY_GROUPS, MAX_FACTORY_DEALT]
     seats: Annotated[Sequence[SeatOutcome], MAX_PLAYERS]
+    effects_used: Annotated[Shorts, MAX_PLAYERS, MAX_EFFECTS]
     ledger: Ledger
 
 
@@ -109,7 +111,9 @@ def record_outcome(outcome: Outcome, state: State, rules: Rules) -> None:
             result.upgrades[part] = size(player.upgraded & rules.part_designs[part])
         result.tested, result.double_upgraded = size(tested(player)), player.double_upgraded
         result.certifications, result.expert_departments = size(player.certified), size(player.expert)
-        result.factory_goals = player.factory_goals
+        result.factory_goals, result.powers = player.factory_goals, player.powers
+        for number in range(rules.effect_count):
+            outcome.effects_used[seat, number] = state.effects.uses[seat, number]
         for tile in range(rules.final_goal_count):
             result.met[tile] = achievements_met(state, rules, seat, tile)
     outcome.finished = True

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from kanbansim.rules.limits import MAX_FACTORY_DEALT
-from kanbansim.rules.ruleset import in_box
+from kanbansim.rules.ruleset import NO_POWER, in_box
 from kanbansim.rules.terms import (
     DEPARTMENT_NAMES,
     FIRING_NAMES,
@@ -17,7 +17,6 @@ from kanbansim.rules.terms import (
     NONE,
     PART_NAMES,
     WORKSTATION_NAMES,
-    sources_of,
 )
 from kanbansim.simulation.columns import MOVES, TABLES
 from kanbansim.simulation.forking import check_polars_works
@@ -115,10 +114,7 @@ class _Rows:
                 **self.seat_keys,
                 "bot": named([bot.name for bot in self.match.bots], self.outcomes["bots"][:, : self.match.players]),
                 **{name: seats[name] for name in ("pp", "rank", "win")},
-                **{
-                    f"pp_{name}": seats["pp_from"][:, source]
-                    for source, name in enumerate(sources_of(self.match.players))
-                },
+                **{f"pp_{name}": seats["pp_from"][:, source] for name, source in self.rule_set.pp_sources().items()},
                 "cars": cars.sum(axis=1, dtype=np.int32),
                 "upgrades": upgrades.sum(axis=1, dtype=np.int32),
                 **{name: seats[name] for name in ("tested", "certifications", "expert_departments", "double_upgraded")},
@@ -135,9 +131,20 @@ class _Rows:
                 "speeches": ledgers["speeches"],
                 "score_at_first_meeting": ledgers["pp_at_first_meeting"],
                 "win_without_final_goal": seats["win_without_final_goal"],
+                **self._effects(),
                 **(self._solo() if self.match.players == 1 else {}),
             }
         )
+
+    def _effects(self) -> dict[str, Column]:
+        names, powers = list(in_box(self.rule_set.effects)), self.rule_set.powers()
+        used = self.outcomes["effects_used"][:, : self.match.players]
+        columns: dict[str, Column] = {f"used_{name}": used[:, :, number] for number, name in enumerate(names)}
+        columns |= {f"holds_{name}": _has(self.seats["powers"], names.index(name)) for name in powers}
+        if self.rule_set.deal.powers:
+            dealt = self.seat_ledgers["dealt_power"]
+            columns["power"] = named([NO_POWER, *names], np.frexp(dealt)[1])  # the place of its one bit, from 1
+        return columns
 
     def _solo(self) -> dict[str, Column]:
         fired, ranks = self.outcomes["fired"], ["fired", "unranked", *in_box(self.rule_set.solo.ranks)]

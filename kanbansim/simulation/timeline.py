@@ -14,7 +14,7 @@ from kanbansim.compiler.records import blank, blanks, dtype_of, sequence
 from kanbansim.engine.moves import WrongMoves, moves_from
 from kanbansim.engine.state import State
 from kanbansim.notation.actions import Notation
-from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES, WORKSTATION_NAMES, sources_of
+from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES, WORKSTATION_NAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.tables import Column, frame, named
@@ -95,7 +95,7 @@ class Timeline:
             **{name: field(name) for name in ("shifts_used", "win_chance")},
             **{name: partial(rows["holdings"].__getitem__, name) for name in _HOLDINGS},
             **{name: field(name) for name in counts},
-            **each("pp", "pp_from", sources_of(match.players)),
+            **{f"pp_{name}": field("pp_from", source) for name, source in match.rule_set.pp_sources().items()},
             **each("cars", "cars", MODEL_NAMES),
             **each("upgrades", "upgrades", PART_NAMES),
             **each("training", "training", DEPARTMENT_NAMES),

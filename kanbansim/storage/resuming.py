@@ -6,7 +6,7 @@ from typing import Any
 
 from kanbansim.bots.user.functions import StoredBot, as_compared, not_fully_known
 from kanbansim.errors import BadInput
-from kanbansim.rules.loading import plain
+from kanbansim.rules.loading import identity_of
 from kanbansim.rules.showing import differences
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import say
@@ -51,7 +51,7 @@ def _identity(folder: Path, manifest: Manifest, bots: dict[str, StoredBot]) -> d
     """All that decides a run's games. A refusal names the first difference, so causes come before their effects."""
     return {
         "players": manifest.players,
-        "rules": plain(stored_rules(folder, manifest)) | {"name": ""},
+        "rules": identity_of(stored_rules(folder, manifest)),
         **manifest.model_dump(include={"engine_fingerprint", "seed"}),
         "bots": {"names": list(bots), **bots},
         **manifest.model_dump(include={"members", "seatings", "games_a_deal"}),

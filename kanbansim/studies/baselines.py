@@ -10,8 +10,8 @@ from pydantic import Field, ValidationError
 
 from kanbansim.errors import BadInput
 from kanbansim.rules.files import read_at_most
+from kanbansim.rules.forms import TomlTable
 from kanbansim.rules.numbers import quoted
-from kanbansim.rules.ruleset import TomlTable
 from kanbansim.stats.estimates import Estimate, Kind
 from kanbansim.storage.files import write_file
 

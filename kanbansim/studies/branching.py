@@ -23,9 +23,10 @@ from kanbansim.engine.packing import garage_tiles, pack_gains
 from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import STATE, Phase, State
 from kanbansim.rules import limits
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.limits import MAX_AWARD_KINDS, MAX_PLAYERS
 from kanbansim.rules.phrases import gain_phrase
-from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import WORKSTATION_NAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records, win_share

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
 from kanbansim.engine.packing import garage_tiles
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import count_phrase, gain_phrase, tile_phrase
-from kanbansim.rules.ruleset import Gain, RuleSet, in_box
+from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers

@@ -11,11 +11,11 @@ from kanbansim.bots import panel
 from kanbansim.bots.loading import preset, split_specs
 from kanbansim.paths import settled
 from kanbansim.rules.files import read_toml
+from kanbansim.rules.forms import TomlTable, between, length
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import is_built_in
 from kanbansim.rules.numbers import count_if_text
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.ruleset import TomlTable, between, length
 from kanbansim.simulation.match import MOST_GAMES, MOST_SEED
 
 _NETWORK = re.compile(r"(?<=:network=)[^:]+", re.IGNORECASE)

@@ -10,7 +10,7 @@ import numpy as np
 
 from kanbansim.bots.loading import Bot
 from kanbansim.errors import BadInput
-from kanbansim.rules.loading import plain
+from kanbansim.rules.loading import identity_of
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.envelope import Envelope, check_resume, digest
@@ -29,7 +29,7 @@ class Checkpoint:
             "engine": engine_fingerprint(),
             "players": match.players,
             "seed": match.seed,
-            "rules": digest(plain(match.rule_set)),
+            "rules": digest(identity_of(match.rule_set) | {"name": match.rule_set.name}),
             "start": digest(_described(tuner.start)),
             "bots": digest([bot and _described(bot) for bot in tuner.pool]),
         } | {name: value for name, value in asdict(tuner.budget).items() if name != "generations"}

@@ -8,7 +8,15 @@ import numpy as np
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import built_in_variants, load_rules
 from kanbansim.rules.ruleset import RuleSet, in_box
-from kanbansim.rules.terms import COUNTS, DEPARTMENT_NAMES, MODEL_NAMES, PART_NAMES
+from kanbansim.rules.terms import (
+    COUNTS,
+    DEPARTMENT_NAMES,
+    EVENTS,
+    EVENTS_WITHOUT_ACTOR,
+    GAIN_NAMES,
+    MODEL_NAMES,
+    PART_NAMES,
+)
 
 T = TypeVar("T")
 
@@ -39,7 +47,9 @@ _THRESHOLDS = {
     "penalties": (1, 1),
     "speeches": (6, 6),
     "awards_taken": (2, 2),
+    "pp": (45, 45),
 }
+_FREQUENT_EVENTS = ("turn_start", "turn_end", "day_end", "provide", "select_design", "train", "speech")
 _OFTEN = ("cars", "cars", "cars", "upgraded_designs", "upgraded_designs", "certifications", "different_models")
 _FILTERS: dict[str, Sequence[Any]] = {
     "model": MODEL_NAMES,
@@ -61,6 +71,7 @@ _NUMBERS: dict[str, Sequence[Any]] = {
     "player.desk": ({"uncertified": 3, "certified": 4}, {"uncertified": 5, "certified": 6}),
     "player.storage": ({"uncertified": 4, "certified": 5}, {"uncertified": 6, "certified": 8}),
     "turn.most_shifts": (3, 5),
+    "turn.gains_wait": (False,),
     "workstations.administration": ([1, 1], [2, 2], [2, 3]),
     **{f"workstations.{name}": ([2, 2], [3, 3], [3, 2]) for name in DEPARTMENT_NAMES[:-1]},
     "recycling.parts": (0, 2, 4),
@@ -80,6 +91,8 @@ _NUMBERS: dict[str, Sequence[Any]] = {
     "sandra.penalty": (0, 2, 3, 5),
     "sandra.safe_shifts": (0, 3, 4, 6),
     "sandra.nice_counts_step_0": (False,),
+    "sandra.most_penalty": (0, 2, 3, 4),
+    "sandra.first_day": (3, 6, 8),
     "sandra.pace_car": (0, 2),
     "sandra.warehouse_limit": (0, 2, 3),
     "sandra.bars_department": (True, False),
@@ -127,7 +140,10 @@ class _Draw:
         if self._sometimes(0.06):
             count, usual = self._count()
             tiles["factory_goals"] = {"groups": {"promo": count | {"tiles": [max(1, usual - 1), usual, usual + 1]}}}
-        return [*self._some(list(built_in_variants()), _VARIANT_CHANCE), tiles]
+        if self._sometimes(0.45):
+            tiles["effects"] = {f"house_rule_{number}": self._effect() for number in range(self._between(1, 3))}
+        powers = [self._powers()] if self._sometimes(0.25) else []
+        return [*self._some(list(built_in_variants()), _VARIANT_CHANCE), tiles, *powers]
 
     def settings(self) -> dict[str, Any]:
         base = self.base
@@ -136,6 +152,8 @@ class _Draw:
             settings[f"models.{name}.value"] = self._between(0, self._one_of((8, 8, 20)))
         for name in self._some(MODEL_NAMES, 0.02):
             settings[f"models.{name}.demand_tokens"] = self._between(0, 4)
+        for name in self._some(MODEL_NAMES, 0.015):
+            settings[f"models.{name}.wild"] = True
         if self._sometimes(0.15):
             bonuses = (self._one_of((0, self._between(-5, 12), self._gain(5))) for _ in range(base.players))
             settings["setup.seat_bonus"] = list(bonuses)
@@ -178,14 +196,56 @@ class _Draw:
 
     def _achievement(self) -> dict[str, Any]:
         form, pp = self.chance.random(), self._between(1, self._one_of((10, 16, 32, 40)))
-        if form < 0.7:
-            return self._condition() | {"pp": pp}
-        if form < 0.8:
-            return {"all_of": [self._condition(), self._condition()], "pp": pp}
-        count, usual = self._count()
         if form < 0.9:
-            return count | {"most": True, "pp": pp}
+            return self._requirement() | {"pp": pp}
+        count, usual = self._count()
         return count | {"pp_each": self._between(1, 10 // usual + 1), "up_to": self._between(usual, 2 * usual)}
+
+    def _requirement(self) -> dict[str, Any]:
+        form = self.chance.random()
+        if form < 0.72:
+            return self._condition()
+        if form < 0.86:
+            return {self._one_of(("all_of", "all_of", "any_of")): [self._condition(), self._condition()]}
+        return self._count()[0] | {self._one_of(("most", "most", "most", "fewest")): True}
+
+    def _powers(self) -> dict[str, Any]:
+        """Dealt at random, or one that a kind of Award grants."""
+        powers = {f"power_{number}": self._effect() | {"power": True} for number in range(self._between(1, 5))}
+        if self._sometimes(0.8):
+            return {"effects": powers, "deal": {"powers": "random"}}
+        award = {"tiles": self._between(2, 8), "gain": {"power": "power_0"}}
+        return {"effects": {"power_0": powers["power_0"]}, "awards": {"patent": award}}
+
+    def _effect(self) -> dict[str, Any]:
+        when = self._one_of((*EVENTS, "claim", "upgrade", "week_end", "final_scoring"))
+        effect: dict[str, Any] = {"when": when}
+        for kind in self._some(EVENTS[when].filters, 0.35):
+            effect[kind] = sorted({self._one_of(_FILTERS[kind]) for _ in range(self._one_of((1, 1, 2)))})
+        is_frequent = when in _FREQUENT_EVENTS and len(effect) == 1
+        if self._sometimes(0.4 if when in EVENTS_WITHOUT_ACTOR else 0.04):
+            count = "pp" if self._sometimes(0.4) else self._count()[0]
+            effect["who"] = {self._one_of(("most", "fewest")): count}
+        elif when not in EVENTS_WITHOUT_ACTOR and self._sometimes(0.08):
+            effect["who"], is_frequent = self._one_of(("rivals", "everyone")), True
+        if self._sometimes(0.5 if when in EVENTS_WITHOUT_ACTOR else 0.15):
+            effect["if"] = self._requirement()
+        if self._sometimes(0.5 if when == "final_scoring" else 0.12):
+            count, usual = self._count()
+            effect["for_each"] = count | {"per": 1 + usual // 6, "up_to": self._between(2, 8)}
+        effect["gain"] = self._effect_gain(is_frequent or "for_each" in effect, when == "final_scoring")
+        if self._sometimes(0.5 if is_frequent else 0.15):
+            effect[self._one_of(("most_times", "most_times", "most_times_in_all"))] = self._between(1, 5)
+        if when != "final_scoring" and self._sometimes(0.12):
+            effect[self._one_of(("from_day", "to_day"))] = self._between(2, 10)
+        return effect
+
+    def _effect_gain(self, is_repeated: bool, is_final: bool) -> dict[str, Any]:
+        if self._sometimes(0.1):
+            return {"pp": -self._between(1, 2 if is_repeated else 5)}
+        if is_final or self._sometimes(0.4):
+            return {"pp": self._between(1, 3 if is_repeated else 20 if is_final else 8)}
+        return {self._one_of(GAIN_NAMES): 1} if is_repeated or self._sometimes(0.5) else self._gain(4)
 
     def _performance_goal(self) -> dict[str, Any]:
         multipliers = self._one_of(([1], [2, 1], [2, 1], [3, 2, 1], [3, 2, 1], [4, 3, 2, 1]))

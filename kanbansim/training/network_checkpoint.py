@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 from kanbansim.bots.learned.files import arrays_of, stored_arrays
 from kanbansim.bots.user.functions import not_fully_known
 from kanbansim.errors import BadInput
-from kanbansim.rules.loading import plain
+from kanbansim.rules.loading import identity_of
 from kanbansim.simulation.match import MOST_GAMES
 from kanbansim.simulation.progress import say
 from kanbansim.storage.envelope import MOST_BYTES, Envelope, digest
@@ -44,7 +44,7 @@ class Checkpoint:
             "--seed": match.seed,
             "--start": start,
             "--variety": course.variety,
-            "rules": digest(plain(match.rule_set) | {"name": ""}),
+            "rules": digest(identity_of(match.rule_set)),
             "opponents": digest([course.is_hunt, *(bot | {"name": ""} for bot in self._opponents)]),
         }
         self._envelope = Envelope(path, "training", FORMAT, identity)

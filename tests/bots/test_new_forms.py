@@ -15,8 +15,8 @@ from kanbansim.engine.actions import Choices
 from kanbansim.engine.game import apply, new_game
 from kanbansim.engine.packing import pack
 from kanbansim.engine.state import State
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.loading import load_rules
-from kanbansim.rules.ruleset import Gain
 from kanbansim.rules.terms import COUNT_NAMES
 from kanbansim.simulation.match import Match
 from kanbansim.studies.branching import Branching

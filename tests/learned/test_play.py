@@ -84,12 +84,13 @@ def test_it_chases_an_achievement_that_pays_more():
 
 def test_it_plays_random_house_rules_and_they_use_the_whole_vocabulary():
     written = ""
-    for number in range(24):
+    for number in range(48):
         players = number % 4 + 1
         rule_set = random_house_rules(load_rules().at(players), np.random.default_rng(number))
         assert Match.of(players, "learned:noise=1", rules=rule_set).play(0, 3)["finished"].all()
         written += repr(rule_set.model_dump(exclude_defaults=True))
     words = (*COUNTS, "all_of", "most", "pp_each", "one_of", "training", "parts", "designs")
+    words += ("any_of", "fewest", "when", "who", "if", "for_each", "power", "powers", "most_times")
     assert [word for word in words if f"'{word}'" not in written] == []
 
 

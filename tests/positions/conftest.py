@@ -19,11 +19,11 @@ def trials():
 @pytest.fixture(scope="package")
 def games(trials):
     """Each of its rule sets, solo and with rivals."""
-    return list(trials.games(14, ["heuristic"]))
+    return list(trials.games(18, ["heuristic"]))
 
 
 def one_of_each_phase(game):
-    return list({int(state.phase): state for state in game.states}.values())
+    return list({(int(state.phase), int(state.pause)): state for state in game.states}.values())
 
 
 def table(changes=()):

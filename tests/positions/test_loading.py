@@ -12,8 +12,9 @@ from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
 from kanbansim.engine.actions import Choices
 from kanbansim.engine.phases import is_automatic
-from kanbansim.engine.state import Phase, State, Stream
+from kanbansim.engine.state import Pause, Phase, State, Stream
 from kanbansim.notation.position import position
+from tests.conftest import ROOT
 from tests.positions.conftest import one_of_each_phase, table
 
 
@@ -29,11 +30,12 @@ def test_every_phase_loads_back_whole_and_as_a_view(trials, games):
     for state.phase in Phase:
         decisions |= set() if is_automatic(state) else {state.phase}
     assert {phase for phase, _ in seen} == decisions | {Phase.OVER}
+    assert {state.pause for game in games for state in game.states} == set(Pause)
 
 
 def test_a_position_holds_all_that_decides_how_the_game_goes_on(trials, games):
     """Given the same random numbers, the bots play the loaded game to the very same end."""
-    for game in [game for game in games if game.match.players > 1][:5]:
+    for game in [game for game in games if game.match.players > 1][:7]:
         for state in one_of_each_phase(game)[::2]:
             loaded = game.load(position(state, game.notation))
             for name in ("chance_key", "bot_key", "shuffles"):
@@ -103,3 +105,26 @@ def test_nothing_compiled_runs_before_a_position_is_accepted(monkeypatch):
         Game.from_state(table(no_room))
     with pytest.raises(pytest.fail.Exception):
         engine.legal_actions(blank(State), Game.__new__(Game), blank(Choices))
+
+
+POWERS = ROOT / "data/examples/powers.toml"
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"powers": None}, "players.1.powers: is missing"),
+        ({"powers": ["forgiven"]}, "players.1.powers: Forgiven is no power"),
+        ({"effects_used": None}, "players.1.effects_used: is missing"),
+        ({"effects_used": {"scholar": 3}}, "players.1.effects_used.scholar: it works at most 2 times"),
+        ({"effects_used": {"engineer": 1}}, "seat 1 does not hold the power"),
+    ],
+)
+def test_powers_and_their_uses_are_never_guessed(changes, words):
+    data = table()
+    for player, power in zip(data["players"], ("Scholar", "Truck fan", "engineer", "favourite"), strict=False):
+        player |= {"powers": [power], "effects_used": {power: 1}}
+    assert Game.from_state(data, POWERS).state["players"][0]["effects_used"]["scholar"] == 1
+    data["players"][0] |= changes
+    with pytest.raises(BadInput, match=words):
+        Game.from_state(data, POWERS)

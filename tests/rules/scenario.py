@@ -122,6 +122,10 @@ class Player(_View):
     def pp_from(self, source):
         return int(self.record.pp_from[SOURCE_NAMES.index(source)])
 
+    @property
+    def powers(self):
+        return _named(self.record.powers, list(self.game.source.effects))
+
     def speak_with(self, tokens):
         """Put this many of their five tokens in slots."""
         return self.set(slotted=tokens, aside=5 - tokens)

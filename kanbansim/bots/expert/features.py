@@ -6,10 +6,11 @@ Values come from the rule set wherever there is one to read, so that the network
 from typing import Annotated
 
 from kanbansim.bots.heuristic.calendar import Calendar
-from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
+from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall
+from kanbansim.bots.restating import final_goal_for, shortfall
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import kernel
-from kanbansim.compiler.memory import clear
+from kanbansim.compiler.memory import clear, local
 from kanbansim.compiler.records import Record, Single, Singles, dtype_of
 from kanbansim.engine.counts import (
     count_of,
@@ -23,7 +24,7 @@ from kanbansim.engine.counts import (
 )
 from kanbansim.engine.factory_goals import open_to
 from kanbansim.engine.garages import usable_garages
-from kanbansim.engine.layout import DESK, FIRST_EXIT, UNBOUNDED, Count, Rules
+from kanbansim.engine.layout import DESK, FINAL_GOAL, FIRST_EXIT, UNBOUNDED, Count, Rules
 from kanbansim.engine.meeting import speaker_count
 from kanbansim.engine.phases import OTHERS_WORK, in_meeting
 from kanbansim.engine.sandra import department_after, is_evaluated, verdict_pp
@@ -432,7 +433,7 @@ def _meeting(f: Features, state: State, rules: Rules, calendar: Calendar, player
 
 @kernel
 def _final_goal(f: Features, state: State, rules: Rules, seat: int) -> None:
-    player, tile = state.players[seat], rules.final_goals[state.final_goal]
+    player, tile = state.players[seat], final_goal_for(local(FINAL_GOAL), state, rules, seat, 0.0)
     tokens = player.slotted_speech + player.generic_speech
     for number in range(tile.achievement_count):
         achievement = tile.achievements[number]

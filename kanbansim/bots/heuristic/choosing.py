@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from kanbansim.bots.heuristic.gains import gain_worth
+from kanbansim.bots.effects import WISHED_EVENTS, add_triggered_by, tasks_pp
+from kanbansim.bots.heuristic.gains import bargain_worth, gain_worth
 from kanbansim.bots.heuristic.outlook import Mind, Outlook, Stock, price, price_of, set_weights
 from kanbansim.bots.heuristic.plans import PLANS, make_plans
 from kanbansim.bots.heuristic.pushes import PUSH_WORTH, appraise_pushes, arrow_worth
@@ -36,11 +37,11 @@ from kanbansim.compiler.records import Reals, Record, dtype_of
 from kanbansim.engine.actions import MAX_ACTIONS, Choices, Verb, decode, pick
 from kanbansim.engine.design import design_at
 from kanbansim.engine.gains import shifts_available
-from kanbansim.engine.layout import Rules
-from kanbansim.engine.phases import after_work, in_meeting, in_turn
+from kanbansim.engine.layout import GAIN, Rules
+from kanbansim.engine.phases import after_work, in_meeting, in_pause, in_turn
 from kanbansim.engine.state import Phase, State
 from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES
-from kanbansim.rules.terms import Department
+from kanbansim.rules.terms import NONE, Department, Event
 
 _FIRST = 100.0  # added to what costs nothing and should come before the tasks
 _IDLE = 0.01  # the worth of a workstation shift left unused, charged so that it would rather act than not
@@ -79,7 +80,7 @@ def choose_heuristic(state: State, rules: Rules, choices: Choices, mind: Mind, l
 def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, mind: Mind, playout: int) -> None:
     outlook = mind.outlooks[state.seat]
     _look_ahead(mind, state, rules, playout)
-    if after_work(state):
+    if _is_speaking(state):
         token = token_worth(mind, state, rules) - speech_worth(mind, state, rules)
         for number in range(choices.count):
             scores.worths[number] = meeting_score(mind, state, rules, choices.actions[number], token)
@@ -99,6 +100,25 @@ def score_actions(scores: Scores, state: State, rules: Rules, choices: Choices, 
             appraise_open_gains(outlook, state, rules)
         for number in range(choices.count):
             scores.worths[number] = _score_detail(outlook, state, rules, choices.actions[number])
+    if rules.effect_count:
+        _add_effects(scores, outlook, state, rules, choices)
+
+
+@entry  # to keep it out of the printed game's code
+def _add_effects(scores: Scores, outlook: Outlook, state: State, rules: Rules, choices: Choices) -> None:
+    gain = local(GAIN)
+    for number in range(choices.count):
+        clear(gain)
+        event, _ = add_triggered_by(gain, state, rules, choices.actions[number])
+        if event != NONE and not has(WISHED_EVENTS, event):
+            scores.worths[number] += bargain_worth(outlook, state, rules, gain, True)
+        scores.worths[number] += tasks_pp(state, rules, choices.actions[number], ~(WISHED_EVENTS | bit(Event.ROLL_OUT)))
+
+
+@kernel
+def _is_speaking(state: State) -> bool:
+    """In a meeting, or at the solo evening's swap."""
+    return after_work(state) and not in_pause(state)
 
 
 @kernel
@@ -126,11 +146,11 @@ def _look_ahead(mind: Mind, state: State, rules: Rules, playout: int) -> None:
     stage = state.turn.departments * in_turn(state)
     same_day = outlook.playout == playout and outlook.day == state.day
     current = same_day and outlook.meeting_due == state.meeting_due and outlook.stretch == stretch
-    if not current or (outlook.progress != progress and phase == Phase.TURN and shifts > 0):
+    if not current or in_pause(state) or (outlook.progress != progress and phase == Phase.TURN and shifts > 0):
         outlook.playout, outlook.day, outlook.meeting_due = playout, state.day, state.meeting_due
         outlook.stretch, outlook.progress, outlook.stage = stretch, progress, stage
         set_weights(mind, state, rules)
-        if after_work(state):
+        if _is_speaking(state):
             return
         make_wishes(mind, state, rules)
         if rules.gains_need_choices:

@@ -1,5 +1,6 @@
 """What a gain is worth to the acting player, in PP."""
 
+from kanbansim.bots.effects import powers_pp
 from kanbansim.bots.heuristic.outlook import Outlook, Stock, price_of
 from kanbansim.compiler.bits import size
 from kanbansim.compiler.jit import kernel
@@ -15,7 +16,7 @@ _NO_OPTION = -1e6
 
 @kernel
 def gain_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain) -> float:
-    if gain.has_cost | gain.needs_choices:
+    if gain.has_cost | gain.needs_choices | gain.powers:
         return bargain_worth(outlook, state, rules, gain, False)
     return _fixed_worth(outlook, state, gain)
 
@@ -54,6 +55,8 @@ def _option_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain) -> f
     worth = _fixed_worth(outlook, state, gain) + _several(best.step, gain.training)
     worth += _several(best.part, parts) + price_of(outlook, Stock.PARTS, player.stored, parts)
     worth += _several(best.design, designs) + price_of(outlook, Stock.DESIGNS, size(player.desk), designs)
+    if gain.powers:
+        worth += powers_pp(state, rules, gain.powers, outlook.calendar.days_left)
     worth -= _cost(outlook, Stock.SHIFTS, player.banked_shifts, -gain.shifts)
     worth -= _cost(outlook, Stock.BOOKS, player.books, -gain.books)
     worth -= _cost(outlook, Stock.VOUCHERS, player.vouchers, -gain.vouchers)

@@ -1,15 +1,10 @@
 """How near a player is to an achievement, whatever its form."""
 
+from kanbansim.bots.restating import shortfall
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.counts import best_rival_count, count_of, pp_at
-from kanbansim.engine.layout import UNBOUNDED, Achievement, Rules
+from kanbansim.engine.layout import Achievement, Rules
 from kanbansim.engine.state import State
-
-
-@kernel
-def shortfall(have: int, at_least: int, at_most: int) -> int:
-    """UNBOUNDED for a count that has gone too far."""
-    return max(0, at_least - have) if have <= at_most else UNBOUNDED
 
 
 @kernel

@@ -1,15 +1,18 @@
 """The heuristic in a meeting."""
 
+from kanbansim.bots.effects import pp_if_now
 from kanbansim.bots.heuristic.outlook import Mind
-from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
+from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall
+from kanbansim.bots.restating import final_goal_for, shortfall
 from kanbansim.compiler.bits import below, bit, members, size
 from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
 from kanbansim.engine.actions import Verb, decode
 from kanbansim.engine.counts import count_of, counts_stock
-from kanbansim.engine.layout import PerformanceGoal, Rules
+from kanbansim.engine.layout import FINAL_GOAL, PerformanceGoal, Rules
 from kanbansim.engine.meeting import speaker_count
 from kanbansim.engine.state import State
-from kanbansim.rules.terms import Counted
+from kanbansim.rules.terms import Counted, Event
 
 _NEVER = -1e6
 _ANY_COUNT = 100
@@ -20,7 +23,7 @@ def token_worth(mind: Mind, state: State, rules: Rules) -> float:
     """Of keeping one Speech token: for a later meeting, for an achievement, or for its own PP."""
     player, w, calendar = state.players[state.seat], mind.outlooks[state.seat].w, mind.outlooks[state.seat].calendar
     tokens = player.slotted_speech + player.generic_speech
-    tile = rules.final_goals[state.final_goal]
+    tile = final_goal_for(local(FINAL_GOAL), state, rules, state.seat, calendar.days_left)
     in_reach, least = 0, 1e6
     for number in range(tile.achievement_count):
         achievement = tile.achievements[number]
@@ -40,8 +43,9 @@ def token_worth(mind: Mind, state: State, rules: Rules) -> float:
 
 @kernel
 def speech_worth(mind: Mind, state: State, rules: Rules) -> float:
-    """What one more speech adds, on any goal, to the achievements that count speeches."""
-    tile, have, worth = rules.final_goals[state.final_goal], state.players[state.seat].speeches, 0.0
+    """What one more speech adds, on any goal, by effects and to the achievements that count speeches."""
+    tile = final_goal_for(local(FINAL_GOAL), state, rules, state.seat, mind.outlooks[state.seat].calendar.days_left)
+    have, worth = state.players[state.seat].speeches, 0.0
     for number in range(tile.achievement_count):
         achievement, gained = tile.achievements[number], 0.0
         pp = net_pp(rules, achievement, have)
@@ -51,6 +55,8 @@ def speech_worth(mind: Mind, state: State, rules: Rules) -> float:
         if achievement.has_second and achievement.second_count.counted == Counted.SPEECHES:
             gained += _share_gained(have, achievement.second_at_least, achievement.second_at_most) * pp
         worth += gained * min(1.0, mind.effort[number])
+    for number in members(rules.effects_on[Event.SPEECH.value]):
+        worth += pp_if_now(state, rules, number)
     return worth
 
 

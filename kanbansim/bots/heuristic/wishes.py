@@ -1,11 +1,13 @@
-"""Turning the goals on the table and in hand, the Final Goal, Factory Goals and Sandra into wishes for things."""
+"""Turning Performance Goals, the Final Goal, Factory Goals, effects and Sandra into wishes for things."""
 
+from kanbansim.bots.effects import DEMANDS, as_achievement, pp_if_now
 from kanbansim.bots.heuristic.outlook import LEVELS, Mind, Outlook, Stock
-from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall, shortfall
+from kanbansim.bots.heuristic.prospects import least_needed, net_pp, second_shortfall
+from kanbansim.bots.restating import final_goal_for, shortfall
 from kanbansim.compiler.bits import below, bit, has, members, size
 from kanbansim.compiler.jit import entry, kernel
 from kanbansim.compiler.lanes import LANES, Lanes, greater, lanes, lesser, put, spread, where
-from kanbansim.compiler.memory import clear
+from kanbansim.compiler.memory import clear, local
 from kanbansim.compiler.records import Reals
 from kanbansim.engine.counts import (
     OF_STOCKS,
@@ -17,11 +19,11 @@ from kanbansim.engine.counts import (
     tested,
 )
 from kanbansim.engine.factory_goals import open_to
-from kanbansim.engine.layout import UNBOUNDED, Achievement, Count, PerformanceGoal, Rules
+from kanbansim.engine.layout import ACHIEVEMENT, FINAL_GOAL, UNBOUNDED, Achievement, Count, PerformanceGoal, Rules
 from kanbansim.engine.sandra import verdict_pp
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.limits import MAX_GARAGES
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Counted
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Counted, Event
 
 DEPARTMENT_NUMBERS = tuple(range(DEPARTMENTS))
 _CLAIM_SHARE = 0.5
@@ -36,6 +38,8 @@ def make_wishes(mind: Mind, state: State, rules: Rules) -> None:
         _wish_for_meeting(outlook, state, rules)
     if rules.claim_gain.has_cost:
         _wish_for_claims(outlook, rules)
+    if rules.effect_count:
+        _wish_for_effects(outlook, state, rules)
     shift = _wish_for_sandra(outlook, state, rules)
     token = _prices(outlook, rules, min(player.slotted_speech + player.generic_speech, LEVELS - 1))[Stock.SPEECH.value]
     for group in range(rules.factory_group_count):
@@ -113,7 +117,7 @@ def _wish_for_next(outlook: Outlook, player: Player, rules: Rules, count: Count,
             _add(wishes.cars, pp * spread(count.models))
     elif counts_cars(count):
         fitting = lanes(player.cars) == (0 if counted == Counted.DIFFERENT_MODELS else have)
-        _add(wishes.cars, pp * spread(count.models) * fitting)
+        _add(wishes.cars, pp * greater(spread(count.models) * fitting, spread(count.wild)))
     elif counts_upgrades(count) or counts_tested(count):
         _wish_for_designs(outlook, player, rules, count, have, pp)
     elif counted == Counted.CERTIFICATIONS:
@@ -139,7 +143,7 @@ def _wish_for_deeds(outlook: Outlook, player: Player, count: Count, pp: float) -
     elif counted == Counted.SPEECHES:  # each one takes a token
         held = min(player.slotted_speech + player.generic_speech, LEVELS - 1)
         wishes.stocks[held, Stock.SPEECH.value] += max(0.0, pp) * outlook.calendar.meeting_chance
-    else:
+    elif counted != Counted.PP:  # which it wants anyway
         raise NotImplementedError("a count that nobody handles")
 
 
@@ -159,7 +163,8 @@ def _wish_for_designs(outlook: Outlook, player: Player, rules: Rules, count: Cou
 
 @kernel
 def _wish_for_final_goal(mind: Mind, state: State, rules: Rules) -> None:
-    outlook, player, tile = mind.outlooks[state.seat], state.players[state.seat], rules.final_goals[state.final_goal]
+    outlook, player = mind.outlooks[state.seat], state.players[state.seat]
+    tile = final_goal_for(local(FINAL_GOAL), state, rules, state.seat, outlook.calendar.days_left)
     w, future = outlook.w, outlook.calendar.future
     tokens_needed = 0
     for number in range(tile.achievement_count):
@@ -236,6 +241,33 @@ def _wish_for_each(
         first, last, pp = 0, LEVELS, pp * (1 - outlook.calendar.future)
     for level in range(max(first, achievement.at_least), min(last, achievement.up_to, achievement.at_most)):
         _wish(outlook, player, rules, count, have, level, pp)
+
+
+@entry  # to keep it out of the printed game's code
+def _wish_for_effects(outlook: Outlook, state: State, rules: Rules) -> None:
+    """For the events that it plans for, and for what effects ask. It meets the other events as they come."""
+    wishes, wished = outlook.wishes, local(ACHIEVEMENT)
+    for number in range(rules.effect_count):
+        effect, pp = rules.effects[number], float(pp_if_now(state, rules, number))
+        if effect.event == Event.CLAIM:
+            _add(wishes.cars, pp * spread(effect.models))
+        elif effect.event == Event.ROLL_OUT:
+            _add(wishes.roll_outs, pp * spread(effect.models))
+        elif effect.event == Event.UPGRADE:
+            for design in members(rules.designs_with_parts):
+                fits = has(effect.models, rules.design_model[design]) and has(effect.parts, rules.design_part[design])
+                wishes.upgrades[design] += pp * fits
+        elif effect.event == Event.TRAIN:
+            _add(wishes.steps, pp * spread(effect.departments))
+        elif effect.event == Event.CERTIFY:
+            _add(wishes.certifications, pp * spread(effect.departments))
+        elif effect.event == Event.EXPERT:
+            _add(wishes.expertise, pp * spread(effect.departments))
+        elif effect.event == Event.PENALTY:
+            wishes.penalty += pp * size(effect.departments) / DEPARTMENTS
+        for demand in range(DEMANDS):
+            if as_achievement(wished, state, rules, number, demand, outlook.calendar.days_left):
+                _wish_for_other_forms(outlook, state, rules, wished, 1.0)
 
 
 @kernel
@@ -316,6 +348,7 @@ def _wish_for_sandra(outlook: Outlook, state: State, rules: Rules) -> float:
     without += outlook.wishes.penalty * (without < 0)
     later = lanes(sandra.distances[calendar.sandra_next])
     visited = spread(below(DEPARTMENTS)) * (later < int(calendar.days_left + 0.5) + 1 - calendar.sandra_wait)
+    visited = visited * (later + (max(1, state.day) + calendar.sandra_wait) >= sandra.first_day)
     fear = w.sandra * (1 + w.survival * (state.player_count == 1) * 5 / max(5, player.pp))
     weights = visited * fear / (1 + max(0.0, w.sandra_fade) * (later + calendar.sandra_wait))
     exposed = weights * exposure(outlook, rules, sandra_marks(state, rules), lanes(player.training))

@@ -1,6 +1,6 @@
 """The features of an action in its position. A grid named `_PP`, `_WISH` or `_KEEP` is scaled by an amount."""
 
-from kanbansim.bots.learned.features import KINDS, STAGES, Catalogue
+from kanbansim.bots.learned.features import EVENTS, KINDS, STAGES, Catalogue
 
 _catalogue = Catalogue()
 _grid = _catalogue.grid
@@ -151,6 +151,13 @@ LAST_GAIN_PP = _grid(days_left=2)
 
 # Solo: what a speech keeps the colleagues from scoring, by how many PP the player would otherwise be left with
 BLOCKING_PP = _grid(pp_left=4)
+
+# Effects: what an action sets off, and what there is to set off at a workstation
+EFFECT_PP = _grid(event=EVENTS)
+EFFECT_RIVALS_PP = _grid(any=1)
+EFFECT_GAIN = _grid(what=8)  # by the number gained, where a wish stands for the gain
+STATION_EFFECT_PP = _grid(department=5, workstation=2)
+POWER_PP = _grid(any=1)
 
 ACTION_ROWS = _catalogue.row_count
 ACTION_BLOCKS = _catalogue.named(vars())

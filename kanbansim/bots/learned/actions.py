@@ -3,6 +3,7 @@
 from kanbansim.bots.learned import action_features as f
 from kanbansim.bots.learned import meetings, tasks, workstations
 from kanbansim.bots.learned.conveyor import LINES, Lines, trace_lines
+from kanbansim.bots.learned.effects import describe_effects
 from kanbansim.bots.learned.race import Race
 from kanbansim.bots.learned.race_features import OUTCOMES, describe_racing
 from kanbansim.bots.learned.sheet import Sheet, flag
@@ -29,6 +30,8 @@ def describe_actions(sheet: Sheet, survey: Survey, race: Race, state: State, rul
     best = meetings.best_on_table(state, rules) if state.phase == Phase.MEETING else 0
     for number in range(choices.count):
         _describe(sheet, survey, lines, state, rules, choices.actions[number], best)
+        if rules.effect_count:
+            describe_effects(sheet, survey, lines, state, rules, choices.actions[number])
         if race.is_run:
             describe_racing(sheet, outcomes, race, survey, state, rules, choices.actions[number])
         sheet.ends[number] = sheet.count

@@ -12,6 +12,7 @@ Grid = tuple[int, ...]  # its first row, then the size of each axis
 
 STAGES = 5  # of the game, from its last day to its opening
 KINDS = 18  # of count
+EVENTS = 19  # that can set off an effect
 SOON = 4  # how near the next meeting is
 
 

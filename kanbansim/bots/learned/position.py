@@ -5,28 +5,42 @@ Each feature has a slot of its own, so that two positions of one turn differ in 
 
 from typing import Annotated
 
+from kanbansim.bots.effects import DEMANDS, as_achievement, pp_if_now, pp_to_come
 from kanbansim.bots.learned import position_features as f
+from kanbansim.bots.learned.features import Grid
 from kanbansim.bots.learned.firing import colleagues_speeches_pp
 from kanbansim.bots.learned.forecast import forecast_pp, rank_aimed_at, rank_progress
 from kanbansim.bots.learned.meetings import best_on_table
 from kanbansim.bots.learned.survey import TENTHS, Survey, standing
-from kanbansim.bots.learned.wishes import CAR, SHIFT, Keep, Wish, keep, kind_of, things_raising, wish
+from kanbansim.bots.learned.wishes import (
+    CAR,
+    SHIFT,
+    Keep,
+    Wish,
+    keep,
+    kind_of,
+    things_raising,
+    things_setting_off,
+    wish,
+    wish_for,
+)
 from kanbansim.bots.learned.worth import as_upgrade, car_pp, next_milestone, upgrade_pp, wished_pp
+from kanbansim.bots.restating import final_goal_for
 from kanbansim.compiler.bits import below, bit, has, members, size
-from kanbansim.compiler.jit import kernel
-from kanbansim.compiler.memory import clear
+from kanbansim.compiler.jit import entry, kernel
+from kanbansim.compiler.memory import clear, local
 from kanbansim.compiler.records import Record, Shorts
 from kanbansim.compiler.vectors import cell
-from kanbansim.engine.counts import best_rival_count, count_of, pp_at, tested
+from kanbansim.engine.counts import best_rival_count, count_of, pp_at, tested, track_position
 from kanbansim.engine.factory_goals import open_to
-from kanbansim.engine.layout import Achievement, PerformanceGoal, Rules
+from kanbansim.engine.layout import ACHIEVEMENT, FINAL_GOAL, Achievement, PerformanceGoal, Rules
+from kanbansim.engine.phases import in_pause
 from kanbansim.engine.sandra import department_after, verdict_pp
 from kanbansim.engine.scoring import tested_pp, week_pp
 from kanbansim.engine.solo.scoring import colleagues_final_pp
 from kanbansim.engine.state import LACERDA, Phase, State
-from kanbansim.engine.training import track_position
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS, MAX_FACTORY_GROUPS
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Department
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, Department, Event
 
 SLOTS = 128
 _VISITS = 3  # of Sandra's that are foreseen
@@ -57,16 +71,20 @@ def describe_position(slots: Slots, survey: Survey, state: State, rules: Rules) 
     _performance_goals(slots, survey, state, rules)
     _final_goal(slots, survey, state, rules)
     _factory_goals(slots, survey, state, rules)
+    if rules.effect_count:
+        _wish_for_effects(survey, state, rules)
     _within_reach(slots, survey, state, rules)
     if state.player_count == 1:
         _colleagues(slots, survey, state, rules)
     else:
         _rivals(slots, survey, state, rules)
+    if rules.effect_count:
+        _effects(slots, survey, state, rules)
 
 
 @kernel
 def _deciding(survey: Survey, state: State) -> int:
-    if survey.in_turn:
+    if survey.in_turn or in_pause(state):
         return int(state.phase != Phase.TURN)
     if state.day == 0:
         return 2
@@ -186,10 +204,8 @@ def _sandra(slots: Slots, survey: Survey, state: State, rules: Rules) -> None:
     department, start, exposed, pp_at_stake = survey.calendar.sandra_next, slots.count, 0, 0
     for visit in range(sandra.stops):
         count, clear_by = sandra.counts[department], survey.clear_by[department]
-        have, comes = (
-            count_of(player, rules, count),
-            visit + survey.calendar.sandra_wait <= survey.calendar.days_left + 0.5,
-        )
+        have, in_days = count_of(player, rules, count), visit + survey.calendar.sandra_wait
+        comes = in_days <= survey.calendar.days_left + 0.5 and max(1, state.day) + in_days >= sandra.first_day
         at_stake, nearness = stake * comes * ((have >= enough) == sandra.nice), DEPARTMENTS - visit
         survey.visits_before[department], survey.at_stake[department] = visit, at_stake
         if visit < _VISITS:
@@ -289,8 +305,8 @@ def _wish_for_achievement(survey: Survey, state: State, rules: Rules, achievemen
 
 @kernel
 def _final_goal(slots: Slots, survey: Survey, state: State, rules: Rules) -> None:
-    player, tile, start = state.players[state.seat], rules.final_goals[state.final_goal], slots.count
-    met = 0
+    player, start, met = state.players[state.seat], slots.count, 0
+    tile = final_goal_for(local(FINAL_GOAL), state, rules, state.seat, survey.calendar.days_left)
     for number in range(tile.achievement_count):
         achievement = tile.achievements[number]
         missing, pp = _wish_for_achievement(survey, state, rules, achievement)
@@ -317,6 +333,56 @@ def _factory_goals(slots: Slots, survey: Survey, state: State, rules: Rules) -> 
             wish(survey.wishes, Wish.FACTORY_GOAL, things, count, 4 if missing == 1 else int(missing == 2))
         _put(slots, cell(f.FACTORY_GOAL, kind_of(count), missing - 1) * (missing > 0))
     slots.count = start + MAX_FACTORY_GROUPS
+
+
+@entry  # to keep it out of the printed game's code
+def _wish_for_effects(survey: Survey, state: State, rules: Rules) -> None:
+    wished, days_left = local(ACHIEVEMENT), survey.calendar.days_left
+    for number in range(rules.effect_count):
+        effect = rules.effects[number]
+        things = things_setting_off(effect)
+        if things:
+            pp = pp_if_now(state, rules, number)
+            wish_for(survey.wishes, Wish.ONE_SHORT.value, things, pp)
+            survey.wishes.sought |= effect.models * (effect.event == Event.CLAIM and pp > 0)
+        for demand in range(DEMANDS):
+            if as_achievement(wished, state, rules, number, demand, days_left):
+                _wish_for_achievement(survey, state, rules, wished)
+        for seat in range(state.player_count):
+            if not effect.powers & ~state.players[seat].powers:
+                survey.effects_pp[seat] += pp_to_come(state, rules, number, seat, days_left)
+
+
+@entry
+def _effects(slots: Slots, survey: Survey, state: State, rules: Rules) -> None:
+    lead = survey.effects_pp[state.seat]
+    for seat in members(below(state.player_count) & ~bit(state.seat)):
+        lead -= survey.effects_pp[seat] / (state.player_count - 1)
+    _put_anywhere(slots, cell(f.EFFECTS_LEAD, int(lead / 3 + 4.5), survey.stage))
+    _put_anywhere(slots, _strongest_power(f.OWN_POWER, survey, state, rules, bit(state.seat)))
+    _put_anywhere(
+        slots, _strongest_power(f.RIVAL_POWER, survey, state, rules, below(state.player_count) & ~bit(state.seat))
+    )
+
+
+@kernel
+def _strongest_power(grid: Grid, survey: Survey, state: State, rules: Rules, seats: int) -> int:
+    row, most = 0, 0.0
+    for seat in members(seats):
+        for number in members(state.players[seat].powers):
+            pp = pp_to_come(state, rules, number, seat, survey.calendar.days_left)
+            if pp > most:
+                row, most = cell(grid, rules.effects[number].event, int(pp > 2) + int(pp > 5) + int(pp > 10)), pp
+    return row
+
+
+@kernel
+def _put_anywhere(slots: Slots, row: int) -> None:
+    """With four players every slot is spoken for, but a few are always left empty, such as a fourth Factory Goal's."""
+    for slot in range(slots.count - 1, -1, -1):
+        if slots.rows[slot] == 0:
+            slots.rows[slot] = row
+            return
 
 
 @kernel
@@ -352,7 +418,11 @@ def _own_forecast(survey: Survey, state: State, rules: Rules) -> float:
 @kernel
 def _forecast(survey: Survey, state: State, rules: Rules, seat: int) -> float:
     kept = 1 - 0.2 * survey.stage  # today's places on the training tracks count for less, the earlier it is
-    return forecast_pp(state, rules, seat, survey.weeks_left / TENTHS) + survey.tracks_pp[seat] * kept
+    return (
+        forecast_pp(state, rules, seat, survey.weeks_left / TENTHS)
+        + survey.tracks_pp[seat] * kept
+        + survey.effects_pp[seat]
+    )
 
 
 @kernel

@@ -1,6 +1,6 @@
 """The features of a position, as the seat to act sees it. A count past the end of its axis is on its last cell."""
 
-from kanbansim.bots.learned.features import KINDS, SOON, STAGES, Catalogue
+from kanbansim.bots.learned.features import EVENTS, KINDS, SOON, STAGES, Catalogue
 
 _catalogue = Catalogue()
 _grid = _catalogue.grid
@@ -89,6 +89,11 @@ RIVALS_RACE = _grid(soon=9, later=3, stage=STAGES)
 AFTER_WEEK = _grid(pp=9, sandra_next=5)
 AFTER_MEETING = _grid(pp=12, soon=SOON, slotted=3)
 AFTER_BOTH = _grid(pp=12, soon=SOON, week_is_near=2)
+
+# Effects: the PP that they are yet to give the player beyond the rivals, and the strongest powers at the table
+EFFECTS_LEAD = _grid(pp=9, stage=STAGES)
+OWN_POWER = _grid(event=EVENTS, pp=4)
+RIVAL_POWER = _grid(event=EVENTS, pp=4)
 
 POSITION_ROWS = _catalogue.row_count
 POSITION_BLOCKS = _catalogue.named(vars())

@@ -11,9 +11,9 @@ from kanbansim.rules.phrases import listing
 from kanbansim.rules.ruleset import RuleSet
 
 # The network knows these by what they ask and pay, so it does not matter what they are called or where they stand.
-_TILES = ("final_goals", "performance_goals", "awards", "kanban_cards", "groups", "sets", "ranks", "models")
+_TILES = ("final_goals", "performance_goals", "awards", "kanban_cards", "groups", "sets", "ranks", "models", "effects")
 # These only choose among tiles, or end a game that would not end.
-_IGNORED = ("name", "deal", "seats", "last_day", "removed")
+_IGNORED = ("name", "deal", "seats", "last_day", "removed", "part_of")
 _MOST_NAMED = 3
 
 
@@ -70,6 +70,7 @@ def _leaves(data: Any, pattern: tuple[str, ...], key: tuple[str, ...]) -> Iterat
     elif isinstance(data, dict):
         for name, item in {} if data.get("removed") else data.items():
             is_tile = bool(pattern) and pattern[-1] in _TILES
+            item = bool(item) if name == "power" and not is_tile else item  # whatever it is called
             if is_tile or name not in _IGNORED:
                 yield from _leaves(item, (*pattern, "*" if is_tile else name), (*key, name))
     elif data is not None:

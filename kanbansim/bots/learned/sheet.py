@@ -13,7 +13,7 @@ from kanbansim.engine.actions import MAX_ACTIONS
 
 FLAG = 4  # a feature without an amount weighs as much as so many PP
 _MOST_AMOUNT = 48
-_ROOM = 64 * MAX_ACTIONS  # only the few workstations, and tasks with a rich gain, can have more than 64 features
+_ROOM = 128 * MAX_ACTIONS  # only the few workstations can have more than 128 features, even with rich gains and effects
 
 
 class Sheet(Record):

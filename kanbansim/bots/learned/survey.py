@@ -61,7 +61,9 @@ class Survey(Record):
     at_stake: Annotated[Ints, DEPARTMENTS]  # the PP that hang on being evaluated there, if she comes in time
     place: Annotated[Ints, DEPARTMENTS]  # on the training track, from 0
 
-    tracks_pp: Annotated[Ints, MAX_PLAYERS]  # by seat: what their places would score now
+    # By seat
+    tracks_pp: Annotated[Ints, MAX_PLAYERS]  # what their places would score now
+    effects_pp: Annotated[Reals, MAX_PLAYERS]  # what effects are yet to give them
 
 
 class _Tracks(Record):

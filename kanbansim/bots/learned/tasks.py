@@ -1,5 +1,6 @@
 """The features of a turn's tasks, and of the choices that finish them."""
 
+from kanbansim.bots.effects import powers_pp, rough_pp
 from kanbansim.bots.learned import action_features as f
 from kanbansim.bots.learned import wishes as thing
 from kanbansim.bots.learned.conveyor import Lines, along_arrow, moved_along
@@ -71,12 +72,6 @@ def describe_gain(sheet: Sheet, survey: Survey, state: State, rules: Rules, gain
 
 
 @kernel
-def rough_pp(gain: Gain) -> int:
-    things = gain.shifts + gain.books + gain.vouchers + gain.speech + gain.training + gain.parts + gain.designs
-    return gain.pp + 2 * (things + int(gain.option_count > 0))
-
-
-@kernel
 def _describe_bundle(sheet: Sheet, survey: Survey, state: State, rules: Rules, gain: Gain) -> None:
     player, turn = state.players[state.seat], state.turn
     if gain.needs_choices:
@@ -85,6 +80,10 @@ def _describe_bundle(sheet: Sheet, survey: Survey, state: State, rules: Rules, g
         amount(sheet, cell(f.GAIN_CHOSEN, 1, storage), FLAG * min(gain.parts, storage))
         amount(sheet, cell(f.GAIN_CHOSEN, 2, desk), FLAG * min(gain.designs, desk))
     amount(sheet, cell(f.GAIN_PP, 0), gain.pp)
+    if gain.powers:
+        pp = round(powers_pp(state, rules, gain.powers, survey.calendar.days_left))
+        amount(sheet, cell(f.GAIN_PP, 0), pp)
+        amount(sheet, cell(f.POWER_PP, 0), pp)
     if survey.stage < 2:
         scoring = rules.scoring
         kept = gain.shifts * scoring.shift + gain.books * scoring.book + gain.vouchers * scoring.voucher

@@ -15,10 +15,10 @@ from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.records import Bits, Record, Shorts
 from kanbansim.compiler.vectors import WORD, row, shorts_in, store_row
 from kanbansim.engine.counts import parts_shown, tested
-from kanbansim.engine.layout import Count, Rules
+from kanbansim.engine.layout import Count, Effect, Rules
 from kanbansim.engine.state import Player
 from kanbansim.rules.limits import MAX_GARAGES
-from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, Counted
+from kanbansim.rules.terms import DEPARTMENTS, MODELS, PARTS, Counted, Event
 
 UPGRADE = 0  # + model * PARTS + part
 CAR = UPGRADE + MODELS * PARTS
@@ -84,6 +84,7 @@ _KINDS = {
     Counted.PENALTIES: (16, 16),
     Counted.SPEECHES: (17, 17),
     Counted.AWARDS_TAKEN: (5, 5),
+    Counted.PP: (16, 16),
 }
 _KIND_TABLE = np.array([_KINDS[counted] for counted in Counted])
 _SPENDABLE = below(SPEECH + 1) & ~below(PART)
@@ -100,9 +101,14 @@ def kind_of(count: Count) -> int:
 
 
 @kernel
-def wish(wishes: Wishes, reason: int, things: int, count: Count, pp: int) -> None:
+def wish_for(wishes: Wishes, reason: int, things: int, pp: int) -> None:
     store_row(wishes.more, reason, row(wishes.more, reason) + shorts_in(things, pp))
     wishes.wanted |= things * (pp != 0)
+
+
+@kernel
+def wish(wishes: Wishes, reason: int, things: int, count: Count, pp: int) -> None:
+    wish_for(wishes, reason, things, pp)
     if count.garages != below(MAX_GARAGES):
         for garage in members(count.garages):
             wishes.garages[reason, garage] += pp
@@ -121,12 +127,12 @@ def things_raising(wishes: Wishes, player: Player, rules: Rules, count: Count, h
     if counted == Counted.CARS:
         return count.models * (count.garages & ~player.parked != 0) << CAR
     if counted == Counted.DIFFERENT_MODELS:
-        return (count.models & ~wishes.owned) << CAR
+        return (count.models & ~wishes.owned | count.wild) << CAR
     if counted == Counted.CARS_OF_ONE_MODEL:
         models = 0
         for model in range(MODELS):
             models |= int(player.cars[model] == have) << model
-        return (count.models & models) << CAR
+        return (count.models & models | count.wild) << CAR
     if counted == Counted.UPGRADED_DESIGNS:
         return _WITH_FIRST_PART[count.models] * count.parts
     if counted == Counted.UPGRADED_DIFFERENT_PARTS:
@@ -162,9 +168,25 @@ def things_raising(wishes: Wishes, player: Player, rules: Rules, count: Count, h
         return bit(SPEAKING)
     if counted == Counted.AWARDS_TAKEN:
         return (below(DEPARTMENTS) & ~player.expert) << EXPERTISE
-    if counted == Counted.PENALTIES:  # no action raises it
+    if counted == Counted.PENALTIES or counted == Counted.PP:  # no action raises one, and it wants the other anyway
         return 0
     raise AssertionError("a count that the learned bot does not know")
+
+
+@kernel
+def things_setting_off(effect: Effect) -> int:
+    """For an effect on one of the `WISHED_EVENTS`, and otherwise none."""
+    if effect.event == Event.CLAIM:
+        return effect.models << CAR
+    if effect.event == Event.UPGRADE:
+        return _WITH_FIRST_PART[effect.models] * effect.parts
+    if effect.event == Event.TRAIN:
+        return effect.departments << STEP
+    if effect.event == Event.CERTIFY:
+        return effect.departments << CERTIFICATION
+    if effect.event == Event.EXPERT:
+        return effect.departments << EXPERTISE
+    return bit(SPEAKING) * (effect.event == Event.SPEECH)
 
 
 @kernel

@@ -5,6 +5,7 @@ from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import local
 from kanbansim.engine.assembly import is_full, parts_accepted, place_new_car, push, roll_out, start_car
 from kanbansim.engine.chance import draw, next_key, put_under
+from kanbansim.engine.counts import track_position
 from kanbansim.engine.design import restock_office
 from kanbansim.engine.layout import FIRST_EXIT, STATIONS_EACH, Rules
 from kanbansim.engine.logistics import lay_kanban_card
@@ -14,7 +15,7 @@ from kanbansim.engine.sandra import sandra_department
 from kanbansim.engine.solo.cards import next_part
 from kanbansim.engine.solo.scoring import colleagues_score
 from kanbansim.engine.state import CENTRAL, DECK, LACERDA, State, Stream
-from kanbansim.engine.training import first_there_pp, step_up, track_position
+from kanbansim.engine.training import first_there_pp, step_up
 from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Department
 
 

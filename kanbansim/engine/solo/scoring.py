@@ -45,7 +45,9 @@ def end_solo_game(state: State, rules: Rules) -> None:
     """After the player's own final scoring, or on their being fired."""
     player = state.players[0]
     if not player.fired:
+        before = player.pp
         colleagues_score(state, rules, colleagues_final_pp(state, rules))
+        player.final_pp += player.pp - before
         fire_if_broke(player, Firing.FINAL_SCORING)
     player.rank = 2 if player.fired else 1
     for number in range(0 if player.fired else rules.solo.rank_count):

@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Verb
-from kanbansim.engine.day import call_to_work, hold_any_meeting, move_figure
+from kanbansim.engine.day import call_next_to_work, hold_any_meeting, move_figure
 from kanbansim.engine.layout import Rules
 from kanbansim.engine.meeting import end_meeting_turn
 from kanbansim.engine.solo.cards import colleagues_destination, discard_cards_of_the_day, draw_evening_part, restock
@@ -18,8 +18,7 @@ def solo_step(state: State, rules: Rules, verb: int, first: int, second: int) ->
     elif state.phase == Phase.COLLEAGUE_WORKS:
         colleague_works(state, rules)
         end_turn(state, rules)
-        state.order_index += 1
-        call_to_work(state, rules)
+        call_next_to_work(state, rules)
     elif state.phase == Phase.COLLEAGUE_SPEAKS:
         end_meeting_turn(state, rules, not colleague_speaks(state, rules))
     elif state.phase == Phase.SOLO_EVENING:
@@ -29,6 +28,6 @@ def solo_step(state: State, rules: Rules, verb: int, first: int, second: int) ->
         if verb == Verb.RESTOCK:
             restock(state, first, second)
         discard_cards_of_the_day(state)
-        hold_any_meeting(state)
+        hold_any_meeting(state, rules)
     else:
         raise NotImplementedError("a phase that nobody handles")

@@ -5,8 +5,17 @@ from collections.abc import Iterator, Sequence
 from kanbansim.interactive.terminal.layout import grid, heading, labelled, stacked
 from kanbansim.notation.actions import design_name, place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.rules.phrases import achievement_phrase, amount, count_phrase, gain_phrase, listing, pay_phrase
-from kanbansim.rules.ruleset import Gain, RuleSet, in_box
+from kanbansim.rules.forms import Gain
+from kanbansim.rules.phrases import (
+    achievement_phrase,
+    amount,
+    count_phrase,
+    effect_phrase,
+    gain_phrase,
+    listing,
+    pay_phrase,
+)
+from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, MODEL_NAMES, title
 
 _SHORT = dict(zip(DEPARTMENT_NAMES, ("R&D", "Assem", "Logis", "Design", "Admin"), strict=True))
@@ -40,6 +49,10 @@ class TextBoard:
                 for tile in open_goals
             ),
         )
+        if effects := in_box(rules.effects):
+            yield from stacked(
+                "House rules", (f"{title(name)}: {effect_phrase(each)}" for name, each in effects.items())
+            )
 
     def department(self, name: str) -> list[str]:
         view, shifts = self.view, self.rules.workstations[name]
@@ -182,6 +195,7 @@ class TextBoard:
                     "desk": list(map(design_name, each["desk"])),
                     "upgraded": list(map(design_name, each["upgraded"])),
                     "cars": [title(garage["car"]) for garage in each["garages"] if garage["car"]],
+                    "powers": list(map(title, each["powers"])),
                 }
                 yield from _holdings(f"Seat {each['seat']}", held)
         if solo := self.view["solo"]:
@@ -226,6 +240,7 @@ class TextBoard:
             *labelled(f"Parts {parts}", _counted(player["parts"])),
             *labelled(f"Desk {designs}", map(design_name, player["desk"])),
             *(labelled("Upgraded", map(design_name, player["upgraded"])) if player["upgraded"] else ()),
+            *(labelled("Powers", map(title, player["powers"])) if player["powers"] else ()),
             *labelled("Garages", garages, "; "),
             *stacked("Goal cards", [*map(self._goal, player["performance_goals"]), *picked]),
             *stacked("Kanban cards", cards),

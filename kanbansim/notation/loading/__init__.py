@@ -19,7 +19,7 @@ from kanbansim.engine.invariants import check_invariants
 from kanbansim.engine.state import State
 from kanbansim.errors import BadInput, printable
 from kanbansim.notation.actions import Notation
-from kanbansim.notation.loading import cards, cars, designs, moment, solo, stocks, tasks, tracks
+from kanbansim.notation.loading import cards, cars, designs, effects, moment, solo, stocks, tasks, tracks
 from kanbansim.notation.loading.entries import Entry
 from kanbansim.notation.loading.table import Table, with_keys_of
 from kanbansim.notation.quick import quick
@@ -36,6 +36,7 @@ _READERS = (
     moment.read_calendar,
     tracks.read_training,
     moment.read_order,
+    effects.read_effects,
     tasks.read_turn,
     tracks.read_awards,
     designs.read_designs,

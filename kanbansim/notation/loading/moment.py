@@ -5,7 +5,7 @@ from kanbansim.engine import phases
 from kanbansim.engine.day import call_to_select, ends_game, figures_today, line_up_from_the_top
 from kanbansim.engine.layout import DESK, STATIONS_EACH
 from kanbansim.engine.sandra import sandra_department
-from kanbansim.engine.state import LACERDA, SANDRA, Phase
+from kanbansim.engine.state import LACERDA, SANDRA, Pause, Phase
 from kanbansim.engine.training import line_up_by_certification
 from kanbansim.notation.actions import workstation_phrase
 from kanbansim.notation.loading.entries import as_set
@@ -14,8 +14,10 @@ from kanbansim.rules.files import canonical
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, FIRING_NAMES, NONE, WORKSTATION_NAMES, Department, names, title
 
+_PAUSES = names(Pause)[1:]
+_AFTER_ANY_MEETING = set_of(Pause.AFTER_MEETING, Pause.END_OF_DAY, Pause.BEFORE_SCORING)
 _DRAFT = set_of(Phase.STARTING_PART, Phase.STARTING_DESIGN)
-# A starting gain can lead to these before day 1.
+# A gain can lead to these outside a turn: before day 1, or in a pause.
 _AFTER_A_GAIN = phases.GAINS | set_of(Phase.CERTIFICATION, Phase.AWARD)
 
 
@@ -36,6 +38,11 @@ def read_phase(table: Table) -> None:
     elif state.phase != Phase.SELECTION and not table.is_solo:
         seat.needed("the seat that is to choose")
     state.seat = seat.number(1, len(table.players), default=1) - 1
+
+    if (pause := table["pause"]).given:
+        state.pause = pause["moment"].one_of("moment", _PAUSES) + 1
+        pause.require(has(_AFTER_A_GAIN, state.phase) or table.is_over, "the day pauses only for a gain's choices")
+        pause.require(rules.effect_count, "only effects make the day pause, and these rules have none")
 
     fired = table["solo"]["fired_after"]
     state.players[0].fired = fired.among("moment", FIRING_NAMES) + 1
@@ -89,21 +96,26 @@ def read_calendar(table: Table) -> None:
     state.day = day.number(0, rules.last_day) if day.given else _likely_day(table)
     if has(phases.ORIENTATION, state.phase):
         day.require(state.day == 0, "the orientation comes before day 1, and is day 0")
-    elif not (has(_AFTER_A_GAIN, state.phase) or table.broke_off):
+    elif phases.in_pause(state) or not (has(_AFTER_A_GAIN, state.phase) or table.broke_off):
         day.require(state.day > 0, "only the orientation is day 0")
 
     done = max(0, state.day - 1)  # Sandra rests on day 1, and a meeting counts once it is over
     position["weeks"].require(state.weeks <= done, f"{state.weeks} weeks cannot have ended by day {state.day}")
-    held = state.meetings <= (state.day if table.is_over else done)
+    held = state.meetings <= (state.day if table.is_over or has(_AFTER_ANY_MEETING, state.pause) else done)
     position["meetings"].require(held, f"{state.meetings} meetings cannot have ended by day {state.day}")
     ended = ends_game(rules, state.weeks, state.meetings)
     markers = f"with Weeks on {state.weeks} and Meetings on {state.meetings}"
     position["phase"].require(not ended or state.phase != Phase.SELECTION, f"{markers}, the game has ended")
-    out_of_days = table.is_over and not ended and state.day == rules.last_day
+    is_ending = table.is_over or state.pause == Pause.BEFORE_SCORING
+    out_of_days = is_ending and not ended and state.day == rules.last_day
     position["cut_off"].require(out_of_days or not state.cut_off, f"a game is cut off only after day {rules.last_day}")
-    if table.is_over and not state.players[0].fired:
+    if is_ending and not state.players[0].fired:
         position["phase"].require(ended or state.cut_off, f"{markers}, the game is not over")
     can_be_due = state.day > 0 and state.phase not in (Phase.SELECTION, Phase.MEETING, Phase.NEXT_GOAL)
+    can_be_due &= not has(_AFTER_ANY_MEETING, state.pause)
+    position["meeting_due"].require(
+        state.meeting_due or state.pause != Pause.BEFORE_MEETING, "a meeting is about to start"
+    )
     position["meeting_due"].require(can_be_due or not state.meeting_due, "a meeting is due only during the day's work")
     if state.day <= 1:
         start = rules.sandra.start
@@ -133,8 +145,9 @@ def read_order(table: Table) -> None:
     state, entry = table.state, table.position["order"]
     seat, written = int(state.seat), [table.figure(item) for item in entry.items()]
     selecting = state.phase == Phase.SELECTION
-    if table.is_over or state.phase == Phase.NEXT_GOAL or (state.day == 0 and not has(_DRAFT, state.phase)):
-        order, rule = [] if table.is_over else list(range(state.player_count)), "the seats go in their order"
+    has_no_order = table.is_over or (phases.in_pause(state) and phases.after_work(state))
+    if has_no_order or state.phase == Phase.NEXT_GOAL or (state.day == 0 and not has(_DRAFT, state.phase)):
+        order, rule = [] if has_no_order else list(range(state.player_count)), "the seats go in their order"
         _check_who_is_placed(table, range(state.worker_count * (state.day > 0)))
     elif state.day == 0 or state.phase == Phase.MEETING or (selecting and state.day == 1):
         line_up_by_certification(state)
@@ -150,11 +163,24 @@ def read_order(table: Table) -> None:
             order, seat = _selection_order(table, order, written)
     entry.agrees(lambda _: written, order, f"{rule}: {', '.join(map(table.name, order)) or 'nobody'}")
     state.order[: len(order)] = order
-    state.order_index = len(order) if table.is_over or state.phase == Phase.RESTOCKING else order.index(seat)
+    if has_no_order or state.phase == Phase.RESTOCKING:
+        state.order_index = len(order)
+    else:
+        state.order_index = order.index(_paused_at(table, order) if phases.in_pause(state) else seat)
     if selecting:
         call_to_select(state)
     else:
         state.seat = seat
+
+
+def _paused_at(table: Table, order: list[int]) -> int:
+    entry = table["pause"]["figure"].needed("the figure that is about to work, or has just worked")
+    figure = table.figure(entry)
+    entry.require(figure in order, "she does not work on day 1")
+    entry.require(
+        figure < len(table.players) or table.state.pause != Pause.BEFORE_TURN, "only a player's turn can wait"
+    )
+    return figure
 
 
 def _selection_order(table: Table, from_the_top: list[int], written: list[int]) -> tuple[list[int], int]:

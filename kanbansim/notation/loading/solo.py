@@ -2,7 +2,7 @@
 
 from kanbansim.compiler.bits import has
 from kanbansim.engine.packing import plan_cards, selection_cards
-from kanbansim.engine.phases import SELECTION
+from kanbansim.engine.phases import SELECTION, after_work, in_pause
 from kanbansim.engine.state import LACERDA, TURCZI, Phase, Stream
 from kanbansim.notation.loading.cards import deck_and_discards
 from kanbansim.notation.loading.entries import Box, Entry, as_set, stack
@@ -38,12 +38,16 @@ def read_solo(table: Table) -> None:
     solo["fired_after"].require(bool(player.fired) == bool(fired), f"on {player.pp} PP {verdict}")
 
 
+def _is_past_the_swap(table: Table) -> bool:
+    return table.phase in (Phase.MEETING, Phase.NEXT_GOAL) or (in_pause(table.state) and after_work(table.state))
+
+
 def _holding_cards(table: Table) -> list[int]:
     """A colleague keeps his cards from his move until the evening's swap."""
     state, colleagues = table.state, [LACERDA, TURCZI]
     if table.is_over:
         return [seat for seat in colleagues if table.workers[seat]["selection_card"].given]
-    if state.day == 0 or table.phase in (Phase.MEETING, Phase.NEXT_GOAL):
+    if state.day == 0 or _is_past_the_swap(table):
         return []
     moved = state.order[: state.order_index] if has(SELECTION, state.phase) else colleagues
     return [seat for seat in colleagues if seat in moved]
@@ -85,9 +89,7 @@ def _read_plan_cards(table: Table, held: int) -> None:
     box, reshuffle = Box("Plan card", [*faces, _RESHUFFLE], _plan_in, table.chance), len(cards)
 
     column = box.take_seen(solo["plan_column"])
-    in_the_evening = table.phase in (Phase.MEETING, Phase.NEXT_GOAL) or (
-        table.is_over and not held and len(column) < rules.plan_column
-    )
+    in_the_evening = _is_past_the_swap(table) or (table.is_over and not held and len(column) < rules.plan_column)
     length = rules.plan_column - (COLLEAGUES if in_the_evening else held)
     example = 'such as {"department": "rnd", "parts": ["motor"]}'
     solo["plan_column"].require(len(column) == length, f"should have {amount(length, 'card')} now, {example}")

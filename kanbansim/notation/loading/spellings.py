@@ -7,9 +7,9 @@ from kanbansim.errors import unknown
 from kanbansim.notation.actions import gains, short_gain
 from kanbansim.notation.loading.entries import Entry
 from kanbansim.rules.files import canonical
+from kanbansim.rules.forms import Option
 from kanbansim.rules.numbers import quoted
 from kanbansim.rules.phrases import gain_phrase
-from kanbansim.rules.ruleset import Option
 from kanbansim.rules.terms import MODEL_NAMES, NONE, PART_NAMES
 
 AnyGain = TypeVar("AnyGain", bound=Option)

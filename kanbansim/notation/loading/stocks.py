@@ -7,7 +7,7 @@ from kanbansim.engine.state import Player
 from kanbansim.notation.loading.entries import Entry
 from kanbansim.notation.loading.table import Table
 from kanbansim.rules.phrases import amount
-from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES, Department, Source, sources_of, title
+from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES, Department, Source, title
 
 MOST_PP = 10_000_000
 _PLURALS = {"battery": "Batteries", "body": "Bodies", "electronics": "Electronics"}
@@ -55,7 +55,7 @@ def read_supplies(table: Table) -> None:
 
 def _read_pp(table: Table, entry: Entry, player: Player) -> None:
     pp = entry["pp"].needed("the player's PP").number(0 if table.rules.scoring.floor_at_0 else -MOST_PP, MOST_PP)
-    names = sources_of(len(table.players))
+    names = table.notation.pp_sources
     sources = entry["pp_by_source"].table(names)
     by_source = [sources[name].number(-MOST_PP, MOST_PP) for name in names]
     if sources.given:
@@ -64,7 +64,7 @@ def _read_pp(table: Table, entry: Entry, player: Player) -> None:
         )
     else:
         by_source[Source.START] = pp
-    player.pp, player.highest_pp, player.pp_from[: len(names)] = pp, max(0, pp), by_source
+    player.pp, player.highest_pp, player.pp_from[list(names.values())] = pp, max(0, pp), by_source
     table.state.ledger.goal_pp[0] += player.pp_from[Source.MEETINGS]
 
 

@@ -12,14 +12,15 @@ from kanbansim.rules.terms import COLLEAGUE_NAMES, title
 # The keys of docs/replays.md.
 _KEYS = {
     "position": "phase seat day weeks meetings meeting_due cut_off final_goal sandra sandra_beside order turn owed "
-    "players supply recycling rnd assembly logistics design awards factory_goals meeting solo",
+    "pause players supply recycling rnd assembly logistics design awards factory_goals meeting solo",
     "player": "seat pp pp_by_source rank workstation banked_shifts books vouchers speech parts desk upgraded "
     "double_upgraded garages spare_tiles training arrivals certification awards_seen performance_goals played_goal "
-    "next_goal kanban_cards cars_rolled_out penalties speeches awards_taken",
+    "next_goal kanban_cards cars_rolled_out penalties speeches awards_taken powers effects_used effects_owed",
     "colleague": "workstation cars selection_card training arrivals certification",
     "turn": "departments workstation_shifts_left shifts_spent swaps claims ordered took_voucher just_parked waiting "
     "award_department model car car_at",
     "owed": "choices training parts designs sources before_day_1",
+    "pause": "moment figure waiting award_department",
     "supply": "parts cars books vouchers generic_speech",
     "rnd": "pace_car test_track part_values double_upgraded_parts upgrades",
     "assembly": "spaces conveyor demand demand_stack",

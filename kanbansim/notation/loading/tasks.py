@@ -18,8 +18,10 @@ _PHASES_OF = {
     "car": (Phase.PARKING, Phase.FORK),
     "car_at": (Phase.FORK,),
 }
-_OF_GAINS = set_of(Source.START, Source.CERTIFICATION, Source.AWARDS, Source.UPGRADES, Source.ASSEMBLY, Source.BONUSES)
-_MAY_OWE = phases.GAINS | set_of(Phase.PARKING, Phase.CERTIFICATION, Phase.AWARD)
+_OF_GAINS = set_of(
+    Source.START, Source.CERTIFICATION, Source.AWARDS, Source.UPGRADES, Source.ASSEMBLY, Source.BONUSES, Source.EFFECTS
+)
+_MAY_OWE = phases.GAINS | phases.TASKS & ~bit(Phase.TURN)
 
 
 def read_turn(table: Table) -> None:
@@ -28,6 +30,8 @@ def read_turn(table: Table) -> None:
     if phases.in_turn(state):
         _read_work(table, entry)
         _read_task(table, entry)
+    if phases.in_pause(state):
+        _read_task(table, table["pause"])
     if phases.at_task(state) and phases.in_orientation(state):
         _read_task(table, early.needed("the gains that wait").table(("waiting", "award_department")))
     else:
@@ -84,6 +88,7 @@ def _read_owed(table: Table, entry: Entry) -> None:
     if phases.in_gain(state):
         entry.needed("what the gain has yet to give")
     if not entry.given:
+        owed.anything = bool(phases.at_task(state) and state.effects.owed[state.seat].any())
         return
     entry.require(table.rules.gains_need_choices, "by these rules no gain needs a choice")
     entry.require(has(_MAY_OWE, state.phase) or table.broke_off, "nothing can be owed in this phase")

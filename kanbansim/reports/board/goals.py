@@ -4,9 +4,11 @@ from kanbansim.notation.position import Data
 from kanbansim.notation.summary import waiting_for
 from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, figure_over, lines, text
 from kanbansim.reports.board.pieces import figure, figures
-from kanbansim.rules.phrases import achievement_phrase, amount, count_phrase, pay_phrase
+from kanbansim.rules.phrases import achievement_phrase, amount, count_phrase, effect_phrase, pay_phrase
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import title
+
+_LINE_HEIGHT, _LETTERS_IN_A_LINE = 13, 52
 
 
 def calendar(board: Data, rules: RuleSet) -> Panel:
@@ -51,6 +53,7 @@ def goals(board: Data, rules: RuleSet) -> Panel:
     panel.y += GAP
     _factory_goals(panel, board, rules)
     _meeting_room(panel, board, rules)
+    _effects(panel, rules)
     return panel
 
 
@@ -78,6 +81,15 @@ def _factory_goals(panel: Panel, board: Data, rules: RuleSet) -> None:
                     for place, seat in enumerate(tile["earned_by"])
                 ),
             )
+
+
+def _effects(panel: Panel, rules: RuleSet) -> None:
+    if effects := in_box(rules.effects):
+        _heading(panel, "House rules")
+    for name, effect in effects.items():
+        words = f"{title(name)}: {effect_phrase(effect)}"
+        (box,) = panel.row(1, 4 + _LINE_HEIGHT * (1 + len(words) // _LETTERS_IN_A_LINE))
+        panel.note(box, lines(words, box.width, box.height, "left"))
 
 
 def _meeting_room(panel: Panel, board: Data, rules: RuleSet) -> None:

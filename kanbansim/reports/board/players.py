@@ -30,6 +30,8 @@ def player_board(board: Data, rules: RuleSet, player: Data, name: str) -> Panel:
         put_design(panel, box, design, "desk")
     _free_spaces(panel, boxes, len(player["desk"]), "desk", None if "design" in certified else rules.player.desk)
     _garages(panel, player, "assembly" in certified)
+    if rules.powers():
+        panel.line(f"Powers: {', '.join(map(title, player['powers'])) or 'none'}", "bold")
     _hand(panel, rules, player)
     _upgraded(panel, player, "rnd" in certified)
     return panel

@@ -9,8 +9,9 @@ from kanbansim.reports.figures import Chart, curves
 from kanbansim.reports.guide.chapter import EXPERIMENT, Chapter, Claim, Exhibit, GuideEvidence, is_above, is_below
 from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
 from kanbansim.reports.wording import number, sentence
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.phrases import gain_phrase, listing
-from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.ruleset import in_box
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.strategy.terms import CHECK, GIFTS
 from kanbansim.stats.strategy.totals import PRICES

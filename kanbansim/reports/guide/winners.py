@@ -15,7 +15,7 @@ from kanbansim.reports.guide.chapter import (
 )
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import listing
-from kanbansim.rules.terms import DEPARTMENT_NAMES, sources_of, title
+from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.stats.estimates import Kind
 from kanbansim.stats.strategy.course import COUNTS, LAST, WINNER
 from kanbansim.stats.table import Row, Table, estimate_in
@@ -106,7 +106,7 @@ def _at_end(evidence: GuideEvidence) -> Table:
 
 
 def _sources(evidence: GuideEvidence) -> Table:
-    names = sources_of(evidence.players) if len(_places(evidence)) == len(PLACES) else ()
+    names = evidence.rule_set.pp_sources() if len(_places(evidence)) == len(PLACES) else ()
     rows: list[Row] = [{"source": name, **_compared(evidence, f"pp_{name}")} for name in names]
     rows = [row for row in rows if estimate_in(row, "gap").value]
     rows.sort(key=lambda row: -estimate_in(row, "gap").value)

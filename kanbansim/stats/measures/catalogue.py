@@ -4,7 +4,6 @@ import pkgutil
 from importlib import import_module
 
 from kanbansim.rules.ruleset import in_box
-from kanbansim.rules.terms import sources_of
 from kanbansim.stats import measures
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.measures.family import FAMILIES, Measure, members
@@ -31,7 +30,7 @@ def main_names(evidence: Evidence) -> list[str]:
     names += ["pp.mean"]
     names += ["pp.winner", "pp.margin"] if evidence.players > 1 else [f"solo_rank.{rank}" for rank in ranks(evidence)]
     names += [f"pp.seat_{seat}" for seat in seats(evidence)]
-    names += [f"pp.{source}" for source in sources_of(evidence.players)]
+    names += [f"pp.{source}" for source in evidence.rule_set.pp_sources()]
     names += ["days.mean", "cut_off.rate"]
     for name, tile in in_box(evidence.rule_set.final_goals).items():
         names += [f"final_goals.{name}.pp"]

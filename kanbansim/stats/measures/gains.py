@@ -1,7 +1,8 @@
 """Awards and garage tiles: what each is worth by experiment, and how Awards get taken."""
 
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.phrases import gain_phrase
-from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES
 from kanbansim.stats.estimates import mean_of, unmeasured
 from kanbansim.stats.evidence import Evidence

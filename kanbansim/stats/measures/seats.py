@@ -1,6 +1,5 @@
 """Seats and bots: who wins, and with what."""
 
-from kanbansim.rules.terms import sources_of
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.evidence import Evidence
 from kanbansim.stats.levelling import levelling_pp
@@ -20,7 +19,7 @@ def bots(evidence: Evidence) -> list[str]:
 
 
 def sources(evidence: Evidence) -> tuple[str, ...]:
-    return sources_of(evidence.players)
+    return tuple(evidence.rule_set.pp_sources())
 
 
 def _results(sums: Sums, **where: Keys) -> Figures:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kanbansim.rules.terms import DEPARTMENT_NAMES, sources_of, title
+from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.simulation.columns import DAYS
 from kanbansim.stats.blocks import cells_of
 from kanbansim.stats.strategy.terms import OPENING_DAYS
@@ -18,6 +18,7 @@ _SEAT = ("game", "seat")
 class Course:
     def __init__(self, run: StoredRun) -> None:
         self._panel, self._players = run.panel, run.player_count
+        self._sources = run.rule_set.pp_sources()
         self._certified_step = run.rule_set.training.certified_step
         self.by_day = self._sums("day", "place")  # without the last day, which holds final scoring
         self.at_end = self._sums("place")
@@ -51,7 +52,7 @@ class Course:
     def _add(self, days: pl.DataFrame) -> None:
         evenings, ends = days.filter(~pl.col("is_last_day")), days.filter("is_last_day")
         self.by_day.add(evenings, (*COUNTS, "pp", "win_chance"))
-        self.at_end.add(ends, (*COUNTS, "pp", "penalties", *(f"pp_{name}" for name in sources_of(self._players))))
+        self.at_end.add(ends, (*COUNTS, "pp", "penalties", *(f"pp_{name}" for name in self._sources)))
         decile = (pl.col("win_chance") * 10).cast(pl.Int32).clip(upper_bound=9)
         self.deciles.add(evenings.with_columns(decile=decile), ("win", "win_chance"))
         self._add_certifications(days)

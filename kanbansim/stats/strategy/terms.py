@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kanbansim.rules.ruleset import Gain
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 
 EXPERIMENTS = {

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from kanbansim.errors import BadInput
-from kanbansim.rules.loading import plain
-from kanbansim.rules.ruleset import Count
+from kanbansim.rules.forms import Count
+from kanbansim.rules.loading import identity_of
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
@@ -132,7 +132,7 @@ class Bench:
         """A file is named by all that decides its games, so it can never be taken for those of another search."""
         identity = {
             "games": [engine_fingerprint(), match.players, match.seed, chunk.start, chunk.stop],
-            "rules": digest(plain(match.rule_set) | {"name": ""}),
+            "rules": digest(identity_of(match.rule_set)),
             "bots": digest([match.seatings, *(bot.stored() for bot in match.bots)]),
             "counts": digest([key_of(count) for count in self.counts] if _POSITIONS in names else []),
         }

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from kanbansim.errors import BadInput
+from kanbansim.rules.forms import Count
 from kanbansim.rules.phrases import amount, listing
-from kanbansim.rules.ruleset import Count, in_box
+from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import MOST_SEED
 from kanbansim.studies.rebalancing.aims import FAILING, Aim, Finding, Verdicts
 from kanbansim.studies.rebalancing.bench import Bench, Trial

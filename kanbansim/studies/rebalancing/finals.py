@@ -20,7 +20,7 @@ from kanbansim.engine.counts import count_of
 from kanbansim.engine.game import new_game
 from kanbansim.engine.scoring import standing
 from kanbansim.engine.state import STATE
-from kanbansim.rules.ruleset import Count
+from kanbansim.rules.forms import Count
 from kanbansim.rules.terms import Source
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcome, Outcomes, Records, record_outcome

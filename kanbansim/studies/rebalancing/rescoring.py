@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from kanbansim.rules.ruleset import Achievement, Count, FinalGoal
+from kanbansim.rules.forms import Achievement, BoundedCount, Count
+from kanbansim.rules.ruleset import FinalGoal
 from kanbansim.rules.terms import FILTERS
 from kanbansim.studies.rebalancing.finals import FIRST_COUNT, OTHER_PP, TIE_BREAK, TIE_BREAKS, TOKENS
 
@@ -27,6 +28,8 @@ class Ask(NamedTuple):
 
     conditions: tuple[tuple[CountKey, int, int], ...]  # each with its least and its most
     most: bool
+    fewest: bool
+    either: bool  # of two conditions
     up_to: int  # how many times it can pay
 
 
@@ -42,12 +45,16 @@ def key_of(count: Count) -> CountKey:
 
 
 def ask_of(achievement: Achievement) -> Ask:
-    floor = int(achievement.most or bool(achievement.pp_each))
+    def least(condition: BoundedCount) -> int:
+        written = -_UNBOUNDED * (condition.count == "pp") if condition.at_least is None else condition.at_least
+        return max(1, written) if achievement.most or achievement.pp_each else written
+
     conditions = tuple(
-        (key_of(each), max(floor, each.at_least or 0), _UNBOUNDED if each.at_most is None else each.at_most)
+        (key_of(each), least(each), _UNBOUNDED if each.at_most is None else each.at_most)
         for each in achievement.conditions
     )
-    return Ask(conditions, achievement.most, (achievement.up_to or _UNBOUNDED) if achievement.pp_each else 1)
+    up_to = (achievement.up_to or _UNBOUNDED) if achievement.pp_each else 1
+    return Ask(conditions, achievement.most, achievement.fewest, bool(achievement.any_of), up_to)
 
 
 def price_of(achievement: Achievement) -> int:
@@ -94,11 +101,13 @@ class Positions:
     def _times(self, ask: Ask) -> Array:
         """By game and seat: how many times it would pay its price."""
         have = [self.amounts[:, :, FIRST_COUNT + self._places[key]] for key, _, _ in ask.conditions]
-        met = np.all(
+        met = (np.any if ask.either else np.all)(
             [(least <= each) & (each <= most) for each, (_, least, most) in zip(have, ask.conditions, strict=True)], 0
         )
         if ask.most:
             met &= have[0] == have[0].max(axis=1, keepdims=True)
+        if ask.fewest:
+            met &= have[0] == have[0].min(axis=1, keepdims=True)
         return met * np.clip(have[0], 1, ask.up_to)
 
     def met(self, ask: Ask) -> float:

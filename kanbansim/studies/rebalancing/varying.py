@@ -9,8 +9,8 @@ from typing import Any
 from kanbansim.errors import BadInput, clipped, unknown
 from kanbansim.rules.by_players import ByPlayerCount
 from kanbansim.rules.files import canonical
+from kanbansim.rules.hints import leaves
 from kanbansim.rules.numbers import quoted, whole_number
-from kanbansim.rules.prices import leaves
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.studies.choosing import MOST_PATTERN_LENGTH, Patterns, listed_patterns
 
@@ -18,7 +18,7 @@ MOST_PATTERNS = 200
 _FURTHEST = 1000  # no number in a rule set is further from 0
 _USUAL_PRICES = range(4, 13)
 _USUAL_THRESHOLDS = range(1, 9)
-_ACHIEVEMENT = re.compile(r"final_goals\.[^.]+\.achievements\.\d+\.(?:all_of\.\d\.)?(\w+)(?:\.\d)?")
+_ACHIEVEMENT = re.compile(r"final_goals\.[^.]+\.achievements\.\d+\.(?:(?:all|any)_of\.\d\.)?(\w+)(?:\.\d)?")
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
+from kanbansim.rules.forms import Achievement
 from kanbansim.rules.overlay import Overlay
-from kanbansim.rules.ruleset import Achievement, RuleSet, in_box
+from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, FILTERS
 from kanbansim.studies.rebalancing.edits import Edit
 from kanbansim.studies.rebalancing.rescoring import Ask, ask_of, key_of, price_of
@@ -19,7 +20,12 @@ _PAIRS = (
     ("upgraded_different_parts", "tested_different_parts"),
 )
 NEIGHBOURS = dict(_PAIRS) | {harder: easier for easier, harder in _PAIRS}  # each pair takes the same filters
-_BOUNDS = ("at_least", "at_most", "up_to", *(f"all_of.{n}.{end}" for n in (1, 2) for end in ("at_least", "at_most")))
+_BOUNDS = (
+    "at_least",
+    "at_most",
+    "up_to",
+    *(f"{pair}.{n}.{end}" for pair in ("all_of", "any_of") for n in (1, 2) for end in ("at_least", "at_most")),
+)
 _NEW_COUNT, _NEW_DEPARTMENT = 2, 10  # as sizes: a third department changes a tile's character the most
 _MOST_VALUES = 16  # of a wide range, which is tried evenly and near the present value
 

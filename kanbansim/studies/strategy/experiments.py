@@ -16,8 +16,9 @@ from kanbansim.engine.actions import Verb
 from kanbansim.engine.chance import mix
 from kanbansim.engine.packing import pack_gains
 from kanbansim.engine.state import State
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS
-from kanbansim.rules.ruleset import Gain, in_box
+from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import DEPARTMENT_NAMES, WORKSTATION_NAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records

@@ -6,7 +6,7 @@ from kanbansim.compiler.bits import size
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine.actions import Verb, decode
 from kanbansim.engine.layout import Rules
-from kanbansim.engine.phases import at_task, in_orientation, is_automatic
+from kanbansim.engine.phases import at_task, in_orientation, in_pause, is_automatic
 from kanbansim.engine.setup import orientation_step
 from kanbansim.engine.state import State
 from kanbansim.engine.turn import do_task
@@ -14,23 +14,25 @@ from kanbansim.notation.quick import quick
 from kanbansim.notation.steps import Step
 
 
-class Effects(NamedTuple):
+class CostsAndGains(NamedTuple):
     """The keys are those of a gain, and `workstation_shifts`. A 0 is left out. Even lost PP are a gain (V5)."""
 
     costs: dict[str, int]
     gains: dict[str, int]
 
 
-def effects_of(step: Step, rules: Rules) -> Effects:
+def costs_and_gains(step: Step, rules: Rules) -> CostsAndGains:
     before = quick(step.before)
     if is_automatic(before):
-        return Effects({}, {})
-    after = quick(_before_gains_are_released(step, rules) if in_orientation(before) else step.after)
+        return CostsAndGains({}, {})
+    is_task = at_task(before) and step.taken != Verb.END_TURN
+    releases = in_orientation(before) or in_pause(before) or (is_task and not rules.gains_wait)
+    after = quick(_before_gains_are_released(step, rules) if releases else step.after)
     was, now = before.players[before.seat], after.players[before.seat]
     parts = (now.parts - was.parts).tolist()
     costs = {"parts": -sum(min(0, change) for change in parts), "designs": size(was.desk & ~now.desk)}
     gains = {"pp": now.pp - was.pp}
-    if step.taken != Verb.END_TURN and (at_task(before) or in_orientation(before)):
+    if is_task or in_orientation(before):
         # Until the turn ends, what is held can only fall, and what waits can only rise.
         costs = {
             "workstation_shifts": before.turn.workstation_shifts - after.turn.workstation_shifts,
@@ -46,7 +48,7 @@ def effects_of(step: Step, rules: Rules) -> Effects:
 
     # A token from the board is always gained, and a task's own gain either gives tokens or costs them.
     from_board = size(now.factory_goals & ~was.factory_goals)
-    if step.taken != Verb.END_TURN and at_task(before):
+    if is_task:
         from_board += int((before.demand_tokens - after.demand_tokens).sum())
         from_board += int((before.award_tokens - after.award_tokens).sum())
     own = now.slotted_speech + now.generic_speech - was.slotted_speech - was.generic_speech - from_board
@@ -57,11 +59,11 @@ def effects_of(step: Step, rules: Rules) -> Effects:
         "parts": sum(max(0, change) for change in parts),
         "designs": size(now.desk & ~was.desk),
     }
-    return Effects(*({name: number for name, number in numbers.items() if number} for numbers in (costs, gains)))
+    return CostsAndGains(*({name: number for name, number in numbers.items() if number} for numbers in (costs, gains)))
 
 
 def _before_gains_are_released(step: Step, rules: Rules) -> State:
-    """In the orientation no turn ends, so the step that gives a gain releases it too."""
+    """Where no turn is to end, or gains do not wait, the step that gives a gain releases it too."""
     state = duplicate(step.before)
     verb, first, second, third = decode(step.taken)
     if at_task(state):

@@ -6,7 +6,7 @@ import pytest
 
 import kanbansim
 from kanbansim import Game
-from kanbansim.notation.effects import effects_of
+from kanbansim.notation.costs_and_gains import costs_and_gains
 from kanbansim.notation.narration import deed_lines
 from tests.positions.conftest import table
 
@@ -62,14 +62,14 @@ def last_decision(game):
 def test_costs_and_gains_are_not_netted(changes, settings, action, costs, gains, told):
     game = Game.from_state(table(changes), set=settings).apply(action)
     step = last_decision(game)
-    assert effects_of(step, game._match.rules) == (costs, gains)
+    assert costs_and_gains(step, game._match.rules) == (costs, gains)
     assert next(deed_lines(step, game._notation)).endswith(told)
 
 
 def test_a_starting_gain_is_told_apart_from_its_cost():
     game = Game(2, set={"setup.seat_bonus": [{"vouchers": -1, "pp": 1}]})
     step = last_decision(game.apply("take space 3 of section 0 (1 Voucher)"))
-    assert effects_of(step, game._match.rules) == ({"vouchers": 1}, {"pp": 1, "vouchers": 1})
+    assert costs_and_gains(step, game._match.rules) == ({"vouchers": 1}, {"pp": 1, "vouchers": 1})
 
 
 def test_in_json_lines_they_add_up_to_what_each_seat_ends_with(trials, tmp_path):
