@@ -118,6 +118,19 @@ def test_an_unwritable_cache_costs_only_a_compile(package):
     assert [probe(package, cache="file/cache")[1] for _ in range(2)] == ["compiled", "compiled"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no flock")
+def test_a_kill_on_a_disk_without_locks_holds_up_no_later_run(package):
+    no_locks = """
+import errno, fcntl, os, pathlib
+def flock(*_):
+    raise OSError(errno.ENOSYS, "no locks here")
+fcntl.flock = flock
+"""
+    start(package, script=no_locks + SCRIPT.replace("compiles.append(1)", "os._exit(9)")).communicate()
+    assert [path for path in (package / "cache").rglob("*.lock") if path.read_bytes()] == []  # a marker names its owner
+    assert start(package, script=no_locks + SCRIPT).communicate()[0].split() == ["11", "compiled"]
+
+
 def test_of_two_first_runs_at_once_only_one_compiles(package):
     processes = [start(package, script=SLOWLY + SCRIPT) for _ in range(2)]
     assert [process.communicate()[0].split()[0] for process in processes] == ["11", "11"]

@@ -103,7 +103,8 @@ def one_at_a_time(dispatcher: Any) -> Iterator[None]:
     """
     with contextlib.ExitStack() as held:
         if isinstance(dispatcher._cache, _SourceCache):
-            lock = FileLock(Path(dispatcher._cache.cache_path, f"{dispatcher.py_func.__name__}.lock"))
+            path = Path(dispatcher._cache.cache_path, f"{dispatcher.py_func.__name__}.lock")
+            lock = FileLock(path, fallback_to_soft=False)  # a marker file in its place would outlive a kill
             with contextlib.suppress(OSError, NotImplementedError):
                 try:
                     held.enter_context(lock.acquire(_SECONDS_TO_LOAD))
