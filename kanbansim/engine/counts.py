@@ -1,7 +1,7 @@
 """The one vocabulary of counts, for Performance Goals, Final Goals, Factory Goals, effects and Sandra."""
 
 from kanbansim.compiler.bits import bit, has, members, set_of, size
-from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.jit import entry, kernel
 from kanbansim.engine.layout import UNBOUNDED, Achievement, Count, Rules
 from kanbansim.engine.state import Player, State
 from kanbansim.rules.limits import MAX_CERTIFICATION_SPACES
@@ -30,14 +30,14 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
     if counted == Counted.CARS:
         for garage in members(player.parked & count.garages):
             total += has(count.models, player.garages[garage])
-    elif count.wild:
-        total = _models_with_wild_cars(player, count)
     elif counted == Counted.DIFFERENT_MODELS:
         for model in range(MODELS):
-            total += (player.cars[model] > 0) & has(count.models, model)
+            total += (player.cars[model] > 0) & has(count.models & ~count.wild, model)
+        total = min(total + _wild_cars(player, count), size(count.models))
     elif counted == Counted.CARS_OF_ONE_MODEL:
-        for model in members(count.models):
+        for model in members(count.models & ~count.wild):
             total = max(total, player.cars[model])
+        total += _wild_cars(player, count)
     elif counted == Counted.UPGRADED_DESIGNS:
         total = size(player.upgraded & count.designs)
     elif counted == Counted.UPGRADED_DIFFERENT_PARTS:
@@ -86,15 +86,12 @@ def count_of(player: Player, rules: Rules, count: Count) -> int:
 
 
 @kernel
-def _models_with_wild_cars(player: Player, count: Count) -> int:
-    """Each wild car stands for whichever model helps most (V19)."""
-    wild = different = most = 0
-    for model in range(MODELS):
-        if has(count.wild, model):
-            wild += player.cars[model]
-        elif has(count.models, model):
-            different, most = different + int(player.cars[model] > 0), max(most, player.cars[model])
-    return min(different + wild, size(count.models)) if count.counted == Counted.DIFFERENT_MODELS else most + wild
+def _wild_cars(player: Player, count: Count) -> int:
+    """Each stands for whichever model helps most (V19)."""
+    cars = 0
+    for model in members(count.wild):
+        cars += player.cars[model]
+    return cars
 
 
 @kernel
@@ -175,6 +172,13 @@ def least_rival_count(state: State, rules: Rules, seat: int, count: Count) -> in
 
 @kernel
 def meets(state: State, rules: Rules, seat: int, achievement: Achievement) -> bool:
+    if not achievement.is_plain:
+        return _meets_any_form(state, rules, seat, achievement)
+    return achievement.at_least <= count_of(state.players[seat], rules, achievement.count) <= achievement.at_most
+
+
+@entry  # to keep it out of the printed game's code
+def _meets_any_form(state: State, rules: Rules, seat: int, achievement: Achievement) -> bool:
     player = state.players[seat]
     have = count_of(player, rules, achievement.count)
     first_holds = achievement.at_least <= have <= achievement.at_most

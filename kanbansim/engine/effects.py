@@ -189,10 +189,14 @@ def owe_next_effect(state: State, rules: Rules) -> bool:
 
 @kernel
 def pauses(state: State, rules: Rules, pause: int) -> bool:
-    """Hold up the day if anyone is owed choices (V16). `game.finish_step` then asks for them, and goes on."""
-    if not (rules.gains_need_choices and seats_owed_choices(state, rules)):
-        return False
-    clear(state.turn)
-    state.pause, state.phase = pause, Phase.TURN  # as after a task
-    state.seat = first_in_order(state, seats_owed_choices(state, rules))
-    return True
+    """Hold up the day if anyone is owed choices (V16). `game.step` then asks for them, and goes on."""
+    return rules.effect_count > 0 and _pauses(state, rules, pause)
+
+
+@entry  # to keep it out of the printed game's code
+def _pauses(state: State, rules: Rules, pause: int) -> bool:
+    seats = seats_owed_choices(state, rules)
+    if seats:
+        clear(state.turn)
+        state.pause, state.phase, state.seat = pause, Phase.TURN, first_in_order(state, seats)  # as after a task
+    return seats != 0

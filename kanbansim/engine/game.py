@@ -116,25 +116,19 @@ def step(state: State, rules: Rules, action: int) -> None:
         orientation_step(state, rules, verb, first)
     else:
         solo_step(state, rules, verb, first, second)
-    finish_step(state, rules)
-
-
-@kernel
-def finish_step(state: State, rules: Rules) -> None:
-    """What follows any action. Outside a turn, the phase TURN means that a player has no more choices to make."""
-    if not rules.gains_wait:
-        release_gains(state, rules)
-    if state.phase == Phase.TURN:
-        if in_orientation(state):
-            finish_starting_space(state, rules)
-        elif in_pause(state):
-            _call_next_to_choose(state, rules)
+    if in_orientation(state) | in_pause(state) | (not rules.gains_wait):
+        _release_early(state, rules)
     if state.player_count == 1 and (state.phase == Phase.OVER or state.players[0].fired):
         end_solo_game(state, rules)
 
 
-@entry  # to keep it out of the printed game's code
-def _call_next_to_choose(state: State, rules: Rules) -> None:
+@entry  # to keep it out of the code for an ordinary turn
+def _release_early(state: State, rules: Rules) -> None:
+    """Where gains do not wait for a turn to end. Outside a turn, the phase TURN means that a player has chosen all."""
+    if not rules.gains_wait:
+        release_gains(state, rules)
+    if in_orientation(state) and state.phase == Phase.TURN:
+        finish_starting_space(state, rules)
     while in_pause(state) and state.phase == Phase.TURN and not state.players[0].fired:
         settle_gains(state, rules)
         seats = seats_owed_choices(state, rules)

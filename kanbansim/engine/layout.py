@@ -91,6 +91,7 @@ class Achievement(Record):
     pp: int
     pp_each: int
     up_to: int
+    is_plain: bool  # it asks for nothing but those bounds
     most: bool  # no rival may have more
     fewest: bool
     has_second: bool  # a second condition must hold too,

@@ -1,7 +1,7 @@
 """The choices that a gain needs: between gains, and of a training step, a part or a design."""
 
 from kanbansim.compiler.bits import below, bit, has, members
-from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.jit import entry, kernel
 from kanbansim.engine.actions import FIRST_STACK, Choices, Verb, offer
 from kanbansim.engine.design import free_desk, refill_display, restock_office, take_design
 from kanbansim.engine.effects import owe_next_effect
@@ -15,7 +15,7 @@ from kanbansim.rules.limits import MAX_COLUMNS
 from kanbansim.rules.terms import DEPARTMENTS, NONE, PARTS, Department
 
 
-@kernel
+@entry  # to keep it out of the printed game's code
 def ask_for_owed(state: State, rules: Rules) -> None:
     """After a task, go to the next choice that is owed, and drop whatever cannot be had (V1 to V4, V6)."""
     while not _asks(state, rules):

@@ -254,6 +254,7 @@ def _requirement(packed: layout.Achievement, asked: forms.Requirement, source: R
         bool(others),
         bool(asked.any_of),
     )
+    packed.is_plain = not (asked.most or asked.fewest or others)
     for second in others:
         pack_count(packed.second_count, second, source, for_goal)
         packed.second_at_least, packed.second_at_most = _bounds(second)
@@ -359,6 +360,7 @@ def _solo(rules: layout.Rules, source: RuleSet) -> None:
         for packed_need, need in zip(packed_rank.needs, rank.needs, strict=False):
             pack_count(packed_need.count, need, source, for_goal=False)
             packed_need.at_least, packed_need.at_most = need.at_least, UNBOUNDED
+            packed_need.is_plain = True
 
 
 def pack_count(packed: layout.Count, count: forms.Count, source: RuleSet, for_goal: bool = True) -> None:

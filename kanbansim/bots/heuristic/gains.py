@@ -3,7 +3,7 @@
 from kanbansim.bots.effects import powers_pp
 from kanbansim.bots.heuristic.outlook import Outlook, Stock, price_of
 from kanbansim.compiler.bits import size
-from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.jit import entry, kernel
 from kanbansim.engine.design import free_desk
 from kanbansim.engine.gains import can_pay
 from kanbansim.engine.layout import Gain, Rules
@@ -21,7 +21,7 @@ def gain_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain) -> floa
     return _fixed_worth(outlook, state, gain)
 
 
-@kernel
+@entry  # to keep it out of the printed game's code
 def bargain_worth(outlook: Outlook, state: State, rules: Rules, gain: Gain, even_if_short: bool) -> float:
     """Of any gain. One whose cost the player is short of is worth nothing, unless they mean to save up for it."""
     if not (even_if_short or can_pay(state, gain, 0)):
