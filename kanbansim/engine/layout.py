@@ -36,6 +36,7 @@ from kanbansim.rules.terms import DEPARTMENTS, EVENT_COUNT, MODELS, PARTS
 # Conveyor places are numbered: the start spaces by model, then the plates, each before those it leads to,
 # and from FIRST_EXIT on, the exits.
 FIRST_EXIT = MODELS + MAX_PLATES
+MOST_ROUTES = 32  # that are listed; the printed conveyor has 13
 
 # Two workstations a department, numbered from the top, then Sandra's desk.
 STATIONS_EACH = 2
@@ -349,6 +350,8 @@ class Rules(Record):
     straight: Annotated[Ints, FIRST_EXIT]
     turning: Annotated[Ints, FIRST_EXIT]
     last_plates: Bits  # those that lead straight to an exit
+    route_count: int
+    routes: Annotated[Longs, MOST_ROUTES]  # each is the set of places from a start to an exit, for bots to plan with
     exit_gains: Annotated[Sequence[Gain], MAX_EXITS]
     demand_face_up: int
 

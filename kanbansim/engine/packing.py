@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from kanbansim.compiler.bits import bit, has
+from kanbansim.compiler.bits import below, bit, has, highest
 from kanbansim.compiler.records import Ints, blank
 from kanbansim.engine import layout
 from kanbansim.engine.counts import OF_CARS, OF_TESTED, OF_UPGRADES
@@ -150,7 +150,20 @@ def _assembly(rules: layout.Rules, source: RuleSet) -> None:
     rules.place_count = _fill(rules.straight, (places[straight] for straight, _ in arrows))
     _fill(rules.turning, (places[turning] for _, turning in arrows))
     rules.last_plates = sum(1 << place for place, to in enumerate(rules.straight) if to >= layout.FIRST_EXIT)
+    rules.route_count = _fill(rules.routes, _routes(rules))
     pack_gains(rules.exit_gains, [way_out.gain for way_out in exits.values()], source)
+
+
+def _routes(rules: layout.Rules) -> list[int]:
+    """Arrows lead to higher places, so a route's highest is the one to go on from."""
+    routes = [bit(model) for model in range(MODELS)]
+    for number, route in enumerate(routes):  # which grows at each fork
+        while (place := highest(route)) < layout.FIRST_EXIT:
+            if rules.turning[place] != NONE and len(routes) < layout.MOST_ROUTES:
+                routes.append(route | bit(rules.turning[place]))
+            route |= bit(rules.straight[place])
+        routes[number] = route & below(layout.FIRST_EXIT)
+    return routes
 
 
 def _logistics(rules: layout.Rules, source: RuleSet) -> None:

@@ -4,6 +4,7 @@ Cars decide most games, and who gets one turns on the order of work. So the bot 
 this forecast, in which everyone simply takes the best car that they can: it is no search, and uses no network.
 """
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from kanbansim.bots.learned.position import display_of
@@ -13,8 +14,9 @@ from kanbansim.bots.learned.worth import wished_pp
 from kanbansim.compiler.bits import below, bit, has, highest, lowest, members, size
 from kanbansim.compiler.jit import kernel
 from kanbansim.compiler.memory import clear
-from kanbansim.compiler.records import Bits, Bytes, Ints, Longs, Record, dtype_of
+from kanbansim.compiler.records import Bits, Bytes, Ints, Long, Longs, Record, dtype_of
 from kanbansim.engine.assembly import parts_accepted
+from kanbansim.engine.chance import mix
 from kanbansim.engine.day import figures_today, stations_of
 from kanbansim.engine.layout import DESK, FIRST_EXIT, STATIONS_EACH, Rules
 from kanbansim.engine.phases import after_work
@@ -27,7 +29,7 @@ from kanbansim.rules.terms import MODELS, NONE, PARTS, Department
 OWN, RIVALS = range(2)
 TODAY, TOMORROW, LATER = range(3)  # when a car is claimed. A later one is brought out tomorrow.
 IDLE = Department.LOGISTICS * STATIONS_EACH  # a workstation that has no part in the race
-_MOST_ROUTES = 32  # the printed conveyor has 13
+_REMEMBERED = 62  # as many as a set holds
 _GARAGE_PP, _PUSH_PP = 3, 3  # roughly: what a garage's tile gives, and what a part and a shift cost
 _RND, _ASSEMBLY = Department.RND.value, Department.ASSEMBLY.value
 _DESIGN, _ADMINISTRATION = Department.DESIGN.value, Department.ADMINISTRATION.value
@@ -36,6 +38,7 @@ _DESIGN, _ADMINISTRATION = Department.DESIGN.value, Department.ADMINISTRATION.va
 class Floor(Record):
     """All that changes as the race is played out."""
 
+    pushed: Long  # a hash of the pushes so far
     filled: Bits  # the places of the conveyor that hold a car
     on_display: Bits  # the models with a design there
     shifts: int  # that the player at work may still use
@@ -52,14 +55,27 @@ class Floor(Record):
     queue: Annotated[Bytes, MAX_QUEUE]
 
 
+class _RollOut(Record):
+    question: Long
+    route: int
+    pushes: int
+    pp: int
+
+
+class _RollOuts(Record):
+    """Most actions leave the same players wanting the same cars, so the same questions come up again and again."""
+
+    answers: Annotated[Sequence[_RollOut], _REMEMBERED]
+    known: Bits
+
+
 class Race(Record):
     floor: Floor  # as things stand
     expected: Floor  # played out from there
     worth: Annotated[Ints, MAX_PLAYERS, MODELS]  # of a car, in PP
     is_run: bool
     has_tomorrow: bool
-    route_count: int
-    routes: Annotated[Longs, _MOST_ROUTES]  # each is the set of places from a start to an exit
+    roll_outs: _RollOuts
 
 
 FLOOR, RACE = dtype_of(Floor), dtype_of(Race)
@@ -83,7 +99,7 @@ def read_race(race: Race, survey: Survey, state: State, rules: Rules) -> None:
         floor.on_display |= int(shown & rules.model_designs[model] != 0) << model
         race.worth[state.seat, model] += wished_pp(survey, CAR + model)
     _read_room(floor, survey, state, rules)
-    _list_routes(race, rules)
+    race.roll_outs.known = 0
 
 
 @kernel
@@ -117,27 +133,8 @@ def _read_room(floor: Floor, survey: Survey, state: State, rules: Rules) -> None
 
 
 @kernel
-def _list_routes(race: Race, rules: Rules) -> None:
-    """Arrows lead to higher places, so a route's highest is the one to go on from."""
-    race.route_count = MODELS
-    for model in range(MODELS):
-        race.routes[model] = bit(model)
-    number = 0
-    while number < race.route_count:
-        route = int(race.routes[number])
-        place = highest(route)
-        while place < FIRST_EXIT:
-            turning = rules.turning[place]
-            if turning != NONE and race.route_count < _MOST_ROUTES:
-                race.routes[race.route_count] = route | bit(turning)
-                race.route_count += 1
-            place = int(rules.straight[place])
-            route |= bit(place)
-        race.routes[number], number = route & below(FIRST_EXIT), number + 1
-
-
-@kernel
 def push_along(floor: Floor, rules: Rules, car: int, places: int) -> None:
+    floor.pushed = mix(floor.pushed, places * MODELS + car)
     for place in members(places):
         floor.places[car] ^= bit(place)
         car, floor.conveyor[place] = int(floor.conveyor[place]), car
@@ -164,6 +161,7 @@ def _close_queue(floor: Floor) -> None:
 @kernel
 def provide_along(floor: Floor, rules: Rules, seat: int, route: int) -> None:
     model = lowest(route)
+    floor.pushed = mix(floor.pushed, model)
     floor.parts[seat] -= 1
     floor.room[OWN, model] -= 1
     floor.room[RIVALS, model] -= 1
@@ -219,13 +217,13 @@ def _wanted_models(floor: Floor, seat: int) -> int:
 
 
 @kernel
-def _promising_routes(floor: Floor, race: Race, wanted: int, pushes: int) -> int:
+def _promising_routes(floor: Floor, rules: Rules, wanted: int, pushes: int) -> int:
     """Those along which so many pushes bring out a wanted car. Few do, and this finds them without a branch."""
     places = promising = 0
     for model in range(MODELS):
         places |= floor.places[model] * has(wanted, model)
-    for number in range(race.route_count):
-        route = int(race.routes[number])
+    for number in range(rules.route_count):
+        route = int(rules.routes[number])
         up_to_car = below(highest(route & places) + 1)
         promising |= int((up_to_car > below(MODELS)) & (size(route & ~(floor.filled & up_to_car)) < pushes)) << number
     return promising
@@ -234,10 +232,26 @@ def _promising_routes(floor: Floor, race: Race, wanted: int, pushes: int) -> int
 @kernel
 def _best_roll_out(floor: Floor, race: Race, state: State, rules: Rules, seat: int, shifts: int) -> tuple[int, ...]:
     """The route that brings out the most for them, the pushes that it takes, and those cars' worth."""
-    most, wanted = min(int(floor.parts[seat]), shifts // rules.provide_shifts), _wanted_models(floor, seat)
+    most = min(int(floor.parts[seat]), shifts if rules.provide_shifts == 1 else shifts // rules.provide_shifts)
+    wanted = _wanted_models(floor, seat) if most > 0 else 0
+    if not wanted:
+        return 0, 0, 0
+    question, roll_outs = int(floor.pushed) ^ ((most << MODELS | wanted) * MAX_PLAYERS + seat), race.roll_outs
+    place = ((question & 0xFFFF) * 40_503 & 0xFFFF) * _REMEMBERED >> 16  # Fibonacci hashing
+    answer = roll_outs.answers[place]
+    if not (has(roll_outs.known, place) and answer.question == question):
+        answer.route, answer.pushes, answer.pp = _search_routes(floor, race, state, rules, seat, wanted, most)
+        answer.question, roll_outs.known = question, roll_outs.known | bit(place)
+    return int(answer.route), int(answer.pushes), int(answer.pp)
+
+
+@kernel
+def _search_routes(
+    floor: Floor, race: Race, state: State, rules: Rules, seat: int, wanted: int, most: int
+) -> tuple[int, int, int]:
     best_route = best_pushes = best_pp = 0
-    for number in members(_promising_routes(floor, race, wanted, most) if most > 0 and wanted else 0):
-        route = int(race.routes[number])
+    for number in members(_promising_routes(floor, rules, wanted, most)):
+        route = int(rules.routes[number])
         model, cars = lowest(route), route & floor.filled & ~below(MODELS)
         pushes, pp, still_wanted = size(route & ~floor.filled), 0, wanted
         limit = min(most, int(floor.room[int(seat != state.seat), model])) * has(floor.filled, model)

@@ -149,8 +149,8 @@ def _spend(floor: Floor, state: State, shifts: int) -> None:
 @kernel
 def _provide(best: Floor, race: Race, survey: Survey, state: State, rules: Rules, model: int) -> None:
     floor, tried = local(FLOOR), 0
-    for number in range(race.route_count):
-        route = int(race.routes[number])
+    for number in range(rules.route_count):
+        route = int(rules.routes[number])
         moved = _moved(race.floor, route)
         if has(route, model) and (tried == 0 or moved != tried):
             copy_into(floor, race.floor)
@@ -165,8 +165,8 @@ def _take_fork(best: Floor, race: Race, survey: Survey, state: State, rules: Rul
     floor, fork, tried = local(FLOOR), state.turn.car_place, 0
     to = rules.turning[fork] if turning else rules.straight[fork]
     copy_into(best, race.floor)  # in case the way is not among the routes that were listed
-    for number in range(race.route_count):
-        route = int(race.routes[number])
+    for number in range(rules.route_count):
+        route = int(rules.routes[number])
         rest = route & ~below(fork + 1)
         is_that_way = (
             has(route, fork) and has(route, state.turn.model) and lowest(rest | bit(FIRST_EXIT)) == min(to, FIRST_EXIT)
