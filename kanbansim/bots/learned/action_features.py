@@ -152,6 +152,10 @@ LAST_GAIN_PP = _grid(days_left=2)
 # Solo: what a speech keeps the colleagues from scoring, by how many PP the player would otherwise be left with
 BLOCKING_PP = _grid(pp_left=4)
 
+# What the token that a speech spends would score in the end, and in the last meeting, what the speech gains over that
+SPOKEN_TOKEN_PP = _grid(is_last=2, stage=STAGES)
+LAST_SPEECH = _grid(gain=7)
+
 # Effects: what an action sets off, and what there is to set off at a workstation
 EFFECT_PP = _grid(event=EVENTS)
 EFFECT_RIVALS_PP = _grid(any=1)

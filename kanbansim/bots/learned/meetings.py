@@ -1,5 +1,7 @@
 """The features of a meeting's actions."""
 
+from typing import Annotated
+
 from kanbansim.bots.learned import action_features as f
 from kanbansim.bots.learned import wishes as thing
 from kanbansim.bots.learned.firing import colleagues_speeches_pp
@@ -8,11 +10,23 @@ from kanbansim.bots.learned.survey import Survey
 from kanbansim.bots.learned.wishes import kind_of
 from kanbansim.compiler.bits import below, bit, members, size
 from kanbansim.compiler.jit import kernel
+from kanbansim.compiler.memory import local
+from kanbansim.compiler.records import Ints, Record, dtype_of
 from kanbansim.compiler.vectors import cell
+from kanbansim.engine.counts import achievement_pp
+from kanbansim.engine.day import ends_game
 from kanbansim.engine.layout import PerformanceGoal, Rules
 from kanbansim.engine.meeting import may_speak, speaker_count
 from kanbansim.engine.state import State
+from kanbansim.rules.limits import MAX_ACHIEVEMENTS
 from kanbansim.rules.terms import NONE
+
+
+class _Pays(Record):
+    pp: Annotated[Ints, MAX_ACHIEVEMENTS]
+
+
+_PAYS = dtype_of(_Pays)
 
 
 @kernel
@@ -43,6 +57,24 @@ def _rivals_counts(state: State, rules: Rules, goal: PerformanceGoal, silent: in
 
 
 @kernel
+def _token_pp(state: State, rules: Rules) -> int:
+    """What the player's last token would score if the game ended now: the best achievement that the others leave."""
+    player, tile, pays = state.players[state.seat], rules.final_goals[state.final_goal], local(_PAYS).pp
+    tokens = player.slotted_speech + player.generic_speech
+    if not 0 < tokens <= tile.achievement_count:
+        return rules.scoring.speech
+    for number in range(tile.achievement_count):
+        pays[number] = achievement_pp(state, rules, state.seat, tile.achievements[number])
+    best = rules.scoring.speech
+    for number in range(tile.achievement_count):
+        as_good = 0
+        for other in range(tile.achievement_count):
+            as_good += pays[other] >= pays[number]
+        best = max(best, pays[number]) if as_good >= tokens else best
+    return best
+
+
+@kernel
 def describe_speech(
     sheet: Sheet, survey: Survey, state: State, rules: Rules, card: int, speakers: int, from_hand: bool, best: int
 ) -> None:
@@ -57,6 +89,10 @@ def describe_speech(
     amount(sheet, cell(f.SPEAK_PP, 0), pp)
     amount(sheet, cell(f.SPEAK_PP, 1), at_risk)
     amount(sheet, cell(f.SPEAK_PP, 2), _pp(goal, spoken, rival) - _pp(goal, spoken + 1, rival))
+    token_pp, is_last = _token_pp(state, rules), ends_game(rules, state.weeks, state.meetings + 1)
+    amount(sheet, cell(f.SPOKEN_TOKEN_PP, is_last, survey.stage), token_pp - rules.scoring.speech)
+    if is_last:
+        flag(sheet, cell(f.LAST_SPEECH, pp - token_pp + 3))
     spent(sheet, survey, thing.SPEECH)
     wished(sheet, survey, cell(f.STOCK_WISH, 0), thing.SPEAKING)
 
