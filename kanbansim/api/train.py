@@ -8,7 +8,7 @@ from kanbansim.paths import Location, settled, shortened
 from kanbansim.reports.figures import Charts, learning_curve
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import share_of, whole_number
-from kanbansim.rules.phrases import amount
+from kanbansim.rules.phrases import amount, listing
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import MOST_GAMES
 from kanbansim.simulation.workers import Workers
@@ -20,8 +20,8 @@ from kanbansim.studies.networks import (
     player_counts,
     starting_bot,
 )
-from kanbansim.training.network_training import NetworkTraining
-from kanbansim.training.practice import Course
+from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum
+from kanbansim.training.ppo.training import NetworkTraining
 
 DEFAULT_GAMES = 50_000
 
@@ -46,9 +46,9 @@ def train(
     """Train a learned bot by letting it practise, and then test it on deals that it has not seen.
 
     It writes a bot file to `out`, with the network and the learning curve beside it. It goes on from the bot `start`,
-    or from nothing if that is None. Half of its games are against itself, and half against `bots`. With `against`, all
-    of them are against that one bot. `players` may list several counts. `variety` is the share of the games that get
-    random house rules. After a stop, `resume=True` continues the training.
+    or from nothing if that is None. It plays against itself, or with `bots`, against those in half of its games. With
+    `against`, all its games are against that one bot. `players` may list several counts. `variety` is the share of the
+    games that get random house rules. After a stop, `resume=True` continues the training.
     """
     if against is not None and bots is not None:
         raise BadInput("--against and --bots cannot be combined: --against names the only opponent")
@@ -56,14 +56,14 @@ def train(
     test_games, counts = whole_number("--test-games", test_games, 1, MOST_GAMES), player_counts(players)
     opponents = [against] if against is not None else "heuristic" if bots is None else bots
     matches, first = opponents_matches(counts, opponents, seed, rules, set), starting_bot(start, max(counts))
-    share = share_of("--variety", variety)
-    course = Course(for_practice(matches), games or DEFAULT_GAMES, share, is_hunt=against is not None)
-    training = NetworkTraining(settled(out), course, first.parameters.network if first else None)
+    share, with_opponents = share_of("--variety", variety), 0.0 if bots is None else WITH_OPPONENTS
+    curriculum = Curriculum(for_practice(matches), games or DEFAULT_GAMES, share, against is not None, with_opponents)
+    training = NetworkTraining(settled(out), curriculum, first)
     check_polars_works()  # now, and not in the match after all the training
     training.restore(resume, games)
     with Workers(workers, scheduler) as pool:
         training.run(pool)
-        match, cautions = closing_match(matches, training.bot(), first, test_games, pool)
+        match, cautions, weaker_at = closing_match(matches, training.bot(), first, test_games, pool)
     training.write()
     files, curve = training.files, training.curve.table
     doubts = list(dict.fromkeys([*(note for each in matches for note in each.notes + each.cautions), *cautions]))
@@ -72,13 +72,17 @@ def train(
         "network": str(files.network),
         "curve_file": str(files.curve),
         "start": first.name if first else "none",
-        "games": course.games,
+        "games": curriculum.games,
         "players": counts,
+        "weaker_at": weaker_at,
         "notes": doubts,
         "match": match.records,
         "curve": curve.records,
     }
-    summary = f"Trained from {first.name if first else 'nothing'} for {amount(course.games, 'game')}"
+    summary = f"Trained from {first.name if first else 'nothing'} for {amount(curriculum.games, 'game')}"
+    if first and weaker_at:
+        where = listing("in the solo game" if count == 1 else f"with {count} players" for count in weaker_at)
+        summary += f". The result is weaker than {first.name} {where}: keep {first.name}, or train for longer."
     notes = [*doubts, f"The learning curve is in {shortened(files.curve)}."]
     charts: Charts = {"curve": partial(learning_curve, curve)}
     return Result(summary, document, {"match": match, "curve": curve}, files.bot, notes, charts)

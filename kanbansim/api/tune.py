@@ -16,8 +16,8 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.storage.files import write_outputs
 from kanbansim.studies.tuning_gain import gain_of
 from kanbansim.training.bot_files import check_new_bot_file
-from kanbansim.training.checkpoint import Checkpoint
-from kanbansim.training.tuning import Budget, Tuner
+from kanbansim.training.cma.checkpoint import Checkpoint
+from kanbansim.training.cma.tuning import Budget, Tuner
 
 SELF = "self"
 DEFAULT_POOL = (*[SELF] * 10, "heuristic", *STYLES)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from kanbansim.bots.loading import Bot, BotSpec, BotSpecs, load_bot, load_bots
 from kanbansim.errors import BadInput
@@ -13,7 +14,7 @@ from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.table import Row, Table
+from kanbansim.stats.table import Row, Table, estimate_in
 from kanbansim.studies.playing import Advance, evidence_from
 
 Players = int | str | Iterable[int]
@@ -29,7 +30,13 @@ def player_counts(players: Players) -> list[int]:
     has_no_commas = isinstance(given, str) and re.search(r"\d[\s;–-]+\d", given)
     if has_no_commas or not 1 <= len(listed) <= _MOST_COUNTS:
         raise BadInput(f"--players should list from 1 to {_MOST_COUNTS} player counts with commas, such as 2,3,4")
-    return [whole_number("--players", count, 1, MAX_PLAYERS) for count in listed]
+    counts = [whole_number("--players", count, 1, MAX_PLAYERS) for count in listed]
+    if min(counts) == 1 < max(counts):
+        raise BadInput(
+            "--players cannot mix 1 with other counts, since the solo game has a network of its own. Train for one, "
+            "and then for the other with the result as --start"
+        )
+    return counts
 
 
 def opponents_matches(
@@ -55,13 +62,14 @@ def starting_bot(start: BotSpec | None, players: int) -> Bot | None:
     return bot
 
 
-def closing_match(
-    matches: list[Match], trained: Bot, start: Bot | None, games: int, workers: Workers
-) -> tuple[Table, list[str]]:
-    """One seat against a table of each opponent and of the starting bot, and any reasons to doubt the result.
+class ClosingMatch(NamedTuple):
+    table: Table
+    cautions: list[str]  # any reasons to doubt it
+    weaker_at: list[int]  # the player counts at which the trained bot is measurably behind the one that it started as
 
-    Solo, the two bots play the same deals.
-    """
+
+def closing_match(matches: list[Match], trained: Bot, start: Bot | None, games: int, workers: Workers) -> ClosingMatch:
+    """One seat against a table of each opponent and of the starting bot. Solo, the two bots play the same deals."""
     tables: list[tuple[Match, Bot, Bot | None]] = []
     for match in {match.players: match for match in matches}.values():
         others = [*match.bots] * (match.players > 1) + ([start.at(match.players)] if start else [])
@@ -75,8 +83,18 @@ def closing_match(
     with progress("Testing", games * len(tables)) as advance:
         results = [_one_against(*table, games, workers, advance) for table in tables]
     note = "The bot takes each seat in turn, against copies of one rival."
-    cautions = [caution for _, found in results for caution in found]
-    return Table("The match on fresh deals", note, [row for row, _ in results]), cautions
+    rows, cautions = [row for row, _ in results], [caution for _, found in results for caution in found]
+    counts = dict.fromkeys(match.players for match in matches if start)
+    weaker_at = [count for count in counts if _is_weaker(rows, count, len(counts))]
+    return ClosingMatch(Table("The match on fresh deals", note, rows), cautions, weaker_at)
+
+
+def _is_weaker(match: list[Row], players: int, tests: int) -> bool:
+    """Of the rows for a player count, the starting bot's is the last. Solo, the score tells more than the wins."""
+    rows = [row for row in match if row["players"] == players]
+    if players == 1:
+        return (estimate_in(rows[0], "pp") - estimate_in(rows[-1], "pp")).interval(tests)[1] < 0
+    return estimate_in(rows[-1], "win_share").interval(tests)[1] < 1 / players
 
 
 def _one_against(

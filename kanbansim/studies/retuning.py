@@ -9,9 +9,9 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.studies.networks import for_practice
 from kanbansim.studies.playing import Advance
-from kanbansim.training.practice import Course
-from kanbansim.training.selfplay import FROM_A_NETWORK, SelfPlay, new_learner
-from kanbansim.training.tuning import Budget, Tuner
+from kanbansim.training.cma.tuning import Budget, Tuner
+from kanbansim.training.ppo.curriculum import Curriculum
+from kanbansim.training.ppo.selfplay import FROM_A_NETWORK, SelfPlay, new_learner
 
 TUNING = Budget(generations=12, population=32, games=1500, step=0.2)
 TRAINING_GAMES = 6000
@@ -43,10 +43,10 @@ def _trained(match: Match, bot: Bot, pool: Workers, advance: Advance) -> Bot:
     """Its only opponent is itself as it was, and its deals are its own, so a panel's members stay independent."""
     start, place = bot.parameters.network, match.bots.index(bot)
     opponent = replace(match, bots=(bot.changed(budget=0),), seed=match.seed * len(match.bots) + place)
-    course = Course(for_practice([opponent]), TRAINING_GAMES, variety=0.0, is_hunt=False)
-    play = SelfPlay(course, FROM_A_NETWORK, new_learner(start.networks[0], 0))
+    curriculum = Curriculum(for_practice([opponent]), TRAINING_GAMES, variety=0.0, is_hunt=False)
+    play = SelfPlay(curriculum, FROM_A_NETWORK, new_learner(start.networks[0], 0))
     play.compile()
-    while (before := play.games) < course.games:
+    while (before := play.games) < curriculum.games:
         play.play_round(pool)
         advance(play.games - before)
     content = packed(play.network(), start.about.games + play.games, start.about.reach.including(match.rule_set))

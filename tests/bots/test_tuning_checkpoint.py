@@ -7,7 +7,7 @@ from cmaes import SepCMA
 
 import kanbansim
 from kanbansim.storage.envelope import Envelope
-from kanbansim.training.checkpoint import Checkpoint
+from kanbansim.training.cma.checkpoint import Checkpoint
 
 TINY = {"players": 2, "bots": "self, heuristic", "generations": 3, "population": 4, "games": 16, "test_games": 4}
 

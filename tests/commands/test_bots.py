@@ -5,7 +5,7 @@ import pytest
 
 import kanbansim
 from kanbansim.bots.loading import load_bot
-from kanbansim.training.tuning import Tuner
+from kanbansim.training.cma.tuning import Tuner
 
 TINY = ("--generations", 4, "--population", 8, "--games", 40, "--test-games", 8, "--players", 2)
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import kanbansim
-from kanbansim.training.tuning import Budget
+from kanbansim.training.cma.tuning import Budget
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.usefixtures("blank_figures")

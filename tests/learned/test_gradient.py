@@ -5,10 +5,10 @@ from kanbansim.bots.learned.network import Network
 from kanbansim.bots.loading import load_bot
 from kanbansim.compiler.records import blank, blanks
 from kanbansim.simulation.match import Match
-from kanbansim.training.gradient import Objective, Totals, Weights, add_gradient
-from kanbansim.training.optimiser import LINES, Step, descend, round_weights
-from kanbansim.training.practice import PUPIL, Practice
-from kanbansim.training.selfplay import new_learner
+from kanbansim.training.ppo.curriculum import LEARNER, Practice
+from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
+from kanbansim.training.ppo.optimiser import LINES, Step, descend, round_weights
+from kanbansim.training.ppo.selfplay import new_learner
 
 LAYERS = ("position", "action", "second", "query", "values")
 
@@ -19,26 +19,26 @@ def network():
 
 
 @pytest.fixture(scope="module")
-def lessons(network):
-    return Practice(network, [Match.of(3)], np.full((1, 4), PUPIL), 0, (0.85, 0.85)).play(0, 1)
+def trajectories(network):
+    return Practice(network, [Match.of(3)], np.full((1, 4), LEARNER), 0, (0.85, 0.85)).play(0, 1)
 
 
-def gradient_of(weights, lessons, trust=100.0):
+def gradient_of(weights, trajectories, trust=100.0):
     objective, gradients, totals = blank(Objective), blanks(Weights, 1), blank(Totals)
     objective.entropy_pp[:], objective.trust = (0.3, 0.6, 0.8), trust
     objective.value_weight, objective.win_weight, objective.sparsity = 0.2, 2.0, 0.05
-    add_gradient(gradients[0], totals, weights, objective, lessons, 0, 1)
+    add_gradient(gradients[0], totals, weights, objective, trajectories, 0, 1)
     return gradients[0], totals
 
 
 @pytest.mark.parametrize("trust", [100.0, 0.2])
 @pytest.mark.parametrize("layer", LAYERS)
-def test_the_gradient_is_the_slope_of_the_loss(layer, trust, network, lessons):
+def test_the_gradient_is_the_slope_of_the_loss(layer, trust, network, trajectories):
     """Along a direction of its own in each layer, from weights that are off those that played, as in a later pass."""
     weights, chance = new_learner(network[0], 0)[0].weights, np.random.default_rng(1)
     weights.action[1:] += chance.normal(0, 0.03, weights.action[1:].shape)
     weights.position[1:] += chance.normal(0, 0.003, weights.position[1:].shape)
-    gradient, totals = gradient_of(weights, lessons, trust)
+    gradient, totals = gradient_of(weights, trajectories, trust)
     assert (totals.clipped > 0) == (trust < 1)
     # Unit length, and leaning towards the gradient, so that the slope stands well clear of rounding.
     direction = np.sign(gradient[layer]) * chance.uniform(-0.5, 1.5, gradient[layer].shape)
@@ -46,13 +46,13 @@ def test_the_gradient_is_the_slope_of_the_loss(layer, trust, network, lessons):
     start, losses = weights[layer].copy(), []
     for step in (2e-3, -2e-3):
         weights[layer][:] = start + step * direction
-        losses.append(gradient_of(weights, lessons, trust)[1].loss)
+        losses.append(gradient_of(weights, trajectories, trust)[1].loss)
     assert (losses[0] - losses[1]) / 4e-3 == pytest.approx((gradient[layer] * direction).sum(), rel=0.02)
 
 
-def test_training_sees_the_same_chances_and_values_as_play(network, lessons):
-    totals = gradient_of(new_learner(network[0], 0)[0].weights, lessons, trust=0.02)[1]
-    decisions = lessons[0].decisions[: lessons[0].decision_count]
+def test_training_sees_the_same_chances_and_values_as_play(network, trajectories):
+    totals = gradient_of(new_learner(network[0], 0)[0].weights, trajectories, trust=0.02)[1]
+    decisions = trajectories[0].decisions[: trajectories[0].decision_count]
     assert totals.decisions == len(decisions) > 100
     assert totals.clipped == 0
     assert totals.squared_error == pytest.approx((decisions["advantage"] ** 2).sum(), rel=1e-3)

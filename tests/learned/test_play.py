@@ -16,7 +16,7 @@ from kanbansim.rules.loading import load_rules
 from kanbansim.rules.terms import COUNTS
 from kanbansim.simulation.fingerprint import digest_of
 from kanbansim.simulation.match import Match
-from kanbansim.training.house_rules import random_house_rules
+from kanbansim.training.ppo.house_rules import random_house_rules
 from tests.conftest import ROOT
 
 

@@ -13,8 +13,8 @@ from kanbansim import BadInput
 from kanbansim.bots.loading import load_bot
 from kanbansim.storage.envelope import Envelope
 from kanbansim.studies.networks import player_counts
-from kanbansim.training import network_training
-from kanbansim.training.selfplay import SelfPlay
+from kanbansim.training.ppo import training
+from kanbansim.training.ppo.selfplay import Recipe, SelfPlay
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -40,7 +40,7 @@ def stop_after(rounds, monkeypatch, out, **options):
         return play_round(self, workers)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(network_training, "SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
         patch.setattr(SelfPlay, "play_round", stopping)
         kanbansim.train(out, **options)
 
@@ -120,14 +120,14 @@ def test_a_training_goes_on_after_a_feature_has_been_added(tmp_path, monkeypatch
 
 @pytest.mark.parametrize("name", ["bot.toml", "bot.npz", "bot.curve.csv"])
 def test_a_file_that_appears_during_the_training_is_kept(name, tmp_path, monkeypatch):
-    out, options, run = tmp_path / "bot.toml", SMALL | {"games": 4}, network_training.NetworkTraining.run
+    out, options, run = tmp_path / "bot.toml", SMALL | {"games": 4}, training.NetworkTraining.run
 
     def run_and_meddle(*arguments):
         run(*arguments)
         (tmp_path / name).write_text("mine")
 
     with monkeypatch.context() as patch, pytest.raises(BadInput, match="made by something else meanwhile"):
-        patch.setattr(network_training.NetworkTraining, "run", run_and_meddle)
+        patch.setattr(training.NetworkTraining, "run", run_and_meddle)
         kanbansim.train(out, **options)
     with pytest.raises(BadInput, match=name):
         kanbansim.train(out, **options, resume=True)
@@ -220,6 +220,7 @@ def test_results_say_when_the_player_count_is_new(unbroken, tmp_path):
         ("--out bot.toml --against greedy --bots random", "cannot be combined"),
         ("--out bot.toml --against greedy --players 1", "two or more players"),
         ("--out bot.toml --players 2,five", "--players should be a whole number"),
+        ("--out bot.toml --players 1,4", "a network of its own"),
         ("--out bot.toml --players 2-4", "with commas, such as 2,3,4"),
         ("--out bot.toml --start taken.npz", "is a network; name the bot file"),
         ("--out bot.toml --bots learned:budget=1,000", "commas separate bots"),
@@ -236,3 +237,26 @@ def test_bad_input_is_refused_before_anything_is_written(arguments, cause, cli, 
     done = cli("train", *arguments.split())
     assert (done.status, cause in done.err) == (2, True), done.err
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("taken.npz", "mine")]
+
+
+def test_it_says_when_the_result_is_weaker_than_its_start(tmp_path, monkeypatch):
+    options = {"games": 60, "test_games": 160, "workers": 1}
+    assert not kanbansim.train(tmp_path / "same.toml", **options | {"games": 2}).document["weaker_at"]
+    monkeypatch.setattr(training, "recipe_for", lambda *_: Recipe(rate=(0.1, 0.1), warm_up_steps=1))
+    for players, where in ((4, "with 4 players"), (1, "in the solo game")):
+        ruined = kanbansim.train(tmp_path / f"ruined-{players}.toml", players=players, **options)
+        assert ruined.document["weaker_at"] == [players]
+        assert f"The result is weaker than learned {where}" in ruined.summary
+
+
+def test_training_for_one_kind_of_game_keeps_the_starts_network_for_the_other(unbroken, tmp_path):
+    both = kanbansim.train(tmp_path / "both.toml", start=unbroken.path, players=1, games=2, test_games=1).path
+    assert load_bot(both, 4).parameters.network == load_bot(unbroken.path, 4).parameters.network
+    assert load_bot(both, 1).parameters.network != load_bot("learned", 1).parameters.network
+
+
+def test_a_training_with_opponents_keeps_them_when_it_is_resumed_without(tmp_path, monkeypatch):
+    whole = kanbansim.train(tmp_path / "whole.toml", **SMALL, bots="heuristic")
+    stop_after(1, monkeypatch, tmp_path / "bot.toml", **SMALL, bots="heuristic")
+    assert network_of(kanbansim.train(tmp_path / "bot.toml", **SMALL, resume=True)) == network_of(whole)
+    assert whole.table("curve")["win_share"].is_not_null().all()

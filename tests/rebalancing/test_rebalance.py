@@ -12,7 +12,7 @@ import kanbansim
 from kanbansim.rules.loading import load_rules, plain
 from kanbansim.studies.rebalancing.finals import Counting
 from kanbansim.studies.rebalancing.varying import freedom_of
-from kanbansim.training.tuning import Budget
+from kanbansim.training.cma.tuning import Budget
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 

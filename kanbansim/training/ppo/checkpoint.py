@@ -16,9 +16,10 @@ from kanbansim.rules.loading import identity_of
 from kanbansim.simulation.match import MOST_GAMES
 from kanbansim.simulation.progress import say
 from kanbansim.storage.envelope import MOST_BYTES, Envelope, digest
-from kanbansim.training import checkpoint_format_1
-from kanbansim.training.curve import Curve
-from kanbansim.training.selfplay import SelfPlay
+from kanbansim.training.ppo import checkpoint_format_1
+from kanbansim.training.ppo.curriculum import WITH_OPPONENTS
+from kanbansim.training.ppo.learning_curve import Curve
+from kanbansim.training.ppo.selfplay import SelfPlay
 
 FORMAT = 2
 
@@ -28,6 +29,7 @@ class _About(BaseModel):
     games: Annotated[int, Field(ge=0, le=MOST_GAMES)]
     steps: Annotated[int, Field(ge=0, le=MOST_GAMES)]
     curve: list[dict[str, FiniteFloat]]
+    with_opponents: Annotated[float, Field(ge=0, le=1)] = WITH_OPPONENTS  # as in every training of format 1
 
 
 class Checkpoint:
@@ -37,15 +39,15 @@ class Checkpoint:
         """`start` is the hash of the first network, or `none`."""
         self.path, self.training, self.curve = path, training, curve
         self.games = 0  # that the file holds
-        course, match = training.course, training.course.matches[0]
-        self._opponents = [bot.stored() for each in course.matches for bot in each.bots]
+        curriculum, match = training.curriculum, training.curriculum.matches[0]
+        self._opponents = [bot.stored() for each in curriculum.matches for bot in each.bots]
         identity = {
-            "--players": [each.players for each in course.matches],
+            "--players": [each.players for each in curriculum.matches],
             "--seed": match.seed,
             "--start": start,
-            "--variety": course.variety,
+            "--variety": curriculum.variety,
             "rules": digest(identity_of(match.rule_set)),
-            "opponents": digest([course.is_hunt, *(bot | {"name": ""} for bot in self._opponents)]),
+            "opponents": digest([curriculum.is_hunt, *(bot | {"name": ""} for bot in self._opponents)]),
         }
         self._envelope = Envelope(path, "training", FORMAT, identity)
 
@@ -78,7 +80,8 @@ class Checkpoint:
                 f"--games {about.games} finishes it there"
             )
         self.games = training.games = about.games
-        training.steps, training.course.games = about.steps, games or about.asked
+        training.steps, training.curriculum.games = about.steps, games or about.asked
+        training.curriculum.with_opponents = about.with_opponents
         for name in not_fully_known(self._opponents):
             say(f"The code of the bot {name!r} is as it was. A change in what it reads would not show.")
 
@@ -93,7 +96,13 @@ class Checkpoint:
 
     def _packed(self, label: str) -> bytes:
         training, buffer = self.training, io.BytesIO()
-        about = _About(asked=training.course.games, games=training.games, steps=training.steps, curve=self.curve.points)
+        about = _About(
+            asked=training.curriculum.games,
+            games=training.games,
+            steps=training.steps,
+            curve=self.curve.points,
+            with_opponents=training.curriculum.with_opponents,
+        )
         text = np.frombuffer(about.model_dump_json().encode(), np.uint8)
         np.savez(buffer, allow_pickle=False, about=text, **self._arrays())
         with zipfile.ZipFile(buffer, "a") as archive:

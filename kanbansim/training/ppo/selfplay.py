@@ -15,10 +15,10 @@ from kanbansim.bots.learned.policy import OPENING_PP
 from kanbansim.compiler.records import blank, blanks
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.workers import Workers, cut
-from kanbansim.training.gradient import Objective, Totals, Weights, add_gradient
-from kanbansim.training.lesson import OPENING, TASK, WORKSTATION, Lesson
-from kanbansim.training.optimiser import LINES, Learner, Step, descend, round_weights
-from kanbansim.training.practice import PUPIL, Course, Practice
+from kanbansim.training.ppo.curriculum import LEARNER, Curriculum, Practice
+from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
+from kanbansim.training.ppo.optimiser import LINES, Learner, Step, descend, round_weights
+from kanbansim.training.ppo.trajectory import OPENING, TASK, WORKSTATION, Trajectory
 
 _MOST_STEP_GAMES = 96
 _MOST_SHARES = 8  # of a step, each with a gradient of its own to be added up
@@ -76,10 +76,13 @@ def new_learner(start: Network | None, seed: int) -> Any:
 
 
 class SelfPlay:
-    def __init__(self, course: Course, recipe: Recipe, learners: Any) -> None:
-        self.course, self.recipe, self.learners = course, recipe, learners
+    def __init__(self, curriculum: Curriculum, recipe: Recipe, learners: Any) -> None:
+        self.curriculum, self.recipe, self.learners = curriculum, recipe, learners
         self.games = self.steps = 0  # so far
-        self._networks, self._lessons = blanks(Network, 1), blanks(Lesson, _MOST_STEP_GAMES * recipe.round_steps)
+        self._networks, self._trajectories = (
+            blanks(Network, 1),
+            blanks(Trajectory, _MOST_STEP_GAMES * recipe.round_steps),
+        )
         self._gradients = blanks(Weights, _MOST_SHARES)  # memory is taken only for those that are used
 
     def network(self) -> Network:
@@ -90,40 +93,42 @@ class SelfPlay:
         """In this thread, where Ctrl-C can interrupt it."""
         learner, gradients = self.learners[0], self._gradients[:1]
         self.network()
-        Practice(self._networks, self.course.matches, np.full((1, MAX_PLAYERS), PUPIL), 0, (0, 0)).play(0, 1)
-        add_gradient(gradients[0], blank(Totals), learner.weights, blank(Objective), self._lessons[:0], 0, 1)
+        Practice(self._networks, self.curriculum.matches, np.full((1, MAX_PLAYERS), LEARNER), 0, (0, 0)).play(0, 1)
+        add_gradient(gradients[0], blank(Totals), learner.weights, blank(Objective), self._trajectories[:0], 0, 1)
         descend(learner, gradients, blank(Step), 0, 0)
 
     def play_round(self, workers: Workers) -> dict[str, float]:
         """Returns its totals, for the learning curve."""
         step_games = min(_MOST_STEP_GAMES, self.recipe.first_step_games + math.isqrt(self.games) // 14)
-        count = min(step_games * self.recipe.round_steps, self.course.games - self.games)
-        chance = np.random.default_rng([self.course.matches[0].seed, 1, self.games])
+        count = min(step_games * self.recipe.round_steps, self.curriculum.games - self.games)
+        chance = np.random.default_rng([self.curriculum.matches[0].seed, 1, self.games])
         self.network()
-        practice = Practice(self._networks, *self.course.draw(count, chance), self.games, self.recipe.memories)
+        practice = Practice(self._networks, *self.curriculum.draw(count, chance), self.games, self.recipe.memories)
         if workers.is_cluster:
-            lessons = workers.play(practice, 0, count)
+            trajectories = workers.play(practice, 0, count)
         else:  # straight into the last round's memory, since a game's record is large
-            lessons, shares = self._lessons[:count], cut(range(count), -(-count // workers.local_count))
-            workers.side_by_side([partial(practice.play_into, lessons[s.start : s.stop], s.start) for s in shares])
+            trajectories, shares = self._trajectories[:count], cut(range(count), -(-count // workers.local_count))
+            workers.side_by_side([partial(practice.play_into, trajectories[s.start : s.stop], s.start) for s in shares])
         totals = blanks(Totals, min(_MOST_SHARES, workers.local_count))
         for _ in range(self.recipe.passes):
             for games in cut(range(count), step_games):
-                self._take_step(lessons[games.start : games.stop], totals, workers)
+                self._take_step(trajectories[games.start : games.stop], totals, workers)
         self.games += count
-        return {name: float(totals[name].sum()) for name in totals.dtype.names} | _results(lessons, practice.seatings)
+        return {name: float(totals[name].sum()) for name in totals.dtype.names} | _results(
+            trajectories, practice.seatings
+        )
 
-    def _take_step(self, lessons: Any, totals: Any, workers: Workers) -> None:
+    def _take_step(self, trajectories: Any, totals: Any, workers: Workers) -> None:
         recipe, learner, shares = self.recipe, self.learners[0], len(totals)
         objective, step, gradients = blank(Objective), blank(Step), self._gradients[:shares]
-        done, (first, last) = self.games / self.course.games, recipe.entropy_pp
+        done, (first, last) = self.games / self.curriculum.games, recipe.entropy_pp
         entropy = first * (last / first) ** math.sqrt(done)
         objective.entropy_pp[[TASK, WORKSTATION, OPENING]] = entropy, entropy * recipe.workstation_entropy, OPENING_PP
         objective.trust, objective.sparsity = recipe.trust, recipe.sparsity
         objective.value_weight, objective.win_weight = recipe.value_weight, recipe.win_weight
 
         def learn(share: int) -> None:
-            add_gradient(gradients[share], totals[share], learner.weights, objective, lessons, share, shares)
+            add_gradient(gradients[share], totals[share], learner.weights, objective, trajectories, share, shares)
 
         workers.side_by_side([partial(learn, share) for share in range(shares)])
         self.steps += 1
@@ -136,16 +141,16 @@ class SelfPlay:
         workers.side_by_side([partial(descend, learner, gradients, step, lines.start, lines.stop) for lines in ranges])
 
 
-def _results(lessons: Any, seatings: Any) -> dict[str, float]:
-    """The pupil's PP in every game, and its wins where it had opponents or played solo."""
-    players = lessons["player_count"][:, None]
+def _results(trajectories: Any, seatings: Any) -> dict[str, float]:
+    """The learner's PP in every game, and its wins where it had opponents or played solo."""
+    players = trajectories["player_count"][:, None]
     seated = np.arange(seatings.shape[1]) < players
-    own = seated & (seatings == PUPIL)
+    own = seated & (seatings == LEARNER)
     tested = own & ((seated & ~own).any(axis=1, keepdims=True) | (players == 1))
     return {
         "seats": own.sum(),
-        "pp": lessons["pp"][own].sum(),
+        "pp": trajectories["pp"][own].sum(),
         "tested_seats": tested.sum(),
-        "wins": lessons["wins"][tested].sum(),
+        "wins": trajectories["wins"][tested].sum(),
         "par": (tested / players).sum(),
     }

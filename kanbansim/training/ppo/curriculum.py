@@ -13,13 +13,13 @@ from kanbansim.compiler.records import blanks
 from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.match import Match
-from kanbansim.training.house_rules import random_house_rules
-from kanbansim.training.lesson import Lesson, Pupil, choose_exploring, play_lesson
+from kanbansim.training.ppo.house_rules import random_house_rules
+from kanbansim.training.ppo.trajectory import Sampler, Trajectory, choose_exploring, play_trajectory
 
-PUPIL = -1  # in a seating, in place of an opponent's number
-_WITH_OPPONENTS = 0.5  # of the games. The rest are the network against itself.
-_OUTNUMBERED = 0.6  # of those: a bot that has only met itself is helpless alone among others
-_GAMES_A_HOUSE_RULE = 500  # each costs as much to load as some twenty games
+LEARNER = -1  # in a seating, in place of an opponent's number
+WITH_OPPONENTS = 0.5  # of the games, when opponents are asked for. The rest are the network against itself.
+_OUTNUMBERED = 0.6  # of those games: it has one seat alone
+_GAMES_A_HOUSE_RULE = 125  # each costs as much to load as some twenty games
 _MOST_HOUSE_RULES = 2000
 
 
@@ -31,43 +31,47 @@ class Practice:
     matches: Sequence[Match]  # of each game, for its rules, its opponents and its seed
     seatings: Any
     first_deal: int
-    memories: tuple[float, float]  # as in `Pupil`
+    memories: tuple[float, float]  # as in `Sampler`
 
     @property
     def cost(self) -> float:
         return 4 + max(bot.cost for match in self.matches for bot in match.bots)
 
     def play(self, first: int, count: int) -> Any:
-        return self.play_into(blanks(Lesson, count), first)
+        return self.play_into(blanks(Trajectory, count), first)
 
-    def play_into(self, lessons: Any, first: int) -> Any:
+    def play_into(self, trajectories: Any, first: int) -> Any:
         rosters: dict[int, tuple[Roster, Any]] = {}
-        pupils = blanks(Pupil, 1)
-        pupil, own_seat = pupils[0], blanks(Seat, 1)
-        pupil.mind.network, (pupil.memory, pupil.value_memory) = self.networks.ctypes.data, self.memories
-        seat_bot(own_seat[0], choose_exploring, pupils)
-        games = range(first, first + len(lessons))
-        lessons["deal"], lessons["bots"] = np.add(games, self.first_deal), self.seatings[games.start : games.stop] + 1
+        samplers = blanks(Sampler, 1)
+        sampler, own_seat = samplers[0], blanks(Seat, 1)
+        sampler.mind.network, (sampler.memory, sampler.value_memory) = self.networks.ctypes.data, self.memories
+        seat_bot(own_seat[0], choose_exploring, samplers)
+        games = range(first, first + len(trajectories))
+        trajectories["deal"], trajectories["bots"] = (
+            np.add(games, self.first_deal),
+            self.seatings[games.start : games.stop] + 1,
+        )
         for place, game in enumerate(games):
             match = self.matches[game]
             if match.players not in rosters:
                 roster = Roster(match.bots, match.players)
                 rosters[match.players] = roster, np.concatenate([own_seat, roster.seats], dtype=own_seat.dtype)
             roster, seats = rosters[match.players]
-            pupil.lesson = lessons.ctypes.data + place * lessons.itemsize
+            sampler.trajectory = trajectories.ctypes.data + place * trajectories.itemsize
             with roster.blaming_guests(lambda: "a game of practice"):
-                play_lesson(match.rules, seats, pupil, match.seed, lessons[place])
-        return lessons
+                play_trajectory(match.rules, seats, sampler, match.seed, trajectories[place])
+        return trajectories
 
 
 @dataclass
-class Course:
+class Curriculum:
     """`matches` has one for each player count to draw from, and its bots are the opponents."""
 
     matches: list[Match]
     games: int
     variety: float  # the share of games with random house rules on top
-    is_hunt: bool  # one seat against opponents alone, to find their weakness
+    is_hunt: bool = False  # one seat against opponents alone, to find their weakness
+    with_opponents: float = 0.0  # the share of the other games that seat any. Self-play alone teaches faster.
     house_rules: dict[int, Match] = field(default_factory=dict)  # those drawn so far, by their number
 
     def __post_init__(self) -> None:
@@ -81,9 +85,9 @@ class Course:
     def draw(self, count: int, chance: np.random.Generator) -> tuple[list[Match], Any]:
         """The match and the seating of each game of a batch."""
         matches = [self._match(chance) for _ in range(count)]
-        seatings = np.full((count, MAX_PLAYERS), PUPIL)
+        seatings = np.full((count, MAX_PLAYERS), LEARNER)
         for seating, match in zip(seatings, matches, strict=True):
-            if match.players > 1 and (self.is_hunt or chance.random() < _WITH_OPPONENTS):
+            if match.players > 1 and (self.is_hunt or chance.random() < self.with_opponents):
                 alone = self.is_hunt or chance.random() < _OUTNUMBERED
                 rivals = match.players - 1 if alone else chance.integers(1, match.players)
                 seating[chance.permutation(match.players)[:rivals]] = chance.integers(len(match.bots), size=rivals)

@@ -51,7 +51,7 @@ class Decision(Record):
     target: float  # for the expected reward
 
 
-class Lesson(Record):
+class Trajectory(Record):
     """One game. The caller fills in `deal` and `bots`."""
 
     slots: Annotated[Shorts, _DECISIONS, SLOTS]
@@ -68,77 +68,77 @@ class Lesson(Record):
     amounts: Annotated[Shorts, _FEATURES]
 
 
-class Pupil(Record):
+class Sampler(Record):
     mind: LearnedMind
-    lesson: Long  # the address of the one being written
+    trajectory: Long  # the address of the one being written
     memory: float  # λ: how far a decision is judged by what follows the next one
     value_memory: float  # the same for the expected reward's target
 
 
-LESSON = dtype_of(Lesson)
+TRAJECTORY = dtype_of(Trajectory)
 
 
 @entry
-def choose_exploring(state: State, rules: Rules, choices: Choices, pupil: Pupil, luck: int, playout: int) -> int:
+def choose_exploring(state: State, rules: Rules, choices: Choices, sampler: Sampler, luck: int, playout: int) -> int:
     thought, chosen = local(THOUGHT), 0
-    list_candidates(thought, state, rules, choices, pupil.mind, playout)
+    list_candidates(thought, state, rules, choices, sampler.mind, playout)
     if thought.candidates.count > 1:
-        think(thought, state, rules, pupil.mind)
+        think(thought, state, rules, sampler.mind)
         weigh(thought, 1.0)
         chosen = best_action(thought)
         if thought.chances[chosen] < _SURE or luck % _SURE_KEPT == 0:
             chosen = draw_action(thought, luck)
-            _record(shared_record(pupil.lesson, LESSON), thought, state, chosen)
-    remember(pupil.mind.swaps, state, thought.candidates.actions[chosen], playout)
+            _record(shared_record(sampler.trajectory, TRAJECTORY), thought, state, chosen)
+    remember(sampler.mind.swaps, state, thought.candidates.actions[chosen], playout)
     return thought.candidates.actions[chosen]
 
 
 @kernel
-def _record(lesson: Lesson, thought: Thought, state: State, chosen: int) -> None:
-    sheet, actions, written = thought.sheet, lesson.action_count, int(lesson.starts[lesson.action_count])
+def _record(trajectory: Trajectory, thought: Thought, state: State, chosen: int) -> None:
+    sheet, actions, written = thought.sheet, trajectory.action_count, int(trajectory.starts[trajectory.action_count])
     is_full = actions + thought.candidates.count > _ACTIONS or written + sheet.count > _FEATURES
-    if is_full or lesson.decision_count == _DECISIONS:
+    if is_full or trajectory.decision_count == _DECISIONS:
         return
-    decision, kept_chance, start = lesson.decisions[lesson.decision_count], 0.0, 0
+    decision, kept_chance, start = trajectory.decisions[trajectory.decision_count], 0.0, 0
     decision.seat, decision.first_action = state.seat, actions
     decision.about = OPENING if is_opening(state) else WORKSTATION if state.phase == Phase.SELECTION else TASK
     decision.forecast, decision.expected = thought.forecast, expected_reward(thought)
-    store_row(lesson.slots, lesson.decision_count, vector(thought.slots.rows))
+    store_row(trajectory.slots, trajectory.decision_count, vector(thought.slots.rows))
     for number in range(thought.candidates.count):
         if number == chosen:
             decision.chosen = actions - decision.first_action
         if number == chosen or thought.chances[number] > _UNLIKELY or thought.candidates.count == 2:
             for feature in range(start, sheet.ends[number]):
-                lesson.rows[written], lesson.amounts[written] = sheet.rows[feature], sheet.amounts[feature]
+                trajectory.rows[written], trajectory.amounts[written] = sheet.rows[feature], sheet.amounts[feature]
                 written += 1
             actions += 1
-            lesson.starts[actions], kept_chance = written, kept_chance + thought.chances[number]
+            trajectory.starts[actions], kept_chance = written, kept_chance + thought.chances[number]
         start = int(sheet.ends[number])
     decision.action_count, decision.chance = actions - decision.first_action, thought.chances[chosen] / kept_chance
-    lesson.action_count, lesson.decision_count = actions, lesson.decision_count + 1
+    trajectory.action_count, trajectory.decision_count = actions, trajectory.decision_count + 1
 
 
 @kernel
-def _judge(lesson: Lesson, state: State, rules: Rules, pupil: Pupil) -> None:
+def _judge(trajectory: Trajectory, state: State, rules: Rules, sampler: Sampler) -> None:
     """Generalised advantage estimation, along each seat's own decisions and with no discount."""
-    lesson.player_count = state.player_count
+    trajectory.player_count = state.player_count
     for seat in range(state.player_count):
-        lesson.pp[seat], lesson.wins[seat] = state.players[seat].pp, win_share(state, seat)
+        trajectory.pp[seat], trajectory.wins[seat] = state.players[seat].pp, win_share(state, seat)
         later = target = reward(state, rules, seat)
-        for number in range(lesson.decision_count - 1, -1, -1):
-            decision = lesson.decisions[number]
+        for number in range(trajectory.decision_count - 1, -1, -1):
+            decision = trajectory.decisions[number]
             if decision.seat == seat:
                 decision.advantage, decision.target = later - decision.expected, target
-                later = decision.expected + pupil.memory * decision.advantage
-                target = decision.expected + pupil.value_memory * (target - decision.expected)
+                later = decision.expected + sampler.memory * decision.advantage
+                target = decision.expected + sampler.value_memory * (target - decision.expected)
 
 
 @entry
-def play_lesson(rules: Rules, roster: Sequence[Seat], pupil: Pupil, seed: int, lesson: Lesson) -> None:
+def play_trajectory(rules: Rules, roster: Sequence[Seat], sampler: Sampler, seed: int, trajectory: Trajectory) -> None:
     state, choices, seating = local(STATE), local(CHOICES), local(SEATING)
-    seating.playout = lesson.deal
-    lesson.decision_count = lesson.action_count = lesson.starts[0] = 0
-    take_seats(seating, roster, lesson.bots, rules.player_count)
-    new_game(state, rules, choices, seed, lesson.deal)
+    seating.playout = trajectory.deal
+    trajectory.decision_count = trajectory.action_count = trajectory.starts[0] = 0
+    take_seats(seating, roster, trajectory.bots, rules.player_count)
+    new_game(state, rules, choices, seed, trajectory.deal)
     play_on(seating, state, rules, choices)
-    _judge(lesson, state, rules, pupil)
+    _judge(trajectory, state, rules, sampler)

@@ -15,7 +15,7 @@ from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.manifest import whole_fingerprint
-from kanbansim.training.tuning import Tuner
+from kanbansim.training.cma.tuning import Tuner
 
 _FORMAT = 2
 

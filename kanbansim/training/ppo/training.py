@@ -1,5 +1,6 @@
 """One training, from its start or its checkpoint to its files."""
 
+import os
 import time
 import unicodedata
 from functools import cached_property
@@ -8,8 +9,9 @@ from typing import NamedTuple
 
 from kanbansim.bots.learned.files import NetworkFile, packed
 from kanbansim.bots.learned.reach import Reach
-from kanbansim.bots.loading import Bot, Parameters
+from kanbansim.bots.loading import Bot, Parameters, load_bot
 from kanbansim.errors import BadInput
+from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.showing import toml_value
 from kanbansim.simulation.progress import progress
@@ -17,10 +19,10 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.storage.envelope import check_resume
 from kanbansim.storage.files import check_free, write_outputs
 from kanbansim.training.bot_files import check_new_bot_file
-from kanbansim.training.curve import Curve
-from kanbansim.training.network_checkpoint import Checkpoint
-from kanbansim.training.practice import Course
-from kanbansim.training.selfplay import SelfPlay, new_learner, recipe_for
+from kanbansim.training.ppo.checkpoint import Checkpoint
+from kanbansim.training.ppo.curriculum import Curriculum
+from kanbansim.training.ppo.learning_curve import Curve
+from kanbansim.training.ppo.selfplay import SelfPlay, new_learner, recipe_for
 
 SECONDS_BETWEEN_SAVES = 30
 
@@ -40,10 +42,12 @@ class Files(NamedTuple):
 
 
 class NetworkTraining:
-    def __init__(self, out: Path, course: Course, start: NetworkFile | None) -> None:
-        self.files, self.course, self.start, self.curve = Files.beside(out), course, start, Curve()
-        learners = new_learner(start.networks[0] if start else None, course.matches[0].seed)
-        self._play = SelfPlay(course, recipe_for(start is not None, course.games), learners)
+    def __init__(self, out: Path, curriculum: Curriculum, first: Bot | None) -> None:
+        """`first` is the bot to go on from."""
+        self.files, self.curriculum, self.first, self.curve = Files.beside(out), curriculum, first, Curve()
+        self.start = start = first.parameters.network if first else None
+        learners = new_learner(start.networks[0] if start else None, curriculum.matches[0].seed)
+        self._play = SelfPlay(curriculum, recipe_for(start is not None, curriculum.games), learners)
         self._checkpoint = Checkpoint(self.files.checkpoint, self._play, self.curve, start.sha256 if start else "none")
 
     def restore(self, resume: bool, games: int | None) -> None:
@@ -53,7 +57,7 @@ class NetworkTraining:
         if resume:
             self._checkpoint.restore(games)
         # The bot file is written last, so a training that was stopped while it wrote may have left the other two.
-        has_played_all = self._play.games == self.course.games
+        has_played_all = self._play.games == self.curriculum.games
         for path in () if has_played_all else (files.network, files.curve):
             check_free(path)
 
@@ -69,7 +73,7 @@ class NetworkTraining:
             raise
 
     def _practise(self, workers: Workers) -> None:
-        play, asked = self._play, self.course.games
+        play, asked = self._play, self.curriculum.games
         saved = time.monotonic()
         with progress("Training", asked, play.games, remark=lambda: self.curve.latest) as advance:
             while play.games < asked:
@@ -85,22 +89,30 @@ class NetworkTraining:
         return Bot(Parameters(name=self.files.bot.stem, kind="learned", network=self._network))
 
     def write(self) -> None:
-        files, counts = self.files, sorted({match.players for match in self.course.matches})
-        keys = ["solo_network"] * (1 in counts) + ["network"] * (counts != [1])
+        files, counts = self.files, sorted({match.players for match in self.curriculum.matches})
+        networks = {"solo_network" if counts == [1] else "network": files.network.name} | self._other_network(counts)
         players = "the solo game" if counts == [1] else f"{listing(map(str, counts))} players"
         lines = [
             f"# From `kanbansim train` for {players}, after {amount(self._network.about.games, 'game')} in all.",
             'extends = "learned"',
-            *(f"{key} = {_spelled_out(files.network.name)}" for key in keys),
+            *(f"{key} = {_spelled_out(name)}" for key, name in networks.items()),
         ]
         curve, bot = self.curve.table.frame.write_csv(), "".join(f"{line}\n" for line in lines)
         write_outputs({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})
         files.checkpoint.unlink(missing_ok=True)
 
+    def _other_network(self, counts: list[int]) -> dict[str, str]:
+        """The starting bot's own network for the games that were not practised, where `learned` has another."""
+        key, players = ("network", MAX_PLAYERS) if counts == [1] else ("solo_network", 1)
+        kept = self.first and self.first.at(players).parameters.network
+        if not kept or kept == load_bot("learned", players).parameters.network:
+            return {}
+        return {key: Path(os.path.relpath(kept.path, self.files.bot.parent)).as_posix()}
+
     @cached_property
     def _network(self) -> NetworkFile:
         reach, games = (self.start.about.reach, self.start.about.games) if self.start else (Reach(), 0)
-        for match in self.course.all_matches():
+        for match in self.curriculum.all_matches():
             reach = reach.including(match.rule_set)
         return NetworkFile(self.files.network, packed(self._play.network(), games + self._play.games, reach))
 

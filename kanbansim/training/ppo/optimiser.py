@@ -10,7 +10,7 @@ from kanbansim.compiler.jit import entry
 from kanbansim.compiler.memory import seen_as
 from kanbansim.compiler.records import Record, Singles, dtype_of
 from kanbansim.compiler.vectors import as_shorts, multiply_add, row, square_root, store_row, zeros_like
-from kanbansim.training.gradient import Weights
+from kanbansim.training.ppo.gradient import Weights
 
 LINES = dtype_of(Weights).itemsize // (4 * VALUES)
 _FEATURE_LINES = (POSITION_ROWS * FIRST + ACTION_ROWS * KEY) // VALUES

@@ -53,7 +53,7 @@ from kanbansim.compiler.vectors import (
     zeros_like,
 )
 from kanbansim.engine.actions import MAX_ACTIONS
-from kanbansim.training.lesson import Decision, Lesson
+from kanbansim.training.ppo.trajectory import Decision, Trajectory
 
 
 class Weights(Record):
@@ -113,17 +113,19 @@ def add_gradient(
     totals: Totals,
     weights: Weights,
     objective: Objective,
-    lessons: Sequence[Lesson],
+    trajectories: Sequence[Trajectory],
     first: int,
     step: int,
 ) -> None:
-    """Of every `step`th lesson, so that several threads can share them."""
-    for number in range(first, len(lessons), step):
-        _learn_from(gradient, totals, weights, objective, lessons[number])
+    """Of every `step`th trajectory, so that several threads can share them."""
+    for number in range(first, len(trajectories), step):
+        _learn_from(gradient, totals, weights, objective, trajectories[number])
 
 
 @kernel
-def _learn_from(gradient: Weights, totals: Totals, weights: Weights, objective: Objective, lesson: Lesson) -> None:
+def _learn_from(
+    gradient: Weights, totals: Totals, weights: Weights, objective: Objective, trajectory: Trajectory
+) -> None:
     thread, units, outputs, errors, actions = (
         local(_THREAD),
         local(UNITS),
@@ -131,17 +133,17 @@ def _learn_from(gradient: Weights, totals: Totals, weights: Weights, objective: 
         local(OUTPUTS),
         local(_ACTIONS),
     )
-    for seat in range(lesson.player_count):
+    for seat in range(trajectory.player_count):
         clear(thread)
-        for number in range(lesson.decision_count):
-            decision = lesson.decisions[number]
+        for number in range(trajectory.decision_count):
+            decision = trajectory.decisions[number]
             if decision.seat == seat:
-                _move_on(thread, gradient, weights, lesson, number)
+                _move_on(thread, gradient, weights, trajectory, number)
                 _forward(outputs, units, thread, weights)
-                _score(actions, outputs, weights, lesson, decision)
+                _score(actions, outputs, weights, trajectory, decision)
                 _policy_errors(actions, totals, objective, decision)
-                _value_errors(errors, totals, outputs, objective, decision, lesson.wins[seat])
-                _back_through_actions(gradient, errors, actions, outputs, lesson, decision)
+                _value_errors(errors, totals, outputs, objective, decision, trajectory.wins[seat])
+                _back_through_actions(gradient, errors, actions, outputs, trajectory, decision)
                 _back_through_layers(gradient, thread, totals, errors, units, weights, objective.sparsity)
         for slot in range(SLOTS):
             if thread.rows[slot]:
@@ -154,11 +156,15 @@ def _add_to_row(table: Singles, number: int, values: Vector, factor: float) -> N
 
 
 @kernel
-def _move_on(thread: _Thread, gradient: Weights, weights: Weights, lesson: Lesson, number: int) -> None:
-    sums, errors, changed = vector(thread.sums), vector(thread.errors), row(lesson.slots, number) != vector(thread.rows)
+def _move_on(thread: _Thread, gradient: Weights, weights: Weights, trajectory: Trajectory, number: int) -> None:
+    sums, errors, changed = (
+        vector(thread.sums),
+        vector(thread.errors),
+        row(trajectory.slots, number) != vector(thread.rows),
+    )
     for word in range(SLOTS // WORD):
         for lane in members(as_set(changed, word)):
-            old, new = thread.rows[word * WORD + lane], lesson.slots[number, word * WORD + lane]
+            old, new = thread.rows[word * WORD + lane], trajectory.slots[number, word * WORD + lane]
             if old:
                 sums = sums - row(weights.position, old)
                 _add_to_row(gradient.position, old, errors, 1.0)
@@ -166,7 +172,7 @@ def _move_on(thread: _Thread, gradient: Weights, weights: Weights, lesson: Lesso
                 sums = sums + row(weights.position, new)
                 _add_to_row(gradient.position, new, errors, -1.0)
     store(thread.sums, sums)
-    store(thread.rows, row(lesson.slots, number))
+    store(thread.rows, row(trajectory.slots, number))
 
 
 @kernel
@@ -186,11 +192,11 @@ def _forward(outputs: Outputs, units: Units, thread: _Thread, weights: Weights) 
 
 
 @kernel
-def _score(actions: _Actions, outputs: Outputs, weights: Weights, lesson: Lesson, decision: Decision) -> None:
+def _score(actions: _Actions, outputs: Outputs, weights: Weights, trajectory: Trajectory, decision: Decision) -> None:
     for number in range(decision.action_count):
         key, action = zeros_like(vector(outputs.query)), decision.first_action + number
-        for feature in range(lesson.starts[action], lesson.starts[action + 1]):
-            key = multiply_add(row(weights.action, lesson.rows[feature]), lesson.amounts[feature], key)
+        for feature in range(trajectory.starts[action], trajectory.starts[action + 1]):
+            key = multiply_add(row(weights.action, trajectory.rows[feature]), trajectory.amounts[feature], key)
         key = clipped(key * (1 / FLAG), 0, LARGE)
         store_row(actions.keys, number, key)
         actions.scores[number] = total(key * vector(outputs.query))
@@ -240,15 +246,15 @@ def _value_errors(
 
 @kernel
 def _back_through_actions(
-    gradient: Weights, errors: Outputs, actions: _Actions, outputs: Outputs, lesson: Lesson, decision: Decision
+    gradient: Weights, errors: Outputs, actions: _Actions, outputs: Outputs, trajectory: Trajectory, decision: Decision
 ) -> None:
     for_query = zeros_like(vector(outputs.query))
     for number in range(decision.action_count):
         key, error, action = row(actions.keys, number), actions.errors[number], decision.first_action + number
         for_query = multiply_add(key, error, for_query)
         for_key = only(key > 0, vector(outputs.query)) * np.float32(error / FLAG)
-        for feature in range(lesson.starts[action], lesson.starts[action + 1]):
-            _add_to_row(gradient.action, lesson.rows[feature], for_key, lesson.amounts[feature])
+        for feature in range(trajectory.starts[action], trajectory.starts[action + 1]):
+            _add_to_row(gradient.action, trajectory.rows[feature], for_key, trajectory.amounts[feature])
     store(errors.query, for_query)
 
 

@@ -1,0 +1,1 @@
+"""Tuning the heuristic's weights with CMA-ES."""

@@ -1,0 +1,1 @@
+"""Training a network by self-play, with proximal policy optimisation."""
