@@ -44,7 +44,7 @@ def test_every_push_of_the_engine_is_along_one_of_the_routes(pushes):
     rules, found = pushes
     for before, model, after in found:
         race, foreseen = read(before, rules)[0], []
-        for route in race.routes[: race.route_count].tolist():
+        for route in rules.routes[: rules.route_count].tolist():
             if lowest(route) == model:
                 floor = duplicate(race.floor)
                 racing.provide_along(floor, rules, before.seat, route)
@@ -63,7 +63,7 @@ def test_the_routes_that_are_passed_over_would_bring_out_nothing(pushes, monkeyp
         return [racing._best_roll_out(race.floor, race, state, rules, state.seat, 3) for race, state in races]
 
     quickly = best()
-    monkeypatch.setattr(racing, "_promising_routes", lambda floor, race, *_: (1 << int(race.route_count)) - 1)
+    monkeypatch.setattr(racing, "_promising_routes", lambda floor, rules, *_: (1 << int(rules.route_count)) - 1)
     assert quickly == best()
     assert any(pushed for _, pushed, _ in quickly)
 

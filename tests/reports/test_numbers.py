@@ -189,11 +189,12 @@ def test_a_game_ranks_its_actions_on_a_count_in_any_form():
 def test_numpy_does_wherever_numbers_and_lists_do(cli):
     def results(number, real, array):
         options = {"games": number(30), "players": number(2), "seed": number(1), "workers": number(1)}
-        options |= {"bots": array(["random", "greedy"]), "out": "page.html"}
+        options |= {"bots": array(["random", "greedy"]), "out": "compare.html"}
+        swept = options | {"out": "sweep.html"}
         bonus = {"setup.seat_bonus": array([3, 0])}
         documents = [
-            kanbansim.sweep("setup.pp", array([10, 20]), "pp.mean=40", metrics=array(["weeks.mean"]), **options),
-            kanbansim.sweep("setup.seat_bonus", array([[0, 1], [2, 0]]), **options),
+            kanbansim.sweep("setup.pp", array([10, 20]), "pp.mean=40", metrics=array(["weeks.mean"]), **swept),
+            kanbansim.sweep("setup.seat_bonus", array([[0, 1], [2, 0]]), **swept),
             kanbansim.compare(array(["planner", "nice-sandra"]), set=bonus, margin=real(2), **options),
             kanbansim.compare({"setup": {"pp": number(9)}}, rules=array(["planner", "nice-sandra"]), **options),
             kanbansim.compare(set=array(["setup.pp=9", "sandra.penalty=2"]), **options),
