@@ -9,13 +9,13 @@ import numpy as np
 from scipy import stats
 
 import kanbansim
-from kanbansim.reports.sections.members import main_figures
-from kanbansim.simulation.match import MOST_SEED
+from kanbansim.measures.seat_verdict import seat_shares
+from kanbansim.reports.balance.members import main_figures
+from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import ALPHA
-from kanbansim.stats.seat_verdict import seat_shares
 from kanbansim.stats.table import phrase
-from kanbansim.studies.playing import evidence_from
+from kanbansim.studies.played_evidence import evidence_from
 
 
 def predicted(values: Sequence[float]) -> Iterable[bool]:
@@ -33,7 +33,7 @@ def predicted(values: Sequence[float]) -> Iterable[bool]:
 def main(folder: str, games: int, workers: int | None) -> None:
     """RUN is the folder of a plain `balance`."""
     run = kanbansim.load(folder)
-    evidence, match = run.analysis.evidence, run.match()
+    evidence, match = run.report.evidence, run.match()
     for family, figures in itertools.groupby(main_figures(evidence), lambda figure: figure.name.split(".")[0]):
         inside = [each for figure in figures for each in predicted([own.value for own in figure.members])]
         click.echo(f"{family}: {sum(inside)} of {len(inside)} members' figures lie in the range that the rest predict")

@@ -15,7 +15,8 @@ import numba
 import numpy as np
 
 from kanbansim.bots.expert import network
-from kanbansim.bots.expert.network import FEATURE_COUNT, OUTPUT_PP, Inputs, Network, final_lead, read_inputs
+from kanbansim.bots.expert.features import FEATURE_COUNT
+from kanbansim.bots.expert.network import OUTPUT_PP, Inputs, Network, final_lead, read_inputs
 from kanbansim.bots.roster import Roster
 from kanbansim.bots.seats import ask
 from kanbansim.compiler.records import blank, blanks, dtype_of

@@ -15,11 +15,11 @@ import kanbansim
 from kanbansim.rules.loading import load_rules
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Margins
-from kanbansim.studies.rebalancing.aims import gifts_or_rare, spread_of, tiles_in
-from kanbansim.studies.rebalancing.asking import verdicts_aim
-from kanbansim.studies.rebalancing.bench import Bench
-from kanbansim.studies.rebalancing.course import NO_CAP, Course, Sizes
-from kanbansim.studies.rebalancing.varying import freedom_of
+from kanbansim.studies.rebalance.aims import gifts_or_rare, spread_of, tiles_in
+from kanbansim.studies.rebalance.asking import verdicts_aim
+from kanbansim.studies.rebalance.bench import Bench
+from kanbansim.studies.rebalance.course import NO_CAP, Course, SearchSizes
+from kanbansim.studies.rebalance.varying import freedom_of
 
 DATA = Path(__file__).parents[1] / "data"
 REBALANCED = DATA / "examples/rebalanced.toml"
@@ -39,7 +39,7 @@ def searched(seed: int, workers: int | None, rules: Any = None, settings: Any = 
     """The search without its proof."""
     base = load_rules(rules, settings)
     aim, _ = verdicts_aim(base, None, None, Margins())
-    course = Course(aim, freedom_of(["final_goals", "awards"], base, [2, 3, 4]), most, Sizes.of(GAMES, aim), seed)
+    course = Course(aim, freedom_of(["final_goals", "awards"], base, [2, 3, 4]), most, SearchSizes.of(GAMES, aim), seed)
     with tempfile.TemporaryDirectory() as folder, Workers(workers) as pool:
         edits = course.search(Bench(Path(folder), course.counts, pool))
     print(f"{len(edits)} edits: {[edit.settings for edit in edits]}")
@@ -51,7 +51,7 @@ def five(workers: int | None) -> None:
     for name, settings in (("found", searched(101, workers, most=5)), ("by eye", FIVE_BY_EYE)):
         base = load_rules(None, settings)
         aim, _ = verdicts_aim(base, None, None, Margins())
-        counts = Course(aim, freedom_of("awards", base, [2, 3, 4]), 1, Sizes.of(GAMES, aim), 0).counts
+        counts = Course(aim, freedom_of("awards", base, [2, 3, 4]), 1, SearchSizes.of(GAMES, aim), 0).counts
         with tempfile.TemporaryDirectory() as folder, Workers(workers) as pool:
             tiles = tiles_in(Bench(Path(folder), counts, pool).trials(name, aim.matches([], 101), 6000, [[]] * 3))
         spreads, faults = [round(spread_of(each), 1) for each in tiles], list(map(gifts_or_rare, tiles))

@@ -16,16 +16,16 @@ import click
 import kanbansim
 from kanbansim.bots.loading import STYLES, load_bot
 from kanbansim.bots.panel import PANEL
+from kanbansim.measures.catalogue import all_measures
+from kanbansim.measures.games import MEDIAN_DAYS, ending
+from kanbansim.measures.tallies import Tallies
 from kanbansim.rules.loading import built_in_variants
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate, ratio
-from kanbansim.stats.measures.catalogue import catalogue
-from kanbansim.stats.measures.games import MEDIAN_DAYS, ending
 from kanbansim.stats.table import estimate_in, phrase
-from kanbansim.stats.tallies import Tallies
-from kanbansim.studies.playing import PlayedEvidence
+from kanbansim.studies.played_evidence import PlayedEvidence
 
 SEED = 2026
 EXAMPLES = Path(__file__).parents[1] / "data/examples"
@@ -53,7 +53,7 @@ def played(bots: Any, games: int, players: int = 4, settings: Any = None, rules:
 
 
 def measures(evidence: PlayedEvidence) -> dict[str, Estimate]:
-    return {name: catalogue(evidence)[name].of(evidence) for name in ("win_share.seat_1", "pp.mean", "days.mean")}
+    return {name: all_measures(evidence)[name].of(evidence) for name in ("win_share.seat_1", "pp.mean", "days.mean")}
 
 
 def one_against(bot: str, rival: str, games: int, players: int = 4, rules: Any = None) -> Tallies:

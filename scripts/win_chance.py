@@ -14,10 +14,9 @@ from scipy import optimize, special
 
 import kanbansim
 from kanbansim.engine.packing import pack
-from kanbansim.reports.guide.chapter import GuideEvidence
+from kanbansim.reports.guide.evidence import GuideEvidence
 from kanbansim.reports.guide.shape import calibration
 from kanbansim.simulation.win_chance import SHARPNESS, progress_of
-from kanbansim.stats.estimates import Margins
 
 
 def best_sharpness(run: kanbansim.Run) -> list[float]:
@@ -46,7 +45,7 @@ def best_sharpness(run: kanbansim.Run) -> list[float]:
 def main(bots: str, players: int, games: int, seed: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         run = kanbansim.simulate(games, players, bots, seed, out=folder)
-        for row in calibration(GuideEvidence(run, Margins())).frame.iter_rows(named=True):
+        for row in calibration(GuideEvidence(run)).frame.iter_rows(named=True):
             error = 100 * (row["won"] - row["foretold"])
             click.echo(f"{row['decile']:12} foretold {row['foretold']:6.1%}, off by {error:+.1f}, of {row['n']:,}")
         if players > 1:

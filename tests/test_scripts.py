@@ -38,16 +38,6 @@ def test_tuning_a_preset_changes_only_that_player_count(script, monkeypatch):
     assert [weights("cars", players) == old for players, old in zip((2, 4), before, strict=True)] == [False, True]
 
 
-def test_fitting_openings_mends_a_bad_one(script):
-    from kanbansim.bots.heuristic.saving import bot_file
-
-    start = loading.load_bot("heuristic", 2)
-    spoiled = start.changed(weights=start.parameters.weights | {"first_design": [-30.0, -30.0]})
-    loading.presets()["heuristic"].write_text(bot_file(spoiled, start, 2, "Shuns Design."), encoding="utf-8")
-    run(script("fit_openings"), "--players 2 --deals 400 --rounds 1")
-    assert weights("heuristic", 2)["first_design"][0] > -30
-
-
 def test_fitting_the_expert_moves_its_network(script, tmp_path):
     run(script("fit_expert"), ["--bots", "heuristic", "--rounds", "2", "--games", "4", "--out", tmp_path / "new.npz"])
     with np.load(tmp_path / "new.npz") as fitted:

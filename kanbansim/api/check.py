@@ -7,10 +7,11 @@ from kanbansim.paths import Location, settled
 from kanbansim.reports.junit import check_junit_path, write_junit
 from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.rules.numbers import whole_number
-from kanbansim.simulation.match import MOST_GAMES, Match
+from kanbansim.simulation.columns import MOST_GAMES
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.studies.checking import VERDICTS, CaseCheck, check_cases
-from kanbansim.studies.suite import load_suite
+from kanbansim.studies.check.cases import VERDICTS, CaseCheck, check_cases
+from kanbansim.studies.check.suite import load_suite
 
 T = TypeVar("T")
 

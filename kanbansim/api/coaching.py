@@ -51,4 +51,4 @@ def review_result(
     document = {**identity, **shown.document, "report": path and str(path)}
     charts: Charts = {"win_chances": partial(win_chance_chart, shown.chances)}
     summary = f"{title}, by {analyser.method}"
-    return ReviewResult(summary, document, shown.tables, path, shown.notes, charts, shown.losses)
+    return ReviewResult(summary, document, shown.tables, path, shown.notes, charts, losses=shown.losses)

@@ -6,22 +6,21 @@ from typing import Any
 from kanbansim.api.results import PageOutput, Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
+from kanbansim.measures.catalogue import Patterns, listed_patterns
 from kanbansim.paths import Location, settled
-from kanbansim.reports.comparison_page import comparison_page, difference_charts
-from kanbansim.reports.plain_names import plain_name
+from kanbansim.reports.comparison import comparison_report
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.sizes import checked_value
-from kanbansim.simulation.match import MOST_GAMES, Match
+from kanbansim.simulation.columns import MOST_GAMES
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.estimates import Margins
+from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.store import MANIFEST
 from kanbansim.storage.stored import StoredRun
-from kanbansim.studies.choosing import Patterns, listed_patterns
-from kanbansim.studies.comparing import Comparison, compare_matches, compare_runs
-from kanbansim.studies.sizes import Sizes, margins_of
+from kanbansim.studies.compare.comparison import compare_matches, compare_runs
 
-DEFAULT_GAMES, PANEL_GAMES = 100_000, 36_000
+DEFAULT_GAMES = 36_000
 MOST_VARIANTS = 20
 
 
@@ -54,22 +53,20 @@ def compare(
     if len(given) > MOST_VARIANTS:
         raise BadInput(f"compare takes at most {MOST_VARIANTS} variants, not {len(given)}")
     if any(map(_is_run, [*bases, *given])):
-        usual = [[None, 4, default, 0] for default in (None, "heuristic")]  # the second was once the default
-        chosen = checked_value([games, players, bots, seed], "compare") not in usual
+        chosen = checked_value([games, players, bots, seed], "compare") != [None, 4, None, 0]
         if chosen or common or set or retune or fixed_seats:
             raise BadInput("stored runs are compared as they were played: leave out the options that say what to play")
         base, *runs = _stored_runs(bases, given)
-        return _result(compare_runs(base, runs, patterns, margins), margins, output)
+        return output.write(comparison_report(compare_runs(base, runs, patterns, margins)))
     if not given and not set:
         raise BadInput("name at least one variant to compare, or give --set")
     match = Match.judging(players, bots, seed, [*common, *bases], None, fixed_seats)
-    default = PANEL_GAMES if match.members else DEFAULT_GAMES
-    games = whole_number("--games", default if games is None else games, 1, MOST_GAMES)
+    games = whole_number("--games", DEFAULT_GAMES if games is None else games, 1, MOST_GAMES)
     stacks = [[variant] for variant in given] or [bases]
     others = [replace(match, rule_set=load_rules([*common, *stack], set)) for stack in stacks]
     with Workers(workers, scheduler) as pool:
         comparison = compare_matches(match, others, games, patterns, bool(retune), margins, pool)
-    return _result(comparison, margins, output)
+    return output.write(comparison_report(comparison))
 
 
 def _arms(given: Any) -> list[Any]:
@@ -86,29 +83,3 @@ def _stored_runs(bases: list[Any], variants: list[Any]) -> list[StoredRun]:
         odd = next((f"; {arm} is not a run's folder" for arm in given if not _is_run(arm)), "")
         raise BadInput(f"to compare stored runs, give a baseline run and at least one other{odd}")
     return [arm if isinstance(arm, StoredRun) else StoredRun(arm) for arm in given]
-
-
-def _result(comparison: Comparison, margins: Margins, output: PageOutput) -> Result:
-    arms = comparison.arms
-    document = {
-        "baseline": comparison.baseline.name,
-        "notes": comparison.notes,
-        "members": comparison.members,
-        "variants": [
-            {
-                "name": arm.name,
-                "games": arm.games,
-                "paired": arm.paired,
-                "metrics": [row | {"measure": plain_name(str(row["metric"]))} for row in arm.metrics.records],
-                "tiles": arm.tiles.records,
-            }
-            for arm in arms
-        ],
-    }
-    tables = {
-        "metrics": comparison.table([arm.metrics for arm in arms]),
-        "tiles": comparison.table([arm.tiles for arm in arms]),
-    }
-    path = output.write(comparison_page(comparison, margins), document)
-    charts = difference_charts(tables["metrics"], margins)
-    return Result(comparison.summary, document, tables, path, comparison.notes, charts)

@@ -27,7 +27,8 @@ from kanbansim.paths import Location
 from kanbansim.rules.loading import Settings, Variants, listed
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.bot_cache import bots_by_seat
-from kanbansim.simulation.match import MOST_GAMES, MOST_SEED, Match
+from kanbansim.simulation.columns import MOST_GAMES, MOST_SEED
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.stored_game import StoredGame

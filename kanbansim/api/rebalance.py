@@ -5,27 +5,26 @@ from kanbansim.api.results import Result
 from kanbansim.bots import panel
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
+from kanbansim.measures.catalogue import Patterns, listed_patterns
 from kanbansim.paths import Location, settled
 from kanbansim.reports.rebalance_page import Rebalanced, standing
 from kanbansim.reports.wording import margins_phrase
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount
-from kanbansim.simulation.match import MOST_SEED
+from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.workers import Workers
+from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.files import check_free, write_outputs
-from kanbansim.studies.choosing import Patterns, listed_patterns
-from kanbansim.studies.networks import Players
-from kanbansim.studies.rebalancing.asking import suite_aim, usual_keys, verdicts_aim
-from kanbansim.studies.rebalancing.bench import Bench, kept_in
-from kanbansim.studies.rebalancing.course import NO_CAP, Course, Sizes
-from kanbansim.studies.rebalancing.edits import edited
-from kanbansim.studies.rebalancing.proof import Proof, prove
-from kanbansim.studies.rebalancing.variant_file import variant_text
-from kanbansim.studies.rebalancing.varying import freedom_of
-from kanbansim.studies.retuning import check_retunable
-from kanbansim.studies.sizes import Sizes as Written
-from kanbansim.studies.sizes import margins_of
+from kanbansim.studies.bots.train import Players
+from kanbansim.studies.rebalance.asking import suite_aim, usual_keys, verdicts_aim
+from kanbansim.studies.rebalance.bench import Bench, kept_in
+from kanbansim.studies.rebalance.course import NO_CAP, Course, SearchSizes
+from kanbansim.studies.rebalance.edits import edited
+from kanbansim.studies.rebalance.proof import Proof, prove
+from kanbansim.studies.rebalance.variant_file import variant_text
+from kanbansim.studies.rebalance.varying import freedom_of
+from kanbansim.training.retuning import check_retunable
 
 DEFAULT_GAMES = 24_000
 LEAST_GAMES, MOST_GAMES = 100, 500_000  # every final position is held in memory
@@ -43,7 +42,7 @@ def rebalance(
     rules: Variants = None,
     *,
     set: Settings = None,
-    margin: Written = None,
+    margin: Sizes = None,
     retune: bool = False,
     resume: bool = False,
     workers: int | None = None,
@@ -66,7 +65,7 @@ def rebalance(
         aim, notes = suite_aim(settled(suite), variants, set, players, bots, margins)
     keys = usual_keys(aim, base) if vary is None else listed_patterns(vary)
     course = Course(
-        aim, freedom_of(keys, base, [each.players for each in aim.tables]), most, Sizes.of(games, aim), seed
+        aim, freedom_of(keys, base, [each.players for each in aim.tables]), most, SearchSizes.of(games, aim), seed
     )
     for match in aim.tables if retune else ():
         check_retunable(match)

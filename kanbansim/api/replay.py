@@ -1,7 +1,7 @@
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import Location, settled
-from kanbansim.reports.replay_text import json_lines, play_by_play
+from kanbansim.reports.replay.text import json_lines, play_by_play
 from kanbansim.storage.files import check_free, write_output
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.stored_game import StoredGame
@@ -37,7 +37,7 @@ def replay(
 
 def _written(stored: StoredGame, format: str) -> str:
     if format == "html":
-        from kanbansim.reports.replay_page import replay_page
+        from kanbansim.reports.replay.page import replay_page
 
         return replay_page(stored.title, stored.steps, stored.notation, stored.bot_names)
     return json_lines(stored) if format == "jsonl" else play_by_play(stored)

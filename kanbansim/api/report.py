@@ -1,12 +1,10 @@
 from pathlib import Path
-from typing import Any
 
 from kanbansim.api.run import Run
 from kanbansim.errors import BadInput
 from kanbansim.paths import Location, settled
-from kanbansim.reports.balance_page import balance_page, left_out
 from kanbansim.reports.pages import check_page_path
-from kanbansim.studies.sizes import Sizes
+from kanbansim.stats.margins import Sizes
 
 REPORT = "report.html"
 
@@ -17,17 +15,11 @@ def report(run: Run | Location, out: Location | None = None, *, margin: Sizes = 
     The page goes to `out`, or into the run's folder. `margin` is the least difference that matters to you, such as
     "win_share=2" for two points of win share.
     """
-    if not isinstance(run, Run) or margin is not None:
+    if type(run) is not Run or margin is not None:
         run = Run(run.path if isinstance(run, Run) else run, margin)
     if not run.game_count:
         raise BadInput(f"{run.path}: was stopped before any games were stored; --resume continues it")
     path = run.path / REPORT if out is None else settled(out)
     check_page_path(path, "report")
-    balance_page(run.analysis).write(path, "report")
+    run.report.write(path)
     return path
-
-
-def report_document(run: Run, path: Path) -> dict[str, Any]:
-    """What --json prints."""
-    tables = {name: run.analysis.table(name).records for name in run.table_names}
-    return run.document | {"report": str(path), "left_out": left_out(run), **tables}

@@ -1,21 +1,22 @@
 """What the Python calls return: named tables, and their figures."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import Location, settled
 from kanbansim.reports.figures import Charts
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.pages import check_page_path, for_notebook
+from kanbansim.reports.report import Report
 from kanbansim.stats.table import Table
 from kanbansim.storage import store
 from kanbansim.storage.files import write_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from kanbansim.reports.pages import Page
 
 T = TypeVar("T")
 
@@ -38,6 +39,16 @@ class Result:
     path: Path | None = None  # the page or file written
     notes: list[str] = field(default_factory=list)
     charts: Charts = field(default_factory=dict)
+    headlines: list[Finding] = field(default_factory=list)
+    printed: list[tuple[Table, tuple[str, ...]]] = field(default_factory=list)  # in a terminal, with their columns
+
+    @classmethod
+    def of(cls, report: Report[Any], path: Path | None, /, **about: Any) -> Self:
+        """`about` is more for its JSON."""
+        document = about | report.document | {"report": path and str(path)}
+        tables = {name: report.table(name) for name in report.sections}
+        headlines = [replace(finding, figure=None) for finding in report.headlines]  # so that it can be pickled
+        return cls(report.summary, document, tables, path, report.notes, report.charts, headlines, report.printed)
 
     def table(self, name: str | None = None, pandas: bool = False) -> Any:
         """One table as a polars frame, or as a pandas one. Without a name, it is the first."""
@@ -50,9 +61,8 @@ class Result:
         return f"<{self.summary}; tables: {', '.join(self.tables)}>"
 
     def _repr_html_(self) -> str:
-        from kanbansim.reports.pages import for_notebook
-
-        return for_notebook(" ".join([f"{self.summary}.", *self.notes]), list(self.tables.values()))
+        sentences = [f"{self.summary}.", *self.notes, *(finding.text for finding in self.headlines)]
+        return for_notebook(" ".join(sentences), [table for table, _ in self.printed] or list(self.tables.values()))
 
 
 def _named(what: str, things: dict[str, T], name: str | None) -> T:
@@ -65,8 +75,6 @@ class PageOutput:
     """Where a command that stores no games puts its page: in a folder, with its JSON, or in one .html file."""
 
     def __init__(self, out: Location | None, name: str) -> None:
-        from kanbansim.reports.pages import check_page_path
-
         self._out, self._name = None if out is None else settled(out), name
         self._runs = settled(store.RUNS)  # now, since the working folder may change before the page is written
         self._is_file = self._out is not None and self._out.suffix.lower() in (".html", ".htm")
@@ -75,11 +83,11 @@ class PageOutput:
             if not self._is_file and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 
-    def write(self, page: "Page", document: dict[str, Any]) -> Path:
+    def write(self, report: Report[Any]) -> Result:
         out = self._out or store.fresh_folder(self._runs)
         path = out if self._is_file else out / f"{self._name}.html"
-        page.write(path, self._name)
-        document["report"] = str(path)
+        report.write(path)
+        result = Result.of(report, path)
         if not self._is_file:
-            write_output(path.with_suffix(".json"), json.dumps(document, indent=1).encode())
-        return path
+            write_output(path.with_suffix(".json"), json.dumps(result.document, indent=1).encode())
+        return result

@@ -1,14 +1,18 @@
 """A stored run, with its tables, figures and games."""
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from kanbansim.api.results import as_frame
+from kanbansim.measures.evidence import RunEvidence
 from kanbansim.paths import Location
-from kanbansim.reports.analysis import Analysis
+from kanbansim.reports.balance.report import balance_report
+from kanbansim.reports.pages import for_notebook
+from kanbansim.reports.report import Report
 from kanbansim.rules.phrases import amount
+from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.stored import StoredRun
-from kanbansim.studies.sizes import Sizes, margins_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,25 +27,27 @@ class Run(StoredRun):
     `figure` give the parts of its report, whose names are in `table_names`. Read `cautions` before you trust them.
     """
 
+    _IN_NOTEBOOKS: ClassVar[tuple[str, ...]] = "seats", "bots", "solo_wins"
+
     def __init__(self, folder: Location, margin: Sizes = None) -> None:
         super().__init__(folder)
-        self.analysis = Analysis(self, margins_of(margin))
+        self.margins = margins_of(margin)
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the tables worked out so far, which are made again when asked for."""
-        return vars(self) | {"analysis": self.analysis.margins}
+        return {name: value for name, value in vars(self).items() if name != "report"}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.analysis = Analysis(self, state["analysis"])
+    @cached_property
+    def report(self) -> Report[RunEvidence]:
+        return balance_report(RunEvidence(self, margins=self.margins))
 
     @property
     def table_names(self) -> list[str]:
-        return self.analysis.names
+        return list(self.report.sections)
 
     @property
     def cautions(self) -> list[str]:
-        return super().cautions + self.analysis.evidence.cautions
+        return self.report.notes
 
     @property
     def document(self) -> dict[str, Any]:
@@ -58,11 +64,11 @@ class Run(StoredRun):
 
     def table(self, name: str, pandas: bool = False) -> Any:
         """One table of the report, as a polars frame or a pandas one."""
-        return as_frame(self.analysis.table(name), pandas)
+        return as_frame(self.report.table(name), pandas)
 
     def figure(self, name: str, ax: "Axes | None" = None) -> "Axes":
         """Draw the figure of one table of the report, on `ax` or on new matplotlib axes."""
-        return self.analysis.chart(name).on(ax)
+        return self.report.chart(name).on(ax)
 
     def game(self, number: int, decision: int | None = None, bots: Any = None) -> "Game":
         """One of the run's games, to look at or to play on from. By default it is at its end.
@@ -82,11 +88,9 @@ class Run(StoredRun):
         )
 
     def _repr_html_(self) -> str:
-        from kanbansim.reports.pages import for_notebook
-
         return for_notebook(
             " ".join([f"{repr(self)[1:-1]}.", *self.cautions]),
-            [self.analysis.table(name) for name in ("seats", "bots", "solo_wins")],
+            [self.report.table(name) for name in self._IN_NOTEBOOKS],
         )
 
 

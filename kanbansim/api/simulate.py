@@ -5,7 +5,8 @@ from kanbansim.bots.loading import BotSpecs
 from kanbansim.paths import Location, settled
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
-from kanbansim.simulation.match import MOST_GAMES, Match
+from kanbansim.simulation.columns import MOST_GAMES
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.writing import as_begun, games_asked_for, open_run
 

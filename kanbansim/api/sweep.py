@@ -1,18 +1,17 @@
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from kanbansim.api.results import PageOutput, Result
 from kanbansim.bots.loading import BotSpecs
+from kanbansim.measures.catalogue import Patterns, listed_patterns
 from kanbansim.paths import Location
-from kanbansim.reports.sweep_page import response_charts, sweep_page
+from kanbansim.reports.sweep import sweep_report
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import whole_number
-from kanbansim.rules.phrases import amount
-from kanbansim.simulation.match import MOST_GAMES, Match
+from kanbansim.simulation.columns import MOST_GAMES
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.studies.choosing import Patterns, listed_patterns
-from kanbansim.studies.sweeping import Sweep
+from kanbansim.studies.compare.sweep import Sweep
 
 DEFAULT_GAMES = 20_000
 
@@ -44,18 +43,4 @@ def sweep(
     planned = Sweep(match, key, values, target, listed_patterns(metrics))
     with Workers(workers, scheduler) as pool:
         swept = planned.play(games, pool)
-    document = {
-        "key": key,
-        "games": games,
-        "members": len(match.members),
-        "metrics": swept.everything.records,
-        "target": swept.crossing and asdict(swept.crossing),
-        "printed_range": swept.printed_range and list(swept.printed_range),
-        "outside_printed_range": swept.outside_printed_range,
-        "notes": swept.notes,
-    }
-    summary = f"{key} at {len(planned.values)} values, {amount(games, 'game')} each: {match.summary}"
-    charts = response_charts(key, swept)
-    path = output.write(sweep_page(key, summary, match.rule_set.name, swept), document)
-    tables = {"response": swept.response, "metrics": swept.everything}
-    return Result(summary, document, tables, path, swept.notes, charts)
+    return output.write(sweep_report(swept, match, games))

@@ -9,18 +9,11 @@ from kanbansim.reports.figures import Charts, learning_curve
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import share_of, whole_number
 from kanbansim.rules.phrases import amount, listing
+from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.forking import check_polars_works
-from kanbansim.simulation.match import MOST_GAMES
 from kanbansim.simulation.workers import Workers
-from kanbansim.studies.networks import (
-    Players,
-    closing_match,
-    for_practice,
-    opponents_matches,
-    player_counts,
-    starting_bot,
-)
-from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum
+from kanbansim.studies.bots.train import Players, closing_match, opponents_matches, player_counts, starting_bot
+from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum, for_practice
 from kanbansim.training.ppo.training import NetworkTraining
 
 DEFAULT_GAMES = 50_000
@@ -85,4 +78,4 @@ def train(
         summary += f". The result is weaker than {first.name} {where}: keep {first.name}, or train for longer."
     notes = [*doubts, f"The learning curve is in {shortened(files.curve)}."]
     charts: Charts = {"curve": partial(learning_curve, curve)}
-    return Result(summary, document, {"match": match, "curve": curve}, files.bot, notes, charts)
+    return Result(summary, document, {"match": match, "curve": curve}, files.bot, notes, charts, printed=[(match, ())])

@@ -31,7 +31,7 @@ class Kind:
         ""
     )  # a reason to doubt its play of a rule set
     can_be_tuned: bool = False
-    can_chase: bool = False  # it ignores or chases an achievement when its `effort` says so
+    reads_prices: bool = True  # so it ignores or chases an achievement if it is shown another price
 
 
 def _random(bot: ConfiguredBot, players: int) -> Prepared:
@@ -87,10 +87,8 @@ def teach(mind: Any, bot: ConfiguredBot) -> None:
 
 
 KINDS = {
-    "random": Kind(settings=(), cost=lambda _: 0.3, prepare=_random),
-    "heuristic": Kind(
-        settings=("weights", "noise", "effort"), cost=lambda _: 1, prepare=_heuristic, can_be_tuned=True, can_chase=True
-    ),
+    "random": Kind(settings=(), cost=lambda _: 0.3, prepare=_random, reads_prices=False),
+    "heuristic": Kind(settings=("weights", "noise", "effort"), cost=lambda _: 1, prepare=_heuristic, can_be_tuned=True),
     "expert": Kind(
         settings=("weights", "effort", "budget"), cost=lambda bot: 40 + 2 * bot.parameters.budget, prepare=_expert
     ),
@@ -101,6 +99,9 @@ KINDS = {
         caution=_untrained,
     ),
     "function": Kind(
-        settings=(), cost=lambda bot: 1 if bot.function and bot.function.is_compiled else 500, prepare=_function
+        settings=(),
+        cost=lambda bot: 1 if bot.function and bot.function.is_compiled else 500,
+        prepare=_function,
+        reads_prices=False,
     ),
 }

@@ -1,16 +1,12 @@
 """tournament, train and tune."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_texts
-
-if TYPE_CHECKING:
-    from kanbansim.api.results import Result
+from kanbansim.cli.printing import print_result
 
 
 @click.command(cls=options.InOrder)
@@ -20,7 +16,7 @@ if TYPE_CHECKING:
 @options.together(options.playing, options.resume, options.as_json)
 def tournament(as_json: bool, **chosen: Any) -> None:
     """Rate bots, by playing each in every seat of the same deals."""
-    _print(kanbansim.tournament(**options.given(chosen)), "Report", as_json)
+    print_result(kanbansim.tournament(**options.given(chosen)), as_json)
 
 
 @click.command(cls=options.InOrder)
@@ -35,8 +31,7 @@ def tournament(as_json: bool, **chosen: Any) -> None:
 @options.together(options.playing_at_any_count, options.resume, options.as_json)
 def train(as_json: bool, **chosen: Any) -> None:
     """Train a learned bot by letting it practise under your rules."""
-    result = kanbansim.train(**options.given(chosen))
-    _print(replace(result, tables={"match": result.tables["match"]}), "Bot", as_json)
+    print_result(kanbansim.train(**options.given(chosen)), as_json, "Bot")
 
 
 @click.command(cls=options.InOrder)
@@ -54,14 +49,4 @@ def train(as_json: bool, **chosen: Any) -> None:
 @options.together(options.playing, options.resume, options.as_json)
 def tune(as_json: bool, **chosen: Any) -> None:
     """Fit a heuristic bot's weights to a rule set."""
-    _print(kanbansim.tune(**options.given(chosen)), "Bot", as_json)
-
-
-def _print(result: "Result", written: str, as_json: bool) -> None:
-    if as_json:
-        print_json(result.document)
-        return
-    print_texts(result.summary, *result.notes)
-    for table in result.tables.values():
-        print_table(table, *table.rows[0])
-    print_path(f"\n{written}", result.path)
+    print_result(kanbansim.tune(**options.given(chosen)), as_json, "Bot")

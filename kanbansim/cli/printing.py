@@ -12,7 +12,9 @@ from kanbansim.errors import printable
 from kanbansim.paths import Location, settled, shortened
 
 if TYPE_CHECKING:
-    from kanbansim.stats.table import Row, Table
+    from kanbansim.api.results import Result
+    from kanbansim.reports.finding import Finding
+    from kanbansim.stats.table import Table
 
 _STYLES = {"bad": "bold red", "good": "green", "notable": "bold", "": ""}
 # Whatever reads our output may not know UTF-8, and a figure must not lose its sign to that.
@@ -37,9 +39,8 @@ def print_json(document: Any) -> None:
 
 def print_text(text: str, indent: str = "") -> None:
     width = min(shutil.get_terminal_size().columns, 100)
-    click.echo(
-        textwrap.fill(_plain(text), width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
-    )
+    # Not click.echo, which writes UTF-8 to a console that asks for ASCII.
+    print(textwrap.fill(_plain(text), width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False))
 
 
 def print_texts(*texts: str) -> None:
@@ -76,15 +77,27 @@ def print_table(table: "Table", *only: str) -> None:
         Console(width=width).print(grid)
 
 
-def print_findings(findings: Sequence["Row"]) -> None:
+def print_findings(findings: Sequence["Finding"]) -> None:
     """The answers as on the page's first screen, and then the others."""
-    others = [finding for finding in findings if not finding["question"]]
-    for answer in (finding for finding in findings if finding["question"]):
-        click.echo(f"\n{answer['question']} [{answer['verdict']}]")
-        for line in filter(None, (answer["text"], f"Next: {answer['next']}", answer["holds"])):
+    others = [finding for finding in findings if not finding.question]
+    for answer in (finding for finding in findings if finding.question):
+        click.echo()
+        print_text(f"{answer.question} [{answer.verdict}]")
+        for line in filter(None, (answer.text, answer.next and f"Next: {answer.next}", answer.support)):
             print_text(f"  {line}", "  ")
     if others:
         click.echo("\nFindings" if len(others) == len(findings) else "\nOther findings")
     for number, finding in enumerate(others, 1):
-        print_text(f"{number:2}. [{finding['verdict']}] {finding['text']} {finding['holds']}".rstrip(), "    ")
-    click.echo()
+        print_text(f"{number:2}. [{finding.verdict}] {finding.text} {finding.support}".rstrip(), "    ")
+
+
+def print_result(result: "Result", as_json: bool, written: str = "Report") -> None:
+    """`written` says what its path is."""
+    if as_json:
+        print_json(result.document)
+        return
+    print_texts(result.summary, *result.notes)
+    print_findings(result.headlines)
+    for table, columns in result.printed:
+        print_table(table, *columns)
+    print_path(f"\n{written}", result.path)

@@ -1,5 +1,6 @@
 """balance, simulate, report, replay and export."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,14 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_findings, print_json, print_path, print_table, print_text, print_texts
+from kanbansim.cli.printing import (
+    print_json,
+    print_path,
+    print_result,
+    print_table,
+    print_text,
+    print_texts,
+)
 
 if TYPE_CHECKING:
     from kanbansim.api.run import Run
@@ -49,19 +57,18 @@ def balance(as_json: bool, **chosen: Any) -> None:
 @options.together(options.fixed_seats, options.resume, options.as_json)
 def simulate(as_json: bool, **chosen: Any) -> None:
     """Play games, and store them as Parquet tables."""
-    from kanbansim.reports.analysis import Analysis
-    from kanbansim.stats.estimates import Margins
+    from kanbansim.measures.evidence import RunEvidence
 
     run = kanbansim.simulate(**options.given(chosen))
-    analysis = Analysis(run, Margins(), ("games", "players"))
+    report = replace(run.report, evidence=RunEvidence(run, ("games", "players")))  # the other tables take time to read
+    tables = {name: report.table(name) for name in ("seats", "bots", "seats_by_bot", "solo_wins", "solo_ranks")}
     if as_json:
-        names = ("seats", "bots", "seats_by_bot", "solo_wins", "solo_ranks")
-        print_json(run.document | {name: analysis.table(name).records for name in names})
+        print_json(run.document | {name: table.records for name, table in tables.items()})
         return
     print_texts(run.summary, *run.cautions)
     for name in ("seats_by_bot", "solo_wins", "solo_ranks"):
-        print_table(analysis.table(name))
-    print_table(analysis.table("bots"), "bot", "win_share", "pp", "n")
+        print_table(tables[name])
+    print_table(tables["bots"], "bot", "win_share", "pp", "n")
     print_path("\nRun", run.path)
 
 
@@ -76,17 +83,12 @@ def report(folder: str, out: str | None, margin: tuple[str, ...], as_json: bool)
 
 
 def _print_report(run: "Run", path: Path, as_json: bool) -> None:
-    from kanbansim.api.report import report_document
-    from kanbansim.reports.balance_page import left_out
+    from kanbansim.api.results import Result
 
-    if as_json:
-        print_json(report_document(run, path))
-        return
-    print_texts(run.summary, *run.cautions)
-    print_findings(run.analysis.table("findings").rows)
-    if missing := left_out(run):
-        print_text(missing)
-    print_path("Report", path)
+    result = Result.of(run.report, path, **run.document)
+    print_result(result, as_json)
+    if not as_json and result.document["left_out"]:
+        print_text(result.document["left_out"])
 
 
 @click.command()

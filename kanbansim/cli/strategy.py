@@ -6,7 +6,7 @@ import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text, print_texts
+from kanbansim.cli.printing import print_path, print_result
 
 
 @click.command(cls=options.InOrder)
@@ -17,14 +17,9 @@ from kanbansim.cli.printing import print_json, print_path, print_table, print_te
 @options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
 def strategy(as_json: bool, **chosen: Any) -> None:
     """Write a player's guide: what wins, and what everything is worth."""
+    from kanbansim.api.results import Result
+
     guide = kanbansim.strategy(**options.given(chosen))
-    if as_json:
-        print_json(guide.document)
-        return
-    print_texts(guide.summary, *guide.cautions)
-    print_table(guide.contents.price_list)
-    click.echo("\nIn brief")
-    for number, claim in enumerate(guide.contents.headlines, 1):
-        print_text(f"{number:2}. [{claim.basis}] {claim.text}", "    ")
-    print_path("\nGuide", guide.page)
-    print_path("Crib", guide.crib)
+    print_result(Result.of(guide.report, guide.page, **guide.document), as_json, "Guide")
+    if not as_json:
+        print_path("Crib", guide.crib)

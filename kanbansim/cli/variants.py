@@ -1,20 +1,15 @@
 """compare, sweep and check."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import kanbansim
 from kanbansim.cli import options
-from kanbansim.cli.printing import print_json, print_path, print_table, print_text, print_texts
-
-if TYPE_CHECKING:
-    from kanbansim.stats.table import Row
+from kanbansim.cli.printing import print_json, print_result, print_text, print_texts
 
 _STATUS = {"passed": 0, "failed": 1, "inconclusive": 3}
 _PAGE = "Where the page goes: a folder or an .html file. Default: a new folder under runs/."
-_ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
 
 
 @click.command()
@@ -25,7 +20,7 @@ _ALWAYS_SHOWN = ("win_share.", "pp.mean", "days.mean")
     metavar="RULES",
     help="What to compare with: a name, a file or a run's folder. Default: the printed game.",
 )
-@options.games("The most games for each rule set. Default: 36,000 for the panel, else 100,000.")
+@options.games("The most games for each rule set. Default: 36,000.")
 @options.metrics("A measure to compare, in place of the main ones")
 @click.option("--retune", is_flag=True, help="First let the bots adapt to each rule set.")
 @options.out(_PAGE)
@@ -38,36 +33,7 @@ def compare(as_json: bool, **chosen: Any) -> None:
     A VARIANT is a name, a file or a stored run's folder. --rules applies to the baseline and to every variant, and
     --set only to the variants.
     """
-    result = kanbansim.compare(**options.given(chosen))
-    if as_json:
-        print_json(result.document)
-        return
-    print_texts(result.summary, *result.notes)
-    metrics, tiles = result.tables["metrics"], result.tables["tiles"]
-    for variant in result.document["variants"]:
-        rows = [row for row in metrics.rows if row["name"] == variant["name"]]
-        shown = [row for row in rows if chosen["metrics"] or _stands_out(row)]
-        print_table(
-            replace(metrics, title=f"{variant['name']}, from {variant['games']:,} games", rows=shown),
-            "metric",
-            "difference",
-            "verdict",
-            "members_agree",
-            "heuristic",
-        )
-        rest = [row["verdict"] for row in rows if not any(row is each for each in shown)]
-        if rest:
-            print_text(
-                f"Not shown: {rest.count('equivalent')} equivalent (any change is too small to matter) and "
-                f"{rest.count('inconclusive')} inconclusive (these games cannot tell)."
-            )
-        own = [row for row in tiles.rows if row["name"] == variant["name"]]
-        print_table(replace(tiles, rows=own), "tile", "pp", "printed_low", "printed_high", "verdict", "reasons")
-    print_path("\nReport", result.path)
-
-
-def _stands_out(row: "Row") -> bool:
-    return row["verdict"] == "changed" or str(row["metric"]).startswith(_ALWAYS_SHOWN)
+    print_result(kanbansim.compare(**options.given(chosen)), as_json)
 
 
 # Unknown options are let through, so that a value may be negative.
@@ -90,15 +56,7 @@ def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
         if word.startswith("--"):
             known = [name for option in context.command.params for name in option.opts if name.startswith("--")]
             raise click.NoSuchOption(word, possibilities=known)
-    result = kanbansim.sweep(**options.given(chosen))
-    if as_json:
-        print_json(result.document)
-        return
-    print_text(result.summary)
-    print_table(result.tables["response"])
-    click.echo()
-    print_texts(*result.notes)
-    print_path("Report", result.path)
+    print_result(kanbansim.sweep(**options.given(chosen)), as_json)
 
 
 @click.command(cls=options.InOrder)

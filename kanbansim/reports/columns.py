@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kanbansim.reports.plain_names import plain_name
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.table import Row, Table
@@ -13,6 +14,7 @@ _COUNT = "n"
 _TITLED = ("source", "model", "part", "department", "rank", "fired_after")
 _HEADINGS = {
     "final_goal": "Tile",
+    "metric": "Measure",
     "achievement": "No.",
     "value_pp": "Value, PP",
     "lead": "Lead, PP",
@@ -26,6 +28,7 @@ _HEADINGS = {
     _COUNT: "Counted",
 }
 _BAD = ("unbalanced", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible", "trap")
+_NOTABLE = ("changed", "experiment")
 _GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase")
 
 
@@ -43,6 +46,8 @@ class Column:
     def shown(self, row: Row) -> tuple[str, str]:
         if self.name == _COUNT:
             return f"{next(cell.count for cell in row.values() if isinstance(cell, Estimate)):,}", ""
+        if self.name == "metric" and "measure" not in row:
+            return plain_name(str(row[self.name])), ""
         if self.name in _TITLED:
             return title(str(row[self.name])), ""
         if self.name == "workstation" and str(row[self.name]).startswith(DEPARTMENT_NAMES):
@@ -78,4 +83,4 @@ def width_class(table: Table) -> int:
 
 def tone(verdict: str) -> str:
     """A change is neither good nor bad, but it stands out."""
-    return "bad" if verdict in _BAD else "good" if verdict in _GOOD else "notable" if verdict == "changed" else ""
+    return "bad" if verdict in _BAD else "good" if verdict in _GOOD else "notable" if verdict in _NOTABLE else ""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from kanbansim.errors import printable
 from kanbansim.stats.estimates import SHARES
-from kanbansim.stats.table import Row, Table, estimate_in
+from kanbansim.stats.table import Row, Table, estimate_in, number_in
 
 if TYPE_CHECKING:  # matplotlib is slow to import, so it waits until something is drawn
     from matplotlib.axes import Axes
@@ -158,7 +158,7 @@ def bars(table: Table, key: str, axis: str) -> Chart:
     def draw(ax: "Axes") -> None:
         values, reach = _points(table, table.rows, "share")
         ax.bar(
-            [int(str(row[key])) for row in table.rows],
+            [number_in(row, key) for row in table.rows],
             values,
             yerr=reach,
             color=COLOURS[0],

@@ -1,8 +1,7 @@
 """Self-contained HTML pages. Everything put into a template is escaped."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,48 +9,15 @@ import jinja2
 from markupsafe import Markup, escape
 
 from kanbansim.reports.columns import WIDTHS, columns, tone, width_class
-from kanbansim.reports.figures import Chart
-from kanbansim.reports.tile_cards import Card
-from kanbansim.stats.table import Row, Table
+from kanbansim.stats.table import Table
 from kanbansim.storage.files import Replaceable, check_free, write_output
 
 _GENERATOR = re.compile(rb'<meta name="generator" content="kanbansim (\w+)">')
 _FOOTER = b"Made by kanbansim, an unofficial project."
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    table: Table
-    charts: Sequence[Chart] = ()
-    folded: bool = False
-    cards: Sequence[Card] = ()  # shown in place of the table
-
-
-@dataclass(frozen=True)
-class Chapter:
-    anchor: str
-    heading: str
-    exhibits: list[Exhibit]
-
-
-@dataclass(frozen=True)
-class Page:
-    title: str
-    summary: str
-    chapters: list[Chapter]
-    method: dict[str, str]
-    findings: Sequence[Row] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    listings: dict[str, str] = field(default_factory=dict)
-    caveat: str = "These are findings about bots, which are not people."
-    answers: Sequence[Mapping[str, object]] = ()  # findings with a question and a sketch, for the first screen
-
-    def write(self, path: Path, command: str) -> None:
-        write_page(path, command, "page.html", **vars(self))
-
-
-def write_page(path: Path, command: str, template: str, **values: object) -> None:
-    write_output(path, render(template, command=command, **values).encode(), _page_of(command))
+def write_page(path: Path, command: str, html: str) -> None:
+    write_output(path, html.encode(), _page_of(command))
 
 
 def check_page_path(path: Path, command: str) -> None:
@@ -83,9 +49,9 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def render(template: str, **values: object) -> str:
-    return _templates().get_template(template).render(**values)
+def render(template: str, **values: object) -> Markup:
+    return Markup(_templates().get_template(template).render(**values))
 
 
 def for_notebook(title: str, tables: Sequence[Table]) -> str:
-    return render("notebook.html", title=title, tables=[table for table in tables if table.rows])
+    return str(render("notebook.html", title=title, tables=[table for table in tables if table.rows]))

@@ -1,11 +1,9 @@
 """Measures in a designer's words. Their own names, such as win_share.seat_2, are for typing."""
 
 import re
-from dataclasses import replace
 
 from kanbansim.reports.wording import sentence
 from kanbansim.rules.terms import title
-from kanbansim.stats.table import Table
 
 # The first that matches is used. Any other name is spelled out piece by piece.
 _WORDS = {
@@ -52,9 +50,3 @@ def plain_name(measure: str) -> str:
 def chart_name(measure: str) -> str:
     """A chart's labels have less room."""
     return plain_name(measure).replace(", players who meet", ",")
-
-
-def in_plain_names(table: Table) -> Table:
-    """For a page. Pointing at a figure still shows its measure's own name."""
-    rows = [{**row, "metric": plain_name(str(row["metric"]))} for row in table.rows]
-    return replace(table, rows=rows, headings=table.headings | {"metric": "Measure"})

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from kanbansim.measures import final_goals
+from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.tile_verdict import judge_tiles, tests_of
 from kanbansim.reports.figures import COLOURS, GRID, Chart, Charts, dots, several
 from kanbansim.reports.pages import render
 from kanbansim.reports.tile_cards import Card, final_goal_cards
 from kanbansim.rules.phrases import amount, listing, tile_phrase
 from kanbansim.stats.estimates import Margins
-from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.measures import final_goals
 from kanbansim.stats.table import Row, Table
-from kanbansim.stats.tile_verdicts import judge_tiles, tests_of
-from kanbansim.studies.rebalancing.aims import Finding, gifts_or_rare, spread_of
-from kanbansim.studies.rebalancing.proof import Proof, Stage
+from kanbansim.studies.rebalance.aims import Finding, gifts_or_rare, spread_of
+from kanbansim.studies.rebalance.proof import Proof, Stage
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -135,11 +135,11 @@ class Rebalanced:
                     "asks": tile_phrase(after.rule_set.final_goals[name]),
                     **final_goals.payout(after, name),
                     "verdict": tile.verdict,
-                    "reasons": tile.reasons,
+                    "reasons": ", ".join(tile.reasons),
                     "asks_before": tile_phrase(before.rule_set.final_goals[name]),
                     "pp_before": final_goals.payout(before, name)["pp"],
                     "verdict_before": old[name].verdict if name in old else None,
-                    "reasons_before": old[name].reasons if name in old else None,
+                    "reasons_before": ", ".join(old[name].reasons) if name in old else None,
                 }
                 for name, tile in judge_tiles(after, self.margins).items()
             ]

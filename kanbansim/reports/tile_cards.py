@@ -2,23 +2,26 @@
 
 from dataclasses import dataclass
 
+from kanbansim.measures import final_goals as measured
+from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.family import with_rivals
+from kanbansim.measures.tile_verdict import Judgement, judge_tiles, tests_of
+from kanbansim.measures.tile_wording import why
 from kanbansim.rules.phrases import achievement_phrase, pay_phrase
 from kanbansim.stats.estimates import Estimate, Margins
-from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.measures import final_goals as measured
-from kanbansim.stats.measures.family import with_rivals
 from kanbansim.stats.table import shown
-from kanbansim.stats.tile_verdicts import Judgement, judge_tiles, tests_of
 
 
 @dataclass(frozen=True)
-class Figure:
+class Printed:
+    """A figure as it stands on a card."""
+
     estimate: Estimate
     value: str
     interval: str
 
     @classmethod
-    def of(cls, estimate: Estimate, tests: int = 1, signed: bool = False) -> "Figure":
+    def of(cls, estimate: Estimate, tests: int = 1, signed: bool = False) -> "Printed":
         return cls(estimate, *shown(estimate, estimate.interval(tests), signed))
 
     @property
@@ -33,9 +36,9 @@ class Line:
     asks: str
     price: str
     label: str
-    met: Figure
-    otherwise: Figure
-    more: dict[str, Figure]
+    met: Printed
+    otherwise: Printed
+    more: dict[str, Printed]
     is_edited: bool = False
 
 
@@ -43,11 +46,15 @@ class Line:
 class Card:
     title: str
     judgement: Judgement
-    pp: Figure
-    gap: Figure
-    decides: Figure
-    extra_days: Figure
+    pp: Printed
+    gap: Printed
+    decides: Printed
+    extra_days: Printed
     lines: list[Line]
+
+    @property
+    def why(self) -> str:
+        return why(self.judgement)
 
 
 def final_goal_cards(evidence: Evidence, margins: Margins) -> list[Card]:
@@ -59,10 +66,10 @@ def final_goal_cards(evidence: Evidence, margins: Margins) -> list[Card]:
             Card(
                 f"Tile {name}",
                 judgement,
-                Figure.of(measured.payout(evidence, name)["pp"], tests),
-                Figure.of(measured.above_typical(evidence, name)["above_typical"], tests, signed=True),
-                Figure.of(effects["changes_winner"], tests),
-                Figure.of(effects["extra_days"], signed=True),
+                Printed.of(measured.payout(evidence, name)["pp"], tests),
+                Printed.of(measured.above_typical(evidence, name)["above_typical"], tests, signed=True),
+                Printed.of(effects["changes_winner"], tests),
+                Printed.of(effects["extra_days"], signed=True),
                 [_line(evidence, name, number, label, tests) for number, label in enumerate(judgement.labels, 1)],
             )
         )
@@ -71,19 +78,19 @@ def final_goal_cards(evidence: Evidence, margins: Margins) -> list[Card]:
 
 def _line(evidence: Evidence, tile: str, number: int, label: str, tests: int) -> Line:
     achievement = evidence.rule_set.final_goals[tile].achievements[number - 1]
-    met = Figure.of(measured.met(evidence, tile, number)["met"], tests)
+    met = Printed.of(measured.met(evidence, tile, number)["met"], tests)
     earning = measured.earning(evidence, tile, number)
-    otherwise = Figure.of(earning["met_otherwise"], tests)
+    otherwise = Printed.of(earning["met_otherwise"], tests)
     more = {
         "Met with this tile": met,
         "Met with another": otherwise,
-        "The gap": Figure.of(earning["effort"], signed=True),
-        "Scored": Figure.of(earning["scored"]),
-        "Met, but not scored": Figure.of(earning["unscored"]),
-        "PP to the average player": Figure.of(earning["pp"]),
+        "The gap": Printed.of(earning["effort"], signed=True),
+        "Scored": Printed.of(earning["scored"]),
+        "Met, but not scored": Printed.of(earning["unscored"]),
+        "PP to the average player": Printed.of(earning["pp"]),
     }
     if with_rivals(evidence):
-        more["Win share that its scorer gains"] = Figure.of(
+        more["Win share that its scorer gains"] = Printed.of(
             measured.swing(evidence, tile, number)["swing"], tests, True
         )
     return Line(achievement_phrase(achievement), pay_phrase(achievement), label, met, otherwise, more)

@@ -1,9 +1,10 @@
 """Numbers and phrases that several pages share."""
 
+from kanbansim.experiments.experiment import declared_experiments
+from kanbansim.measures.evidence import RunEvidence
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import as_toml, changes
 from kanbansim.stats.estimates import Margins
-from kanbansim.storage.manifest import Manifest
 
 
 def number(value: float, signed: bool = False, digits: int = 1) -> str:
@@ -28,6 +29,14 @@ def house_rules(rule_set: RuleSet) -> str:
     return as_toml(rule_set, only_changes=True) if set(changes(rule_set)) - {"name"} else ""
 
 
-def made_with(manifest: Manifest) -> dict[str, str]:
-    versions = ", ".join(f"{name} {version}" for name, version in manifest.versions.items())
-    return {"Engine": manifest.engine_fingerprint, "Versions": versions}
+def made_with(evidence: RunEvidence) -> dict[str, str]:
+    """For the end of a stored run's page."""
+    manifest, names = evidence.run.manifest, {kind: evidence.stored_as(kind) for kind in declared_experiments()}
+    played = (f"{kind.subject}, on {manifest.experiments[name].played:,} games" for kind, name in names.items() if name)
+    return {
+        "Rules": evidence.rule_set.name,
+        "Experiments": "; ".join(played) or "none",
+        "Margins": margins_phrase(evidence.margins),
+        "Engine": manifest.engine_fingerprint,
+        "Versions": ", ".join(f"{name} {version}" for name, version in manifest.versions.items()),
+    }

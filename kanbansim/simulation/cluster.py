@@ -21,7 +21,7 @@ WAIT_VARIABLE = "KANBANSIM_WAIT_FOR_WORKERS"
 _WAIT_SECONDS = 600  # for a worker, unless that variable says otherwise
 _CONNECT_SECONDS = 10
 _ANSWER_SECONDS = 60  # a scheduler that is silent for longer counts as lost
-_SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_REMINDERS = 2, 60
+SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_REMINDERS = 2, 60
 
 
 class ClusterFailed(ConnectionError):
@@ -82,7 +82,7 @@ class Cluster:
 
     def look_after(self) -> None:
         """While a batch is awaited: its workers, or the scheduler, may have gone."""
-        if time.monotonic() - self._last_look >= _SECONDS_BETWEEN_LOOKS:
+        if time.monotonic() - self._last_look >= SECONDS_BETWEEN_LOOKS:
             _ = self.threads
 
     def submit(self, job: Any, batch: range) -> Future[bytes]:
@@ -158,7 +158,8 @@ def _checked_play() -> Callable[[str, bytes, range], bytes]:
         from distributed import get_worker
 
         try:
-            from kanbansim.simulation.cluster import code_identity, play_sent
+            pass
+            from kanbansim.simulation.fingerprint import code_identity
 
             own = code_identity()
         except ImportError as error:

@@ -32,7 +32,7 @@ from kanbansim.simulation.outcomes import Outcome, Outcomes, Recorded, Records, 
 MIN_PLAYERS = 2  # with rivals
 MOST_BOTS = MOST_MEMBERS + 16  # a whole panel, and others
 _CIRCLES = 120
-_MOVES_A_GAME, _SPARE_MOVES = 1000, 50_000  # room on the tape; the printed game takes under 700
+MOVES_A_GAME, SPARE_MOVES = 1000, 50_000  # room on the tape; the printed game takes under 700
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,12 @@ class Match:
         return cls(rule_set, players, (), (), 1, seed).with_bots(bots, fixed_seats)
 
     @classmethod
-    def judging(cls, players: int, bots: BotSpecs | None, *others: Any) -> "Match":
+    def judging(
+        cls, players: int, bots: BotSpecs | None, seed: int, rules: Variants, settings: Settings, fixed_seats: bool
+    ) -> "Match":
         """As `of`, for a command that judges a rule set: without bots, the panel plays."""
         players = whole_number("--players", players, 1, MAX_PLAYERS)
-        return cls.of(players, default_bots(players) if bots is None else bots, *others)
+        return cls.of(players, default_bots(players) if bots is None else bots, seed, rules, settings, fixed_seats)
 
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
         specs = split_specs(bots)
@@ -124,6 +126,11 @@ class Match:
         return Panel.of(self.member_names, self.seatings, self.games_a_deal)
 
     @property
+    def is_panel(self) -> bool:
+        """Whether a panel has every seat."""
+        return self.member_count == len(self.bots)
+
+    @property
     def is_mixed(self) -> bool:
         """Whether a panel plays at mixed tables, as it does in all but some stored runs."""
         return self.panel is not None and not self.panel.is_copies
@@ -152,15 +159,6 @@ class Match:
         else:
             seatings = tuple((number,) * count for number in range(len(bots)))
         return replace(self, players=count).seated(bots, seatings, 1, self.member_count)
-
-    def for_experiments(self) -> "Match":
-        """For those that play a deal in one seating. Mixed tables stay as they are."""
-        return self if self.is_mixed else self.alone()
-
-    def one_seating_each(self, deals: NDArray[np.int_]) -> NDArray[np.int_]:
-        """For each deal, the bot in every seat. Where a deal has several seatings, they are drawn by lot."""
-        lots = [mix(self.seed, deal) % self.games_a_deal for deal in deals.tolist()] if self.games_a_deal > 1 else 0
-        return self._seating_array[(deals * self.games_a_deal + np.array(lots, int)) % len(self.seatings)]
 
     def at_outsiders_table(self) -> "Match | None":
         """With bots that are no members of its panel, if there are any."""
@@ -192,6 +190,10 @@ class Match:
 
     def with_variants(self, variants: list[Variant], settings: Settings = None) -> "Match":
         return replace(self, rule_set=load_rules([self.rule_set, *variants], settings))
+
+    def with_final_goal(self, tile: str, percent: int = 100) -> "Match":
+        """With that tile dealt in this share of the games."""
+        return self.with_settings({"deal.final_goal": tile, "deal.final_goal_percent": percent})
 
     @cached_property
     def rules(self) -> Rules:
@@ -270,7 +272,7 @@ class Recording:
         return self.match.cost
 
     def play(self, first: int, count: int) -> Recorded:
-        room = count * _MOVES_A_GAME + _SPARE_MOVES
+        room = count * MOVES_A_GAME + SPARE_MOVES
         while True:
             moves = blanks(Move, room)
             outcomes = self.match.play_onto(moves, first, count)

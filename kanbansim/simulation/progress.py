@@ -35,6 +35,9 @@ class _Log(io.StringIO):
         return len(text)
 
 
+Advance = Callable[[int], None]  # is told each further amount done
+
+
 def say(message: str) -> None:
     _Bar.write(printable(message), file=sys.stderr)
     sys.stderr.flush()
@@ -51,8 +54,8 @@ compile_listeners.append(_announce_compiling)
 @contextmanager
 def progress(
     label: str, total: int, done: int = 0, unit: str = "games", remark: Callable[[], str] = str
-) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each further amount done. `remark` gives a few words to add."""
+) -> Iterator[Advance]:
+    """`remark` gives a few words to add."""
     is_watched = sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel.")
     pause = SECONDS_BETWEEN_REDRAWS if is_watched else SECONDS_BETWEEN_LINES
     with _Bar(

@@ -13,7 +13,7 @@ from kanbansim.simulation.cluster import Cluster, unpacked
 from kanbansim.simulation.outcomes import Records
 
 MOST_WORKERS = 1024
-_BATCH_COST = 500  # about a tenth of a second, so that Ctrl-C is answered at once
+BATCH_COST = 500  # about a tenth of a second, so that Ctrl-C is answered at once
 _CLUSTER_FACTOR, _CLUSTER_AHEAD = 8, 3  # longer batches, since each costs a scheduler a few milliseconds
 _BATCHES_AHEAD = 12  # for each worker: enough to keep it busy while a chunk is written
 
@@ -98,7 +98,7 @@ class Workers:
         """
         job.play(0, 0)  # compile here, where Ctrl-C can interrupt it
         workers = self.count
-        size = max(1, int(_BATCH_COST * (_CLUSTER_FACTOR if self._cluster else 1) / job.cost))
+        size = max(1, int(BATCH_COST * (_CLUSTER_FACTOR if self._cluster else 1) / job.cost))
         ahead = _CLUSTER_AHEAD if self._cluster else _BATCHES_AHEAD
         pending: deque[tuple[Future[Any], range, range]] = deque()
         batches = ((batch, games) for games in ranges for batch in cut(games, min(size, len(games) // (4 * workers))))

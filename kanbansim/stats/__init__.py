@@ -1,1 +1,1 @@
-"""Estimates, intervals and verdicts from the totals of games. Nothing here plays a game."""
+"""Estimators that know nothing of Kanban."""

@@ -16,6 +16,7 @@ SINGLE_DEALS = 2 * _OCTAVE
 
 Kind = Literal["win_share", "rate", "pp", "days", "count", "rating"]
 Side = Literal["inside", "outside", "across"]
+Verdict = Literal["unbalanced", "inconclusive", "balanced", "changed", "equivalent", "measured"]  # the last has no par
 
 # By kind of measure: how far one deal in which something rare happens might move it.
 _SWING: dict[Kind, float] = {"win_share": 1.0, "rate": 1.0, "pp": 20.0, "days": 5.0, "count": 2.0, "rating": 0.0}
@@ -116,6 +117,15 @@ class Estimate:
     def __mul__(self, factor: float) -> "Estimate":
         return replace(self, value=self.value * factor, errors=self.errors * factor, is_proportion=False, name="")
 
+    def times(self, other: "Estimate") -> "Estimate":
+        """A product, with its errors to first order."""
+        return self * other.value + other * self.value - self.value * other.value
+
+    def over(self, whole: "Estimate") -> "Estimate":
+        """A quotient, with its errors to first order."""
+        share = self.value / whole.value
+        return (self - whole * share) * (1 / whole.value) + share
+
     def as_proportion(self) -> "Estimate":
         """Mark a sum as a share of something, so that its interval stays between 0 and 1."""
         return replace(self, is_proportion=True)
@@ -172,8 +182,21 @@ def side_of(estimate: Estimate, least: float, most: float, tests: int) -> Side:
     return "inside" if least <= low and high <= most else "across"
 
 
-BALANCE = {"outside": "unbalanced", "inside": "balanced", "across": "inconclusive"}
-CHANGE = {"outside": "changed", "inside": "equivalent", "across": "inconclusive"}
+def is_above(estimate: Estimate, level: float, tests: int = 1) -> bool:
+    return side_of(estimate, -math.inf, level, tests) == "outside"
+
+
+def is_below(estimate: Estimate, level: float, tests: int = 1) -> bool:
+    return side_of(estimate, level, math.inf, tests) == "outside"
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=WORST_FIRST.index)
+
+
+WORST_FIRST: tuple[Verdict, ...] = ("unbalanced", "changed", "inconclusive", "balanced", "equivalent", "measured")
+BALANCE: dict[Side, Verdict] = {"outside": "unbalanced", "inside": "balanced", "across": "inconclusive"}
+CHANGE: dict[Side, Verdict] = {"outside": "changed", "inside": "equivalent", "across": "inconclusive"}
 
 
 @dataclass(frozen=True)
@@ -188,8 +211,10 @@ class Margins:
     rating: float = 10.0
 
     def side(self, estimate: Estimate, par: float, tests: int) -> Side:
-        margin = getattr(self, estimate.kind)
-        return side_of(estimate, par - margin, par + margin, tests)
+        return side_of(estimate, *self.around(par, estimate.kind), tests)
+
+    def around(self, par: float, kind: Kind) -> tuple[float, float]:
+        return par - getattr(self, kind), par + getattr(self, kind)
 
     def multiples(self, estimate: Estimate, par: float = 0.0) -> float:
         return abs(estimate.value - par) / getattr(self, estimate.kind) if estimate.count else 0.0

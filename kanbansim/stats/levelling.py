@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from kanbansim.stats.estimates import LEAST_DEALS, Estimate, mean_of, side_of, unmeasured
-from kanbansim.stats.tallies import NUDGE, Tallies
+from kanbansim.stats.estimates import LEAST_DEALS, Estimate, mean_of, unmeasured
 
 MOST_BONUS = 100
+NUDGE = 2  # PP either way, to measure what a PP is worth in win share
 _FORMULA_ERROR = 0.05  # of the levelling PP, as a standard error: scores follow its formula only roughly
 
 
@@ -33,22 +33,6 @@ def pp_to_par(shares: list[Estimate], nudged: Estimate) -> list[Estimate]:
 def _log(estimate: Estimate) -> Estimate:
     """With its errors to first order."""
     return estimate * (1 / estimate.value) + (math.log(estimate.value) - 1)
-
-
-def levelling_pp(tallies: Tallies) -> list[Estimate]:
-    shares = [tallies.seats.mean("win_share", "win", seat=seat) for seat in range(1, tallies.player_count + 1)]
-    return pp_to_par(shares, tallies.seats.mean("win_share", "nudged"))
-
-
-def levelling_bonus(tallies: Tallies) -> list[int]:
-    """As a value for setup.seat_bonus: whole PP, the least of them 0. No change unless a seat is measurably off par."""
-    wanted = np.array(tallies.rule_set.setup.seat_pp[: tallies.player_count], float)
-    gaps = levelling_pp(tallies)
-    if any(side_of(gap, 0, 0, len(gaps)) == "outside" for gap in gaps):
-        wanted += [gap.value for gap in gaps]
-    roundings = [np.round(wanted + shift) for shift in np.linspace(0, 1, 20, endpoint=False)]
-    best = min(roundings, key=lambda bonus: float(np.var(bonus - wanted)))
-    return np.minimum(best - best.min(), MOST_BONUS).astype(int).tolist()
 
 
 def unevenness(shares: list[Estimate]) -> Estimate:

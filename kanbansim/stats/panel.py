@@ -142,7 +142,8 @@ class Pooled(Estimate):
     __radd__ = __add__
 
     def __mul__(self, factor: float) -> Estimate:
-        own = Own(self.own.values * factor, self.own.variances * factor**2, self.own.counts)
+        variances = self.own.variances * factor**2 if factor else np.zeros_like(self.own.variances)  # some are infinite
+        own = Own(self.own.values * factor, variances, self.own.counts)
         apart = tuple(term * factor for term in self.apart)
         peers = tuple(errors * factor for errors in self.peers)
         return replace(super().__mul__(factor), own=own, apart=apart, peers=peers)  # type: ignore[call-arg]
@@ -268,5 +269,5 @@ def is_mostly_disagreement(estimate: Estimate) -> bool:
 
 def agreement(estimate: Estimate, par: float, margins: Margins) -> dict[str, int | None]:
     """The column for a table whose verdicts are against par and its margin; none unless the figure is a panel's."""
-    margin = getattr(margins, estimate.kind)
-    return {"members_agree": agreeing(estimate, par - margin, par + margin)} if estimate.simplified.is_pooled else {}
+    even = margins.around(par, estimate.kind)
+    return {"members_agree": agreeing(estimate, *even)} if estimate.simplified.is_pooled else {}

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import optimize, special
 
 from kanbansim.stats.blocks import PanelBlocks
 from kanbansim.stats.bounded import Bounded
@@ -13,7 +13,6 @@ from kanbansim.stats.panel import pooled
 from kanbansim.stats.sums import Sums
 
 ELO = 400 / math.log(10)
-_NEWTON_STEPS = 100
 
 
 def ratings(sums: Sums, bots: list[str]) -> dict[str, Estimate]:
@@ -37,16 +36,18 @@ def fit_ratings(won: Vector, met: Vector, design: PanelBlocks | None = None) -> 
     """
     others = 1 - np.eye(len(met))
     all_won, all_met = won.sum(axis=2) + others / 2, met.sum(axis=2) + others
-    strength, centre = np.zeros(len(met)), np.eye(len(met)) - 1 / len(met)
-    for _ in range(_NEWTON_STEPS):
+    centre = np.eye(len(met)) - 1 / len(met)
+
+    def slope_and_curvature(strength: Vector) -> tuple[Vector, Vector]:
+        """Only differences of strength count, so a further term pins their sum at 0."""
         expected = special.expit(strength[:, None] - strength)
         weight = all_met * expected * (1 - expected)
-        # Only differences of strength count. Adding a constant pins their mean, and centring takes it out again.
-        inverse = centre @ np.linalg.inv(np.diag(weight.sum(axis=1)) - weight + weight.mean()) @ centre
-        step = inverse @ (all_won - all_met * expected).sum(axis=1)
-        strength += step.clip(-1, 1)
-        if np.ptp(step) < 1e-10:
-            break
+        slope = (all_met * expected - all_won).sum(axis=1) + strength.sum()
+        return slope, np.diag(weight.sum(axis=1)) - weight + 1
+
+    strength = optimize.root(slope_and_curvature, np.zeros(len(met)), jac=True, method="lm", tol=1e-12).x
+    expected = special.expit(strength[:, None] - strength)
+    inverse = centre @ np.linalg.inv(slope_and_curvature(strength)[1]) @ centre
     surprises = (won - met * expected[:, :, None]).sum(axis=1)
     errors = inverse @ (surprises - surprises.mean(axis=1, keepdims=True))
     blocks = int(np.count_nonzero(met.sum(axis=(0, 1))))
@@ -90,15 +91,15 @@ class _Likelihood:
 
     def shift_that_loses(self, loss: float, guess: float) -> float:
         """On the side of the guess. The loss is convex, so Newton's method finds it from anywhere on that side."""
-        shift, at_fit = guess, special.log_expit(self.gaps)
-        for _ in range(_NEWTON_STEPS):
-            gaps = self.gaps + shift * self.slopes
-            lost = (self.won * (at_fit - special.log_expit(gaps))).sum()
-            step = (loss - lost) / -(self.won * self.slopes * special.expit(-gaps)).sum()
-            shift += step
-            if abs(step) < 1e-6:
-                break
-        return float(shift)
+
+        def excess(shift: float) -> float:
+            fits = special.log_expit(self.gaps) - special.log_expit(self.gaps + shift * self.slopes)
+            return (self.won * fits).sum() - loss
+
+        def slope(shift: float) -> float:
+            return -(self.won * self.slopes * special.expit(-self.gaps - shift * self.slopes)).sum()
+
+        return float(optimize.newton(excess, guess, slope, tol=1e-6, maxiter=100, disp=False))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import polars as pl
@@ -18,6 +18,13 @@ def estimate_in(row: Row, column: str) -> Estimate:
     cell = row[column]
     if not isinstance(cell, Estimate):
         raise TypeError(f"the column {column!r} holds {cell!r}, not an estimate")
+    return cell
+
+
+def number_in(row: Row, column: str) -> int:
+    cell = row[column]
+    if not isinstance(cell, int):
+        raise TypeError(f"the column {column!r} holds {cell!r}, not a whole number")
     return cell
 
 
@@ -48,7 +55,7 @@ class Table:
                     record |= {key: number + 0.0 if math.isfinite(number) else None for key, number in numbers.items()}
                     record[f"{prefix}n"] = cell.count
                 else:
-                    record[name] = cell
+                    record[name] = _plain(cell)
             records.append(record)
         return records
 
@@ -69,9 +76,23 @@ class Table:
     def shown(self, row: Row, name: str) -> tuple[str, str]:
         """A cell as its value and, for an estimate, its interval."""
         cell = row[name]
-        if not isinstance(cell, Estimate):
-            return ("" if cell is None else f"{cell:,}" if type(cell) is int and name != "game" else str(cell)), ""
-        return shown(cell, self.interval(row, name), name in self.signed)
+        if isinstance(cell, Estimate):
+            return shown(cell, self.interval(row, name), name in self.signed)
+        if (cell := _plain(cell)) is None:
+            return "", ""
+        return f"{cell:,}" if type(cell) is int and name != "game" else str(cell), ""
+
+    def without(self, *names: str) -> "Table":
+        return replace(
+            self, rows=[{name: cell for name, cell in row.items() if name not in names} for row in self.rows]
+        )
+
+
+def _plain(cell: object) -> Plain:
+    """Anything else would show as Python's words for it."""
+    if cell is not None and not isinstance(cell, str | int | float):
+        raise TypeError(f"a table cannot hold {cell!r}")
+    return str(cell) if isinstance(cell, str) else cell
 
 
 NO_TABLE = Table("", "", [])

@@ -130,8 +130,8 @@ class StoredRun:
         return f"{played}, by {in_words(self.bot_names, self.member_names)}, from seed {self.manifest.seed}"
 
     @property
-    def cautions(self) -> list[str]:
-        """What whoever reads its figures should know first."""
+    def stored_cautions(self) -> list[str]:
+        """What whoever reads its figures should know first, as far as its manifest tells."""
         deal, found = self.rule_set.deal, list(self.manifest.cautions)
         if self.player_count == 1:
             found.append(SOLO_SOURCE)

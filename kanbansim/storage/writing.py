@@ -1,11 +1,11 @@
 """Playing games into a run's folder: a new one, or one to resume."""
 
 import platform
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numba
 import numpy as np
@@ -47,7 +47,11 @@ _CHUNK_STEP = 24
 Tables = dict[str, pl.DataFrame]
 
 
-class Experiment(Job[Records], Protocol):
+class Storable(Job[Records], Protocol):
+    """An experiment, as far as a run needs to know it."""
+
+    name: ClassVar[str]
+
     @property
     def details(self) -> dict[str, Any]: ...
 
@@ -66,21 +70,23 @@ class RunWriter:
         job = Recording(self.match)
         self._fill(None, games, job, lambda first, batches: recorded_tables(self.match, first, batches), label)
 
-    def experiment(self, name: str, job: Experiment, games: int) -> None:
+    def experiment(self, job: Storable, games: int) -> None:
+        name = job.name
+
         def tabulate(first: int, batches: list[Records]) -> Tables:
             return {experiment_table(name): job.rows(first, joined(batches))}
 
-        _check_experiments(self.folder, self.manifest, {name: job})
+        _check_experiments(self.folder, self.manifest, [job])
         if name not in self.manifest.experiments:
             self.manifest.experiments[name] = Series(
                 games=games, chunk_games=chunk_games(job), columns={}, details=job.details
             )
         self._fill(name, games, job, tabulate, f"Experiment on {name.replace('_', ' ')}")
 
-    def end_early(self, experiments: Iterable[str]) -> None:
-        """Any of these that was stopped keeps the games that it has, and asks for no more."""
-        for name in experiments:
-            if (series := self.manifest.experiments.get(name)) and series.played < series.games:
+    def end_all_but(self, experiments: Iterable[str]) -> None:
+        """An experiment that an earlier release was stopped in keeps the games that it has, and asks for no more."""
+        for name in set(self.manifest.experiments).difference(experiments):
+            if (series := self.manifest.experiments[name]).played < series.games:
                 if series.chunks:
                     series.games = series.chunks[-1].stop
                 else:
@@ -167,10 +173,10 @@ def as_begun(match: Match, out: Path | None, bots_are_named: bool) -> Match:
     return match
 
 
-def check_resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment] = {}) -> None:
+def check_resumable(folder: Path, match: Match) -> None:
     """Refuse now what would be refused once `folder` is opened, if it holds a run."""
     if store.holds_run(folder):
-        _resumable(folder, match, experiments)
+        _resumable(folder, match, ())
 
 
 @contextmanager
@@ -180,7 +186,7 @@ def open_run(
     out: Path | None,
     resume: bool,
     workers: Workers,
-    experiments: Mapping[str, Experiment] = {},
+    experiments: Sequence[Storable] = (),
 ) -> Iterator[RunWriter]:
     """`out` is a settled path, and `experiments` are those to come. A refusal leaves the folder as it was."""
     check_polars_works()
@@ -232,14 +238,14 @@ def _columns(tables: Tables) -> dict[str, Any]:
     return {table: {name: str(kind) for name, kind in rows.schema.items()} for table, rows in tables.items()}
 
 
-def _resumable(folder: Path, match: Match, experiments: Mapping[str, Experiment]) -> Manifest:
+def _resumable(folder: Path, match: Match, experiments: Sequence[Storable]) -> Manifest:
     stored = read_manifest(folder)
     _check_experiments(folder, stored, experiments)
     check_same_games(folder, stored, _describe(match, stored.games), match)
     return stored
 
 
-def _check_experiments(folder: Path, stored: Manifest, experiments: Mapping[str, Experiment]) -> None:
-    for name, job in experiments.items():
-        if name in stored.experiments and stored.experiments[name].details != job.details:
-            raise BadInput(f"{folder}: cannot be resumed: its {name} experiment had another --focus")
+def _check_experiments(folder: Path, stored: Manifest, experiments: Sequence[Storable]) -> None:
+    for job in experiments:
+        if job.name in stored.experiments and stored.experiments[job.name].details != job.details:
+            raise BadInput(f"{folder}: cannot be resumed: its {job.name} experiment had another --focus")

@@ -1,1 +1,1 @@
-"""Questions that are answered by playing."""
+"""What each command does: a folder for each."""

@@ -15,11 +15,11 @@ from kanbansim.engine.actions import Choices
 from kanbansim.engine.game import apply, new_game
 from kanbansim.engine.packing import pack
 from kanbansim.engine.state import State
+from kanbansim.experiments.awards_and_garages import Awards
 from kanbansim.rules.forms import Gain
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.terms import COUNT_NAMES
 from kanbansim.simulation.match import Match
-from kanbansim.studies.branching import Branching
 from tests.conftest import ROOT
 from tests.invariants import play_checked
 
@@ -156,7 +156,7 @@ def test_a_planted_choice_of_9_pp_or_a_book_is_worth_9_pp_even_if_it_is_named_no
 def test_a_stored_experiment_whose_reference_was_an_award_is_left_out_and_named(tmp_path, monkeypatch):
     rules = {"awards": {"(nothing)": {"tiles": 5, "gain": {"pp": 9}}}}
     with monkeypatch.context() as patch:  # as the first release played it
-        patch.setattr(Branching, "gains", {"(nothing)": Gain(pp=9), "pp": Gain(pp=2)})
+        patch.setattr(Awards, "gains", {"(nothing)": Gain(pp=9), "pp": Gain(pp=2)})
         kanbansim.balance(40, 2, rules=rules, focus="awards", out=tmp_path / "run", workers=1)
     run = kanbansim.load(tmp_path / "run")
     assert run.table("award_values").is_empty()

@@ -6,10 +6,9 @@ import matplotlib.pyplot
 import pytest
 
 import kanbansim
-from kanbansim.reports.analysis import sections_by_name
-from kanbansim.reports.sections import solo
+from kanbansim.experiments.awards_and_garages import Awards
+from kanbansim.reports.balance import solo
 from kanbansim.simulation.match import Match
-from kanbansim.studies import study
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -44,7 +43,9 @@ def test_report_gives_every_table_as_json_and_plays_no_games(cli, small_run, mon
 
 def test_every_table_and_figure_is_a_call(small_run):
     assert list(small_run.table("seats", pandas=True)["seat"]) == [1, 2, 3, 4]
-    drawn = [name for name, section in sections_by_name().items() if section.chart and small_run.table(name).height]
+    drawn = [
+        name for name, section in small_run.report.sections.items() if section.chart and small_run.table(name).height
+    ]
     assert {"seats", "achievements", "awards", "award_values", "pp_sources", "game_length"} <= set(drawn)
     for name in drawn:
         figure, ax = matplotlib.pyplot.subplots()
@@ -75,29 +76,28 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
     first = {path: path.stat().st_mtime_ns for path in Path("run").rglob("*.parquet")}
     document = json.loads(cli(*options, "--resume").out)
     assert all(path.stat().st_mtime_ns == written for path, written in first.items())
-    assert {name for name, rows in document.items() if rows == []} <= {"notes", "bots", *SOLO_TABLES, *PANEL_TABLES}
+    assert {name for name, rows in document.items() if rows == []} <= {
+        "notes",
+        "bots",
+        "effects",
+        "power_values",
+        *SOLO_TABLES,
+        *PANEL_TABLES,
+    }
     assert {row["players"] for row in document["levelling"]} == {2, 3, 4}
     assert {"greedy bots", "mixed styles", "expert bots"} < {row["rerun"] for row in document["robustness"]}
-
-
-def test_the_crib_leaves_out_workstations_that_are_hardly_ever_open(tmp_path):
-    run = kanbansim.balance(3000, bots="heuristic", focus="openings", out=tmp_path / "run")
-    rows = run.table("first_workstations").filter(seat=3)
-    rare = rows.filter(rows["n"] < rows["n"].max() / 10)["workstation"].to_list()
-    (advice,) = run.table("crib").filter(topic="Day-1 workstation", case="Seat 3")["advice"]
-    assert rare and not any(name.replace("_", " ") in advice.lower() for name in rare)
 
 
 def test_focus_spends_the_games_on_one_tile(tmp_path):
     run = kanbansim.balance(800, bots="heuristic", focus="final_goals.7", out=tmp_path / "run")
     assert 0.75 < run.games.collect()["final_goal"].eq("7").mean() < 0.9
-    assert run.table("chasing")["final_goal"].to_list() == ["7"] * 3
+    assert run.table("chasing").filter(final_goal="7")["achievement"].to_list() == [1, 2, 3]
     assert "awards" not in run.manifest.experiments
 
 
 def test_precision_plays_until_the_intervals_are_narrow(tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.api.balance._FIRST_LOOK", 200)
-    monkeypatch.setitem(study._BRANCH_SHARES, study.Subject.AWARDS, 0.001)
+    monkeypatch.setattr("kanbansim.studies.balance.play.FIRST_LOOK", 200)
+    monkeypatch.setattr(Awards, "share", 0.001)
     run = kanbansim.balance(bots="heuristic", precision="win_share=3", out=tmp_path / "run")
     seats = run.table("seats")
     assert 0.02 < ((seats["high"] - seats["low"]) / 2).max() <= 0.03

@@ -1,9 +1,9 @@
 """The panel as the default of balance, compare and sweep."""
 
+import itertools
 import json
 import re
 import shutil
-from unittest.mock import Mock
 
 import numpy as np
 import polars as pl
@@ -11,18 +11,12 @@ import pytest
 
 import kanbansim
 from kanbansim.bots.panel import MOST_MEMBERS, OUTSIDERS, PANEL
-from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks
-from kanbansim.engine.moves import Move
-from kanbansim.reports import answers
-from kanbansim.reports.analysis import sections_by_name
-from kanbansim.reports.large_effects import WATCHED
+from kanbansim.experiments.efforts import Efforts
+from kanbansim.experiments.starting_spaces import Spaces
 from kanbansim.simulation.match import Match
-from kanbansim.simulation.outcomes import Outcome, play_games
-from kanbansim.simulation.steering import Steer, Steering
-from kanbansim.studies import balancing, study
-from kanbansim.studies.assigning import Assigning
-from kanbansim.studies.chasing import Chasing
+from kanbansim.simulation.outcomes import Outcome
+from kanbansim.studies.balance.precision import Precision
 from tests.stats.synthetic import MixedGames
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -63,7 +57,7 @@ def test_a_seat_has_one_figure_which_is_its_share_of_the_games_played(planted):
 def test_the_starting_spaces_are_a_tip_and_no_verdict(planted):
     (tip,) = planted.table("findings").filter(topic="starting_spaces").to_dicts()
     assert (tip["verdict"], tip["next"]) == ("measured", "")
-    assert tip["value"] == planted.table("assigned_spaces")["win_share"].max()
+    assert tip["value"] == planted.table("assigned_spaces").sort("lead")["win_share"][-1]
 
 
 def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
@@ -92,7 +86,7 @@ def test_a_planted_seat_bonus_is_flagged_taken_back_and_confirmed_on_fresh_deals
     assert abs(first["seat_bonus"] - second["seat_bonus"]) < 20
     assert abs(first["levelled_win_share"] - 0.5) < abs(seats["value"] - 0.5) / 2
     assert abs(first["outsiders_levelled_win_share"] - 0.5) < abs(first["outsiders_win_share"] - 0.5)
-    tried = {name: each.run for name, each in planted.analysis.evidence.reruns.items() if name.endswith("-2")}
+    tried = {name: each.run for name, each in planted.report.evidence.reruns.items() if name.endswith("-2")}
     assert {run.manifest.seed for run in tried.values()} == {planted.manifest.seed + 1}
     assert tried["outsiders-2"].bot_names == tried["outsiders-levelled-2"].bot_names == list(OUTSIDERS)
     assert not set(OUTSIDERS) & set(PANEL)
@@ -131,42 +125,32 @@ def test_the_outsiders_leave_out_any_member():
     assert Match.of(4, "panel:" + "+".join(OUTSIDERS)).at_outsiders_table() is None
 
 
-def test_a_page_works_out_its_headlines_once(planted, tmp_path, monkeypatch):
-    monkeypatch.setattr(answers, "seats", asked := Mock(wraps=answers.seats))
-    kanbansim.report(planted.path, tmp_path / "page.html")
-    assert asked.call_count == 1
-
-
-def test_the_spaces_are_dealt_in_every_way_in_turn_and_every_member_gets_each(planted):
-    rows = planted.scan("experiments/assigned_spaces").collect()
-    rounds = rows.group_by("deal", "round").agg(pl.col("space").sort_by("seat")).group_by("round").n_unique()
-    assert set(rounds["space"]) == {12}
-    assert rows.n_unique(["bot", "space"]) == len(PANEL) * 4
-    assert set(rows.group_by("deal").agg(pl.n_unique("bot"))["bot"]) == {2}
-
-
 @pytest.mark.parametrize("bots", ["panel", "panel,heuristic"])
 def test_experiments_are_played_by_the_table_of_their_deal_in_any_batches(bots):
     match = Match.of(4, bots)
-    for job in (Assigning(match), Chasing(match, ("1",))):
+    for job in (Spaces(match), Efforts(match)):
         whole, *parts = (job.rows(first, job.play(first, count)) for first, count in ((22, 4), (22, 1), (23, 3)))
         assert whole.equals(pl.concat(parts))
-    job = Assigning(match)
-    for (deal,), rows in job.rows(22, job.play(22, 4)).group_by("deal"):
-        table = match.seatings[deal * match.games_a_deal]
-        assert sorted(rows["bot"]) == sorted(match.bot_names[bot] for bot in table)
+    job = Spaces(match)
+    for (game,), rows in job.rows(22, job.play(22, 4)).group_by("game"):
+        assert rows["bot"].to_list() == [match.bot_names[bot] for bot in match.seatings[game]]
 
 
-def test_a_steered_bot_takes_its_space_and_otherwise_plays_as_ever():
-    match = Match.of(2, "learned-1")
-    steering = Steering(
-        Roster(match.bots, 2), [Steer(0, match.rules, 3), Steer(0, match.rules, 1), Steer(0, match.rules)]
-    )
-    outcomes = match.dealt(blanks(Outcome, 3), 0)
-    outcomes["bots"][:, :2] = [0, 1], [1, 0], [2, 2]
-    play_games(match.rules, steering.seats, 0, outcomes, blanks(Move, 0))
-    assert outcomes["ledger"]["seats"]["starting_space"][:2, :2].tolist() == [[3, 1], [1, 3]]
-    assert outcomes["ledger"]["moves"][2] == match.play(2, 1)["ledger"]["moves"][0]
+def test_every_member_is_dealt_every_space(planted):
+    assert planted.scan("experiments/spaces").collect().n_unique(["bot", "starting_space"]) == len(PANEL) * 4
+
+
+def test_every_topic_that_can_say_unbalanced_has_findings(planted, small_run):
+    for run, topic in itertools.product((planted, small_run), planted.report.topics):
+        has_verdicts = any("verdict" in run.table(section.name).columns for section in topic.sections)
+        assert topic.finders or not has_verdicts or topic.anchor == "robustness", topic.anchor
+
+
+def test_precision_stops_when_only_more_members_could_help(capsys):
+    share = MixedGames(6).seat_1(np.random.default_rng(0), 0, [np.linspace(0.15, 0.35, 6), 0])
+    series = type("Series", (), {"games": 150_000})
+    Precision({"win_share": 0.005}, 10**9).reach({"win_share": lambda _: [share]}, lambda: None, series, pytest.fail)
+    assert "only more members" in capsys.readouterr().err
 
 
 def test_a_resume_goes_on_with_the_runs_own_bots_and_its_bonus(planted, tmp_path):
@@ -220,28 +204,11 @@ def test_a_large_effect_in_a_folded_table_reaches_the_findings(tmp_path):
     assert text.startswith("Final Goal 1 moves seat")
 
 
-def test_every_table_that_can_say_unbalanced_is_in_the_findings(planted, small_run):
-    answered = {"findings", "seats", "levelling", "final_goals", "award_values", "robustness"}
-    judged = {
-        name for run in (planted, small_run) for name in sections_by_name() if "verdict" in run.table(name).columns
-    }
-    assert judged <= answered | {watched.section.name for watched in WATCHED}
-
-
-def test_a_network_ignores_and_chases_an_achievement(tmp_path, monkeypatch):
-    monkeypatch.setattr(study, "_CHASE_SHARE", 4)
+def test_a_network_ignores_and_chases_an_achievement(tmp_path):
     rules = {"final_goals": {"1": {"achievements": [{"count": "books", "at_least": 3, "pp": 8}]}}}
-    run = kanbansim.balance(24, 2, HALF, rules=rules, focus="final_goals.1", out=tmp_path / "run")
-    (row,) = run.table("chasing").to_dicts()
+    run = kanbansim.balance(60, 2, HALF, rules=rules, focus="final_goals.1", out=tmp_path / "run")
+    (row,) = run.table("chasing").filter(final_goal="1").to_dicts()
     assert row["met_chase"] > row["met_ignore"] + 0.3
-
-
-def test_precision_stops_when_only_more_members_could_help(monkeypatch, capsys):
-    share = MixedGames(6).seat_1(np.random.default_rng(0), 0, [np.linspace(0.15, 0.35, 6), 0])
-    monkeypatch.setattr(balancing, "_evidence", lambda _: None)
-    series = type("Series", (), {"games": 150_000})
-    balancing.Precision({"win_share": 0.005}, 10**9).reach({"win_share": lambda _: [share]}, None, series, pytest.fail)
-    assert "only more members" in capsys.readouterr().err
 
 
 @pytest.mark.draws
@@ -269,7 +236,7 @@ def test_measures_with_and_without_a_figure_for_each_member_share_a_table(tmp_pa
 
 
 def test_retuning_trains_each_member_on_each_rule_set(cli, monkeypatch):
-    monkeypatch.setattr("kanbansim.studies.retuning.TRAINING_GAMES", 30)
+    monkeypatch.setattr("kanbansim.training.retuning.TRAINING_GAMES", 30)
     play, seen = Match.play_onto, set()
 
     def noting(match, moves, first, count):
@@ -296,7 +263,7 @@ def test_the_panel_can_be_named_wherever_bots_are():
     assert Match.of(1, "panel").bot_names == ["learned"]
     assert Match.of(4, "random").in_circles("panel,random").bot_names == [*PANEL, "random"]
     assert not Match.of(4, "random").in_circles("panel").members
-    assert Match.judging(1, None).bot_names == ["heuristic"]
+    assert Match.judging(1, None, 0, None, None, False).bot_names == ["heuristic"]
 
 
 @pytest.mark.parametrize(

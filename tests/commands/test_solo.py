@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 import kanbansim
+from kanbansim.experiments.difficulty import Difficulty
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.mixing import GAMES_AT_A_TABLE
-from kanbansim.studies.difficulty import Difficulty
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 

@@ -53,7 +53,7 @@ def test_compare_finds_a_change_and_stops_early(cli):
 def test_a_setting_alone_is_a_variant_of_the_baseline(cli):
     out = cli("compare", "--baseline", "nice-sandra", "--set", "setup.pp=3", *FAST, "--games", 500).out
     assert "Against Nice Sandra" in out
-    assert any(line.split()[:1] == ["pp.mean"] and "+3.0" in line for line in out.splitlines())
+    assert any(line.startswith("Mean score") and "+3.0" in line for line in out.splitlines())
 
 
 def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
@@ -61,8 +61,8 @@ def test_compare_names_the_promo_tile_that_pays_too_much(tmp_path):
         ROOT / "data/examples/promo-pack.toml", games=3000, bots="heuristic", out=tmp_path / "page.html"
     ).table("tiles")
     assert tiles["tile"].to_list() == ["final_goals.12", "final_goals.13", "final_goals.14", "awards.overtime"]
-    assert tiles.filter(tile="final_goals.14").select("verdict", "pays").row(0) == ("unbalanced", "too much")
-    assert "gift" in tiles.filter(tile="final_goals.14")["reasons"].item()
+    verdict, reasons = tiles.filter(tile="final_goals.14").select("verdict", "reasons").row(0)
+    assert verdict == "unbalanced" and "pays too much" in reasons and "gift" in reasons
 
 
 @pytest.mark.draws
@@ -71,9 +71,9 @@ def test_new_performance_goals_and_garage_tiles_are_put_into_play(tmp_path):
     result = kanbansim.compare(
         rich, set="garages.sets.basic.tiles.1={pp=40}", games=600, bots="heuristic", out=tmp_path / "page.html"
     )
-    assert result.table("tiles").select("tile", "pays").rows() == [
-        ("performance_goals.33", "too much"),
-        ("garage_tiles.40 PP", "too much"),
+    assert result.table("tiles").select("tile", "reasons").rows() == [
+        ("performance_goals.33", "pays too much"),
+        ("garage_tiles.40 PP", "pays too much"),
     ]
     assert result.figure("pp").has_data()
 
@@ -94,7 +94,7 @@ def test_stored_runs_are_paired_only_on_one_seed(cli):
 
 
 def test_retuning_adds_its_own_noise(tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.studies.retuning.TUNING", Budget(2, 8, 16, 1.0))
+    monkeypatch.setattr("kanbansim.training.retuning.TUNING", Budget(2, 8, 16, 1.0))
 
     def width(retune):
         result = kanbansim.compare(

@@ -12,7 +12,7 @@ import kanbansim
 from kanbansim import BadInput
 from kanbansim.bots.loading import load_bot
 from kanbansim.storage.envelope import Envelope
-from kanbansim.studies.networks import player_counts
+from kanbansim.studies.bots.train import player_counts
 from kanbansim.training.ppo import training
 from kanbansim.training.ppo.selfplay import Recipe, SelfPlay
 

@@ -2,13 +2,13 @@
 
 import pytest
 
+from kanbansim.measures import final_goals
 from kanbansim.rules.loading import load_rules
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.measures import final_goals
-from kanbansim.studies.playing import PlayedEvidence
-from kanbansim.studies.rebalancing.bench import Bench
-from kanbansim.studies.rebalancing.rescoring import Positions, key_of, version_of
+from kanbansim.studies.played_evidence import PlayedEvidence
+from kanbansim.studies.rebalance.bench import Bench
+from kanbansim.studies.rebalance.rescoring import Positions, key_of, version_of
 
 GAMES = 150
 TILES = {

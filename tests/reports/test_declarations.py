@@ -4,8 +4,6 @@ import itertools
 import json
 import re
 import shutil
-import subprocess
-import sys
 import tarfile
 
 import numpy as np
@@ -13,16 +11,16 @@ import polars as pl
 import pytest
 
 import kanbansim
-from kanbansim.reports.analysis import sections_by_name
-from kanbansim.reports.tournament_page import tournament_tables
+from kanbansim.measures.catalogue import Catalogue, all_measures
+from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.family import FAMILIES, members
+from kanbansim.reports.report import topics_in
+from kanbansim.reports.tournament import tournament_report
 from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.evidence import Evidence, RunEvidence
-from kanbansim.stats.measures.catalogue import catalogue
-from kanbansim.stats.measures.family import FAMILIES, members
 from kanbansim.stats.sums import Sums
-from kanbansim.stats.tallies import PAIRS
-from kanbansim.studies.choosing import Menu
-from tests.conftest import ROOT
+from tests.conftest import ROOT, finish
+
+SECTIONS = [section.name for topic in topics_in("kanbansim.reports.balance") for section in topic.sections]
 
 
 @pytest.fixture(scope="module")
@@ -38,16 +36,17 @@ def runs(stored):
     """They are tiny, so findings are allowed on any number of deals."""
     runs = [kanbansim.Run(stored / name) for name in ("thorough", "solo", "tournament")]
     runs.append(kanbansim.balance(300, 2, out=stored / "panel", set="setup.seat_bonus=[60,0]", workers=1))
+    runs.append(kanbansim.simulate(60, 2, rules=ROOT / "data/examples/powers.toml", out=stored / "powers"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("kanbansim.reports.headlines.LEAST_DEALS", 1)
-        for run, name in itertools.product(runs, sections_by_name()):
-            run.analysis.table(name)
+        patch.setattr("kanbansim.reports.balance.findings.LEAST_DEALS", 1)
+        for run, name in itertools.product(runs, SECTIONS):
+            run.report.table(name)
     return runs
 
 
 def nameless(table, evidence):
     """The columns with an estimate that no measure gives, for the run or for one of its reruns."""
-    sources = [(catalogue(each), each) for each in (evidence, *evidence.reruns.values())]
+    sources = [(all_measures(each), each) for each in (evidence, *evidence.reruns.values())]
 
     def is_named(cell):
         return any(cell.name in known and known[cell.name].of(each).value == cell.value for known, each in sources)
@@ -60,39 +59,39 @@ def nameless(table, evidence):
     }
 
 
-@pytest.mark.parametrize("name", sections_by_name())
+@pytest.mark.parametrize("name", SECTIONS)
 def test_every_estimate_in_a_section_is_a_measure(runs, name):
-    filled = [run for run in runs if run.analysis.table(name).rows]
+    filled = [run for run in runs if run.report.table(name).rows]
     assert filled, "no run here fills this section, so its figures would go unchecked"
     for run in filled:
-        table, evidence = run.analysis.table(name), run.analysis.evidence
+        table, evidence = run.report.table(name), run.report.evidence
         # What a rerun changes in a row's measure is that measure's difference, as in `compare`.
         # And a member's own figure is its part of the measure that its row names.
         assert nameless(table, evidence) == {"robustness": {"difference"}, "members": {"value"}}.get(name, set())
-        known = {name for each in (evidence, *evidence.reruns.values()) for name in catalogue(each)}
+        known = {name for each in (evidence, *evidence.reruns.values()) for name in all_measures(each)}
         assert {row["metric"] for row in table.rows if "metric" in row} <= known
 
 
 def test_a_figure_worked_out_in_a_section_is_caught(runs):
-    table = runs[0].analysis.table("seats")
+    table = runs[0].report.table("seats")
     rows = [
-        {**row, "doubled": row["pp"] * 2, "raw": runs[0].analysis.evidence.tallies.seats.mean("pp", "pp")}
+        {**row, "doubled": row["pp"] * 2, "raw": runs[0].report.evidence.tallies.seats.mean("pp", "pp")}
         for row in table.rows
     ]
-    assert nameless(type(table)("", "", rows), runs[0].analysis.evidence) == {"doubled", "raw"}
+    assert nameless(type(table)("", "", rows), runs[0].report.evidence) == {"doubled", "raw"}
 
 
 def test_a_finding_gives_the_value_of_the_measure_that_it_names(runs, small_run):
     for run in (*runs, small_run):
-        evidence = run.analysis.evidence
-        for row in run.analysis.table("findings").rows:
+        evidence = run.report.evidence
+        for row in run.report.table("findings").rows:
             source = evidence.reruns.get("styles", evidence) if row["topic"] == "bots" else evidence
-            assert catalogue(source)[row["metric"]].of(source).value == row["value"]
+            assert all_measures(source)[row["metric"]].of(source).value == row["value"]
 
 
 def test_a_tournaments_figures_are_measures(runs):
-    evidence = RunEvidence(runs[2], ("games", "players", PAIRS))
-    assert [nameless(table, evidence) for table in tournament_tables(evidence).values()] == [set(), set()]
+    report = tournament_report(runs[2])
+    assert [nameless(report.table(name), report.evidence) for name in report.sections] == [set(), set()]
 
 
 @pytest.mark.parametrize("players", [1, 4])
@@ -100,7 +99,7 @@ def test_each_name_stands_for_one_measure(runs, players):
     blank = Evidence(runs[0].rule_set.at(players), players, ["one", "other"])
     names = [measure.name for family in FAMILIES if family.applies(blank) for measure in members(family, blank)]
     assert len(set(names)) == len(names) > 500
-    menu = Menu(blank)
+    menu = Catalogue(blank)
     assert all([each.name for each in menu.matching(name)] == [name] for name in names[::97])
 
 
@@ -115,36 +114,8 @@ def test_the_docs_give_the_form_of_every_name(runs):
             forms.append(re.sub("[A-Z]+", "[^.]+", form))
     documented = re.compile("|".join(forms))
     for players in (1, 4):
-        names = catalogue(Evidence(runs[0].rule_set.at(players), players, ["one", "other"]))
+        names = all_measures(Evidence(runs[0].rule_set.at(players), players, ["one", "other"]))
         assert [name for name in names if not documented.fullmatch(name)] == []
-
-
-def test_the_samples_of_the_docs_add_a_measure_and_a_section_as_one_file_each(stored, tmp_path):
-    shutil.copytree(ROOT / "kanbansim", tmp_path / "kanbansim")
-    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    samples = re.findall(r"^```py\n# (kanbansim/\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    assert len(samples) == 2
-    for path, source in samples:
-        (tmp_path / path).write_text(source, encoding="utf-8")
-    games = kanbansim.Run(stored / "tournament").games.collect()
-    tile = games["final_goal"][0]
-    script = f"""
-import json, kanbansim
-from kanbansim.api.report import report_document
-from kanbansim.studies.choosing import Menu
-run = kanbansim.Run({str(stored / "tournament")!r})
-page = kanbansim.report(run, "page.html")
-(measure,) = Menu(run.analysis.evidence).matching("decisions.{tile}.mean")
-assert run.figure("decisions").has_data()
-print(json.dumps([report_document(run, page)["decisions"], measure.of(run.analysis.evidence).value]))
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    rows, measured = json.loads(done.stdout)
-    truth = games.filter(final_goal=tile)["decisions"].mean()
-    assert measured == pytest.approx(truth) == next(row["mean"] for row in rows if row["final_goal"] == tile)
-    page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert page.index('id="games"') < page.index('id="effort"') < page.index(f'title="decisions.{tile}.mean"')
 
 
 def test_sums_give_the_same_digits_in_whatever_order_and_parts_the_rows_come():
@@ -159,3 +130,33 @@ def test_sums_give_the_same_digits_in_whatever_order_and_parts_the_rows_come():
 
     assert totals(rows, 120_000) == totals(rows.reverse(), 120_000) == totals(rows.sort("lead"), 7001)
     assert totals(rows, 120_000) == pytest.approx(np.bincount(rows["block"], rows["lead"]))
+
+
+def test_the_samples_of_the_docs_add_an_experiment_its_measure_and_its_section_as_new_files(tmp_path):
+    shutil.copytree(ROOT / "kanbansim", tmp_path / "kanbansim")
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    samples = re.findall(r"^```py\n# (kanbansim/\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert len(samples) == 3 and not any((ROOT / path).exists() for path, _ in samples)
+    for path, source in samples:
+        (tmp_path / path).write_text(source, encoding="utf-8")
+    name = "no_upgrades.seat_1.lead"
+    (tmp_path / "suite.toml").write_text(f'[[cases]]\nname = "a"\nchecks = [{{ metric = "{name}", at_most = 0 }}]')
+
+    def result_of(*command):
+        options = "--games", 400, "--players", 2, "--bots", "heuristic", "--workers", 1, "--json"
+        return json.loads(finish(*command, *options, cwd=tmp_path).out)
+
+    row = result_of("balance", "--out", "run")["no_upgrades"][0]
+    stored = pl.read_parquet(tmp_path / "run/experiments/no_upgrades/*.parquet").filter(seat=1)
+    assert row["lead"] == pytest.approx(stored["lead"].mean()) and row["high"] < 0
+    page = (tmp_path / "run/report.html").read_text(encoding="utf-8")
+    assert page.index('id="games"') < page.index('id="upgrades"') < page.index(f'title="{name}"')
+    (checked,) = result_of("check", "suite.toml")["checks"]
+    assert (checked["verdict"], checked["value"]) == ("passed", row["lead"])
+    (compared,) = result_of("compare", "--set", "upgrades.pp=9", "--metric", name)["variants"][0]["metrics"]
+    assert compared["baseline"] == row["lead"] and compared["high"] < 0
+
+
+def test_reruns_check_the_finding_on_final_goals(runs):
+    (finding,) = runs[3].table("findings").filter(topic="final_goals").to_dicts()
+    assert runs[3].table("robustness").filter(metric=finding["metric"])["value"].item() == finding["heuristic"]

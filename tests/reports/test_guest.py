@@ -35,9 +35,9 @@ USERS_STYLE = {
 
 
 def test_a_page_owes_nothing_to_the_users_matplotlibrc(small_run):
-    plain = small_run.analysis.chart("seats").as_uri()
+    plain = small_run.report.chart("seats").as_uri()
     with matplotlib.rc_context(USERS_STYLE):
-        assert small_run.analysis.chart("seats").as_uri() == plain
+        assert small_run.report.chart("seats").as_uri() == plain
         assert matplotlib.rcParams["font.size"] == 30
 
 

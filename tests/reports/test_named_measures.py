@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import kanbansim
+from kanbansim.experiments.branching import Branching
+from kanbansim.measures.catalogue import Catalogue, all_measures
+from kanbansim.measures.evidence import Evidence
 from kanbansim.rules.loading import load_rules
 from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.measures.catalogue import catalogue
-from kanbansim.studies.choosing import Menu
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -28,12 +28,12 @@ def suite_of(folder, *checks, head='players = 2\nbots = "random"\ngames = 400'):
 
 
 def menu(players=4, bots=("heuristic",)):
-    return Menu(Evidence(load_rules().at(players), players, list(bots)), ["days.median"])
+    return Catalogue(Evidence(load_rules().at(players), players, list(bots)), ["days.median"])
 
 
 def test_check_gives_the_figures_of_the_report(small_run, tmp_path):
     tables = ("award_values", "awards", "performance_goals", "factory_goals", "endings", "levelling", "final_goals")
-    cells = (cell for name in tables for row in small_run.analysis.table(name).rows for cell in row.values())
+    cells = (cell for name in tables for row in small_run.report.table(name).rows for cell in row.values())
     printed = {cell.name: cell.value for cell in cells if isinstance(cell, Estimate) and cell.count}
     assert {"awards.book.value_pp", "performance_goals.1.pp", "comeback.rate", "meetings.mean"} <= set(printed)
     paid = small_run.table("final_goals")["pp"]
@@ -45,7 +45,7 @@ def test_check_gives_the_figures_of_the_report(small_run, tmp_path):
 
 @pytest.mark.parametrize("players", [1, 2])
 def test_every_family_of_measures_can_be_played_for(players, tmp_path):
-    known = catalogue(Evidence(load_rules().at(players), players, ["heuristic", "random"]))
+    known = all_measures(Evidence(load_rules().at(players), players, ["heuristic", "random"]))
     names = list({(each.family.template, each.figure): name for name, each in reversed(known.items())}.values())
     result = kanbansim.compare(
         "printed", games=24, players=players, bots="heuristic,random", metrics=names, out=tmp_path / "page.html"
@@ -78,7 +78,7 @@ def test_compare_measures_a_planted_award_and_plays_no_experiment_unasked(tmp_pa
     result = kanbansim.compare(metrics="awards.pp.value_pp", **options)
     (row,) = result.document["variants"][0]["metrics"]
     assert (row["verdict"], row["low"] < 10 < row["high"]) == ("changed", True)
-    monkeypatch.setattr("kanbansim.studies.playing.experiment_of", None)
+    monkeypatch.setattr(Branching, "play", None)
     plain = kanbansim.compare(set="setup.pp=16", games=50, out=tmp_path / "page.html", **FAST)
     assert plain.table()["metric"].to_list() == [measure.name for measure in menu(2).main[:-1]]
 
@@ -86,7 +86,7 @@ def test_compare_measures_a_planted_award_and_plays_no_experiment_unasked(tmp_pa
 def test_compare_prints_the_measures_asked_for(cli):
     options = ("--set", "end.leading_marker=4", "--games", 300, "--players", 2, "--bots", "random")
     out = cli("compare", *options, "--metric", "days.median", "--metric", "meetings.mean").out
-    assert "meetings.mean" in out and "days.median" in out and "win_share" not in out
+    assert "Meetings held" in out and "Median length" in out and "wins" not in out
     refused = cli("compare", *options, "--metric", "final_goals.7.achievements.1.value_pp")
     assert (refused.status, "cannot be played by 'random'" in refused.err) == (2, True)
 
@@ -95,7 +95,7 @@ def test_a_stored_run_says_which_experiment_it_lacks(small_run, tmp_path):
     options = {"baseline": small_run, "out": tmp_path / "page.html"}
     result = kanbansim.compare(small_run, metrics=["awards.book.lead", "performance_goals.1.pp"], **options)
     assert result.table()["difference"].to_list() == [0, 0]
-    with pytest.raises(kanbansim.BadInput, match="no experiment on each seat"):
+    with pytest.raises(kanbansim.BadInput, match="no experiment on starting spaces"):
         kanbansim.compare(small_run, metrics="starting_spaces.seat_1.1.lead", **options)
 
 

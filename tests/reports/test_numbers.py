@@ -12,11 +12,12 @@ import pytest
 import kanbansim
 from kanbansim.cli.main import kanbansim as group
 from kanbansim.rules.numbers import whole_number
-from kanbansim.simulation.match import MOST_GAMES, Match
+from kanbansim.simulation.columns import MOST_GAMES
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Margins
-from kanbansim.studies.playing import in_chunks
-from kanbansim.studies.sizes import margins_of
+from kanbansim.stats.margins import margins_of
+from kanbansim.studies.played_evidence import in_chunks
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 HUGE = "9" * 5000

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import kanbansim
-from kanbansim.reports.pages import Page
+from kanbansim.reports.report import Report
 from kanbansim.stats.ratings import fit_ratings
 from kanbansim.storage.stored import StoredRun
 
@@ -28,7 +28,7 @@ def test_a_run_of_games_that_were_cut_off_gives_no_verdict(cli):
     assert "300 of 300 games" in Path("run/report.html").read_text(encoding="utf-8")
     tables = (report[name] for name in kanbansim.Run("run").table_names)
     assert {row.get(key) for rows in tables for row in rows for key in ("verdict", "label")} == {"inconclusive", None}
-    assert report["crib"] == report["levelling"] == []
+    assert report["levelling"] == []
 
 
 def test_a_few_games_cut_off_get_a_caution_and_keep_their_findings(small_run, tmp_path):
@@ -40,9 +40,7 @@ def test_a_few_games_cut_off_get_a_caution_and_keep_their_findings(small_run, tm
 
 
 def test_a_warning_shows_a_command_as_code_and_nothing_else_as_markup(tmp_path):
-    Page("", "", [], {}, warnings=["Run `train <b>`, and mind the lone `."]).write(
-        page := tmp_path / "page.html", "report"
-    )
+    Report("report", "", "", [], None, ["Run `train <b>`, and mind the lone `."]).write(page := tmp_path / "page.html")
     assert "Run <code>train &lt;b&gt;</code>, and mind the lone `." in page.read_text(encoding="utf-8")
 
 
@@ -110,7 +108,7 @@ def test_a_tournament_tells_a_sure_winner_from_the_loser(tmp_path):
 
 
 def test_precision_narrows_a_solo_win_rate(tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.api.balance._FIRST_LOOK", 40)
+    monkeypatch.setattr("kanbansim.studies.balance.play.FIRST_LOOK", 40)
     (wins,) = (
         kanbansim.balance(players=1, precision="win_share=6", focus="awards.book", out=tmp_path / "run")
         .table("solo_wins")

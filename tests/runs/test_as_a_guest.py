@@ -32,16 +32,16 @@ def test_a_forked_child_is_told_to_use_spawn_and_does_not_hang(small_run, tmp_pa
 
 def test_so_is_one_whose_parent_used_polars_by_itself(small_run, monkeypatch):
     small_run.players.group_by("bot").len().collect()
-    monkeypatch.setattr(forking, "_working_in", [])
-    monkeypatch.setattr(forking, "_TRIAL_SECONDS", 0.5)
+    monkeypatch.setattr(forking, "polars_has_run_in", [])
+    monkeypatch.setattr(forking, "TRIAL_SECONDS", 0.5)
     with pytest.raises(kanbansim.BadInput, match="spawn"):
         in_a_forked_child(kanbansim.load, small_run.path)
 
 
 def test_threads_of_a_spawned_child_may_make_their_first_calls_at_once(monkeypatch):
     both_trying = threading.Barrier(2, timeout=10)
-    monkeypatch.setattr(forking, "_working_in", [])
-    monkeypatch.setattr(forking, "_answers", lambda: both_trying.wait() >= 0)
+    monkeypatch.setattr(forking, "polars_has_run_in", [])
+    monkeypatch.setattr(forking, "polars_answers", lambda: both_trying.wait() >= 0)
     monkeypatch.setattr(multiprocessing, "parent_process", multiprocessing.current_process)
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(lambda _: forking.check_polars_works(), range(2)))
@@ -112,7 +112,7 @@ def test_the_default_workers_keep_within_a_containers_quota(quota, workers):
 
 @pytest.mark.parametrize("call", ["train", "tune"])
 def test_a_forked_child_is_refused_before_it_trains(call, tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.simulation.forking._working_in", [-1])  # as a parent leaves it
+    monkeypatch.setattr("kanbansim.simulation.forking.polars_has_run_in", [-1])  # as a parent leaves it
     with pytest.raises(kanbansim.BadInput, match="spawn"):
         getattr(kanbansim, call)(tmp_path / "bot.toml")
     assert not list(tmp_path.iterdir())

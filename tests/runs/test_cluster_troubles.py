@@ -23,7 +23,7 @@ PLAY = ("simulate", "--bots", "random", "--players", 2, "--games", 2400, "--out"
 @pytest.fixture
 def local(monkeypatch):
     monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 48)
-    monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr(cluster, "SECONDS_BETWEEN_LOOKS", 0.1)
     options = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "worker_dashboard_address": None}
     with (
         dask.config.set({"distributed.comm.timeouts.connect": "5s"}),  # which a worker spends on a lost scheduler
@@ -95,7 +95,7 @@ def test_games_that_kill_their_workers_are_named(cli, local, monkeypatch):
 
     monkeypatch.setattr(local.scheduler, "allowed_failures", 0)
     monkeypatch.setattr(cluster, "play_sent", drop_this_worker)
-    monkeypatch.setattr(cluster, "_SECONDS_BETWEEN_LOOKS", 60)
+    monkeypatch.setattr(cluster, "SECONDS_BETWEEN_LOOKS", 60)
     result = cli(*PLAY, "--scheduler", with_a_worker(local))
     assert (result.status, "workers kept dying while they played games 0 to" in result.err) == (4, True), result.err
 

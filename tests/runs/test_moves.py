@@ -1,4 +1,5 @@
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 import pytest
@@ -11,7 +12,7 @@ from kanbansim.simulation import match as matches
 from kanbansim.simulation.match import Match, Recording
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage import files, writing
-from kanbansim.studies.playing import empty_tallies, play_into
+from kanbansim.studies.played_evidence import empty_tallies, play_into
 
 
 def test_a_move_is_the_place_of_the_action_among_the_legal_ones(small_run):
@@ -40,8 +41,8 @@ def test_a_game_replays_after_its_bot_has_changed(tmp_path):
 def test_games_that_outgrow_the_tape_lose_no_move(monkeypatch):
     job = Recording(Match.of(2, "random"))
     roomy = job.play(3, 5)
-    monkeypatch.setattr(matches, "_MOVES_A_GAME", 10)
-    monkeypatch.setattr(matches, "_SPARE_MOVES", 0)
+    monkeypatch.setattr(matches, "MOVES_A_GAME", 10)
+    monkeypatch.setattr(matches, "SPARE_MOVES", 0)
     assert job.play(3, 5).moves == roomy.moves
     assert roomy.outcomes.tobytes() == job.match.play(3, 5).tobytes()
 
@@ -80,7 +81,7 @@ def test_memory_does_not_grow_with_the_games_asked_for(tmp_path, monkeypatch, st
 
     match = Match.of(2, "random")
     kanbansim.simulate(1, 2, "random", out=tmp_path / "loaded")
-    monkeypatch.setattr(Workers, "_submit", stop)
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", stop)
     tracemalloc.start()
     try:
         with pytest.raises(KeyboardInterrupt), Workers(1) as workers:

@@ -9,7 +9,7 @@ import pytest
 import kanbansim
 from kanbansim.bots.loading import load_bot
 from kanbansim.compiler.cache import cache_folder
-from kanbansim.studies.suite import load_suite
+from kanbansim.studies.check.suite import load_suite
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.usefixtures("blank_figures")

@@ -15,7 +15,7 @@ def test_the_rows_are_the_same_for_any_workers_batch_size_or_process(tmp_path, m
         finish("simulate", *(f"--{key}={value}" for key, value in MIXED.items()), "--out", tmp_path / "process").status
         == 0
     )
-    monkeypatch.setattr(workers, "_BATCH_COST", 7)
+    monkeypatch.setattr(workers, "BATCH_COST", 7)
     monkeypatch.setattr(writing, "MOST_CHUNK_GAMES", 96)
     many = kanbansim.simulate(**MIXED, out=tmp_path / "many", workers=5)
     assert len(many.manifest.chunks) == 6

@@ -7,8 +7,7 @@ import polars as pl
 import pytest
 
 import kanbansim
-from kanbansim.reports.sections.crib import NO_DIFFERENCE
-from kanbansim.stats.measures.openings import FIRST_WORKSTATIONS
+from kanbansim.measures.first_workstations import above_workstation
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -33,7 +32,7 @@ def by(key, table):
 
 
 def estimates(run, table, key, column):
-    return {row[key]: row[column] for row in run.analysis.table(table).rows}
+    return {row[key]: row[column] for row in run.report.table(table).rows}
 
 
 @pytest.fixture(scope="module")
@@ -162,7 +161,9 @@ def test_compare_measures_a_seat_bonus_and_names_a_tile_that_pays_too_much(tmp_p
     print(metrics["pp.seat_1"], metrics["win_share.seat_1"])
     assert metrics["pp.seat_1"]["difference"] == pytest.approx(5, abs=0.5)
     assert metrics["win_share.seat_1"]["verdict"] == "changed"
-    assert [(tile["tile"], tile["pays"]) for tile in promo["tiles"]] == [("final_goals.dear", "too much")]
+    assert [(tile["tile"], "pays too much" in tile["reasons"]) for tile in promo["tiles"]] == [
+        ("final_goals.dear", True)
+    ]
 
 
 @pytest.mark.draws
@@ -175,7 +176,6 @@ def test_a_report_on_10_games_cannot_tell(tmp_path):
         table = run.table(name)
         for column in {"verdict", "label"} & set(table.columns):
             assert set(table[column]) == {"inconclusive"}, name
-    assert set(run.table("crib")["advice"]) <= {NO_DIFFERENCE}
     assert run.table("levelling")["seat_bonus"].to_list() == [None] * 4
 
 
@@ -192,7 +192,6 @@ def test_openings_are_compared_where_both_were_open(tmp_path):
     arms = rows.pivot("arm", index="game", values="lead").drop("game")
     for one, other in itertools.permutations(arms.columns, 2):
         gaps = (arms[one] - arms[other]).drop_nulls()
-        duel = FIRST_WORKSTATIONS.duel(run.analysis.evidence, 1, one, other)["lead"]
+        duel = above_workstation(run.report.evidence, 1, one, other)["lead"]
         assert duel.count == len(gaps)
         assert duel.value == pytest.approx(gaps.mean() if len(gaps) else math.nan, nan_ok=True)
-    assert len(run.table("crib").filter(topic="Day-1 workstation")) == 2

@@ -5,10 +5,11 @@ import polars as pl
 import pytest
 
 import kanbansim
+from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.tile_verdict import OFTEN, judge, judge_tiles, pay_tolerance, worst_of
+from kanbansim.measures.tile_wording import set_sentence
 from kanbansim.rules.loading import load_rules
 from kanbansim.stats.estimates import Margins, side_of
-from kanbansim.stats.evidence import Evidence
-from kanbansim.stats.tile_verdicts import OFTEN, are_tiles_balanced, judge, judge_tiles, pay_tolerance
 from tests.stats.synthetic import assert_calibrated, assert_miscalibrated, by_deal, normal_mean, replicate
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -35,7 +36,7 @@ def test_a_report_flags_three_bad_tiles_each_for_its_reason(tmp_path):
     tiles = run.table("final_goals").filter(pl.col("final_goal").is_in(list(EXAMPLES)))
     assert_each_has_its_reason(dict(run.table("final_goals").select("final_goal", "reasons").rows()))
     assert set(tiles["verdict"]) == {"unbalanced"}
-    assert "tile jackpot swings the game too far" in are_tiles_balanced(run.analysis.evidence, MARGINS).text
+    assert "tile jackpot swings the game too far" in run.table("findings").filter(topic="final_goals")["text"].item()
 
     players = run.players.join(run.games.filter(final_goal="jackpot"), on="game").filter(pl.col("pp_final_goal") > 0)
     gained = players.select((pl.col("win") - pl.col("win_without_final_goal")).mean()).collect().item()
@@ -47,7 +48,6 @@ def test_compare_flags_them_alike(tmp_path):
     tiles = result.table("tiles")
     assert_each_has_its_reason({row["tile"].partition(".")[2]: row["reasons"] for row in tiles.to_dicts()})
     assert set(tiles["verdict"]) == {"unbalanced"}
-    assert tiles.filter(tile="final_goals.stingy")["pays"].item() == "too little"
 
 
 def made_up(pays):
@@ -102,8 +102,9 @@ def test_making_the_tiles_more_even_never_makes_a_verdict_worse(pays):
     ],
 )
 def test_the_set_is_as_good_as_its_worst_tile(pays, verdict, words):
-    answer = are_tiles_balanced(made_up(pays), MARGINS)
-    assert (answer.verdict, words in answer.text) == (verdict, True), answer.text
+    judged = judge_tiles(evidence := made_up(pays), MARGINS)
+    assert worst_of(judged) == verdict
+    assert words in set_sentence(evidence, judged)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_the_set_is_as_good_as_its_worst_tile(pays, verdict, words):
 def test_a_tile_should_decide_some_games_but_not_too_many(decides, reasons):
     rng = np.random.default_rng(0)
     judged = judge(normal_mean(rng, 3000, 0, 3), by_deal("rate", 1.0 * (rng.random(3000) < decides)), [], MARGINS, 2)
-    assert (judged.reasons, judged.verdict == "inconclusive") == (reasons, decides == OFTEN)
+    assert (", ".join(judged.reasons), judged.verdict == "inconclusive") == (reasons, decides == OFTEN)
 
 
 def test_tiles_whose_pay_is_at_the_limit_are_seldom_given_a_verdict():

@@ -5,13 +5,13 @@ import itertools
 import numpy as np
 import pytest
 
-from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
-from kanbansim.stats.comparison import FIRST_LOOK, compared, looks
+from kanbansim.measures.tile_verdict import GIFT, RARE, label_of
+from kanbansim.reports.guide.prices import NO_DIFFERENCE, best_of
+from kanbansim.stats.differences import FIRST_LOOK, against_range, compared, looks
 from kanbansim.stats.estimates import Margins, ratio, side_of, unmeasured
 from kanbansim.stats.table import Table
-from kanbansim.stats.tiles import GIFT, RARE, against_range, label_of
-from kanbansim.studies.baselines import read_baselines, write_baselines
-from kanbansim.studies.comparing import Arm, Comparison
+from kanbansim.studies.check.baselines import read_baselines, write_baselines
+from kanbansim.studies.compare.comparison import Arm, Comparison
 from tests.stats.synthetic import (
     MixedGames,
     assert_calibrated,
@@ -198,7 +198,7 @@ def test_in_the_table_of_all_variants_each_keeps_the_intervals_of_its_verdicts()
     before, after = ({"pp.mean": normal_mean(rng, 1000, truth, 5)} for truth in (80, 81))
     tables = [compared("", before, after, MARGINS, chances) for chances in (100, 2)]
     arms = [Arm(name, None, 1000, table) for name, table in zip(("early", "late"), tables, strict=True)]
-    together = Comparison(None, arms, "", []).table(tables)
+    together = Comparison(None, arms, "", [], MARGINS).table(tables)
     assert together.records == [{"name": arm.name, **arm.metrics.records[0]} for arm in arms]
 
 

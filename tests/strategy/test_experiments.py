@@ -3,11 +3,14 @@
 import polars as pl
 import pytest
 
+from kanbansim.experiments.bans import BANS, NO_BAN, Bans
+from kanbansim.experiments.branching import MOST_MOMENTS
+from kanbansim.experiments.efforts import Efforts
+from kanbansim.experiments.openings import Openings
+from kanbansim.experiments.prices import GIFTS, NO_GIFT, Prices
+from kanbansim.experiments.rematches import Rematches
+from kanbansim.experiments.starting_spaces import Spaces
 from kanbansim.simulation.match import Match
-from kanbansim.stats.strategy.terms import BANS, GIFTS, NOTHING
-from kanbansim.studies.strategy import experiments
-from kanbansim.studies.strategy.experiments import Bans, Efforts, Openings, Prices, Rematches, Spaces
-from kanbansim.studies.strategy.gifts import COPIES, MOST_DAYS
 
 MOMENT = ["game", "day", "seat"]
 
@@ -16,28 +19,27 @@ def rows_of(job, games, first=0):
     return job.rows(first, job.play(first, games))
 
 
-def gains_from(item, match, games, monkeypatch):
+def gains_from(item, match, games):
     """In the seat's own PP, with no other gift in any copy."""
-    monkeypatch.setattr(experiments, "_GIFTS", [item, *[NOTHING] * (COPIES - 1)])
     pp, is_gift = pl.col("pp"), pl.col("item") == item
-    by_moment = rows_of(Prices(match), games).group_by(*MOMENT, "is_last_day")
+    by_moment = rows_of(Prices(match, item), games).group_by(*MOMENT, "is_last_day")
     return by_moment.agg(gain=pp.filter(is_gift).first() - pp.filter(~is_gift).median())
 
 
-def test_5_pp_are_worth_exactly_5_on_every_day_to_a_bot_that_ignores_the_score(monkeypatch):
-    gains = gains_from("five_pp", Match.of(3, "random", settings={"setup.pp": 99}), 4, monkeypatch)
+def test_5_pp_are_worth_exactly_5_on_every_day_to_a_bot_that_ignores_the_score():
+    gains = gains_from("five_pp", Match.of(3, "random", settings={"setup.pp": 99}), 4)
     assert gains["gain"].unique().to_list() == [5] and gains["day"].min() <= 2
     assert (
         gains.group_by("game", "seat")
-        .agg(pl.len() <= MOST_DAYS, pl.sum("is_last_day") == 1)
+        .agg(pl.len() <= MOST_MOMENTS, pl.sum("is_last_day") == 1)
         .select(pl.all_horizontal("len", "is_last_day").all())
         .item()
     )
 
 
 @pytest.mark.parametrize(("item", "scores"), [("book", 3), ("shift", 1), ("part", 0)])
-def test_on_the_last_day_a_thing_is_mostly_worth_what_it_scores(item, scores, monkeypatch):
-    gains = gains_from(item, Match.of(2, settings={"scoring.book": 3}), 5, monkeypatch)
+def test_on_the_last_day_a_thing_is_mostly_worth_what_it_scores(item, scores):
+    gains = gains_from(item, Match.of(2, settings={"scoring.book": 3}), 5)
     assert gains.filter("is_last_day")["gain"].median() == scores
     assert gains.filter(pl.col("day") < 5)["gain"].n_unique() > 5  # earlier, it changes the game
 
@@ -46,7 +48,7 @@ def test_on_the_last_day_a_thing_is_mostly_worth_what_it_scores(item, scores, mo
 def test_every_seat_gets_every_gift_on_every_day(players):
     rows = rows_of(Prices(Match.of(players)), 2)
     given = rows.group_by(MOMENT).agg(pl.col("item").sort())["item"].to_list()
-    assert given == [sorted([*GIFTS, NOTHING, NOTHING])] * len(given) and len(given) >= 10 * players
+    assert given == [sorted([*GIFTS, NO_GIFT, NO_GIFT])] * len(given) and len(given) >= 10 * players
     if players > 1:
         assert rows.group_by("game", "day", "copy").agg(pl.n_unique("item"))["item"].mean() > 3
 
@@ -55,7 +57,7 @@ def test_every_seat_gets_every_gift_on_every_day(players):
 def test_a_ban_on_what_no_bot_does_changes_nothing(bots):
     match = Match.of(4, bots, settings={"recycling.swaps": 0})
     rows = rows_of(Bans(match), 6)
-    free, banned = rows.filter(ban=NOTHING), rows.filter(ban="recycle")
+    free, banned = rows.filter(ban=NO_BAN), rows.filter(ban="recycle")
     assert banned["pp", "lead", "win"].equals(free["pp", "lead", "win"]) and not banned["changed"].any()
     seats = match.play(0, 6)["seats"]["pp"]
     assert free["pp"].to_list() == [seats[game, seat - 1] for game, seat in free["game", "seat"].rows()]
@@ -63,7 +65,7 @@ def test_a_ban_on_what_no_bot_does_changes_nothing(bots):
     assert changed >= set(BANS) - {"recycle", "empty_speech", "certify_administration"}
 
 
-def test_a_banned_seat_never_does_the_thing(monkeypatch):
+def test_a_banned_seat_never_does_the_thing():
     """A Final Goal's achievements count what was done, since the seats' results hold those that they met."""
     asks = {
         "claim": {"count": "cars"},
@@ -75,10 +77,8 @@ def test_a_banned_seat_never_does_the_thing(monkeypatch):
     }
     for ban, count in asks.items():
         tile = {"final_goals": {"1": {"achievements": [count | {"at_least": 1, "pp": 1}]}}, "deal": {"final_goal": "1"}}
-        monkeypatch.setattr(experiments, "_ARMS", [NOTHING, ban])
-        monkeypatch.setattr(Bans, "arms", 2)
         seats = Bans(Match.of(2, rules=tile)).play(0, 8)["seats"]["met"]
-        free, banned = (sum(seats[game, arm, game % 2] for game in range(8)) for arm in (0, 1))
+        free, banned = (sum(seats[game, arm, game % 2] for game in range(8)) for arm in (0, 1 + list(BANS).index(ban)))
         assert free >= 4 and banned == 0, ban
 
 

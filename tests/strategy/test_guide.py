@@ -7,15 +7,19 @@ import polars as pl
 import pytest
 
 import kanbansim
+from kanbansim.experiments.bans import BANS
+from kanbansim.experiments.experiment import declared_experiments
+from kanbansim.experiments.prices import GIFTS
+from kanbansim.measures.days import DayTallies
 from kanbansim.reports.figures import Chart
-from kanbansim.reports.guide import final_goals, openings
+from kanbansim.reports.guide.final_goals import chasing_verdict
+from kanbansim.reports.guide.openings import opening_verdict
 from kanbansim.stats.estimates import Estimate, unmeasured
-from kanbansim.stats.strategy.course import Course
-from kanbansim.stats.strategy.terms import BANS, EXPERIMENTS, GIFTS
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.writing import RunWriter
 from tests.conftest import ROOT
 
+EXPERIMENTS = [kind.name for kind in declared_experiments() if kind.guide_share]
 NAME = "<b>mine</b>"
 PLAYED = {"players": 2, "bots": "heuristic", "seed": 2, "set": {"name": NAME}}
 
@@ -71,7 +75,7 @@ def test_winners_are_those_of_the_players_table(guide):
 
 def test_an_order_of_certifications_is_a_share_of_all_players_certified_or_not(tmp_path):
     run = kanbansim.simulate(40, 2, "heuristic,random", out=tmp_path / "run")
-    counts, orders = run.players.collect()["certifications"], Course(StoredRun(tmp_path / "run")).orders
+    counts, orders = run.players.collect()["certifications"], DayTallies(StoredRun(tmp_path / "run")).orders
     assert counts.min() == 0 and orders.totals("rows").sum() == len(counts)
     assert orders.share(order="").value == pytest.approx((counts < 2).mean())
 
@@ -94,7 +98,7 @@ def test_every_claim_is_on_the_page_with_its_basis_and_users_text_stays_text(gui
         **dict.fromkeys(("prices", "bans", "openings", "final-goals"), "experiment"),
         "winners": "correlation",
     }
-    assert page.count('class="basis') > len(advice) and "Tile 11" in crib
+    assert page.count('class="verdict') > len(advice) and "Tile 11" in crib
     assert NAME not in page + crib and "&lt;b&gt;mine" in page
 
 
@@ -116,10 +120,10 @@ def test_the_docs_name_every_table_and_stored_column(guide):
 def test_a_stopped_guide_resumes_to_the_rows_of_an_unbroken_one(guide, cli, monkeypatch):
     options, experiment = ["--players", 2, "--bots", "heuristic", "--seed", 2, "--out", "stopped"], RunWriter.experiment
 
-    def stop_at_openings(writer, name, *others):
-        if name == "openings":
+    def stop_at_openings(writer, job, games):
+        if job.name == "openings":
             raise KeyboardInterrupt
-        experiment(writer, name, *others)
+        experiment(writer, job, games)
 
     with monkeypatch.context() as patch:
         patch.setattr(RunWriter, "experiment", stop_at_openings)
@@ -156,8 +160,8 @@ def known(kind, value):
     [(0, 0, "trap"), (0, 4, "situational"), (0, None, ""), (-4, None, "weak"), (4, 4, "strong")],
 )
 def test_a_trap_is_often_chosen_and_worth_little(worth, when_chosen, verdict):
-    assert openings._verdict(known("pp", worth), [known("pp", 8)], known("pp", when_chosen), 0.5) == verdict
-    assert openings._verdict(known("pp", worth), [known("pp", worth)], known("pp", when_chosen), 0.5) != "trap"
+    assert opening_verdict(known("pp", worth), [known("pp", 8)], known("pp", when_chosen), 0.5) == verdict
+    assert opening_verdict(known("pp", worth), [known("pp", worth)], known("pp", when_chosen), 0.5) != "trap"
 
 
 @pytest.mark.parametrize(
@@ -172,4 +176,4 @@ def test_a_trap_is_often_chosen_and_worth_little(worth, when_chosen, verdict):
     ],
 )
 def test_an_achievement_is_chased_only_if_that_measurably_pays(gain, ignoring, chasing, verdict):
-    assert final_goals._verdict(known("pp", gain), known("rate", ignoring), known("rate", chasing), 3) == verdict
+    assert chasing_verdict(known("pp", gain), known("rate", ignoring), known("rate", chasing), 3) == verdict

@@ -10,7 +10,7 @@ from kanbansim.interactive.saved_game import SavedGame
 from kanbansim.interactive.terminal.board import TextBoard
 from kanbansim.interactive.terminal.keyboard import moves_meant, read_line
 from kanbansim.interactive.terminal.layout import heading, wrapped
-from kanbansim.interactive.terminal.moves import Menu, news
+from kanbansim.interactive.terminal.moves import Catalogue, news
 from kanbansim.notation.narration import result_lines
 from kanbansim.notation.position import view_of
 from kanbansim.notation.summary import waiting_for
@@ -72,11 +72,11 @@ class Prompt:
         paragraphs = [f"{match.rule_set.name}, seed {match.seed}. {table}", *match.notes, *match.cautions]
         show([*(line for paragraph in paragraphs for line in wrapped(paragraph)), ""])
 
-    def _menu(self) -> Menu:
-        return Menu(self._game.state, self._game.legal, self._game.notation)
+    def _catalogue(self) -> Catalogue:
+        return Catalogue(self._game.state, self._game.legal, self._game.notation)
 
     def _move(self, typed: str) -> None:
-        actions = self._menu().actions
+        actions = self._catalogue().actions
         meant = moves_meant(typed, actions)
         if len(meant) != 1:
             fault = f"could be move {listing(map(str, meant), 'or')}" if meant else "is not one of the moves"
@@ -107,7 +107,7 @@ class Prompt:
             return
         task = waiting_for(view).removeprefix(f"Seat {game.seat} ")
         task = " ".join(_TO_YOU.get(word, word) for word in task.split())
-        show([*board.own(), "", *wrapped(f"You {task}."), *self._menu().lines()])
+        show([*board.own(), "", *wrapped(f"You {task}."), *self._catalogue().lines()])
 
     def _undo(self) -> None:
         undone = self._game.undo()
@@ -118,7 +118,7 @@ class Prompt:
         show(wrapped(f"Taken back: {self._game.notation.action(undone.before, undone.taken)}."))
 
     def _hint(self) -> None:
-        game, numbers = self._game, {action.name: number for number, action in self._menu().actions.items()}
+        game, numbers = self._game, {action.name: number for number, action in self._catalogue().actions.items()}
         analyser = Analyser.of(game.match, None, _HINT_GAMES, 0)
         table = ranked_moves(analyser, game.state, game.legal, self._workers, _HINT_MOVES)
         for row in table.rows:

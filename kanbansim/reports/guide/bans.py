@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from kanbansim.reports.figures import dots, one
-from kanbansim.reports.guide.chapter import EXPERIMENT, Chapter, Claim, Exhibit, GuideEvidence, is_above, is_below
+from kanbansim.experiments.bans import BANNED, BANS
+from kanbansim.reports.figures import Chart, dots, one
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.guide.evidence import GuideEvidence, shown_by_experiment
+from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import amount, listing
-from kanbansim.stats.strategy.terms import BANS, BELIEFS
-from kanbansim.stats.strategy.totals import BANNED
+from kanbansim.stats.estimates import is_above, is_below
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
 
+TOPIC = Topic[GuideEvidence]("bans", "What you cannot do without", place=20)
+_BELIEFS = ("sandra", "final_goal")  # the bot is not stopped, but told that they pay and cost nothing
 COSTLY, FREE, NEVER_DONE, INCONCLUSIVE = "costly", "free", "never done", "inconclusive"
 _DEPARTMENTS = {"work_": "never working in ", "certify_": "never certifying in "}
 _NOTE = (
@@ -20,14 +24,12 @@ _NOTE = (
 )
 
 
-def chapter(evidence: GuideEvidence) -> Chapter:
-    table = _costs(evidence)
-    chart = dots(table, "{name}".format_map, one(table, "cost_pp"), "PP lost, at most", (0, evidence.margins.pp))
-    exhibit = Exhibit("bans", table, EXPERIMENT, [chart], folded=True, hidden=("ban",))
-    return Chapter("bans", "What you cannot do without", list(_claims(evidence, table)), [exhibit], list(_crib(table)))
+def _chart(table: Table) -> Chart:
+    return dots(table, "{name}".format_map, one(table, "cost_pp"), "PP lost, at most", table.band)
 
 
-def _costs(evidence: GuideEvidence) -> Table:
+@TOPIC.section(_chart, shown=Shown.FOLDED, hidden=("ban",), basis="experiment")
+def bans(evidence: GuideEvidence) -> Table:
     sums, margin, rows = evidence.sums(BANNED), evidence.margins.pp, []
     for ban in BANS if sums.names("ban") else ():
         cost, changed = sums.mean("pp", "lead", ban=ban) * -1, sums.mean("rate", "changed", ban=ban)
@@ -39,7 +41,7 @@ def _costs(evidence: GuideEvidence) -> Table:
             verdict = FREE if is_below(cost, margin, len(BANS)) else INCONCLUSIVE
         row: Row = {
             "ban": ban,
-            "name": sentence(BANS[ban]),
+            "name": sentence(BANS[ban].words),
             "cost_pp": cost,
             "verdict": verdict,
             "win_share": sums.mean("win_share", "win", ban=ban) + 0.0,
@@ -53,7 +55,7 @@ def _costs(evidence: GuideEvidence) -> Table:
         "win_share": "Change in wins",
         "changed": "Games it changed",
     }
-    return Table("What each ban costs", _NOTE, rows, len(BANS), ("win_share",), headings)
+    return Table("What each ban costs", _NOTE, rows, len(BANS), ("win_share",), headings, band=(0, margin))
 
 
 def _judged(table: Table, *verdicts: str, kind: str = "") -> list[Row]:
@@ -61,13 +63,15 @@ def _judged(table: Table, *verdicts: str, kind: str = "") -> list[Row]:
 
 
 def _with_costs(rows: list[Row], cut: str = "") -> str:
-    words = (BANS[str(row["ban"])].removeprefix(cut) for row in rows)
+    words = (BANS[str(row["ban"])].words.removeprefix(cut) for row in rows)
     costs = (number(estimate_in(row, "cost_pp").value, digits=0) for row in rows)
     return listing(f"{each} ({cost})" for each, cost in zip(words, costs, strict=True))
 
 
 def _with_limits(table: Table, rows: list[Row]) -> str:
-    return listing(f"{BANS[str(row['ban'])]} ({number(max(0, table.interval(row, 'cost_pp')[1]))})" for row in rows)
+    return listing(
+        f"{BANS[str(row['ban'])].words} ({number(max(0, table.interval(row, 'cost_pp')[1]))})" for row in rows
+    )
 
 
 def _unproven(table: Table) -> list[Row]:
@@ -76,39 +80,42 @@ def _unproven(table: Table) -> list[Row]:
     return sorted(rows, key=lambda row: table.interval(row, "cost_pp")[1])
 
 
-def _claims(evidence: GuideEvidence, table: Table) -> Iterator[Claim]:
+@TOPIC.findings
+def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    table = bans(evidence)
     costly = _judged(table, COSTLY)
     if tasks := [row for row in costly if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]:
-        yield Claim("Tasks", f"Each of these costs up to this many PP: {_with_costs(tasks)}.", EXPERIMENT, True)
+        yield shown_by_experiment("Tasks", f"Each of these costs up to this many PP: {_with_costs(tasks)}.", True)
     for kind, words in _DEPARTMENTS.items():
         if rows := _judged(table, COSTLY, kind=kind):
             text = f"{sentence(words)}a department costs up to this many PP: {_with_costs(rows, words)}."
-            yield Claim(sentence(words.strip()), text, EXPERIMENT, kind == "certify_")
+            yield shown_by_experiment(sentence(words.strip()), text, kind == "certify_")
     for row in table.rows:
-        if row["ban"] in BELIEFS and costly:
+        if row["ban"] in _BELIEFS and costly:
             text = f"{row['name']} costs {phrase(estimate_in(row, 'cost_pp'), table.tests)}."
             if row["ban"] == "sandra" and not evidence.rule_set.sandra.nice:
                 more = evidence.sums(BANNED).mean("count", "penalties", ban="sandra")
                 text += f" It changes the number of her penalties by {number(more.value, True)} in a game."
-            yield Claim(str(row["name"]), text, EXPERIMENT)
+            yield shown_by_experiment(str(row["name"]), text)
     if unproven := _unproven(table):
         text = (
             "No cost could be shown for these, which may be parts of the game that can be skipped. The most PP that "
             f"each can cost is: {_with_limits(table, unproven)}. More --games would tighten those limits."
         )
-        yield Claim("No cost shown", text, EXPERIMENT)
+        yield shown_by_experiment("No cost shown", text)
     if never := _judged(table, NEVER_DONE):
-        names = listing(BANS[str(row["ban"])] for row in never)
+        names = listing(BANS[str(row["ban"])].words for row in never)
         games = amount(estimate_in(never[0], "changed").count, "game")
         text = f"The bots already kept to {names} in all {games}, so it changed no move and cost exactly 0."
-        yield Claim("Never done", text, EXPERIMENT)
+        yield shown_by_experiment("Never done", text)
 
 
-def _crib(table: Table) -> Iterator[Claim]:
+def crib(evidence: GuideEvidence) -> Iterator[Finding]:
+    table = bans(evidence)
     if tasks := [row for row in _judged(table, COSTLY) if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]:
-        yield Claim("PP lost, at most, by", _with_costs(tasks), EXPERIMENT)
+        yield shown_by_experiment("PP lost, at most, by", _with_costs(tasks))
     for kind, words in _DEPARTMENTS.items():
         if rows := _judged(table, COSTLY, kind=kind):
-            yield Claim(f"By {words.strip()}", _with_costs(rows, words), EXPERIMENT)
+            yield shown_by_experiment(f"By {words.strip()}", _with_costs(rows, words))
     if unproven := _unproven(table):
-        yield Claim("No cost shown (upper limit)", _with_limits(table, unproven), EXPERIMENT)
+        yield shown_by_experiment("No cost shown (upper limit)", _with_limits(table, unproven))

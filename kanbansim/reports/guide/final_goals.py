@@ -3,18 +3,19 @@
 import itertools
 from collections.abc import Iterator
 
-from kanbansim.reports.figures import dots, several
-from kanbansim.reports.guide.chapter import EXPERIMENT, Chapter, Claim, Exhibit, GuideEvidence, is_above, is_below
+from kanbansim.experiments.efforts import TRYING
+from kanbansim.measures.final_goals import chasing, from_trying
+from kanbansim.reports.figures import Chart, dots, several
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.guide.evidence import GuideEvidence, shown_by_experiment
+from kanbansim.reports.report import Topic
 from kanbansim.rules.phrases import achievement_phrase, pay_phrase
 from kanbansim.rules.ruleset import in_box
-from kanbansim.stats.estimates import Estimate, mean_of
-from kanbansim.stats.strategy.terms import EFFORTS
-from kanbansim.stats.strategy.totals import TRYING
-from kanbansim.stats.sums import Keys
+from kanbansim.stats.estimates import Estimate, is_above, is_below, mean_of
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
 
+TOPIC = Topic[GuideEvidence]("final-goals", "Each Final Goal", place=50)
 CHASE, WITHIN_REACH, COMES, SKIP, UNCLEAR = "chase", "within reach", "comes by itself", "skip", "inconclusive"
-_TRIES = [effort for effort, multiple in EFFORTS.items() if multiple]
 _MOSTLY = 2 / 3  # of the players who ignore it
 _WORTH_TRYING = 0.1  # the rise in the share who meet it; at the printed prices, less brings in under 1 PP
 _LONG_SHOT = 0.25  # of the players who chase it
@@ -27,44 +28,33 @@ _NOTE = (
 )
 
 
-def chapter(evidence: GuideEvidence) -> Chapter:
-    table = _achievements(evidence)
+def _chart(table: Table) -> Chart:
     shares = several(table, met_ignore="Ignoring it", met_chase="Chasing it")
-    chart = dots(table, "{final_goal}: {asks}".format_map, shares, "Players who meet it")
-    exhibit = Exhibit("final_goals", table, EXPERIMENT, [chart], hidden=("achievement",))
-    return Chapter("final-goals", "Each Final Goal", list(_claims(evidence, table)), [exhibit], list(_crib(table)))
+    return dots(table, "{final_goal}: {asks}".format_map, shares, "Players who meet it")
 
 
-def _net_gain(evidence: GuideEvidence, **where: Keys) -> Estimate:
-    sums = evidence.sums(TRYING)
-    return sums.mean("pp", "lead", **where, effort=_TRIES) - sums.mean("pp", "lead", **where, effort="ignore")
-
-
-def _achievements(evidence: GuideEvidence) -> Table:
-    sums, rows = evidence.sums(TRYING), []
-    dealt = sums.names("final_goal")
+@TOPIC.section(_chart, hidden=("achievement",), basis="experiment")
+def final_goals(evidence: GuideEvidence) -> Table:
+    dealt, rows = evidence.sums(TRYING).names("final_goal"), []
     tiles = {name: tile for name, tile in in_box(evidence.rule_set.final_goals).items() if name in dealt}
     tests = max((len(tile.achievements) for tile in tiles.values()), default=1)
     for name, tile in tiles.items():
         for place, achievement in enumerate(tile.achievements, 1):
-            where: dict[str, Keys] = {"final_goal": name, "achievement": place}
-            gain = _net_gain(evidence, **where)
-            met = {f"met_{effort}": sums.mean("rate", "met", **where, effort=effort) for effort in EFFORTS}
+            figures = chasing(evidence, name, place)
             row: Row = {
                 "final_goal": name,
                 "achievement": place,
                 "asks": achievement_phrase(achievement),
                 "pays": pay_phrase(achievement),
-                "verdict": _verdict(gain, met["met_ignore"], met["met_chase"], tests),
-                "value_pp": gain,
-                **met,
+                "verdict": chasing_verdict(figures["value_pp"], figures["met_ignore"], figures["met_chase"], tests),
+                **{key: figure for key, figure in figures.items() if key != "win_share"},
             }
             rows.append(row)
     note = _NOTE.format(result=evidence.result)
     return Table("What to chase and what to skip", note, rows, tests, ("value_pp",), {"value_pp": "Net gain, PP"})
 
 
-def _verdict(gain: Estimate, ignoring: Estimate, chasing: Estimate, tests: int) -> str:
+def chasing_verdict(gain: Estimate, ignoring: Estimate, chasing: Estimate, tests: int) -> str:
     """`tests` is the achievements of one tile, which are all that a player chooses among."""
     if not (gain.count and chasing.count):
         return UNCLEAR
@@ -78,7 +68,8 @@ def _verdict(gain: Estimate, ignoring: Estimate, chasing: Estimate, tests: int) 
     return WITHIN_REACH if is_above(chasing - ignoring, _WORTH_TRYING, tests) else UNCLEAR
 
 
-def _claims(evidence: GuideEvidence, table: Table) -> Iterator[Claim]:
+@TOPIC.findings
+def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
     leads = {
         CHASE: "In the Final Goal, chase these, which measurably repay the effort",
         WITHIN_REACH: "In the Final Goal, these are within reach if you work for them",
@@ -86,19 +77,19 @@ def _claims(evidence: GuideEvidence, table: Table) -> Iterator[Claim]:
         SKIP: "Do not change your plans for these achievements",
     }
     for verdict, lead in leads.items():
-        if rows := [row for row in table.rows if row["verdict"] == verdict]:
+        if rows := [row for row in final_goals(evidence).rows if row["verdict"] == verdict]:
             text = f"{lead}: " + "; ".join(f"{row['asks']} (tile {row['final_goal']})" for row in rows) + "."
             if verdict == WITHIN_REACH:
                 gain = mean_of(estimate_in(row, "value_pp") for row in rows)
                 text += f" On average, trying for one of them nets {phrase(gain, signed=True)}."
-            yield Claim(verdict.capitalize(), text, EXPERIMENT, verdict in (CHASE, WITHIN_REACH))
-    if (gain := _net_gain(evidence)).count:
-        yield Claim("Trying", f"Over all achievements, trying nets {phrase(gain, signed=True)} each.", EXPERIMENT)
+            yield shown_by_experiment(verdict.capitalize(), text, verdict in (CHASE, WITHIN_REACH))
+    if (gain := from_trying(evidence, "pp", "lead")).count:
+        yield shown_by_experiment("Trying", f"Over all achievements, trying nets {phrase(gain, signed=True)} each.")
 
 
-def _crib(table: Table) -> Iterator[Claim]:
-    for tile, rows in itertools.groupby(table.rows, lambda row: row["final_goal"]):
-        yield Claim(f"Tile {tile}", "; ".join(map(_in_brief, rows)), EXPERIMENT)
+def crib(evidence: GuideEvidence) -> Iterator[Finding]:
+    for tile, rows in itertools.groupby(final_goals(evidence).rows, lambda row: row["final_goal"]):
+        yield shown_by_experiment(f"Tile {tile}", "; ".join(map(_in_brief, rows)))
 
 
 def _in_brief(row: Row) -> str:

@@ -2,28 +2,20 @@
 
 from collections.abc import Iterator
 
+from kanbansim.experiments.openings import OPENING_DAYS, WORKSTATIONS, above_the_lot
+from kanbansim.measures.spaces import space_gain, space_worth, spaces, were_dealt
 from kanbansim.reports.figures import Chart, dots, one
-from kanbansim.reports.guide.chapter import (
-    CORRELATION,
-    EXPERIMENT,
-    Chapter,
-    Claim,
-    Exhibit,
-    GuideEvidence,
-    is_above,
-    is_below,
-    share,
-)
-from kanbansim.reports.sections.openings import space_gain
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.guide.evidence import GuideEvidence, share, shown_by_experiment
+from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import WORKSTATION_NAMES, title
-from kanbansim.stats.estimates import Estimate, unmeasured
-from kanbansim.stats.strategy.terms import OPENING_DAYS
-from kanbansim.stats.strategy.totals import SPACES, WORKSTATIONS, above_the_lot
+from kanbansim.stats.estimates import Estimate, is_above, is_below, unmeasured
 from kanbansim.stats.sums import Keys
-from kanbansim.stats.table import Row, Table, estimate_in
+from kanbansim.stats.table import Row, Table, estimate_in, number_in
 
+TOPIC = Topic[GuideEvidence]("openings", "The opening book", place=30)
 STRONG, WEAK, TRAP, SITUATIONAL = "strong", "weak", "trap", "situational"
 _DAYS = range(1, OPENING_DAYS + 1)
 _TESTS = len(WORKSTATION_NAMES)  # the options of one choice
@@ -45,68 +37,66 @@ _NOTE = (
 )
 
 
-def chapter(evidence: GuideEvidence) -> Chapter:
-    spaces = _spaces(evidence)
-    numbers = sorted(
-        {space for each in (SPACES, WORKSTATIONS) for space in evidence.sums(each).numbers("starting_space")}
-    )
-    overall = _table("The first days, from any space", _NOTE, _workstations(evidence))
-    books = {
-        space: _table(f"From {_space_phrase(evidence, space)}", "", _workstations(evidence, starting_space=space))
-        for space in numbers
-    }
-    book = _table("The opening book", _NOTE, [row for each in books.values() for row in each.rows])
-    by_space = [Exhibit("", each, EXPERIMENT, [_chart(each)], True, ("starting_space",)) for each in books.values()]
-    space_chart = dots(
-        spaces, "Space {starting_space} ({gain})".format_map, one(spaces, "value_pp"), "Worth, PP", (0, 0)
-    )
-    exhibits = [
-        Exhibit("starting_spaces", spaces, EXPERIMENT, [space_chart]),
-        Exhibit("first_days", overall, EXPERIMENT, [_chart(overall)], folded=True),
-        Exhibit("openings", book, EXPERIMENT, instead=by_space),
-        Exhibit("opening_lines", _lines(evidence), CORRELATION),
-    ]
-    claims = [*_space_claims(spaces), *_day_claims(overall), *_trap_claims(overall, book)]
-    claims += [
-        Claim(f"Space {space}", f"{each.title}: {_advice(each, 3)}.", EXPERIMENT) for space, each in books.items()
-    ]
-    ranked = sorted(spaces.rows, key=lambda row: -estimate_in(row, "value_pp").value)
-    crib = [
-        Claim(
-            f"Space {row['starting_space']} ({row['gain']}), {number(estimate_in(row, 'value_pp').value, True)} PP",
-            _advice(books[int(str(row["starting_space"]))], 2),
-            EXPERIMENT,
-        )
-        for row in ranked
-    ]
-    crib += [
-        Claim(f"Avoid on day {day}", weak, EXPERIMENT) for day in _DAYS if (weak := _listed(overall, day, WEAK, 3))
-    ]
-    if traps := [f"{_name(row)} on day {row['day']}" for row in overall.rows if row["verdict"] == TRAP]:
-        crib.append(Claim("Traps", listing(traps), EXPERIMENT))
-    return Chapter("openings", "The opening book", claims, exhibits, crib)
+def _space_chart(table: Table) -> Chart:
+    return dots(table, "Space {starting_space} ({gain})".format_map, one(table, "value_pp"), "Worth, PP", (0, 0))
 
 
-def _space_phrase(evidence: GuideEvidence, space: int) -> str:
-    return f"space {space} ({space_gain(evidence, str(space))})"
-
-
-def _spaces(evidence: GuideEvidence) -> Table:
-    sums = evidence.sums(SPACES)
+@TOPIC.section(_space_chart, were_dealt, basis="experiment")
+def starting_spaces(evidence: GuideEvidence) -> Table:
     rows: list[Row] = [
         {
             "starting_space": space,
-            "gain": space_gain(evidence, str(space)),
-            "value_pp": sums.mean("pp", "lead", starting_space=space) - sums.mean("pp", "lead"),
-            "win_share": sums.mean("win_share", "win", starting_space=space),
+            "gain": space_gain(evidence, space),
+            "value_pp": worth["lead"],
+            "win_share": worth["win_share"],
         }
-        for space in sums.numbers("starting_space")
+        for space in spaces(evidence)
+        for worth in [space_worth(evidence, space)]
     ]
     note = (
-        "The spaces were dealt out by lot, and the bots then played freely. Worth is against the average space. "
+        "The spaces were dealt by lot, and the bots then played freely. Worth is against the average space. "
         "Space 1 is the leftmost."
     )
-    return Table("Starting spaces", note, rows, max(1, len(rows)), ("value_pp",), _HEADINGS)
+    return Table("Starting spaces", note, rows, len(rows), ("value_pp",), _HEADINGS)
+
+
+def _chart(table: Table) -> Chart:
+    rows = sorted(table.rows, key=lambda row: WORKSTATION_NAMES.index(str(row["workstation"])))
+    series = {f"Day {day}": ("value_pp", [row for row in rows if row["day"] == day]) for day in _DAYS}
+    return dots(table, _name, series, "PP above the average open workstation", (0, 0))
+
+
+@TOPIC.section(_chart, shown=Shown.FOLDED, basis="experiment")
+def first_days(evidence: GuideEvidence) -> Table:
+    return _table("The first days, from any space", _NOTE, _workstations(evidence))
+
+
+def _from_space(evidence: GuideEvidence, book: Table, space: int) -> Table:
+    rows = [row for row in book.rows if row["starting_space"] == space]
+    return _table(f"From space {space} ({space_gain(evidence, space)})", "", rows)
+
+
+def _by_space(evidence: GuideEvidence, book: Table) -> list[Table]:
+    return [_from_space(evidence, book, space) for space in spaces(evidence)]
+
+
+@TOPIC.section(_chart, shown=Shown.FOLDED, hidden=("starting_space",), split=_by_space, basis="experiment")
+def openings(evidence: GuideEvidence) -> Table:
+    rows = [row for space in spaces(evidence) for row in _workstations(evidence, starting_space=space)]
+    return _table("The opening book", _NOTE, rows)
+
+
+def crib(evidence: GuideEvidence) -> Iterator[Finding]:
+    overall = first_days(evidence)
+    for row in sorted(starting_spaces(evidence).rows, key=lambda row: -estimate_in(row, "value_pp").value):
+        space, worth = number_in(row, "starting_space"), number(estimate_in(row, "value_pp").value, True)
+        advice = _advice(_from_space(evidence, openings(evidence), space), 2)
+        yield shown_by_experiment(f"Space {space} ({row['gain']}), {worth} PP", advice)
+    for day in _DAYS:
+        if weak := _listed(overall, day, WEAK, 3):
+            yield shown_by_experiment(f"Avoid on day {day}", weak)
+    if traps := [f"{_name(row)} on day {row['day']}" for row in overall.rows if row["verdict"] == TRAP]:
+        yield shown_by_experiment("Traps", listing(traps))
 
 
 def _table(heading: str, note: str, rows: list[Row]) -> Table:
@@ -124,14 +114,14 @@ def _workstations(evidence: GuideEvidence, **space: int) -> list[Row]:
             chosen = sums.mean("rate", "chosen", **where, workstation=name)
             is_often = chosen.value >= _OFTEN
             when_chosen = above_the_lot(sums, **where, workstation=name, wanted=True) if is_often else unmeasured("pp")
-            verdict = _verdict(worth, list(worths.values()), when_chosen, evidence.margins.pp)
+            verdict = opening_verdict(worth, list(worths.values()), when_chosen, evidence.margins.pp)
             figures: Row = {"value_pp": worth, "verdict": verdict, "chosen": chosen, "when_chosen_pp": when_chosen}
             row: Row = {**space, "day": day, "workstation": name, **figures}
             rows.append(row)
     return rows
 
 
-def _verdict(worth: Estimate, all_open: list[Estimate], when_chosen: Estimate, margin: float) -> str:
+def opening_verdict(worth: Estimate, all_open: list[Estimate], when_chosen: Estimate, margin: float) -> str:
     if when_chosen.count and worth.value <= margin and any(is_above(each - worth, margin, _TESTS) for each in all_open):
         return SITUATIONAL if is_above(when_chosen, 0) else TRAP
     return STRONG if is_above(worth, 0, _TESTS) else WEAK if is_below(worth, 0, _TESTS) else ""
@@ -140,12 +130,6 @@ def _verdict(worth: Estimate, all_open: list[Estimate], when_chosen: Estimate, m
 def _name(row: Row) -> str:
     department, _, place = str(row["workstation"]).partition("_")
     return f"{title(department)} {place}"
-
-
-def _chart(table: Table) -> Chart:
-    rows = sorted(table.rows, key=lambda row: WORKSTATION_NAMES.index(str(row["workstation"])))
-    series = {f"Day {day}": ("value_pp", [row for row in rows if row["day"] == day]) for day in _DAYS}
-    return dots(table, _name, series, "PP above the average open workstation", (0, 0))
 
 
 def _listed(table: Table, day: int, verdict: str, most: int | None = None) -> str:
@@ -159,8 +143,9 @@ def _advice(table: Table, most: int) -> str:
     return "; ".join(days) or "no workstation is measurably above the average"
 
 
-def _space_claims(spaces: Table) -> Iterator[Claim]:
-    ranked = sorted(spaces.rows, key=lambda row: -estimate_in(row, "value_pp").value)
+@TOPIC.findings
+def _space_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    ranked = sorted(starting_spaces(evidence).rows, key=lambda row: -estimate_in(row, "value_pp").value)
     if len(ranked) > 1:
         worths = [estimate_in(row, "value_pp") for row in ranked]
         each = listing(
@@ -169,18 +154,24 @@ def _space_claims(spaces: Table) -> Iterator[Claim]:
         )
         differ = is_above(worths[0] - worths[-1], 0, len(ranked) * (len(ranked) - 1) // 2)
         lead = "The starting spaces are not equal" if differ else "No starting space is measurably better than another"
-        yield Claim("Starting spaces", f"{lead}. In PP, they are worth: {each}.", EXPERIMENT, True)
+        yield shown_by_experiment("Starting spaces", f"{lead}. In PP, they are worth: {each}.", True)
 
 
-def _day_claims(overall: Table) -> Iterator[Claim]:
+@TOPIC.findings
+def _day_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    overall = first_days(evidence)
     for day in _DAYS:
         lists = {"go to": _listed(overall, day, STRONG), "avoid": _listed(overall, day, WEAK)}
         if advice := "; ".join(f"{verb} {names}" for verb, names in lists.items() if names):
-            yield Claim(f"Day {day}", f"On day {day}, with the PP that each is worth: {advice}.", EXPERIMENT, day == 1)
+            yield shown_by_experiment(
+                f"Day {day}", f"On day {day}, with the PP that each is worth: {advice}.", day == 1
+            )
 
 
-def _trap_claims(overall: Table, book: Table) -> Iterator[Claim]:
+@TOPIC.findings
+def _trap_claims(evidence: GuideEvidence) -> Iterator[Finding]:
     """A space's own row is named only if it is not so from every space."""
+    overall, book = first_days(evidence), openings(evidence)
     leads = {
         TRAP: "These are traps, often chosen and worth little",
         SITUATIONAL: "These are often chosen, but pay only in positions that suit them, so do not make them a habit",
@@ -191,9 +182,16 @@ def _trap_claims(overall: Table, book: Table) -> Iterator[Claim]:
             row for row in book.rows if row["verdict"] == verdict and (row["day"], row["workstation"]) not in anywhere
         ]
         if rows := [*anywhere.values(), *some]:
-            yield Claim(verdict.capitalize(), f"{lead}: {'; '.join(map(_as_trap, rows))}.", EXPERIMENT)
+            yield shown_by_experiment(verdict.capitalize(), f"{lead}: {'; '.join(map(_as_trap, rows))}.")
         elif verdict == TRAP and any(row["verdict"] for row in overall.rows):
-            yield Claim("Trap", "No workstation that the bots often choose could be shown to be a trap.", EXPERIMENT)
+            yield shown_by_experiment("Trap", "No workstation that the bots often choose could be shown to be a trap.")
+
+
+@TOPIC.findings
+def _book_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    for space, table in enumerate(_by_space(evidence, openings(evidence)), 1):
+        if table.rows:
+            yield shown_by_experiment(f"Space {space}", f"{table.title}: {_advice(table, 3)}.")
 
 
 def _as_trap(row: Row) -> str:
@@ -202,8 +200,9 @@ def _as_trap(row: Row) -> str:
     return f"{_name(row)} on day {row['day']}{space} ({figures})"
 
 
-def _lines(evidence: GuideEvidence) -> Table:
-    sums, rows = evidence.course.lines, []
+@TOPIC.section(basis="correlation")
+def opening_lines(evidence: GuideEvidence) -> Table:
+    sums, rows = evidence.days.lines, []
     for space in sums.numbers("starting_space"):
         everyone = sums.totals("rows", starting_space=space)
         counts = {

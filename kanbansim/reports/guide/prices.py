@@ -5,41 +5,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from kanbansim.experiments.prices import CHECK, GIFTS, PRICES
 from kanbansim.reports.figures import Chart, curves
-from kanbansim.reports.guide.chapter import EXPERIMENT, Chapter, Claim, Exhibit, GuideEvidence, is_above, is_below
-from kanbansim.reports.sections.crib import NO_DIFFERENCE, best_of
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.guide.evidence import GuideEvidence, shown_by_experiment
+from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.forms import Gain
 from kanbansim.rules.phrases import gain_phrase, listing
 from kanbansim.rules.ruleset import in_box
-from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.strategy.terms import CHECK, GIFTS
-from kanbansim.stats.strategy.totals import PRICES
+from kanbansim.stats.estimates import Estimate, is_above, is_below
 from kanbansim.stats.sums import Keys
-from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.stats.table import Row, Table, phrase
 
+TOPIC = Topic[GuideEvidence]("prices", "What everything is worth", place=10)
 _ITEMS = [item for item in GIFTS if item != CHECK]
+NO_DIFFERENCE = "no measurable difference"
 _RARE_DAY = 0.05  # of the games: a day that fewer reach has no row of its own
-_CHARTS = (_ITEMS[:4], _ITEMS[4:])
 
 
 class _Stage(NamedTuple):
     words: str
     prices: dict[str, Estimate]  # by item
-
-
-def chapter(evidence: GuideEvidence) -> Chapter:
-    stages, by_day = _stages(evidence), _by_day(evidence)
-    grid = _as_grid(by_day)
-    charts = [_chart(by_day, items) for items in (_ITEMS, *_CHARTS)]
-    exhibits = [
-        Exhibit("prices_by_stage", _by_stage(evidence, stages), EXPERIMENT, hidden=("item",)),
-        Exhibit("prices", by_day, EXPERIMENT, charts[:1], instead=[Exhibit("", grid, EXPERIMENT, charts[1:], True)]),
-    ]
-    awards = list(_awards(evidence, stages))
-    claims = [*_ranking(stages), *_spending(stages), *awards, *_check(evidence)]
-    crib = [replace(claim, text=claim.text.partition(", take ")[2]) for claim in awards]
-    return Chapter("prices", "What everything is worth", claims, exhibits, crib)
 
 
 def _stages(evidence: GuideEvidence) -> dict[str, _Stage]:
@@ -60,7 +47,9 @@ def _stages(evidence: GuideEvidence) -> dict[str, _Stage]:
     return stages
 
 
-def _by_stage(evidence: GuideEvidence, stages: dict[str, _Stage]) -> Table:
+@TOPIC.section(hidden=("item",), printed=(), basis="experiment")
+def prices_by_stage(evidence: GuideEvidence) -> Table:
+    stages = _stages(evidence)
     rows: list[Row] = [
         {
             "item": item,
@@ -77,7 +66,21 @@ def _by_stage(evidence: GuideEvidence, stages: dict[str, _Stage]) -> Table:
     return Table("The price list", note, rows, headings=headings)
 
 
-def _by_day(evidence: GuideEvidence) -> Table:
+def _chart(table: Table) -> Chart:
+    rows = {sentence(GIFTS[item].noun): [row for row in table.rows if row["item"] == item] for item in _ITEMS}
+    lines = {noun: ([row["day"] for row in own], table, own) for noun, own in rows.items() if own}
+    return curves(lines, "value_pp", ("The day on which you get it", "Worth, in PP"), target=0)
+
+
+def _in_two(evidence: GuideEvidence, table: Table) -> Iterator[Table]:
+    """One chart of them all would be a tangle."""
+    for items in (_ITEMS[:4], _ITEMS[4:]):
+        rows = [row for row in table.rows if row["item"] in items]
+        yield replace(table, title=f"{table.title}: {_nouns(items)}", rows=rows)
+
+
+@TOPIC.section(_chart, shown=Shown.FOLDED, split=_in_two, basis="experiment")
+def prices(evidence: GuideEvidence) -> Table:
     sums = evidence.sums(PRICES)
     reached = {day: sums.totals("rows", day=day).sum() for day in sums.numbers("day")}
     rows: list[Row] = [
@@ -95,29 +98,15 @@ def _by_day(evidence: GuideEvidence) -> Table:
     return Table("Prices day by day", note, rows, signed=("win_share",))
 
 
-def _as_grid(by_day: Table) -> Table:
-    """A row for each day."""
-    days: dict[object, dict[str, Estimate]] = {}
-    for row in by_day.rows:
-        days.setdefault(row["day"], {})[str(row["item"])] = estimate_in(row, "value_pp")
-    rows: list[Row] = [{"day": str(day), **prices} for day, prices in days.items()]
-    return Table(by_day.title, by_day.note, rows, headings={item: sentence(gift.noun) for item, gift in GIFTS.items()})
-
-
-def _chart(table: Table, items: list[str]) -> Chart:
-    rows = {sentence(GIFTS[item].noun): [row for row in table.rows if row["item"] == item] for item in items}
-    lines = {noun: ([row["day"] for row in own], table, own) for noun, own in rows.items()}
-    return curves(lines, "value_pp", ("The day on which you get it", "Worth, in PP"), target=0)
-
-
 def _nouns(items: list[str], conjunction: str = "and") -> str:
     return listing((f"a {GIFTS[item].noun}" for item in items), conjunction)
 
 
-def _ranking(stages: dict[str, _Stage]) -> Iterator[Claim]:
+@TOPIC.findings
+def _ranking(evidence: GuideEvidence) -> Iterator[Finding]:
     """It recommends a thing only over those that it measurably beats."""
     pairs = len(_ITEMS) * (len(_ITEMS) - 1) // 2
-    for name, (words, prices) in stages.items():
+    for name, (words, prices) in _stages(evidence).items():
         top, *others = sorted(_ITEMS, key=lambda item: -prices[item].value)
         beaten = [item for item in others if is_above(prices[top] - prices[item], 0, pairs)]
         when, noun = f"{'From' if name == 'late' else 'On'} {words}", GIFTS[top].noun
@@ -129,10 +118,12 @@ def _ranking(stages: dict[str, _Stage]) -> Iterator[Claim]:
             advice = f"{when}, nothing measurably beats the rest. A {noun}"
         each = listing(f"a {GIFTS[item].noun} {number(prices[item].value)}" for item in others)
         text = f"{advice} is worth {phrase(prices[top])}, {each}."
-        yield Claim(sentence(words), text, EXPERIMENT, name in ("early", "late"))
+        yield shown_by_experiment(sentence(words), text, name in ("early", "late"))
 
 
-def _spending(stages: dict[str, _Stage]) -> Iterator[Claim]:
+@TOPIC.findings
+def _spending(evidence: GuideEvidence) -> Iterator[Finding]:
+    stages = _stages(evidence)
     if "early" not in stages or "last_day" not in stages:
         return
     early, last = stages["early"].prices, stages["last_day"].prices
@@ -142,29 +133,57 @@ def _spending(stages: dict[str, _Stage]) -> Iterator[Claim]:
         lasting = [item for item in _ITEMS if is_below(early[item] - last[item], early[item].value / 3, len(_ITEMS))]
         if lasting:
             text += f" You can leave {_nouns(lasting, 'or')} for later, since it keeps most of its worth to the end."
-        yield Claim("Timing", text, EXPERIMENT)
+        yield shown_by_experiment("Timing", text)
     if worthless := [item for item in _ITEMS if is_below(last[item], 0.5, len(_ITEMS))]:
         text = f"On the last day, {_nouns(worthless, 'or')} that you cannot use at once is worth under half a PP."
-        yield Claim("The last day", text, EXPERIMENT)
+        yield shown_by_experiment("The last day", text)
 
 
-def _awards(evidence: GuideEvidence, stages: dict[str, _Stage]) -> Iterator[Claim]:
+def _best_awards(evidence: GuideEvidence) -> Iterator[tuple[str, str]]:
     """Only if the price list covers every Award: each is one of its things, or plain PP."""
     gains = {gain_phrase(each.gain): each.gain for each in in_box(evidence.rule_set.awards).values() if each.tiles}
     items = {words: item for words, gain in gains.items() for item in _ITEMS if GIFTS[item].gain == gain}
     if len(gains) < 2 or any(words not in items and gain != Gain(pp=gain.pp) for words, gain in gains.items()):
         return
-    for words, prices in stages.values():
+    for words, prices in _stages(evidence).values():
         worths = {each: prices[items[each]] if each in items else prices[CHECK] * 0 + gains[each].pp for each in gains}
         ranked = sorted(worths, key=lambda each: -worths[each].value)
         advice = best_of(
             {(one, other): worths[one] - worths[other] for one, other in itertools.permutations(ranked, 2)}, 1
         )
         if advice != NO_DIFFERENCE:
-            yield Claim(f"Awards, {words}", f"Among Awards ({words}), take {advice}.", EXPERIMENT)
+            yield words, advice
 
 
-def _check(evidence: GuideEvidence) -> Iterator[Claim]:
+@TOPIC.findings
+def _awards(evidence: GuideEvidence) -> Iterator[Finding]:
+    for words, advice in _best_awards(evidence):
+        yield shown_by_experiment(f"Awards, {words}", f"Among Awards ({words}), take {advice}.")
+
+
+def crib(evidence: GuideEvidence) -> Iterator[Finding]:
+    return (shown_by_experiment(f"Awards, {words}", f"{advice}.") for words, advice in _best_awards(evidence))
+
+
+@TOPIC.findings
+def _check(evidence: GuideEvidence) -> Iterator[Finding]:
     price = evidence.sums(PRICES).mean("pp", "lead", item=CHECK)
     if price.count:
-        yield Claim("A check", f"As a check on the method, a gift of 5 PP is priced at {phrase(price)}.", EXPERIMENT)
+        yield shown_by_experiment("A check", f"As a check on the method, a gift of 5 PP is priced at {phrase(price)}.")
+
+
+def best_of(gaps: dict[tuple[str, str], Estimate], groups: int) -> str:
+    """The options that no other measurably beats, from each one's gap over each other.
+
+    `groups` is how many such choices share the error rate.
+    """
+    tests = max(1, groups * len(gaps) // 2)
+    wins = {pair: gap.value for pair, gap in gaps.items() if is_above(gap, 0, tests)}
+    beaten = {loser for _, loser in wins}
+    tied = [name for name in dict.fromkeys(name for name, _ in gaps) if name not in beaten]
+    leads = {pair: gap for pair, gap in wins.items() if pair[0] in tied}
+    if not leads:
+        return NO_DIFFERENCE
+    (winner, runner_up), gap = min(leads.items(), key=lambda lead: lead[1])
+    among, behind = (f", with {NO_DIFFERENCE} between them", f" {winner}") if len(tied) > 1 else ("", "")
+    return f"{listing(tied, 'or')}{among}; {runner_up} is {gap:.1f} PP behind{behind}"

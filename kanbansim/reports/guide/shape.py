@@ -2,48 +2,25 @@
 
 from collections.abc import Iterator
 
-from kanbansim.reports.figures import curves, dots, one
-from kanbansim.reports.guide.chapter import (
-    CORRELATION,
-    EXPERIMENT,
-    Chapter,
-    Claim,
-    Exhibit,
-    GuideEvidence,
-    is_above,
-    share,
-)
+from kanbansim.experiments.rematches import REMATCHES, shares_of_a_result
+from kanbansim.measures.days import CLEAR_CHANCE
+from kanbansim.reports.figures import Chart, curves, dots, one
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.guide.evidence import GuideEvidence, correlation, share, shown_by_experiment
 from kanbansim.reports.guide.winners import PLACES, by_place, usual_evenings
+from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number
-from kanbansim.stats.strategy.course import CLEAR_CHANCE
-from kanbansim.stats.strategy.totals import REMATCHES, shares_of_a_result
+from kanbansim.stats.estimates import is_above
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
 
+TOPIC = Topic[GuideEvidence]("shape", "The shape of the game", place=60)
 _CAUSES = {"deal": "The deal and the seat", "skill": "Skill", "play": "How the game happens to go"}
 _RACE = {"favourite_wins": "The favourite wins", "leader_wins": "The leader in PP wins", "decided": "Decided by now"}
 
 
-def chapter(evidence: GuideEvidence) -> Chapter:
-    chances, race, course, causes = _chances(evidence), _race(evidence), _course(evidence), _causes(evidence)
-    lines = {
-        legend: ([row["day"] for row in race.rows], race, [{"share": row[name]} for row in race.rows])
-        for name, legend in _RACE.items()
-    }
-    cause_chart = dots(causes, "{name}".format_map, one(causes, "share"), "Share of the differences between results")
-    exhibits = [
-        Exhibit("win_chances", chances, CORRELATION, [by_place(chances, "win_chance", "Win chance")], folded=True),
-        Exhibit("race", race, CORRELATION, [curves(lines, "share", ("End of day", "Share of games"))], folded=True),
-        Exhibit("lead_changes", course, CORRELATION, hidden=("figure",)),
-        Exhibit("luck_and_skill", causes, EXPERIMENT, [cause_chart], hidden=("cause",)),
-        Exhibit("calibration", calibration(evidence), CORRELATION, folded=True),
-    ]
-    decided = list(_decided_claims(evidence, race))
-    claims = [*decided, *_change_claims(course), *_cause_claims(evidence, causes)]
-    return Chapter("shape", "The shape of the game", claims, exhibits, decided)
-
-
-def _chances(evidence: GuideEvidence) -> Table:
-    sums = evidence.course.by_day
+@TOPIC.section(lambda table: by_place(table, "win_chance", "Win chance"), shown=Shown.FOLDED, basis="correlation")
+def win_chances(evidence: GuideEvidence) -> Table:
+    sums = evidence.days.by_day
     rows: list[Row] = [
         {"day": day, "place": place, "win_chance": sums.mean("win_share", "win_chance", day=day, place=place)}
         for day in usual_evenings(evidence)
@@ -54,8 +31,15 @@ def _chances(evidence: GuideEvidence) -> Table:
     return Table("The win chance over time", note, rows)
 
 
-def _race(evidence: GuideEvidence) -> Table:
-    race, games = evidence.course.race, evidence.course.games
+def _race_chart(table: Table) -> Chart:
+    days = [row["day"] for row in table.rows]
+    lines = {legend: (days, table, [{"share": row[name]} for row in table.rows]) for name, legend in _RACE.items()}
+    return curves(lines, "share", ("End of day", "Share of games"))
+
+
+@TOPIC.section(_race_chart, shown=Shown.FOLDED, basis="correlation")
+def race(evidence: GuideEvidence) -> Table:
+    race, games = evidence.days.race, evidence.days.games
     rows: list[Row] = [
         {
             "day": day,
@@ -74,8 +58,9 @@ def _race(evidence: GuideEvidence) -> Table:
     return Table("Who is ahead, and who wins", note, rows, headings=headings)
 
 
-def _course(evidence: GuideEvidence) -> Table:
-    sums = evidence.course.games
+@TOPIC.section(hidden=("figure",), basis="correlation")
+def lead_changes(evidence: GuideEvidence) -> Table:
+    sums = evidence.days.games
     figures = {
         "leader_changes": ("Changes of the leader in PP, with final scoring", sums.mean("count", "leader_changes")),
         "favourite_changes": ("Changes of the favourite", sums.mean("count", "favourite_changes")),
@@ -94,7 +79,12 @@ def _course(evidence: GuideEvidence) -> Table:
     )
 
 
-def _causes(evidence: GuideEvidence) -> Table:
+def _cause_chart(table: Table) -> Chart:
+    return dots(table, "{name}".format_map, one(table, "share"), "Share of the differences between results")
+
+
+@TOPIC.section(_cause_chart, hidden=("cause",), basis="experiment")
+def luck_and_skill(evidence: GuideEvidence) -> Table:
     shares = shares_of_a_result(evidence.sums(REMATCHES))
     rows: list[Row] = [{"cause": cause, "name": _CAUSES[cause], "share": part} for cause, part in shares.items()]
     note = (
@@ -106,8 +96,9 @@ def _causes(evidence: GuideEvidence) -> Table:
     return Table("The deal, skill and the rest", note, rows, headings={"name": "Cause"})
 
 
+@TOPIC.section(shown=Shown.FOLDED, basis="correlation")
 def calibration(evidence: GuideEvidence) -> Table:
-    sums = evidence.course.deciles
+    sums = evidence.days.deciles
     rows: list[Row] = [
         {
             "decile": f"{10 * decile}% to {10 * decile + 10}%",
@@ -122,37 +113,40 @@ def calibration(evidence: GuideEvidence) -> Table:
     return Table("How far to trust the win chance", note, rows, headings={"decile": "Win chance"})
 
 
-def _decided_claims(evidence: GuideEvidence, race: Table) -> Iterator[Claim]:
-    if not race.rows:
+@TOPIC.findings
+def crib(evidence: GuideEvidence) -> Iterator[Finding]:
+    if not (evenings := race(evidence).rows):
         return
-    games = evidence.course.games
+    games = evidence.days.games
     days = games.numbers("settled_day")
     usual = next(day for day in days if games.share(settled_day=list(range(day + 1))).value >= 0.5)
     text = f"A game lasts about {evidence.usual_days} days, and half of all games are decided by day {usual}."
-    yield Claim("When it is decided", text, CORRELATION)
-    row = race.rows[min(2 * evidence.third, len(race.rows)) - 1]
+    yield correlation("When it is decided", text)
+    row = evenings[: 2 * evidence.third][-1]
     leader, favourite = (share(estimate_in(row, name)) for name in ("leader_wins", "favourite_wins"))
     text = (
         f"After day {row['day']}, the leader on the score track wins {leader} of games. The favourite, judged also by "
         f"cars, upgrades and all that is still to be scored, wins {favourite}."
     )
-    yield Claim("Who is ahead", text, CORRELATION, True)
+    yield correlation("Who is ahead", text, True)
 
 
-def _change_claims(course: Table) -> Iterator[Claim]:
-    if course.rows:
-        leader, favourite, last_day = (estimate_in(row, "value") for row in course.rows)
+@TOPIC.findings
+def _change_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    if rows := lead_changes(evidence).rows:
+        leader, favourite, last_day = (estimate_in(row, "value") for row in rows)
         text = (
             f"The lead in PP changes hands {number(leader.value)} times in a game, and the favourite changes "
             f"{number(favourite.value)} times. In {share(last_day)} of games the winner was not the favourite going "
             "into the last day."
         )
-        yield Claim("Lead changes", text, CORRELATION)
+        yield correlation("Lead changes", text)
 
 
-def _cause_claims(evidence: GuideEvidence, causes: Table) -> Iterator[Claim]:
-    if causes.rows:
-        sums, (deal, skill, _) = evidence.sums(REMATCHES), (estimate_in(row, "share") for row in causes.rows)
+@TOPIC.findings
+def _cause_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    if rows := luck_and_skill(evidence).rows:
+        sums, (deal, skill, _) = evidence.sums(REMATCHES), (estimate_in(row, "share") for row in rows)
         careful, casual = (share(sums.mean("win_share", column)) for column in ("win", "win_casual"))
         dealt = phrase(deal) if is_above(deal, 0) else f"at most {max(0.01, deal.interval()[1]):.0%}"
         text = (
@@ -160,4 +154,4 @@ def _cause_claims(evidence: GuideEvidence, causes: Table) -> Iterator[Claim]:
             f"players, skill explains {phrase(skill)}: a careful one wins {careful} of games, and a casual one "
             f"{casual}."
         )
-        yield Claim("Luck and skill", text, EXPERIMENT)
+        yield shown_by_experiment("Luck and skill", text)

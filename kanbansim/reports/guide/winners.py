@@ -2,24 +2,18 @@
 
 from collections.abc import Iterator
 
+from kanbansim.measures.days import COUNTS, LAST, WINNER
 from kanbansim.reports.figures import Chart, curves, dots, one
-from kanbansim.reports.guide.chapter import (
-    CORRELATION,
-    Chapter,
-    Claim,
-    Exhibit,
-    GuideEvidence,
-    is_above,
-    is_below,
-    share,
-)
+from kanbansim.reports.finding import Finding
+from kanbansim.reports.guide.evidence import GuideEvidence, correlation, share
+from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
-from kanbansim.stats.estimates import Kind
-from kanbansim.stats.strategy.course import COUNTS, LAST, WINNER
+from kanbansim.stats.estimates import Kind, is_above, is_below
 from kanbansim.stats.table import Row, Table, estimate_in
 
+TOPIC = Topic[GuideEvidence]("winners", "How winners play", place=40)
 PLACES = {WINNER: "Winners", LAST: "Last place"}
 _NOUNS = {
     "cars": "cars",
@@ -37,28 +31,8 @@ _MANY_GAMES = 0.5  # a day is shown while so many games go on after it; later on
 _COMMON_ORDER = 0.03  # of the players
 
 
-def chapter(evidence: GuideEvidence) -> Chapter:
-    by_day, at_end, sources = _by_day(evidence), _at_end(evidence), _sources(evidence)
-    certifications, orders = _certifications(evidence), _orders(evidence)
-    charts = [by_place(by_day, name, _HEADINGS[name]) for name in ("cars", "tested", "training")]
-    gaps = dots(
-        sources, lambda row: title(str(row["source"])), one(sources, "gap"), "Winners' PP less last place's", (0, 0)
-    )
-    exhibits = [
-        Exhibit("winners_by_day", by_day, CORRELATION, charts, folded=True, hidden=("win_chance",)),
-        Exhibit("winners_at_the_end", at_end, CORRELATION, hidden=("count",)),
-        Exhibit("winners_pp", sources, CORRELATION, [gaps], folded=True),
-        Exhibit("certifications", certifications, CORRELATION, folded=True),
-        Exhibit("certification_orders", orders, CORRELATION),
-    ]
-    pace = _pace(evidence, by_day, at_end)
-    claims = [*_gap_claims(at_end, sources), *_pace_claims(pace), *_certification_claims(evidence, orders)]
-    crib = [Claim(f"Winners, {when}", held, CORRELATION) for when, held in pace.items()]
-    return Chapter("winners", "How winners play", claims, exhibits, crib)
-
-
 def usual_evenings(evidence: GuideEvidence) -> list[int]:
-    sums = evidence.course.race
+    sums = evidence.days.race
     games = {day: sums.totals("rows", day=day).sum() for day in sums.numbers("day")}
     return [day for day in games if games[day] >= _MANY_GAMES * max(games.values())]
 
@@ -70,11 +44,17 @@ def by_place(table: Table, column: str, axis: str) -> Chart:
 
 
 def _places(evidence: GuideEvidence) -> list[str]:
-    return [place for place in PLACES if place in evidence.course.at_end.names("place")]
+    return [place for place in PLACES if place in evidence.days.at_end.names("place")]
 
 
-def _by_day(evidence: GuideEvidence) -> Table:
-    sums = evidence.course.by_day
+def _day_charts(table: Table) -> dict[str, Chart]:
+    columns = {"winners_by_day": "cars", "tested_by_day": "tested", "training_by_day": "training"}
+    return {name: by_place(table, column, _HEADINGS[column]) for name, column in columns.items()}
+
+
+@TOPIC.section(_day_charts, shown=Shown.FOLDED, hidden=("win_chance",), basis="correlation")
+def winners_by_day(evidence: GuideEvidence) -> Table:
+    sums = evidence.days.by_day
     rows: list[Row] = [
         {
             "day": day,
@@ -94,18 +74,26 @@ def _by_day(evidence: GuideEvidence) -> Table:
 
 def _compared(evidence: GuideEvidence, column: str) -> Row:
     kind: Kind = "pp" if column.startswith("pp") else "count"
-    winner, last = (evidence.course.at_end.mean(kind, column, place=place) for place in PLACES)
+    winner, last = (evidence.days.at_end.mean(kind, column, place=place) for place in PLACES)
     return {"winner": winner, "last": last, "gap": winner - last}
 
 
-def _at_end(evidence: GuideEvidence) -> Table:
+@TOPIC.section(hidden=("count",), basis="correlation")
+def winners_at_the_end(evidence: GuideEvidence) -> Table:
     nouns = _HEADINGS | {"penalties": "Penalties from Sandra", "pp": "PP"}
     counts = (*COUNTS, "penalties", "pp") if len(_places(evidence)) == len(PLACES) else ()
     rows: list[Row] = [{"count": count, "name": nouns[count], **_compared(evidence, count)} for count in counts]
     return Table("At the end", "", rows, signed=("gap",), headings=_HEADINGS | {"name": "Count"})
 
 
-def _sources(evidence: GuideEvidence) -> Table:
+def _source_chart(table: Table) -> Chart:
+    return dots(
+        table, lambda row: title(str(row["source"])), one(table, "gap"), "Winners' PP less last place's", (0, 0)
+    )
+
+
+@TOPIC.section(_source_chart, shown=Shown.FOLDED, basis="correlation")
+def winners_pp(evidence: GuideEvidence) -> Table:
     names = evidence.rule_set.pp_sources() if len(_places(evidence)) == len(PLACES) else ()
     rows: list[Row] = [{"source": name, **_compared(evidence, f"pp_{name}")} for name in names]
     rows = [row for row in rows if estimate_in(row, "gap").value]
@@ -114,8 +102,9 @@ def _sources(evidence: GuideEvidence) -> Table:
     return Table("Where the winners' extra PP come from", note, rows, signed=("gap",), headings=_HEADINGS)
 
 
-def _certifications(evidence: GuideEvidence) -> Table:
-    sums = evidence.course.certified
+@TOPIC.section(shown=Shown.FOLDED, basis="correlation")
+def certifications(evidence: GuideEvidence) -> Table:
+    sums = evidence.days.certified
     rows: list[Row] = [
         {
             "department": department,
@@ -131,8 +120,9 @@ def _certifications(evidence: GuideEvidence) -> Table:
     return Table("When they certify", "Two certifications on one day both count as the first.", rows, headings=headings)
 
 
-def _orders(evidence: GuideEvidence) -> Table:
-    sums, rows = evidence.course.orders, []
+@TOPIC.section(basis="correlation")
+def certification_orders(evidence: GuideEvidence) -> Table:
+    sums, rows = evidence.days.orders, []
     for order in filter(None, sums.names("order")):
         if (played := sums.share(order=order)).value >= _COMMON_ORDER:
             row: Row = {"order": order, "win_share": sums.mean("win_share", "win", order=order), "share": played}
@@ -148,9 +138,9 @@ def _orders(evidence: GuideEvidence) -> Table:
     )
 
 
-def _pace(evidence: GuideEvidence, by_day: Table, at_end: Table) -> dict[str, str]:
+def _pace(evidence: GuideEvidence) -> dict[str, str]:
     """By when: what winners hold, with last place's in brackets."""
-    held = {}
+    by_day, at_end, held = winners_by_day(evidence), winners_at_the_end(evidence), {}
     for day in (evidence.third, 2 * evidence.third):
         rows = [row for row in by_day.rows if row["day"] == day]
         if len(rows) == len(PLACES):
@@ -165,16 +155,21 @@ def _pace(evidence: GuideEvidence, by_day: Table, at_end: Table) -> dict[str, st
     }
 
 
-def _pace_claims(pace: dict[str, str]) -> Iterator[Claim]:
-    for when, held in pace.items():
-        yield Claim(
-            when.capitalize(),
-            f"{when.capitalize()}, winners have {held}. The figures in brackets are for last place.",
-            CORRELATION,
+def crib(evidence: GuideEvidence) -> Iterator[Finding]:
+    return (correlation(f"Winners, {when}", held) for when, held in _pace(evidence).items())
+
+
+@TOPIC.findings
+def _pace_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    for when, held in _pace(evidence).items():
+        yield correlation(
+            when.capitalize(), f"{when.capitalize()}, winners have {held}. The figures in brackets are for last place."
         )
 
 
-def _gap_claims(at_end: Table, sources: Table) -> Iterator[Claim]:
+@TOPIC.findings
+def _gap_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    at_end, sources = winners_at_the_end(evidence), winners_pp(evidence)
     ahead = [row for row in sources.rows if is_above(estimate_in(row, "gap"), 0, len(sources.rows))][:3]
     if not ahead:
         return
@@ -184,19 +179,18 @@ def _gap_claims(at_end: Table, sources: Table) -> Iterator[Claim]:
     text = f"Winners finish {gaps['pp'].value:.0f} PP ahead of last place, and gain most on them from {parts}."
     if no_more := [noun for name, noun in _NOUNS.items() if is_below(gaps[name], 0.1, len(_NOUNS))]:
         text += f" They have no more {listing(no_more, 'or')} than last place."
-    yield Claim("The gap", text, CORRELATION, True)
+    yield correlation("The gap", text, True)
 
 
-def _certification_claims(evidence: GuideEvidence, orders: Table) -> Iterator[Claim]:
-    if not orders.rows:
+@TOPIC.findings
+def _certification_claims(evidence: GuideEvidence) -> Iterator[Finding]:
+    if not (orders := certification_orders(evidence)).rows:
         return
-    par, usual = evidence.course.orders.mean("win_share", "win"), orders.rows[0]
+    par, usual = evidence.days.orders.mean("win_share", "win"), orders.rows[0]
     text = f"The commonest first two certifications are {usual['order']} ({share(estimate_in(usual, 'share'))})."
     remarks = []
     for words, stands_out in (("more", is_above), ("less", is_below)):
         if rows := [row for row in orders.rows if stands_out(estimate_in(row, "win_share") - par, 0, orders.tests)]:
             each = "; ".join(f"{row['order']} ({share(estimate_in(row, 'win_share'))})" for row in rows)
             remarks.append(f"Players win {words} than the usual {share(par)} after: {each}.")
-    yield Claim(
-        "Certifications", " ".join([text, *(remarks or ["No order measurably goes with winning."])]), CORRELATION
-    )
+    yield correlation("Certifications", " ".join([text, *(remarks or ["No order measurably goes with winning."])]))

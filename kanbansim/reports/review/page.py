@@ -7,7 +7,7 @@ from kanbansim.notation.narration import lines_of
 from kanbansim.notation.position import view_of
 from kanbansim.reports.board import board_css, board_html
 from kanbansim.reports.figures import COLOURS, GREY, GRID, Chart, label
-from kanbansim.reports.pages import write_page
+from kanbansim.reports.pages import render, write_page
 from kanbansim.reports.review.tables import Chances, ReviewTables, cost_phrase
 from kanbansim.reports.wording import number
 from kanbansim.studies.coach.review import MARKS
@@ -45,10 +45,9 @@ def write_review_page(path: Path, title: str, shown: ReviewTables) -> None:
     stories = [
         [line for step in point.steps for line in lines_of(step, notation) if line] for point in shown.turning_points
     ]
-    write_page(
-        path,
-        "review",
+    html = render(
         "review.html",
+        command="review",
         title=title,
         summary=f"{notation.rule_set.name}. Each move is judged only on what its player could see.",
         warnings=shown.notes,
@@ -62,3 +61,4 @@ def write_review_page(path: Path, title: str, shown: ReviewTables) -> None:
         cost_phrase=cost_phrase,
         number=number,
     )
+    write_page(path, "review", html)

@@ -17,8 +17,9 @@ from kanbansim.engine.state import State
 from kanbansim.errors import BadInput
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import listing
+from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.lookahead import Lookahead
-from kanbansim.simulation.match import MOST_SEED, Match
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.playouts import Playouts, choices_of
 from kanbansim.stats.estimates import Estimate, Kind, Margins, block_of, ratio

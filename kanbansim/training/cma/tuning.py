@@ -11,7 +11,8 @@ from kanbansim.bots.heuristic.weights import WEIGHT_NAMES, WEIGHT_SCALES
 from kanbansim.bots.loading import Bot
 from kanbansim.bots.settings import MOST_WEIGHT
 from kanbansim.rules.terms import SOURCE_NAMES
-from kanbansim.simulation.match import MOST_SEED, Match
+from kanbansim.simulation.columns import MOST_SEED
+from kanbansim.simulation.match import Match
 from kanbansim.simulation.tables import leads
 from kanbansim.simulation.workers import Workers
 
@@ -26,6 +27,9 @@ class Budget:
     population: int
     games: int  # a generation
     step: float
+
+    def __str__(self) -> str:
+        return f"{self.generations} generations of {self.games:,} games, with {self.population} candidates each"
 
 
 class Tuner:

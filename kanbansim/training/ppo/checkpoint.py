@@ -13,7 +13,7 @@ from kanbansim.bots.learned.files import arrays_of, stored_arrays
 from kanbansim.bots.user.functions import not_fully_known
 from kanbansim.errors import BadInput
 from kanbansim.rules.loading import identity_of
-from kanbansim.simulation.match import MOST_GAMES
+from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.progress import say
 from kanbansim.storage.envelope import MOST_BYTES, Envelope, digest
 from kanbansim.training.ppo import checkpoint_format_1

@@ -21,6 +21,7 @@ WITH_OPPONENTS = 0.5  # of the games, when opponents are asked for. The rest are
 _OUTNUMBERED = 0.6  # of those games: it has one seat alone
 _GAMES_A_HOUSE_RULE = 125  # each costs as much to load as some twenty games
 _MOST_HOUSE_RULES = 2000
+_PRACTICE_SEEDS = 2**62  # and up, far from any that people type, so that every ordinary deal is fresh to a network
 
 
 @dataclass(frozen=True)
@@ -111,3 +112,8 @@ class Curriculum:
             rule_set = random_house_rules(base.rule_set, np.random.default_rng([base.seed, number]))
             self.house_rules[number] = replace(base, rule_set=rule_set)
         return self.house_rules[number]
+
+
+def for_practice(matches: list[Match]) -> list[Match]:
+    apart = {match.players: replace(match, seed=_PRACTICE_SEEDS + match.seed % _PRACTICE_SEEDS) for match in matches}
+    return [apart[match.players] for match in matches]

@@ -1,0 +1,129 @@
+"""One verdict for all the seats, and what came of trying the starting PP that should level them."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from kanbansim.measures.evidence import LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED, Evidence, RunEvidence
+from kanbansim.measures.seats import levelling_pp, of_seat, seats
+from kanbansim.stats.estimates import BALANCE, Estimate, Margins, Verdict, side_of, worst
+from kanbansim.stats.levelling import MOST_BONUS, helps, least_bonus, unevenness
+
+
+@dataclass(frozen=True)
+class SeatVerdict:
+    shares: list[Estimate]
+    margins: Margins
+
+    @property
+    def par(self) -> float:
+        return 1 / len(self.shares)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [BALANCE[self.margins.side(share, self.par, len(self.shares))] for share in self.shares]
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(self.verdicts)
+
+    @property
+    def worst_seat(self) -> int:
+        """Of the seats with the verdict of the whole, the furthest from par. One that is surely off comes first."""
+        verdicts, whole, off = self.verdicts, self.verdict, self.surely_off
+        places = [place for place, verdict in enumerate(verdicts) if verdict == whole]
+        return 1 + max(places, key=lambda place: (off[place], abs(self.shares[place].value - self.par)))
+
+    @property
+    def most_edge(self) -> float:
+        """A larger gap between any seat and par is ruled out."""
+        return max(abs(end - self.par) for share in self.shares for end in share.interval(len(self.shares)))
+
+    @property
+    def surely_off(self) -> list[bool]:
+        """For each seat, whether it is measurably off par, by however little."""
+        return [side_of(share, self.par, self.par, len(self.shares)) == "outside" for share in self.shares]
+
+
+def seat_shares(evidence: Evidence) -> list[Estimate]:
+    return [of_seat(evidence, seat)["win_share"] for seat in seats(evidence)]
+
+
+def judge_seats(evidence: Evidence, margins: Margins) -> SeatVerdict:
+    return SeatVerdict(seat_shares(evidence), margins)
+
+
+def present_bonus(evidence: Evidence) -> list[int]:
+    return evidence.rule_set.setup.seat_pp[: evidence.players]
+
+
+def bonus_to_try(evidence: Evidence, margins: Margins) -> list[int] | None:
+    """Only for seats that are unbalanced among different bots, and only if the games suggest one."""
+    judged, present = judge_seats(evidence, margins), present_bonus(evidence)
+    if not evidence.is_mixed_panel or evidence.is_mostly_cut_off or judged.verdict != "unbalanced":
+        return None
+    bonus = least_bonus(judged.shares, evidence.tallies.seats.mean("win_share", "nudged"), present, margins.win_share)
+    return None if bonus == present else bonus
+
+
+class Outcome(Enum):
+    """Of looking for starting PP."""
+
+    NOT_CALLED_FOR = auto()
+    NONE_FOUND = auto()
+    NOT_TRIED = auto()
+    FAILS_ON_FRESH_DEALS = auto()
+    FAILS_FOR_OUTSIDERS = auto()
+    ADVISED = auto()
+
+
+@dataclass(frozen=True)
+class BonusTrial:
+    """A bonus, and the seats with it on deals that had no part in choosing it."""
+
+    bonus: list[int]
+    fresh: SeatVerdict
+    outsiders_without: SeatVerdict
+    outsiders_with: SeatVerdict
+
+
+@dataclass(frozen=True)
+class SeatAdvice:
+    outcome: Outcome
+    trial: BonusTrial | None = None
+
+    @property
+    def bonus(self) -> list[int] | None:
+        return self.trial.bonus if self.trial and self.outcome == Outcome.ADVISED else None
+
+
+def advise_on_seats(run: RunEvidence, evidence: Evidence, margins: Margins) -> SeatAdvice:
+    """`evidence` is the run's own, or that of its rerun at another player count."""
+    judged = judge_seats(evidence, margins)
+    if not evidence.is_mixed_panel or evidence.is_mostly_cut_off or judged.verdict != "unbalanced":
+        return SeatAdvice(Outcome.NOT_CALLED_FOR)
+    names = [f"{name}-{evidence.players}" for name in (LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED)]
+    if not all(name in run.reruns and not run.reruns[name].run.partial for name in names):
+        return SeatAdvice(Outcome.NOT_TRIED if bonus_to_try(evidence, margins) else Outcome.NONE_FOUND)
+    tried = [run.reruns[name] for name in names]
+    trial = BonusTrial(present_bonus(tried[0]), *(judge_seats(each, margins) for each in tried))
+    if not unevenness(trial.fresh.shares).value < unevenness(judged.shares).value:
+        return SeatAdvice(Outcome.FAILS_ON_FRESH_DEALS, trial)
+    return SeatAdvice(Outcome.ADVISED if helps_outsiders(*tried[1:]) else Outcome.FAILS_FOR_OUTSIDERS, trial)
+
+
+def helps_outsiders(without: Evidence, with_bonus: Evidence) -> bool:
+    are_finished = not (without.is_mostly_cut_off or with_bonus.is_mostly_cut_off)
+    return are_finished and helps(seat_shares(without), seat_shares(with_bonus))
+
+
+def levelling_bonus(evidence: Evidence) -> list[int]:
+    """As a value for setup.seat_bonus: whole PP, the least of them 0. No change unless a seat is measurably off par."""
+    wanted = np.array(present_bonus(evidence), float)
+    gaps = levelling_pp(evidence)
+    if any(side_of(gap, 0, 0, len(gaps)) == "outside" for gap in gaps):
+        wanted += [gap.value for gap in gaps]
+    roundings = [np.round(wanted + shift) for shift in np.linspace(0, 1, 20, endpoint=False)]
+    best = min(roundings, key=lambda bonus: float(np.var(bonus - wanted)))
+    return np.minimum(best - best.min(), MOST_BONUS).astype(int).tolist()

@@ -1,0 +1,1 @@
+"""The balance report. Each file that has a `TOPIC` gives a part of it."""

@@ -1,0 +1,25 @@
+"""The strategy guide of one stored run."""
+
+from kanbansim.reports.guide.evidence import GuideEvidence
+from kanbansim.reports.report import Report, topics_in
+from kanbansim.reports.wording import house_rules, made_with
+
+
+def guide_report(evidence: GuideEvidence) -> Report[GuideEvidence]:
+    run, changes = evidence.run, house_rules(evidence.rule_set)
+    caveat = (
+        "“Experiment” means that we forced the thing in some games and not in others, so it is a cause. “Correlation” "
+        "means only that it goes with winning, or is how games tend to go. A worth in PP is what it adds to "
+        f"{evidence.result}. All this is about bots, which are not people."
+    )
+    return Report(
+        "strategy",
+        f"Strategy guide: {run.rule_set.name}",
+        run.summary,
+        topics_in(__package__),
+        evidence,
+        evidence.cautions,
+        method={"Games": run.summary} | made_with(evidence),
+        listings={"Changes to the printed game": changes} if changes else {},
+        caveat=caveat,
+    )

@@ -1,0 +1,1 @@
+"""A stored game as text, as JSON Lines and as a page."""

@@ -1,1 +1,0 @@
-"""The sections of a run's report. Every file here declares one `TOPIC`."""

@@ -1,1 +1,0 @@
-"""Every measure, in a file for each topic. docs/statistics.md lists their names."""

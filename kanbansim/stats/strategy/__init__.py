@@ -1,1 +1,0 @@
-"""The totals behind the strategy guide."""

@@ -1,0 +1,1 @@
+"""Making and rating bots, for `train`, `tune` and `tournament`."""

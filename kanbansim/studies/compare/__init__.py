@@ -1,0 +1,1 @@
+"""Rule sets side by side, for `compare` and `sweep`."""
