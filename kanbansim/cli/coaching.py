@@ -1,7 +1,5 @@
-"""play, review and advise."""
+"""review and advise."""
 
-import contextlib
-import sys
 from typing import Any
 
 import click
@@ -20,25 +18,6 @@ _judging = options.together(
     options.scheduler,
     options.as_json,
 )
-
-
-@click.command(cls=options.InOrder)
-@options.count("--seat", "The seat that you take. Default: 1.")
-@options.count("--players", "How many play, counting you. 1 is the solo game. Default: 4.")
-@options.bots("Your rivals, in the order of their seats. A short list is repeated. Default: learned.")
-@options.count("--seed", "The same seed gives the same deal. Default: a new deal.", "S")
-@options.rule_set
-@options.out()
-@click.option("--resume", is_flag=True, help="Go on with the game in --out, or with your last unfinished one.")
-@options.workers
-@click.option("--json", "as_json", is_flag=True, help="Show the game on stderr, and print how it stands as JSON.")
-def play(as_json: bool, **chosen: Any) -> None:
-    """Play a game yourself, against bots or solo."""
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        run = kanbansim.play(**options.given(chosen))
-    if as_json:
-        scores = None if run.partial else run.players.collect()["pp"].to_list()
-        print_json(run.document | {"seat": run.manifest.persons_seat, "over": not run.partial, "scores": scores})
 
 
 @click.command()

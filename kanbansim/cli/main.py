@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from kanbansim.cli import bots, coaching, rebalance, rules, runs, strategy, variants
+from kanbansim.cli import bots, coaching, playing, rebalance, rules, runs, strategy, variants
 from kanbansim.cli.printing import in_ascii
 from kanbansim.errors import BadInput, printable
 from kanbansim.version import VERSION
@@ -36,7 +36,7 @@ JOBS: dict[str, list[click.Command]] = {
     ],
     "Improve your play": [
         strategy.strategy,
-        coaching.play,
+        playing.play,
         coaching.review,
         coaching.advise,
         runs.replay,
