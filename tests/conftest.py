@@ -29,6 +29,18 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def brief_practice(tmp_path_factory):
+    """Real practice takes minutes. What it makes, and the baselines of comparisons, stay out of the user's cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kanbansim.training.practice.STAGE_GAMES", (8, 8))
+        patch.setattr("kanbansim.training.practice.PROBE_GAMES", 12)
+        patch.setattr("kanbansim.training.practice.cache_folder", lambda: folder)
+        patch.setattr("kanbansim.studies.compare.runs.cache_folder", lambda: folder)
+        yield
+
+
 @pytest.fixture
 def blank_figures(request, monkeypatch):
     """For tests of what a page says: laying out its charts takes matplotlib most of such a test's time.

@@ -12,8 +12,10 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.writing import as_begun
+from kanbansim.studies.balance.plan import plan_of
 from kanbansim.studies.balance.play import balance_run
 from kanbansim.studies.balance.precision import widths_of
+from kanbansim.training.practice import ready_for_run
 
 
 def balance(
@@ -29,6 +31,7 @@ def balance(
     focus: str | None = None,
     precision: Sizes = None,
     margin: Sizes = None,
+    retune: bool = True,
     fixed_seats: bool = False,
     resume: bool = False,
     workers: int | None = None,
@@ -39,7 +42,8 @@ def balance(
     By default the panel of learned bots plays. `thorough` adds the other experiments, and repeats the run with other
     bots and other readings of the rules. `focus` spends the games on one item, such as "final_goals.7". `precision`,
     such as "win_share=0.2", plays until the intervals are that narrow, and `games` is then the most that it may play.
-    `margin` is the least difference that matters to you.
+    `margin` is the least difference that matters to you. Learned bots first practise any house rules, unless `retune`
+    is False.
     """
     out = None if out is None else settled(out)
     margins, widths = margins_of(margin), widths_of(precision)
@@ -49,6 +53,8 @@ def balance(
     if resume and out is not None:
         check_page_path(out / REPORT, "report")
     with Workers(workers, scheduler) as pool:
+        plan_of(match, thorough, focus)  # which refuses a bad focus
+        match = ready_for_run(match, retune, out, resume, pool)
         folder = balance_run(match, games, out, thorough, focus, widths, margins, resume, pool)
     run = Run(folder, margin)
     report(run)

@@ -8,9 +8,10 @@ from kanbansim.bots.loading import BotSpecs
 from kanbansim.errors import BadInput
 from kanbansim.measures.catalogue import Patterns, listed_patterns
 from kanbansim.paths import Location, settled
-from kanbansim.reports.comparison import comparison_report
+from kanbansim.reports.compare.report import comparison_report
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
+from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
@@ -18,9 +19,11 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.store import MANIFEST
 from kanbansim.storage.stored import StoredRun
-from kanbansim.studies.compare.comparison import compare_matches, compare_runs
+from kanbansim.studies.compare.play import compare_matches, pairings_of
+from kanbansim.studies.compare.stored_runs import compare_runs
+from kanbansim.training.cma.retuning import needs_tuning
 
-DEFAULT_GAMES = 36_000
+DEFAULT_GAMES = 19_200
 MOST_VARIANTS = 20
 
 
@@ -28,7 +31,7 @@ def compare(
     variants: Variants | StoredRun | Iterable[StoredRun] = None,
     baseline: Variants | StoredRun = None,
     games: int | None = None,
-    players: int = 4,
+    players: Players = 4,
     bots: BotSpecs | None = None,
     seed: int = 0,
     rules: Variants = None,
@@ -36,19 +39,21 @@ def compare(
     *,
     set: Settings = None,
     metrics: Patterns = (),
-    retune: bool = False,
+    retune: bool | None = None,
     margin: Sizes = None,
     fixed_seats: bool = False,
+    resume: bool = False,
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Measure what variants change, by playing each of them and the baseline on the same deals.
+    """Say what variants do to the game and whether to ship them, by playing each and the baseline on the same deals.
 
     `rules` applies to the baseline and to every variant. `set` applies only to the variants, so with no variant it
     makes one by itself. `metrics` names the measures to compare, in place of the main ones. If the variants and the
-    baseline are stored runs, it compares those and plays nothing.
+    baseline are stored runs, it compares those and plays nothing. `players` may list several counts. Learned bots first
+    practise the rules if that helps them; `retune` makes every bot adapt, or none.
     """
-    margins, output, patterns = margins_of(margin), PageOutput(out, "compare"), listed_patterns(metrics)
+    margins, output, patterns = margins_of(margin), PageOutput(out, "compare", resume), listed_patterns(metrics)
     given, bases, common, set = _arms(variants), _arms(baseline), listed(rules), checked_value(set, "--set")
     if len(given) > MOST_VARIANTS:
         raise BadInput(f"compare takes at most {MOST_VARIANTS} variants, not {len(given)}")
@@ -60,13 +65,16 @@ def compare(
         return output.write(comparison_report(compare_runs(base, runs, patterns, margins)))
     if not given and not set:
         raise BadInput("name at least one variant to compare, or give --set")
-    match = Match.judging(players, bots, seed, [*common, *bases], None, fixed_seats)
     games = whole_number("--games", DEFAULT_GAMES if games is None else games, 1, MOST_GAMES)
-    stacks = [[variant] for variant in given] or [bases]
-    others = [replace(match, rule_set=load_rules([*common, *stack], set)) for stack in stacks]
-    with Workers(workers, scheduler) as pool:
-        comparison = compare_matches(match, others, games, patterns, bool(retune), margins, pool)
-    return output.write(comparison_report(comparison))
+    rule_sets = [load_rules([*common, *stack], set) for stack in [[variant] for variant in given] or [bases]]
+    counts = dict.fromkeys(player_counts(players))
+    matches = (Match.judging(count, bots, seed, [*common, *bases], None, fixed_seats) for count in counts)
+    tables = [(match, [replace(match, rule_set=rule_set) for rule_set in rule_sets]) for match in matches]
+    pairings = pairings_of(tables, patterns, margins)
+    needs_tuning(pairings[0].baseline, retune)  # which refuses bots that cannot adapt
+    with Workers(workers, scheduler) as pool, output.folder_for_runs() as folder:
+        comparison = compare_matches(pairings, games, retune, folder, output.is_folder, pool)
+        return output.write(comparison_report(comparison))
 
 
 def _arms(given: Any) -> list[Any]:

@@ -12,11 +12,11 @@ from kanbansim.reports.wording import margins_phrase
 from kanbansim.rules.loading import Settings, Variants, listed, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount
+from kanbansim.rules.player_counts import Players
 from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.files import check_free, write_outputs
-from kanbansim.studies.bots.train import Players
 from kanbansim.studies.rebalance.asking import suite_aim, usual_keys, verdicts_aim
 from kanbansim.studies.rebalance.bench import Bench, kept_in
 from kanbansim.studies.rebalance.course import NO_CAP, Course, SearchSizes
@@ -24,7 +24,7 @@ from kanbansim.studies.rebalance.edits import edited
 from kanbansim.studies.rebalance.proof import Proof, prove
 from kanbansim.studies.rebalance.variant_file import variant_text
 from kanbansim.studies.rebalance.varying import freedom_of
-from kanbansim.training.retuning import check_retunable
+from kanbansim.training.cma.retuning import needs_tuning
 
 DEFAULT_GAMES = 24_000
 LEAST_GAMES, MOST_GAMES = 100, 500_000  # every final position is held in memory
@@ -67,8 +67,7 @@ def rebalance(
     course = Course(
         aim, freedom_of(keys, base, [each.players for each in aim.tables]), most, SearchSizes.of(games, aim), seed
     )
-    for match in aim.tables if retune else ():
-        check_retunable(match)
+    needs_tuning(aim.tables[0], retune)
 
     folder = out.with_name(f"{out.name}.search")
     with Workers(workers, scheduler) as pool, kept_in(folder, resume):

@@ -1,6 +1,9 @@
 """What the Python calls return: named tables, and their figures."""
 
 import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -13,7 +16,8 @@ from kanbansim.reports.pages import check_page_path, for_notebook
 from kanbansim.reports.report import Report
 from kanbansim.stats.table import Table
 from kanbansim.storage import store
-from kanbansim.storage.files import write_output
+from kanbansim.storage.envelope import check_resume
+from kanbansim.storage.files import Replaceable, write_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,22 +76,41 @@ def _named(what: str, things: dict[str, T], name: str | None) -> T:
 
 
 class PageOutput:
-    """Where a command that stores no games puts its page: in a folder, with its JSON, or in one .html file."""
+    """Where a command puts its page: in a folder, with its JSON and any runs, or in one .html file."""
 
-    def __init__(self, out: Location | None, name: str) -> None:
+    def __init__(self, out: Location | None, name: str, resume: bool = False) -> None:
         self._out, self._name = None if out is None else settled(out), name
         self._runs = settled(store.RUNS)  # now, since the working folder may change before the page is written
-        self._is_file = self._out is not None and self._out.suffix.lower() in (".html", ".htm")
+        self.is_folder = self._out is None or self._out.suffix.lower() not in (".html", ".htm")
+        if resume and (self._out is None or not self.is_folder):
+            raise BadInput("--resume needs the folder of what was begun as --out")
         if self._out is not None:
-            check_page_path(self._out if self._is_file else self._out / f"{name}.html", name)
-            if not self._is_file and self._out.exists() and not store.is_empty(self._out):
+            check_page_path(self._page_in(self._out), name)
+            if resume and not (self._out.is_dir() and store.is_empty(self._out)):
+                check_resume(self._out, "comparison", store.holds_run(self._out / "baseline"), resume)
+            elif self.is_folder and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 
+    def _page_in(self, out: Path) -> Path:
+        return out / f"{self._name}.html" if self.is_folder else out
+
+    @contextmanager
+    def folder_for_runs(self) -> Iterator[Path]:
+        """A temporary one, if only a page is wanted."""
+        if self.is_folder:
+            self._out = self._out or store.fresh_folder(self._runs)
+            store.check_holds_no_way_out(self._out)
+            with store.reserved(self._out):
+                yield self._out
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                yield Path(folder)
+
     def write(self, report: Report[Any]) -> Result:
-        out = self._out or store.fresh_folder(self._runs)
-        path = out if self._is_file else out / f"{self._name}.html"
+        path = self._page_in(self._out or store.fresh_folder(self._runs))
         report.write(path)
         result = Result.of(report, path)
-        if not self._is_file:
-            write_output(path.with_suffix(".json"), json.dumps(result.document, indent=1).encode())
+        if self.is_folder:
+            ours = Replaceable("this command's JSON", lambda content: b'"report": ' in content)
+            write_output(path.with_suffix(".json"), json.dumps(result.document, indent=1).encode(), ours)
         return result

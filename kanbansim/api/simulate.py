@@ -9,6 +9,7 @@ from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.writing import as_begun, games_asked_for, open_run
+from kanbansim.training.practice import as_recorded
 
 DEFAULT_GAMES = 10_000
 
@@ -37,6 +38,6 @@ def simulate(
     games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
     match = Match.of(players, "heuristic" if bots is None else bots, seed, rules, set, fixed_seats)
     match = as_begun(match, out, bots is not None) if resume else match
-    with Workers(workers, scheduler) as pool, open_run(match, games, out, resume, pool) as writer:
+    with Workers(workers, scheduler) as pool, open_run(as_recorded(match, pool), games, out, resume, pool) as writer:
         writer.play(games)
     return Run(writer.folder)

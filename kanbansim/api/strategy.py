@@ -11,6 +11,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.writing import as_begun
 from kanbansim.studies.guide import guide_run
+from kanbansim.training.practice import ready_for_run
 
 
 def strategy(
@@ -23,6 +24,7 @@ def strategy(
     *,
     set: Settings = None,
     margin: Sizes = None,
+    retune: bool = True,
     fixed_seats: bool = False,
     resume: bool = False,
     workers: int | None = None,
@@ -37,6 +39,7 @@ def strategy(
         check_page_path(out / PAGE, "strategy")
         check_page_path(out / CRIB, "strategy")
     with Workers(workers, scheduler) as pool:
+        match = ready_for_run(match, retune, out, resume, pool)
         guide = Guide(guide_run(match, games, out, resume, pool), margin)
     guide.report.write(guide.page)
     guide.report.write(guide.crib, "crib_page.html")

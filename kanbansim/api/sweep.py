@@ -11,6 +11,7 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
+from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.studies.compare.sweep import Sweep
 
 DEFAULT_GAMES = 20_000
@@ -29,6 +30,8 @@ def sweep(
     *,
     set: Settings = None,
     metrics: Patterns = (),
+    retune: bool = True,
+    margin: Sizes = None,
     fixed_seats: bool = False,
     workers: int | None = None,
     scheduler: Any = None,
@@ -39,8 +42,9 @@ def sweep(
     `metrics` names the measures to show.
     """
     output, games = PageOutput(out, "sweep"), whole_number("--games", games, 1, MOST_GAMES)
+    margins = margins_of(margin)
     match = Match.judging(players, bots, seed, rules, set, fixed_seats)
     planned = Sweep(match, key, values, target, listed_patterns(metrics))
     with Workers(workers, scheduler) as pool:
-        swept = planned.play(games, pool)
+        swept = planned.play(games, None if retune else False, margins, pool)
     return output.write(sweep_report(swept, match, games))

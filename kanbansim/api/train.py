@@ -9,10 +9,11 @@ from kanbansim.reports.figures import Charts, learning_curve
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.rules.numbers import share_of, whole_number
 from kanbansim.rules.phrases import amount, listing
+from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.workers import Workers
-from kanbansim.studies.bots.train import Players, closing_match, opponents_matches, player_counts, starting_bot
+from kanbansim.studies.bots.train import closing_match, opponents_matches, starting_bot
 from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum, for_practice
 from kanbansim.training.ppo.training import NetworkTraining
 

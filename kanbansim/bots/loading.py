@@ -4,10 +4,10 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -58,10 +58,22 @@ class _ChainTooLong(BadInput):
     """It is not blamed on each file of the chain in turn."""
 
 
+class Practised(NamedTuple):
+    network: Any  # a NetworkFile
+    tiles: int  # the set of the Final Goals with which it is used
+
+
 @dataclass(frozen=True)
 class Bot(ConfiguredBot):
     parameters: Parameters
     by_count: _ByCount = field(default_factory=dict, repr=False, compare=False)  # as its file stood when it was read
+    practised: Practised | None = None  # on the rules that it is to play
+
+    def network_for(self, tile: int) -> Any:
+        """With the Final Goal of this number in play."""
+        return (
+            self.practised.network if self.practised and self.practised.tiles >> tile & 1 else self.parameters.network
+        )
 
     @property
     def kind(self) -> Kind:
@@ -73,16 +85,18 @@ class Bot(ConfiguredBot):
 
     def at(self, players: int) -> "Bot":
         """With the weights that its file has for another player count."""
-        return Bot(self.by_count[players], None, self.by_count).changed(name=self.name) if self.by_count else self
+        return replace(self, parameters=self.by_count[players]).changed(name=self.name) if self.by_count else self
 
     def changed(self, **changes: Any) -> "Bot":
         by_count = self.by_count if set(changes) == {"name"} else {}
-        return Bot(self.parameters.model_copy(update=changes), self.function, by_count)
+        return Bot(self.parameters.model_copy(update=changes), self.function, by_count, self.practised)
 
     def stored(self) -> dict[str, Any]:
         data = {"name": self.name, "kind": self.parameters.kind} | self.parameters.model_dump(exclude_defaults=True)
         if network := self.parameters.network:
             data["network"] = {"file": network.path.name, "sha256": network.sha256}
+        if self.practised:
+            data["practised"] = self.practised.network.weights_hash
         return data | ({"function": self.function.stored()} if self.function else {})
 
 
@@ -157,11 +171,13 @@ def load_bot(spec: BotSpec, players: int) -> Bot:
 
 
 def restore_bot(stored: dict[str, Any]) -> Bot:
-    """A bot from run.json, unless it is a user's function: a run is data, and never runs code."""
-    parameters = Parameters.model_validate(stored)
+    """A bot from run.json, as it was before any practice. Never a user's function: a run is data, and runs no code."""
+    parameters = Parameters.model_validate({key: value for key, value in stored.items() if key != "practised"})
     if parameters.network is None:
         return Bot(parameters)
-    for path in PRESETS.glob("learned*.npz"):
+    for path in PRESETS.glob("*.npz"):
+        if not isinstance(parameters.network, dict) or path.name != parameters.network.get("file"):
+            continue
         bot = Bot(parameters.model_copy(update={"network": _read_network(path)}))
         if bot.stored()["network"] == parameters.network:
             return bot

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from kanbansim.bots.loading import Bot
+from kanbansim.bots.kinds import Prepared
+from kanbansim.bots.loading import Bot, Practised
 from kanbansim.bots.seats import Seat, Seating, seat_bot
 from kanbansim.compiler.records import blank, blanks
 from kanbansim.errors import BadInput
@@ -15,9 +16,24 @@ class Roster:
 
     def __init__(self, bots: Sequence[Bot], players: int) -> None:
         self.seats = blanks(Seat, len(bots))
-        self._prepared = [bot.kind.prepare(bot, players) for bot in bots]
-        for seat, prepared in zip(self.seats, self._prepared, strict=True):
-            seat_bot(seat, prepared.choose, prepared.minds)
+        self._prepared: list[Prepared] = []
+        for seat, bot in zip(self.seats, bots, strict=True):
+            self._seat(
+                seat, self._by_tile(bot, bot.practised, players) if bot.practised else bot.kind.prepare(bot, players)
+            )
+
+    def _seat(self, seat: Seat, prepared: Prepared) -> None:
+        self._prepared.append(prepared)  # which keeps its mind alive
+        seat_bot(seat, prepared.choose, prepared.minds)
+
+    def _by_tile(self, bot: Bot, practised: Practised, players: int) -> Prepared:
+        from kanbansim.bots.learned.by_tile import ByTile, choose_by_tile
+
+        minds = blanks(ByTile, 1)
+        minds[0].tiles = practised.tiles
+        self._seat(minds[0].shipped, bot.kind.prepare(bot, players))
+        self._seat(minds[0].practised, bot.kind.prepare(bot.changed(network=practised.network), players))
+        return Prepared(choose_by_tile, minds)
 
     def seating(self, bots_by_seat: Sequence[int]) -> Seating:
         seating = blank(Seating)

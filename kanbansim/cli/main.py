@@ -143,6 +143,8 @@ def resuming_advice(arguments: list[str]) -> str:
     command = kanbansim.commands.get(arguments[0]) if arguments else None
     if not command or "resume" not in (option.name for option in command.params):
         return ""
+    if any(word.lower().endswith((".html", ".htm")) for word in arguments):  # a page alone keeps no games
+        return ""
     has_out = any(word.partition("=")[0] == "--out" for word in arguments)
     folder = "" if has_out else ", and its folder under runs/ as --out"
     return f" What was stored is kept. To continue, run the same command with --resume{folder}."

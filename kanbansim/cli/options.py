@@ -53,7 +53,7 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None and value != () and value is not False}
+    return {name: value for name, value in options.items() if value is not None and value != ()}
 
 
 def count(flag: str, meaning: str, metavar: str = "N") -> Decorator:
@@ -100,12 +100,20 @@ playing_at_any_count = together(
 )
 playing = together(count("--players", "From 1 to 4. Default: 4."), playing_at_any_count)
 fixed_seats = click.option("--fixed-seats", is_flag=True, help="Keep the bots in the seats in which you list them.")
+no_retune = click.option(
+    "--no-retune", "retune", flag_value=False, default=None, help="Do not let learned bots practise house rules first."
+)
+retune = click.option(
+    "--retune/--no-retune",
+    default=None,
+    help="Let every bot adapt to the rules first, or none. Default: learned bots practise if that helps them.",
+)
 resume = click.option("--resume", is_flag=True, help="Continue what was begun with the same --out.")
 margin = click.option(
     "--margin",
     multiple=True,
     metavar="KIND=SIZE",
     help="The least difference that matters to you. Shares are in percentage points. "
-    "Default: win_share=2,pp=0.5,rate=2,days=0.25.",
+    "Default: win_share=2,pp=0.5,score=2,rate=2,days=0.25.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON document.")

@@ -35,7 +35,7 @@ class _WithManyKeys(options.InOrder):
     "--players", metavar="N,N,...", help="The player counts that the fix must suit. Default: 2,3,4, or the suite's."
 )
 @options.games("Games that test the fix at each player count. The search grows in proportion. Default: 24,000.")
-@click.option("--retune", is_flag=True, help="Also prove the fix with bots that have adapted to it.")
+@options.retune
 @options.bots("Who plays: names, bot files or FILE.py:NAME. Default: panel, or the suite's.")
 @click.option("--resume", is_flag=True, help="Go on with a search that was stopped.")
 @options.together(options.playing_at_any_count, options.margin, options.as_json)

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 )
 @options.judging_bots
 @options.playing
-@options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
+@options.together(options.no_retune, options.fixed_seats, options.margin, options.resume, options.as_json)
 def balance(as_json: bool, **chosen: Any) -> None:
     """Play games and experiments, and report what is unbalanced."""
     run = kanbansim.balance(**options.given(chosen))

@@ -14,7 +14,7 @@ from kanbansim.cli.printing import print_path, print_result
 @options.out()
 @options.bots("Who plays: names, bot files or FILE.py:NAME. A short list is repeated. Default: panel.")
 @options.playing
-@options.together(options.fixed_seats, options.margin, options.resume, options.as_json)
+@options.together(options.no_retune, options.fixed_seats, options.margin, options.resume, options.as_json)
 def strategy(as_json: bool, **chosen: Any) -> None:
     """Write a player's guide: what wins, and what everything is worth."""
     from kanbansim.api.results import Result

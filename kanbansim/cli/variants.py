@@ -20,15 +20,15 @@ _PAGE = "Where the page goes: a folder or an .html file. Default: a new folder u
     metavar="RULES",
     help="What to compare with: a name, a file or a run's folder. Default: the printed game.",
 )
-@options.games("The most games for each rule set. Default: 36,000.")
+@options.games("The most games for each rule set. Default: 19,200.")
 @options.metrics("A measure to compare, in place of the main ones")
-@click.option("--retune", is_flag=True, help="First let the bots adapt to each rule set.")
-@options.out(_PAGE)
+@options.out("A folder for the page and the runs, or an .html file for the page alone. Default: a new one under runs/.")
 @options.judging_bots
-@options.playing
-@options.together(options.fixed_seats, options.margin, options.as_json)
+@click.option("--players", metavar="N,N,...", help="One or more player counts, from 1 to 4. Default: 4.")
+@options.playing_at_any_count
+@options.together(options.retune, options.fixed_seats, options.margin, options.resume, options.as_json)
 def compare(as_json: bool, **chosen: Any) -> None:
-    """Measure what variants change, on the same deals.
+    """Say what variants do to the game, and whether to ship them.
 
     A VARIANT is a name, a file or a stored run's folder. --rules applies to the baseline and to every variant, and
     --set only to the variants.
@@ -48,7 +48,7 @@ def compare(as_json: bool, **chosen: Any) -> None:
 @options.out(_PAGE)
 @options.judging_bots
 @options.playing
-@options.together(options.fixed_seats, options.as_json)
+@options.together(options.no_retune, options.fixed_seats, options.margin, options.as_json)
 @click.pass_context
 def sweep(context: click.Context, as_json: bool, **chosen: Any) -> None:
     """Try several values of one rule, and plot how the game responds."""

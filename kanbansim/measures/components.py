@@ -26,6 +26,12 @@ def performance_goal(evidence: Evidence, card: str) -> Figures:
     }
 
 
+@measures("performance_goals.{card}.{figure}", each(_cards), "goals")
+def dealt_goal(evidence: Evidence, card: str) -> Figures:
+    """Only where chance put it in the room: a card played from the hand suits its player."""
+    return {"dealt_pp": evidence.tallies.goals.mean("pp", "pp", "meetings", goal=card, dealt_to_room=True)}
+
+
 def _factory_tiles(evidence: Evidence) -> Iterator[tuple[str, int]]:
     for name, group in in_box(evidence.rule_set.factory_goals.groups).items():
         yield from ((name, number) for number in sorted(set(group.tiles)))

@@ -43,6 +43,22 @@ def as_a_set(evidence: Evidence) -> Figures:
     return {"mean_pp": mean_of(paid) if paid else unmeasured("pp"), "spread": spread("pp", paid)}
 
 
+@measures("final_goals.{figure}", applies=with_rivals)
+def deciding(evidence: Evidence) -> Figures:
+    return {"decides": evidence.tallies.games.mean("rate", "decided_by_tile")}
+
+
+@measures("final_goals.{tile}.{figure}", each(tiles), applies=with_rivals)
+def setting_apart(evidence: Evidence, tile: str) -> Figures:
+    """What it pays the player who gets most from it, less the one who gets least."""
+    apart = {name: evidence.tallies.games.mean("pp", "apart", final_goal=name) for name in {tile, *dealt(evidence)}}
+    own, others = apart.pop(tile), [apart[name] for name in dealt(evidence, but=tile)]
+    return {
+        "apart": own,
+        "apart_above_typical": above_middle(own, others) if own.count and others else unmeasured("pp"),
+    }
+
+
 @measures("final_goals.{tile}.{figure}", each(tiles))
 def above_mean(evidence: Evidence, tile: str) -> Figures:
     return {"above_mean": payout(evidence, tile)["pp"] - as_a_set(evidence)["mean_pp"]}

@@ -77,7 +77,8 @@ def ahead_of(evidence: Evidence, bot: str, rival: str) -> Figures:
 
 @measures("pp.{source}", each(sources))
 def from_source(evidence: Evidence, source: str) -> Figures:
-    return {"pp": evidence.tallies.players.mean("pp", f"pp_{source}")}
+    players = evidence.tallies.players  # a rule set without effects is asked for theirs in a comparison
+    return {"pp": players.mean("pp", f"pp_{source}") if source in sources(evidence) else players.mean("pp", "pp") * 0}
 
 
 @measures("bots.{bot}.pp.{source}", each(bots, sources))

@@ -165,6 +165,7 @@ class Tallies:
             on_tie_break=(best == second) & (winners.sum(axis=0) == 1),
             shared=winners.sum(axis=0) > 1,
             winning_pp=best,
+            apart=np.ptp(self._by_seat(players["pp_final_goal"]), axis=0),
             decided_by_tile=(win != self._by_seat(players["win_without_final_goal"])).any(axis=0),
             had_meeting=pl.col("meetings") > 0,
             comeback=~(winners & (early == early.max(axis=0))).any(axis=0),

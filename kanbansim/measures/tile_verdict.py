@@ -1,5 +1,6 @@
 """Judging a Final Goal as a designer would: on its pay, on what it asks, and on how often it decides the game."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -9,19 +10,23 @@ from kanbansim.measures import final_goals as measured
 from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import with_rivals
 from kanbansim.rules.phrases import achievement_phrase
-from kanbansim.stats.estimates import Estimate, Margins, Side, Verdict, side_of, worst
+from kanbansim.stats.estimates import Estimate, Margins, Side, Verdict, is_above, side_of, worst
 
 FREE, GIFT, RARE, IMPOSSIBLE = 0.99, 0.75, 0.1, 0.01  # shares of the players who meet an achievement
 SELDOM, OFTEN = 0.02, 0.2  # of the games. The printed tiles decide from 4% to 13%.
 MOST_SWING = 0.25  # of win share, for whoever scores an achievement. A printed one gives about 0.1.
+FORCED, FORCED_EFFORT = 0.85, 0.5  # so many meet it, and so many more than would with another tile
+MOST_APART = 6  # PP more than the typical tile puts between its best paid player and its worst
 _PAY_MARGINS = 3  # everyone shares the tile, so a gap in its pay matters less than a gap between players
 
-Label = Literal["free", "gift", "earned", "rare", "out of reach", "impossible", "inconclusive"]
+Label = Literal["free", "gift", "earned", "forced", "rare", "out of reach", "impossible", "inconclusive"]
 
 
 class Reason(StrEnum):
     """Why a tile is unbalanced, with the gravest first."""
 
+    FORCED = "forces one plan"
+    APART = "puts players too far apart"
     SWINGS = "swings the game too far"
     TOO_OFTEN = "decides too often"
     TOO_LITTLE = "pays too little"
@@ -29,6 +34,12 @@ class Reason(StrEnum):
     TOO_SELDOM = "decides too seldom"
     GIFT = "gift"
     RARE = "rarely met"
+    # Of other things than Final Goals.
+    ABOVE_ALL = "pays too much for its kind"
+    BELOW_ALL = "pays too little for its kind"
+    TOO_STRONG = "too strong"
+    TOO_WEAK = "too weak"
+    SELDOM_PAYS = "hardly ever pays"
 
 
 class Question(Enum):
@@ -38,6 +49,9 @@ class Question(Enum):
     DECIDING = auto()
     SWING = auto()
     EFFORT = auto()
+    APART = auto()
+    RANGE = auto()
+    STRENGTH = auto()
     UNFINISHED = auto()  # everything, since most games were cut off
 
 
@@ -50,6 +64,7 @@ class Asked:
     otherwise: Estimate  # with another tile in play
     chased: Estimate | None = None
     swing: Estimate | None = None  # the win share that the tile adds for those who score it
+    pays_for_each: bool = False  # so nearly everyone meets it, and that says nothing
 
 
 class Fault(NamedTuple):
@@ -95,11 +110,29 @@ def label_of(met: Estimate, otherwise: Estimate, chased: Estimate | None, tests:
         return "out of reach" if chased and under(chased, RARE) == "inside" else "rare"
     if under(otherwise, GIFT) == "outside":
         return "free" if under(otherwise, FREE) == "outside" else "gift"
+    if is_above(met, FORCED, tests) and is_above(met - otherwise, FORCED_EFFORT, tests):
+        return "forced"
     return "earned" if (under(met, RARE), under(otherwise, GIFT)) == ("outside", "inside") else "inconclusive"
 
 
-def judge(gap: Estimate, decides: Estimate | None, asked: Sequence[Asked], margins: Margins, tests: int) -> Judgement:
-    """`gap` is its pay above the typical tile's. `decides` is None in the solo game."""
+def _label(asked: Asked, tests: int) -> Label:
+    if asked.pays_for_each and is_above(asked.met, RARE, tests):
+        return "earned"
+    return label_of(asked.met, asked.otherwise, asked.chased, tests)
+
+
+def judge(
+    gap: Estimate,
+    decides: Estimate | None,
+    asked: Sequence[Asked],
+    margins: Margins,
+    tests: int,
+    apart: Estimate | None = None,
+) -> Judgement:
+    """`gap` is its pay above the typical tile's. `decides` is None in the solo game.
+
+    A tile that pays for each of a thing may pay everyone much. So it is judged by `apart`, in place of `gap`.
+    """
     faults, doubts = [], []
 
     def check(question: Question, figure: Estimate, limits: dict[Reason, float], one: Asked | None = None) -> None:
@@ -112,16 +145,21 @@ def judge(gap: Estimate, decides: Estimate | None, asked: Sequence[Asked], margi
             doubts.append(Doubt(question, figure, one))
 
     tolerance = pay_tolerance(margins)
-    check(Question.PAY, gap, {Reason.TOO_LITTLE: -tolerance, Reason.TOO_MUCH: tolerance})
+    if apart:
+        check(Question.APART, apart, {Reason.TOO_LITTLE: -math.inf, Reason.APART: MOST_APART})
+    else:
+        check(Question.PAY, gap, {Reason.TOO_LITTLE: -tolerance, Reason.TOO_MUCH: tolerance})
     if decides:
         check(Question.DECIDING, decides, {Reason.TOO_SELDOM: SELDOM, Reason.TOO_OFTEN: OFTEN})
     for one in asked:
         if one.swing and one.swing.count:
             check(Question.SWING, one.swing, {Reason.TOO_SELDOM: -1, Reason.SWINGS: MOST_SWING}, one)
-    labels = tuple(label_of(one.met, one.otherwise, one.chased, tests) for one in asked)
+    labels = tuple(_label(one, tests) for one in asked)
     for one, label in zip(asked, labels, strict=True):
         if label in ("free", "gift"):
             faults.append(Fault(Reason.GIFT, one.otherwise, one))
+        elif label == "forced":
+            faults.append(Fault(Reason.FORCED, one.met, one))
         elif label in ("rare", "out of reach", "impossible"):
             faults.append(Fault(Reason.RARE, one.met, one))
         elif label == "inconclusive":
@@ -145,7 +183,9 @@ def judge_tiles(evidence: Evidence, margins: Margins, tests: int | None = None) 
             judged[name] = Judgement((), (Doubt(Question.UNFINISHED, gap),), tuple(labels), tests)
         else:
             decides = measured.effects(evidence, name)["changes_winner"] if with_rivals(evidence) else None
-            judged[name] = judge(gap, decides, asked, margins, tests)
+            is_by_each = with_rivals(evidence) and any(one.pays_for_each for one in asked)
+            apart = measured.setting_apart(evidence, name)["apart_above_typical"] if is_by_each else None
+            judged[name] = judge(gap, decides, asked, margins, tests, apart)
     return judged
 
 
@@ -154,7 +194,8 @@ def asked_by(evidence: Evidence, tile: str) -> Iterator[Asked]:
         met, chased = measured.met(evidence, tile, number), measured.chasing(evidence, tile, number)["met_chase"]
         otherwise = measured.earning(evidence, tile, number)["met_otherwise"]
         swing = measured.swing(evidence, tile, number)["swing"] if with_rivals(evidence) else None
-        yield Asked(achievement_phrase(achievement), met["met"], otherwise, chased if chased.count else None, swing)
+        words, for_each = achievement_phrase(achievement), bool(achievement.pp_each)
+        yield Asked(words, met["met"], otherwise, chased if chased.count else None, swing, for_each)
 
 
 def worst_of(judged: dict[str, Judgement]) -> Verdict:

@@ -12,6 +12,13 @@ from kanbansim.stats.table import phrase, rounded_up
 
 _MOST_NAMED = 3  # tiles in a sentence; more are counted
 _FAULTS = {
+    Reason.FORCED: "It forces one plan on everybody: {figure} of players meet “{asks}”{anyway}.",
+    Reason.APART: "It puts the players {figure} further apart than the typical tile does.",
+    Reason.ABOVE_ALL: "It pays {figure} more than any other of its kind.",
+    Reason.BELOW_ALL: "It pays {less} less than any other of its kind.",
+    Reason.TOO_STRONG: "Whoever is dealt it wins {figure} of games, which is too many.",
+    Reason.TOO_WEAK: "Whoever is dealt it wins only {figure} of games.",
+    Reason.SELDOM_PAYS: "It pays a player only {figure} times in a game.",
     Reason.TOO_MUCH: "It pays {figure} more than the typical tile.",
     Reason.TOO_LITTLE: "It pays {less} less than the typical tile.",
     Reason.TOO_OFTEN: "It decides {figure} of games, which is too many.",
@@ -25,9 +32,14 @@ _DOUBTS = {
     Question.DECIDING: f"it decides from {SELDOM:.0%} to {OFTEN:.0%} of games: it measures {{figure}}",
     Question.SWING: "“{asks}” swings the game too far: its scorer's win share moves by {change}",
     Question.EFFORT: "“{asks}” takes effort and can be reached: {figure} meet it{anyway}",
+    Question.APART: "it puts the players too far apart: against the typical tile, that is {change}",
+    Question.RANGE: "it pays as the others of its kind do",
+    Question.STRENGTH: "it is fair: whoever is dealt it wins {figure} of games",
     Question.UNFINISHED: "it is balanced, since most of them were cut off",
 }
 _OF_SEVERAL = {
+    Reason.FORCED: "force one plan",
+    Reason.APART: "put players too far apart",
     Reason.SWINGS: "swing the game too far",
     Reason.TOO_OFTEN: "decide too often",
     Reason.TOO_LITTLE: "pay too little",
@@ -38,7 +50,7 @@ _OF_SEVERAL = {
 
 def _filled(form: str, figure: Estimate, asked: Asked | None, tests: int) -> str:
     if not figure.count and not asked:
-        return "it pays as other tiles do, since no other was in play"
+        return "it is like the others of its kind, since none was in play"
     otherwise = asked and asked.otherwise.count and phrase(asked.otherwise, tests)
     return form.format(
         figure=phrase(figure, tests),

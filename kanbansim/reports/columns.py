@@ -27,9 +27,22 @@ _HEADINGS = {
     "pp_to_par": "PP that would level it",
     _COUNT: "Counted",
 }
-_BAD = ("unbalanced", "depends", "failed", "dead", "free", "gift", "rare", "out of reach", "impossible", "trap")
+_BAD = (
+    "unbalanced",
+    "depends",
+    "failed",
+    "dead",
+    "free",
+    "gift",
+    "rare",
+    "out of reach",
+    "impossible",
+    "trap",
+    "forced",
+    "change",
+)
 _NOTABLE = ("changed", "experiment")
-_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase")
+_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase", "ship")
 
 
 @dataclass(frozen=True)

@@ -186,7 +186,7 @@ def curves(
             values, reach = _points(table, rows, column)
             ax.errorbar(places, values, yerr=reach, markersize=4, **_style(number, legend))
             if estimate_in(rows[0], column).kind in SHARES:
-                _as_shares(ax.yaxis)
+                _as_shares(ax.yaxis, column in table.signed)
         if target is not None:
             ax.axhline(target, color=GREY, linewidth=0.8, linestyle="--")
         ax.set(xlabel=label(axes[0], 60), ylabel=label(axes[1], 36))

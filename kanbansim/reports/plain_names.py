@@ -27,6 +27,7 @@ _WORDS = {
     r"weeks\.mean": "Weeks scored",
     r"meetings\.mean": "Meetings held",
     r"solo_rank\.(.+)": "Games that end as {}",
+    r"final_goals\.decides": "Games that the Final Goal decides",
     r"final_goals\.spread": "Gap between the best and worst paying Final Goals",
     r"final_goals\.([^.]+)\.pp": "What Final Goal {} pays",
     r"final_goals\.([^.]+)\.achievements\.(\d)\.met": "Final Goal {}, players who meet no. {}",

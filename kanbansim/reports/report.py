@@ -132,6 +132,7 @@ class Report(Generic[E]):
     caveat: str = "These are findings about bots, which are not people."
     find: Callable[[E], list[Finding]] | None = None  # if its findings are not simply those of its topics
     gives_verdicts: bool = True
+    has_own_json: bool = False  # `about` already holds its tables, arranged in its own way
 
     @cached_property
     def sections(self) -> dict[str, Section[E]]:
@@ -182,7 +183,8 @@ class Report(Generic[E]):
 
     @property
     def document(self) -> dict[str, Any]:
-        return {"notes": self.notes} | {name: self.table(name).records for name in self.sections} | self.about
+        tables = {} if self.has_own_json else {name: self.table(name).records for name in self.sections}
+        return {"notes": self.notes} | tables | self.about
 
     def html(self, template: str = "report.html") -> str:
         return render(template, report=self, Shown=Shown)

@@ -1,6 +1,7 @@
 """The report of a sweep."""
 
 from dataclasses import asdict
+from functools import partial
 
 from kanbansim.reports.figures import Chart, curves
 from kanbansim.reports.plain_names import chart_name, plain_name
@@ -14,7 +15,7 @@ RESPONSE, EVERYTHING = Topic[Swept]("response", "The response"), Topic[Swept]("a
 _AXES = {"win_share": "Win share", "met": "Players who meet it"}
 
 
-def _charts(table: Table) -> dict[str, Chart]:
+def _charts(table: Table, column: str = "estimate", prefix: str = "") -> dict[str, Chart]:
     """Win shares share one figure, and achievements another. Any other measure has its own."""
     families: dict[str, dict[str, list[Row]]] = {}
     for row in sorted(table.rows, key=lambda row: row["value"] if isinstance(row["value"], int | float) else 0):
@@ -22,21 +23,27 @@ def _charts(table: Table) -> dict[str, Chart]:
         family = "win_share" if name.startswith("win_share.") else "met" if name.endswith(".met") else name
         families.setdefault(family, {}).setdefault(chart_name(name), []).append(row)
     return {
-        family: curves(
+        prefix + family: curves(
             {name: ([row["value"] for row in rows], table, rows) for name, rows in lines.items()},
-            "estimate",
-            (table.headings["value"], _AXES.get(family) or plain_name(family)),
+            column,
+            (table.headings["value"], ("Change: " if prefix else "") + (_AXES.get(family) or plain_name(family))),
             table.band[0] if table.band and chart_name(str(table.rows[0]["metric"])) in lines else None,
         )
         for family, lines in families.items()
     }
 
 
-@RESPONSE.section(_charts, printed=())
+@RESPONSE.section(_charts, shown=Shown.FOLDED, printed=())
 def response(swept: Swept) -> Table:
     """The measure that has a target comes first."""
     band = (swept.crossing.target, 0.0) if swept.crossing else None
     return Table(f"The response to {swept.key}", "", swept.response, headings={"value": swept.key}, band=band)
+
+
+@RESPONSE.section(partial(_charts, column="difference", prefix="change_in_"), shown=Shown.FOLDED, printed=())
+def differences(swept: Swept) -> Table:
+    note = "Each value against the present one, or else the first, on the same deals."
+    return Table("The differences", note, swept.differences, signed=("difference",), headings={"value": swept.key})
 
 
 @EVERYTHING.section(shown=Shown.FOLDED)

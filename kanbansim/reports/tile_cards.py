@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kanbansim.measures import final_goals as measured
 from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import with_rivals
-from kanbansim.measures.tile_verdict import Judgement, judge_tiles, tests_of
+from kanbansim.measures.tile_verdict import Judgement, judge_tiles
 from kanbansim.measures.tile_wording import why
 from kanbansim.rules.phrases import achievement_phrase, pay_phrase
 from kanbansim.stats.estimates import Estimate, Margins
@@ -58,22 +58,22 @@ class Card:
 
 
 def final_goal_cards(evidence: Evidence, margins: Margins) -> list[Card]:
-    """One for each tile that came into play, with the intervals that its verdict used."""
-    tests, cards = tests_of(evidence), []
-    for name, judgement in judge_tiles(evidence, margins).items():
-        effects = measured.effects(evidence, name)
-        cards.append(
-            Card(
-                f"Tile {name}",
-                judgement,
-                Printed.of(measured.payout(evidence, name)["pp"], tests),
-                Printed.of(measured.above_typical(evidence, name)["above_typical"], tests, signed=True),
-                Printed.of(effects["changes_winner"], tests),
-                Printed.of(effects["extra_days"], signed=True),
-                [_line(evidence, name, number, label, tests) for number, label in enumerate(judgement.labels, 1)],
-            )
-        )
-    return cards
+    """One for each tile that came into play."""
+    return [final_goal_card(evidence, name, judgement) for name, judgement in judge_tiles(evidence, margins).items()]
+
+
+def final_goal_card(evidence: Evidence, name: str, judgement: Judgement) -> Card:
+    """With the intervals that its verdict used."""
+    effects, tests = measured.effects(evidence, name), judgement.tests
+    return Card(
+        f"Tile {name}",
+        judgement,
+        Printed.of(measured.payout(evidence, name)["pp"], tests),
+        Printed.of(measured.above_typical(evidence, name)["above_typical"], tests, signed=True),
+        Printed.of(effects["changes_winner"], tests),
+        Printed.of(effects["extra_days"], signed=True),
+        [_line(evidence, name, number, label, tests) for number, label in enumerate(judgement.labels, 1)],
+    )
 
 
 def _line(evidence: Evidence, tile: str, number: int, label: str, tests: int) -> Line:

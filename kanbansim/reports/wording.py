@@ -1,7 +1,10 @@
 """Numbers and phrases that several pages share."""
 
+from pathlib import Path
+
 from kanbansim.experiments.experiment import declared_experiments
 from kanbansim.measures.evidence import RunEvidence
+from kanbansim.paths import shortened
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import as_toml, changes
 from kanbansim.stats.estimates import Margins
@@ -35,8 +38,15 @@ def made_with(evidence: RunEvidence) -> dict[str, str]:
     played = (f"{kind.subject}, on {manifest.experiments[name].played:,} games" for kind, name in names.items() if name)
     return {
         "Rules": evidence.rule_set.name,
+        **({"Practice": manifest.practice.found} if manifest.practice and manifest.practice.found else {}),
         "Experiments": "; ".join(played) or "none",
         "Margins": margins_phrase(evidence.margins),
         "Engine": manifest.engine_fingerprint,
         "Versions": ", ".join(f"{name} {version}" for name, version in manifest.versions.items()),
     }
+
+
+def replay_command(run: Path, game: int) -> str:
+    folder = shortened(run)
+    is_one_word = all(char.isalnum() or char in "_-./\\:" for char in folder)
+    return f"kanbansim replay {folder} {game}" if is_one_word else f'kanbansim replay "{folder}" {game}'

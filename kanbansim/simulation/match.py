@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kanbansim.bots.loading import Bot, BotSpecs, load_bots, split_specs
 from kanbansim.bots.panel import MOST_MEMBERS, NAME, OUTSIDERS, Panel, default_bots, in_words, member_specs
+from kanbansim.bots.practice import Practice
 from kanbansim.bots.roster import Roster
 from kanbansim.compiler.records import blanks, sequence
 from kanbansim.engine.chance import mix
@@ -46,6 +47,7 @@ class Match:
     games_a_deal: int
     seed: int
     member_count: int = 0  # of a panel, whose members are the first of the bots
+    practice: Practice | None = None  # what came of letting its learned bots try its rules
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rule_set", self.rule_set.at(self.players))
@@ -74,6 +76,8 @@ class Match:
         return cls.of(players, default_bots(players) if bots is None else bots, seed, rules, settings, fixed_seats)
 
     def with_bots(self, bots: BotSpecs, fixed_seats: bool = False) -> "Match":
+        if self.practice:
+            return replace(self, practice=None).with_bots(bots, fixed_seats)
         specs = split_specs(bots)
         if any(len(member_specs(spec, self.players)) > 1 for spec in specs):
             return self._with_panel(specs, fixed_seats)
@@ -183,7 +187,7 @@ class Match:
             for circle in circles
             for turn in range(count)
         )
-        return self.seated(distinct, tuple(seatings), count)
+        return replace(self, practice=None).seated(distinct, tuple(seatings), count)
 
     def with_settings(self, settings: Settings) -> "Match":
         return self.with_variants([], settings)
@@ -230,11 +234,14 @@ class Match:
     @property
     def cautions(self) -> list[str]:
         """Reasons to doubt that these bots play these rules well."""
+        if self.practice and not self.practice.was_skipped:
+            return []
         cautions = {bot.name: caution for bot in self.bots if (caution := bot.kind.caution(bot, self.rule_set))}
         first, *alike = [name for name in self.member_names if name in cautions] or [""]
         if alike:
             cautions[first] += f" The like holds for {amount(len(alike), 'more member')} of the panel."
-        return [caution for name, caution in cautions.items() if name not in alike]
+        skipped = self.practice.cautions if self.practice else []
+        return skipped + [caution for name, caution in cautions.items() if name not in alike]
 
     def dealt(self, games: Records, first: int) -> Records:
         """Fill in the deal and the bots of consecutive games."""

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from scipy import special
@@ -146,3 +146,22 @@ def spread(kind: Kind, parts: Sequence[Estimate]) -> Estimate:
         return unmeasured(kind)
     values = [part.value for part in parts]
     return _Spread(kind, max(values) - min(values), np.zeros(0), *_least(parts), parts=tuple(parts))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Corrected(Bounded):
+    plain: Estimate
+    tests: int
+
+    @property
+    def simplified(self) -> Estimate:
+        return self.plain.simplified
+
+    def interval(self, tests: int = 1) -> tuple[float, float]:
+        return self.plain.interval(tests * self.tests)
+
+
+def corrected(estimate: Estimate, tests: int) -> Estimate:
+    """With the interval that holds for so many at once, wherever it is shown."""
+    plain = {each.name: getattr(estimate, each.name) for each in fields(Estimate)}
+    return _Corrected(**plain, plain=estimate, tests=tests)

@@ -1,23 +1,20 @@
 """Paired differences between two arms, and looking at them repeatedly as games come in."""
 
+import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from kanbansim.stats.estimates import CHANGE, Estimate, Margins, Side, side_of
-from kanbansim.stats.panel import agreement
-from kanbansim.stats.table import Row, Table
+from kanbansim.stats.table import Table
 
-FIRST_LOOK = 2000  # games; with fewer, a rare effect could hide
-_GROWTH = 1.6
+FIRST_LOOK = 2400  # games; with fewer, a rare effect could hide. It is whole deals in any seating.
 _LAST_LOOK_SHARE = 0.9
 
 
-def looks(most_games: int, games_a_deal: int) -> list[int]:
+def looks(most_games: int) -> list[int]:
     """The numbers of games at which verdicts are tried."""
-    games, found = float(most_games), {most_games}
-    while (games := games / _GROWTH) >= FIRST_LOOK:
-        found.add(math.ceil(games / games_a_deal) * games_a_deal)
-    return sorted(found)
+    doubled = (FIRST_LOOK << times for times in itertools.count())
+    return [*itertools.takewhile(lambda games: 1.25 * games <= most_games, doubled), most_games]
 
 
 def chances_by_look(schedule: list[int], is_panel: bool) -> dict[int, float]:
@@ -31,33 +28,18 @@ def chances_by_look(schedule: list[int], is_panel: bool) -> dict[int, float]:
     return dict.fromkeys(early, len(early) / (1 - _LAST_LOOK_SHARE)) | {last: 1 / _LAST_LOOK_SHARE}
 
 
-def compared(
-    name: str,
-    before: Mapping[str, Estimate],
-    after: Mapping[str, Estimate],
-    margins: Margins,
-    chances: float = 1,
-    paired: bool = True,
-) -> Table:
-    """A row for each measure. The error rate is split between them, and `chances` times more for looks and variants."""
-    tests = math.ceil(len(before) * chances)
-    rows: list[Row] = []
-    for metric in before:
-        difference = after[metric] - before[metric] if paired else after[metric].minus_unpaired(before[metric])
-        rows.append(
-            {
-                "metric": metric,
-                "difference": difference,
-                "verdict": CHANGE[margins.side(difference, 0, tests)],
-                "baseline": before[metric],
-                "variant": after[metric],
-                **agreement(difference, 0, margins),
-            }
-        )
-    if any("members_agree" in row for row in rows):  # a median, say, has no figure for each member
-        rows = [{**row, "members_agree": row.get("members_agree")} for row in rows]
-    note = f"The variant less the baseline, on {'the same' if paired else 'different'} deals."
-    return Table(name, note, rows, tests, ("difference",))
+def splits_for_discoveries(figures: Sequence[tuple[Estimate, tuple[float, float]]], chances: float = 1) -> int:
+    """How many times to split the error rate, so that it is the rate of false discoveries (Benjamini and Hochberg).
+
+    Each figure comes with the range outside which it is a discovery. The error rate is split `chances` times more.
+    """
+    found = len(figures)
+    while True:
+        tests = max(1, math.ceil(chances * len(figures) / max(1, found)))
+        outside = sum(side_of(figure, *even, tests) == "outside" for figure, even in figures)
+        if outside >= found:
+            return tests
+        found = outside
 
 
 def is_settled(table: Table) -> bool:

@@ -209,6 +209,7 @@ class Margins:
     days: float = 0.25
     count: float = 0.1
     rating: float = 10.0
+    score: float = 2.0  # PP of a total score, in a comparison
 
     def side(self, estimate: Estimate, par: float, tests: int) -> Side:
         return side_of(estimate, *self.around(par, estimate.kind), tests)

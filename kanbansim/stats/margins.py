@@ -17,7 +17,8 @@ _WHOLE_THEN_BARE = re.compile(r"(?<![\d.])\d+,\s*\d")  # 1,5 is one and a half t
 
 
 def margins_of(margin: Sizes) -> Margins:
-    return Margins(**sizes_by_kind("--margin", margin))
+    sizes = sizes_by_kind("--margin", margin)
+    return Margins(**({"score": sizes["pp"]} if "pp" in sizes else {}) | sizes)
 
 
 def sizes_by_kind(option: str, sizes: Sizes) -> dict[str, float]:

@@ -72,6 +72,13 @@ class Envelope:
             raise BadInput(f"{self.path}: cannot be resumed: it was started with other {changed[0]}")
         return version, content
 
+    def write_after(self, content: bytes) -> None:
+        """For a file that nothing else opens, whose label can simply follow its content."""
+        self.write(lambda label: content + label.encode())
+
+    def read_after(self) -> bytes:
+        return self.read()[1].rpartition(_START)[0]
+
     def _label_in(self, content: bytes) -> tuple[int, Any]:
         before, start, rest = content.rpartition(_START)
         checksum, after = rest[: len(_BLANK)], rest[len(_BLANK) :]

@@ -15,6 +15,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from kanbansim.bots.panel import MOST_MEMBERS
+from kanbansim.bots.practice import Practice
 from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.columns import MOST_GAMES, MOST_SEED, MOVES, TABLES
@@ -86,6 +87,7 @@ class Manifest(Series):
     experiments: dict[_FolderName, Series] = Field(default_factory=dict)
     reruns: dict[_FolderName, str] = Field(default_factory=dict)  # the folders under reruns/, with what each changes
     cautions: list[str] = Field(default_factory=list)  # about its bots under its rules
+    practice: Annotated[Practice | None, Field(strict=False)] = None
     more_planned: bool = False  # `balance` has not yet played all its experiments and reruns
 
     @property

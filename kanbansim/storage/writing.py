@@ -18,7 +18,7 @@ from kanbansim.rules.loading import plain
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import Match, Recording
-from kanbansim.simulation.outcomes import Records
+from kanbansim.simulation.outcomes import Recorded, Records
 from kanbansim.simulation.progress import progress, say
 from kanbansim.simulation.tables import recorded_tables
 from kanbansim.simulation.workers import Job, Played, Workers, joined
@@ -66,8 +66,9 @@ class RunWriter:
     def __init__(self, folder: Path, match: Match, manifest: Manifest, workers: Workers) -> None:
         self.folder, self.match, self.manifest, self.workers = folder, match, manifest, workers
 
-    def play(self, games: int, label: str = "Playing") -> None:
-        job = Recording(self.match)
+    def play(self, games: int, label: str = "Playing", job: Job[Recorded] | None = None) -> None:
+        """`job` is a quicker way to the very same games."""
+        job = job or Recording(self.match)
         self._fill(None, games, job, lambda first, batches: recorded_tables(self.match, first, batches), label)
 
     def experiment(self, job: Storable, games: int) -> None:
@@ -152,13 +153,17 @@ def games_asked_for(games: int | None, out: Path | None, resume: bool, default: 
 
 
 def as_begun(match: Match, out: Path | None, bots_are_named: bool) -> Match:
-    """To resume a run: with its own bots unless others are named, and with a panel seated as it was."""
+    """To resume a run: with its own bots unless others are named, and with a panel seated as it was.
+
+    They have yet to repeat any practice that the match records.
+    """
     if out is None or not store.holds_run(out):
         return match
     run = StoredRun(out, verify=False)
     stored, seatings = run.manifest, tuple(map(tuple, run.manifest.seatings))
     if run.player_count != match.players:
         return match  # which will be refused, for its players
+    match = replace(match, practice=stored.practice)
     if not bots_are_named:
         bots = tuple(with_its_preset(bot, stored.players) for bot in run.match().bots)
         return match.seated(bots, seatings, stored.games_a_deal, stored.members)
@@ -228,6 +233,7 @@ def _describe(match: Match, games: int) -> Manifest:
         members=match.member_count,
         rules=plain(match.rule_set),
         cautions=match.cautions,
+        practice=match.practice,
         games=games,
         chunk_games=chunk_games(match),
         columns=_columns(recorded_tables(match, 0, [Recording(match).play(0, 0)])),

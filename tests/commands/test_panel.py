@@ -235,22 +235,6 @@ def test_measures_with_and_without_a_figure_for_each_member_share_a_table(tmp_pa
     assert table["members_agree"].is_null().to_list() == [False, True, False]
 
 
-def test_retuning_trains_each_member_on_each_rule_set(cli, monkeypatch):
-    monkeypatch.setattr("kanbansim.training.retuning.TRAINING_GAMES", 30)
-    play, seen = Match.play_onto, set()
-
-    def noting(match, moves, first, count):
-        if count and match.members:
-            seen.update((match.rule_set.name, bot.parameters.network.sha256) for bot in match.members)
-        return play(match, moves, first, count)
-
-    monkeypatch.setattr(Match, "play_onto", noting)
-    out = cli("compare", "--set", "models.city.value=3", "--bots", HALF, "--players", 2, "--games", 30, "--retune").out
-    shipped = {bot.parameters.network.sha256 for bot in Match.of(2, HALF).members}
-    assert len(seen) == len({network for _, network in seen} - shipped) == 2 * 3
-    assert "short training" in out
-
-
 def test_the_panel_can_be_named_wherever_bots_are():
     mixed = Match.of(3, "random,panel:learned-2+greedy,random")
     seated = mixed.dealt(blanks(Outcome, 24), 0)

@@ -72,8 +72,8 @@ def test_new_performance_goals_and_garage_tiles_are_put_into_play(tmp_path):
         rich, set="garages.sets.basic.tiles.1={pp=40}", games=600, bots="heuristic", out=tmp_path / "page.html"
     )
     assert result.table("tiles").select("tile", "reasons").rows() == [
-        ("performance_goals.33", "pays too much"),
-        ("garage_tiles.40 PP", "pays too much"),
+        ("performance_goals.33", "pays too much for its kind"),
+        ("garage_tiles.40 PP", "pays too much for its kind"),
     ]
     assert result.figure("pp").has_data()
 
@@ -94,7 +94,7 @@ def test_stored_runs_are_paired_only_on_one_seed(cli):
 
 
 def test_retuning_adds_its_own_noise(tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.training.retuning.TUNING", Budget(2, 8, 16, 1.0))
+    monkeypatch.setattr("kanbansim.training.cma.retuning.TUNING", Budget(2, 8, 16, 1.0))
 
     def width(retune):
         result = kanbansim.compare(

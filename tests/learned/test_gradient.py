@@ -5,7 +5,7 @@ from kanbansim.bots.learned.network import Network
 from kanbansim.bots.loading import load_bot
 from kanbansim.compiler.records import blank, blanks
 from kanbansim.simulation.match import Match
-from kanbansim.training.ppo.curriculum import LEARNER, Practice
+from kanbansim.training.ppo.curriculum import LEARNER, Batch
 from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
 from kanbansim.training.ppo.optimiser import LINES, Step, descend, round_weights
 from kanbansim.training.ppo.selfplay import new_learner
@@ -20,7 +20,7 @@ def network():
 
 @pytest.fixture(scope="module")
 def trajectories(network):
-    return Practice(network, [Match.of(3)], np.full((1, 4), LEARNER), 0, (0.85, 0.85)).play(0, 1)
+    return Batch(network, [Match.of(3)], np.full((1, 4), LEARNER), 0, (0.85, 0.85)).play(0, 1)
 
 
 def gradient_of(weights, trajectories, trust=100.0):

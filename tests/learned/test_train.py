@@ -11,8 +11,8 @@ import pytest
 import kanbansim
 from kanbansim import BadInput
 from kanbansim.bots.loading import load_bot
+from kanbansim.rules.player_counts import player_counts
 from kanbansim.storage.envelope import Envelope
-from kanbansim.studies.bots.train import player_counts
 from kanbansim.training.ppo import training
 from kanbansim.training.ppo.selfplay import Recipe, SelfPlay
 

@@ -172,7 +172,9 @@ def test_a_stopped_search_resumes_to_the_same_fix_and_plays_only_damaged_games_a
 
 
 def test_a_cluster_and_retuned_bots_prove_it_too(tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.training.retuning.TUNING", Budget(generations=1, population=4, games=8, step=0.2))
+    monkeypatch.setattr(
+        "kanbansim.training.cma.retuning.TUNING", Budget(generations=1, population=4, games=8, step=0.2)
+    )
     options = {
         "vary": "final_goals.3",
         "most_edits": 1,

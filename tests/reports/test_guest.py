@@ -105,7 +105,7 @@ def test_junit_has_only_what_its_schema_allows(cli):
 @pytest.mark.parametrize(
     ("command", "advice"),
     [
-        ("compare planner", "interrupted.\n"),
+        ("compare planner --out page.html", "interrupted.\n"),
         ("sweep setup.pp 1 2", "interrupted.\n"),
         ("check suite.toml --update", "interrupted.\n"),
         ("simulate --out=run", "with --resume.\n"),

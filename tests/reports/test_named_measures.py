@@ -80,7 +80,8 @@ def test_compare_measures_a_planted_award_and_plays_no_experiment_unasked(tmp_pa
     assert (row["verdict"], row["low"] < 10 < row["high"]) == ("changed", True)
     monkeypatch.setattr(Branching, "play", None)
     plain = kanbansim.compare(set="setup.pp=16", games=50, out=tmp_path / "page.html", **FAST)
-    assert plain.table()["metric"].to_list() == [measure.name for measure in menu(2).main[:-1]]
+    main = [measure.name for measure in menu(2).main[:-1]]
+    assert plain.table()["metric"].to_list() == [*main, "comeback.rate", "final_goals.decides"]
 
 
 def test_compare_prints_the_measures_asked_for(cli):

@@ -6,7 +6,7 @@ import pytest
 
 import kanbansim
 from kanbansim.measures.evidence import Evidence
-from kanbansim.measures.tile_verdict import OFTEN, judge, judge_tiles, pay_tolerance, worst_of
+from kanbansim.measures.tile_verdict import OFTEN, Asked, judge, judge_tiles, pay_tolerance, worst_of
 from kanbansim.measures.tile_wording import set_sentence
 from kanbansim.rules.loading import load_rules
 from kanbansim.stats.estimates import Margins, side_of
@@ -128,3 +128,26 @@ def test_tiles_whose_pay_is_at_the_limit_are_seldom_given_a_verdict():
     corrected, uncorrected = zip(*replicate(trial), strict=True)
     assert_calibrated("wrong tables", corrected)
     assert_miscalibrated("uncorrected", uncorrected)
+
+
+def test_a_tile_that_forces_one_plan_is_unbalanced_for_that():
+    rng = np.random.default_rng(0)
+    met, otherwise = (by_deal("rate", 1.0 * (rng.random(3000) < share)) for share in (0.97, 0.08))
+    judged = judge(normal_mean(rng, 3000, 0, 3), None, [Asked("no speeches", met, otherwise)], MARGINS, 2)
+    assert (judged.reasons, judged.labels) == (["forces one plan"], ("forced",))
+
+
+def test_a_tile_that_pays_for_each_is_judged_by_how_far_apart_it_puts_the_players(tmp_path):
+    tiles = {
+        "alike": {"achievements": [{"count": "training_steps", "pp_each": 5, "up_to": 6}]},
+        "apart": {"achievements": [{"count": "cars", "pp_each": 12}]},
+    }
+    kept = {str(tile): {"removed": True} for tile in (1, 2, 4, 5, 8, 9, 10, 11)}
+    run = kanbansim.simulate(1500, rules={"final_goals": kept | tiles}, out=tmp_path / "run", workers=1)
+    rows = {row["final_goal"]: row for row in run.table("final_goals").to_dicts()}
+    assert (
+        rows["alike"]["pp"] > 25
+        and "too much" not in rows["alike"]["reasons"]
+        and "apart" not in rows["alike"]["reasons"]
+    )
+    assert "puts players too far apart" in rows["apart"]["reasons"]

@@ -7,11 +7,11 @@ import pytest
 
 from kanbansim.measures.tile_verdict import GIFT, RARE, label_of
 from kanbansim.reports.guide.prices import NO_DIFFERENCE, best_of
-from kanbansim.stats.differences import FIRST_LOOK, against_range, compared, looks
+from kanbansim.stats.bounded import corrected
+from kanbansim.stats.differences import FIRST_LOOK, against_range, looks, splits_for_discoveries
 from kanbansim.stats.estimates import Margins, ratio, side_of, unmeasured
 from kanbansim.stats.table import Table
 from kanbansim.studies.check.baselines import read_baselines, write_baselines
-from kanbansim.studies.compare.comparison import Arm, Comparison
 from tests.stats.synthetic import (
     MixedGames,
     assert_calibrated,
@@ -26,7 +26,7 @@ from tests.stats.synthetic import (
 )
 
 MARGINS = Margins(win_share=0.01)
-SCHEDULE = looks(100_000, 1)
+SCHEDULE = looks(100_000)
 
 
 def _seat_shares(rng, shares, deals):
@@ -41,8 +41,8 @@ def test_seats_that_are_all_at_the_margin():
         seats = _seat_shares(rng, [0.26, 0.24, 0.26, 0.24], 3000)
         return [any(MARGINS.side(seat, 0.25, tests) != "across" for seat in seats) for tests in (4, 1)]
 
-    corrected, uncorrected = zip(*replicate(trial), strict=True)
-    assert_calibrated("wrong tables", corrected)
+    rightly, uncorrected = zip(*replicate(trial), strict=True)
+    assert_calibrated("wrong tables", rightly)
     assert_miscalibrated("uncorrected", uncorrected)
 
 
@@ -59,17 +59,30 @@ def test_a_table_of_precise_measures_at_the_margin():
         gaps = [normal_mean(rng, 1000, MARGINS.pp, 3) for _ in range(5)]
         return [any(MARGINS.side(gap, 0, tests) != "across" for gap in gaps) for tests in (5, 1)]
 
-    corrected, uncorrected = zip(*replicate(trial), strict=True)
-    assert_calibrated("wrong tables", corrected)
+    rightly, uncorrected = zip(*replicate(trial), strict=True)
+    assert_calibrated("wrong tables", rightly)
     assert_miscalibrated("uncorrected", uncorrected)
 
 
-@pytest.mark.parametrize("games_a_deal", [1, 6, 24])
-@pytest.mark.parametrize("most", [10, 2000, 3300, 100_000])
-def test_the_schedule_of_looks(most, games_a_deal):
-    schedule = looks(most, games_a_deal)
-    assert schedule[-1] == most
-    assert all(games >= FIRST_LOOK and games % games_a_deal == 0 for games in schedule[:-1])
+@pytest.mark.parametrize("most", [10, 2400, 3300, 100_000])
+def test_the_schedule_of_looks(most):
+    schedule = looks(most)
+    assert schedule[-1] == most and schedule == sorted(set(schedule))
+    assert all(games % FIRST_LOOK == 0 for games in schedule[:-1])
+
+
+def test_few_of_the_details_that_are_called_changed_are_false():
+    """Of 40 details, 30 lie at the margin and 10 are well beyond it."""
+
+    def trial(rng):
+        gaps = [normal_mean(rng, 1000, MARGINS.pp + 1.0 * (place < 10), 10) for place in range(40)]
+        shared = splits_for_discoveries([(gap, (-MARGINS.pp, MARGINS.pp)) for gap in gaps])
+        found = [[MARGINS.side(gap, 0, tests) == "outside" for gap in gaps] for tests in (shared, 40)]
+        return sum(found[0][10:]) / max(1, sum(found[0])), sum(found[0][:10]), sum(found[1][:10])
+
+    rng = np.random.default_rng(0)
+    false_share, true, true_by_bonferroni = np.mean([trial(rng) for _ in range(150)], axis=0)
+    assert false_share < 0.05 and true > true_by_bonferroni + 0.5
 
 
 def _looks_at(draw):
@@ -99,8 +112,8 @@ def test_stopping_early_at_the_margin():
         estimates = list(_looks_at(_paired_wins(rng, 0.06, 0.05)))
         return [_first_verdict(estimates, tests) != "across" for tests in (len(SCHEDULE), 1)]
 
-    corrected, uncorrected = zip(*replicate(trial), strict=True)
-    assert_calibrated("wrong verdicts", corrected)
+    rightly, uncorrected = zip(*replicate(trial), strict=True)
+    assert_calibrated("wrong verdicts", rightly)
     assert_miscalibrated("uncorrected for the looks", uncorrected)
 
 
@@ -192,14 +205,11 @@ def test_a_panels_baseline_comes_back_with_the_error_that_it_had(tmp_path):
     assert stored.reach() == pytest.approx(figure.reach(), rel=0.1)
 
 
-def test_in_the_table_of_all_variants_each_keeps_the_intervals_of_its_verdicts():
-    """Variants that stop at different looks have different shares of the error rate."""
-    rng = np.random.default_rng(1)
-    before, after = ({"pp.mean": normal_mean(rng, 1000, truth, 5)} for truth in (80, 81))
-    tables = [compared("", before, after, MARGINS, chances) for chances in (100, 2)]
-    arms = [Arm(name, None, 1000, table) for name, table in zip(("early", "late"), tables, strict=True)]
-    together = Comparison(None, arms, "", [], MARGINS).table(tables)
-    assert together.records == [{"name": arm.name, **arm.metrics.records[0]} for arm in arms]
+def test_a_figure_keeps_the_interval_of_its_verdict_in_any_table():
+    """Headlines and details, and variants that stop at different looks, have different shares of the error rate."""
+    gap = normal_mean(np.random.default_rng(1), 1000, 1, 5)
+    records = Table("", "", [{"difference": corrected(gap, tests)} for tests in (100, 2)]).records
+    assert [(row["low"], row["high"]) for row in records] == [gap.interval(100), gap.interval(2)]
 
 
 @pytest.mark.parametrize("edge", [0, 2])

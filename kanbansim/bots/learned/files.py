@@ -5,7 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,11 @@ class NetworkFile:
         self.path, self.content, self.sha256 = path, content, hashlib.sha256(content).hexdigest()
         # `networks` is an array of one Network, which all who play it share.
         self.about, self.networks = _unpacked(self)
+
+    @cached_property
+    def weights_hash(self) -> str:
+        """Unlike the file's own, it does not depend on the library that compressed it."""
+        return hashlib.sha256(self.networks.tobytes()).hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NetworkFile, (self.path, self.content)
@@ -101,7 +106,7 @@ def stored_arrays(path: Path, content: bytes, most_bytes: int, damaged: str) -> 
         raise BadInput(f"{path}: {damaged}") from None
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _unpacked(file: NetworkFile) -> tuple[About, Any]:
     damaged = "damaged, or not a network that `kanbansim train` wrote"
     with stored_arrays(file.path, file.content, MOST_BYTES, damaged) as stored:

@@ -1,14 +1,19 @@
 """How the game's other components get used."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from kanbansim.measures import components as measured
 from kanbansim.measures.evidence import RunEvidence
+from kanbansim.measures.tile_verdict import RARE
 from kanbansim.reports.figures import Chart, dots, one
+from kanbansim.reports.finding import Figure, Finding, in_words
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.rules.phrases import count_phrase
+from kanbansim.rules.phrases import count_phrase, listing
 from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES
-from kanbansim.stats.estimates import side_of
-from kanbansim.stats.table import Row, Table
+from kanbansim.stats.estimates import is_below, side_of
+from kanbansim.stats.table import Row, Table, estimate_in
 
 TOPIC = Topic[RunEvidence]("components", "Goals, models and parts", place=60)
 DEAD_PP = 2.0
@@ -59,3 +64,38 @@ def models(evidence: RunEvidence) -> Table:
 def parts(evidence: RunEvidence) -> Table:
     rows: list[Row] = [{"part": name, **measured.of_part(evidence, name)} for name in PART_NAMES]
     return Table("Parts", "Upgrades that a player makes in a game, and the part's value at the end.", rows)
+
+
+@TOPIC.findings
+def _on_performance_goals(evidence: RunEvidence) -> Iterator[Finding]:
+    table = performance_goals(evidence)
+    rows = sorted(
+        (row for row in table.rows if estimate_in(row, "pp").count), key=lambda row: estimate_in(row, "pp").value
+    )
+    if len(rows) < 2:
+        return
+    least, most = (
+        f"{estimate_in(row, 'pp').value:.1f} PP (card {row['goal']}, for {row['counts']})"
+        for row in (rows[0], rows[-1])
+    )
+    text = f"In a meeting, the Performance Goals pay the table from {least} to {most}."
+    if dead := [str(row["goal"]) for row in rows if row["label"] == "dead"]:
+        text += f" Too little to matter is paid by {listing(f'card {name}' for name in dead)}."
+    card = str(rows[0]["goal"])
+    figure = Figure(estimate_in(rows[0], "pp"), table.tests, even=(DEAD_PP, DEAD_PP))
+    claim = f"card {card} pays {in_words(figure.estimate, (DEAD_PP, DEAD_PP), 'under', 'just', 'over')} {DEAD_PP:g} PP"
+    yield Finding("performance_goals", text, "unbalanced" if dead else "measured", replace(figure, claim=claim))
+
+
+@TOPIC.findings
+def _on_factory_goals(evidence: RunEvidence) -> Iterator[Finding]:
+    rows = sorted(factory_goals(evidence).rows, key=lambda row: estimate_in(row, "earned").value)
+    if len(rows) < 2:
+        return
+    least, most = (f"{estimate_in(row, 'earned').value:.0%} of games ({row['asks']})" for row in (rows[0], rows[-1]))
+    text = f"When it is in the game, a Factory Goal is earned in from {least} to {most}."
+    if rare := [str(row["asks"]) for row in rows if is_below(estimate_in(row, "earned"), RARE, len(rows))]:
+        text += f" Hardly anyone reaches {listing(rare, 'or')}."
+    yield Finding(
+        "factory_goals", text, "unbalanced" if rare else "measured", Figure(estimate_in(rows[0], "earned"), len(rows))
+    )

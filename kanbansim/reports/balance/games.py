@@ -7,6 +7,7 @@ from kanbansim.measures.family import with_rivals
 from kanbansim.measures.tallies import CLOSE_MARGIN, MOST_MARGIN
 from kanbansim.reports.figures import Chart, bars, by_bot, dots
 from kanbansim.reports.report import Shown, Topic
+from kanbansim.reports.wording import replay_command
 from kanbansim.rules.terms import title
 from kanbansim.stats.table import Row, Table
 
@@ -74,10 +75,8 @@ def endings(evidence: RunEvidence) -> Table:
 
 @TOPIC.section()
 def extreme_games(evidence: RunEvidence) -> Table:
-    folder = evidence.run.label
-    folder = folder if all(char.isalnum() or char in "_-./\\:" for char in folder) else f'"{folder}"'
     rows: list[Row] = [
-        {"extreme": name, "value": value, "game": game, "command": f"kanbansim replay {folder} {game}"}
+        {"extreme": name, "value": value, "game": game, "command": replay_command(evidence.run.path, game)}
         for name, (value, game) in evidence.tallies.extremes.items()
     ]
     note = "Values are in PP or days. A comeback is how far behind the winner was after the first meeting."

@@ -1,9 +1,12 @@
 """What each member of the panel says by itself."""
 
+from collections.abc import Iterator
+
 from kanbansim.measures import awards, final_goals, spaces
 from kanbansim.measures.evidence import RunEvidence
 from kanbansim.measures.family import with_rivals
 from kanbansim.measures.seat_verdict import seat_shares
+from kanbansim.reports.finding import Finding
 from kanbansim.reports.plain_names import plain_name
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.stats.estimates import Estimate
@@ -35,3 +38,9 @@ def members(evidence: RunEvidence) -> Table:
         "that they show only what a seat or a space does for it. The intervals cover only the luck of its deals."
     )
     return Table("Each member's own figures", note, rows)
+
+
+@TOPIC.findings
+def _on_practice(evidence: RunEvidence) -> Iterator[Finding]:
+    if (practice := evidence.run.manifest.practice) and practice.found:
+        yield Finding("practice", practice.found, "measured")

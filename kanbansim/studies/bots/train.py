@@ -1,47 +1,27 @@
 """What `train` plays: its course of practice, and the match that ends it."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from kanbansim.bots.loading import Bot, BotSpec, BotSpecs, load_bot, load_bots
 from kanbansim.errors import BadInput
-from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variants
-from kanbansim.rules.numbers import whole_number
-from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import Advance, progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.table import Row, Table, estimate_in
 from kanbansim.studies.played_evidence import evidence_from
 
-Players = int | str | Iterable[int]
-
-_MOST_COUNTS = 20
-
-
-def player_counts(players: Players) -> list[int]:
-    """A count that is listed twice is practised twice as much."""
-    given = checked_value(players, "--players")
-    listed = given.split(",") if isinstance(given, str) else list(given) if isinstance(given, Iterable) else [given]
-    has_no_commas = isinstance(given, str) and re.search(r"\d[\s;–-]+\d", given)
-    if has_no_commas or not 1 <= len(listed) <= _MOST_COUNTS:
-        raise BadInput(f"--players should list from 1 to {_MOST_COUNTS} player counts with commas, such as 2,3,4")
-    counts = [whole_number("--players", count, 1, MAX_PLAYERS) for count in listed]
-    if min(counts) == 1 < max(counts):
-        raise BadInput(
-            "--players cannot mix 1 with other counts, since the solo game has a network of its own. Train for one, "
-            "and then for the other with the result as --start"
-        )
-    return counts
-
 
 def opponents_matches(
     counts: list[int], opponents: BotSpecs, seed: int, rules: Variants, settings: Settings
 ) -> list[Match]:
     """One for each count in the list. Its bots are the opponents, and it seats nobody yet."""
+    if min(counts) == 1 < max(counts):
+        raise BadInput(
+            "--players cannot mix 1 with other counts, since the solo game has a network of its own. Train for one, "
+            "and then for the other with the result as --start"
+        )
     matches = {count: Match.of(count, "random", seed, rules, settings) for count in set(counts)}
     seated = {count: replace(match, bots=tuple(load_bots(opponents, count))) for count, match in matches.items()}
     return [seated[count] for count in counts]

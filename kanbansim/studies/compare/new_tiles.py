@@ -1,157 +1,137 @@
-"""Tiles that a variant adds or changes, put into play on purpose and judged beside the others of their kind."""
+"""Tiles, effects and powers that a variant adds or changes, put into play on purpose and judged beside their kind."""
 
-import math
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from kanbansim.engine.packing import garage_tiles
-from kanbansim.experiments.awards_and_garages import AWARDS, GARAGE_TILES
-from kanbansim.measures.evidence import Evidence
+from kanbansim.experiments.awards_and_garages import AWARDS, GARAGE_TILES, garage_gains
+from kanbansim.measures.components import dealt_goal
+from kanbansim.measures.evidence import Evidence, RunEvidence
+from kanbansim.measures.family import with_rivals
 from kanbansim.measures.final_goals import payouts
+from kanbansim.measures.powers import effect_use, power_worth, powers
 from kanbansim.measures.tile_verdict import Doubt, Fault, Judgement, Question, Reason, judge_tiles, tests_of
-from kanbansim.measures.tile_wording import why
 from kanbansim.rules.forms import Gain
-from kanbansim.rules.loading import load_rules
-from kanbansim.rules.phrases import count_phrase, gain_phrase, tile_phrase
+from kanbansim.rules.phrases import count_phrase, effect_phrase, gain_phrase, tile_phrase
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.differences import against_range
-from kanbansim.stats.estimates import Estimate, Margins
-from kanbansim.stats.table import Row, Table
-from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence
+from kanbansim.stats.estimates import Estimate, Margins, is_below, unmeasured
+from kanbansim.studies.compare.runs import ComparedRun
+from kanbansim.studies.played_evidence import play_into
 
-TILE_GAMES = 3000  # for each tile put into play
-_OTHER_TILE_GAMES = 1000
-_RANGE_GAMES = 10_000
-_BRANCHED_GAMES = 2000
-
-_Judged = tuple[str, Estimate, Judgement]  # a tile's name, its worth and its verdict
+NEW_TILE_GAMES, OTHER_TILE_GAMES = 3000, 800  # at the least, with each Final Goal or new Performance Goal in play
+_SELDOM_PAYS = 0.05  # times a game, for one player
 
 
-def _tiles(rule_set: RuleSet, players: int) -> dict[str, dict[str, tuple[object, str]]]:
+@dataclass(frozen=True)
+class NewTile:
+    kind: str  # the section of the rules
+    name: str
+    words: str
+    pp: Estimate  # what it is worth
+    judgement: Judgement
+    others: Sequence[Estimate] = ()  # the worths of those of its kind that the variant leaves alone
+    evidence: Evidence | None = None  # for a Final Goal's card
+    is_power: bool = False
+
+
+def _tiles(rule_set: RuleSet) -> dict[str, dict[str, tuple[object, str]]]:
     """By kind and name: what a tile is, and that in words."""
-    garages = [tile for seat in range(players) for tile in garage_tiles(rule_set, seat) if tile != Gain()]
+    cards, awards = in_box(rule_set.performance_goals), in_box(rule_set.awards)
     return {
         "final_goals": {name: (tile, tile_phrase(tile)) for name, tile in in_box(rule_set.final_goals).items()},
-        "performance_goals": {
-            name: (card, f"{card.pp} PP for {count_phrase(card)}")
-            for name, card in in_box(rule_set.performance_goals).items()
-        },
-        "awards": {
-            name: (award.gain, gain_phrase(award.gain))
-            for name, award in in_box(rule_set.awards).items()
-            if award.tiles
-        },
-        "garage_tiles": {gain_phrase(tile): (tile, gain_phrase(tile)) for tile in garages},
+        "performance_goals": {name: (card, f"{card.pp} PP for {count_phrase(card)}") for name, card in cards.items()},
+        "awards": {name: (award.gain, gain_phrase(award.gain)) for name, award in awards.items() if award.tiles},
+        "garage_tiles": {words: (gain, words) for words, gain in garage_gains(rule_set).items()},
+        "effects": {name: (effect, effect_phrase(effect)) for name, effect in in_box(rule_set.effects).items()},
     }
 
 
-class TileJudge:
-    def __init__(self, baseline: Match, most_games: int, margins: Margins, workers: Workers) -> None:
-        self.baseline, self.most_games, self.margins, self.workers = baseline, most_games, margins, workers
-        self._range_of: Callable[[str], dict[str, Estimate]] = cache(self._printed_range)
+def new_tiles(baseline: RuleSet, variant: RuleSet) -> dict[str, dict[str, str]]:
+    """By kind and name, in words."""
+    old = _tiles(baseline)
+    return {
+        kind: {name: tile[1] for name, tile in tiles.items() if tile != old[kind].get(name)}
+        for kind, tiles in _tiles(variant).items()
+    }
 
-    def table(self, variant: Match, variants: int) -> Table:
-        """`variants` is how many such tables share the error rate."""
-        before, after = (_tiles(match.rule_set, match.players) for match in (self.baseline, variant))
-        new = [(kind, name) for kind in after for name in after[kind] if after[kind][name] != before[kind].get(name)]
-        rows: list[Row] = []
-        tests = max(1, len(new) * variants)
-        for kind in dict.fromkeys(kind for kind, _ in new):
-            printed = list(self._range_of(kind).values())
-            low, high = (round(end(each.value for each in printed), 2) if printed else None for end in (min, max))
-            names = [name for each, name in new if each == kind]
-            judged = (
-                self._final_goals(variant, names, variants)
-                if kind == "final_goals"
-                else self._by_range(variant, kind, names, tests)
-            )
-            for name, worth, judgement in judged:
-                rows.append(
-                    {
-                        "tile": f"{kind}.{name}",
-                        "is": after[kind][name][1],
-                        "pp": worth,
-                        "printed_low": low,
-                        "printed_high": high,
-                        "verdict": judgement.verdict,
-                        "reasons": ", ".join(judgement.reasons),
-                        "why": why(judgement),
-                    }
-                )
-        note = (
-            "Each was put into play on purpose. PP is what a Final Goal pays a player, less tokens; what a "
-            "Performance Goal pays the table in a meeting; or what an Award or garage tile adds to its taker's final "
-            "score. A Final Goal is judged as balance would judge it, among the variant's other tiles. The rest are "
-            "judged against the range of the printed ones."
-        )
-        return Table("New and changed tiles", note, rows, tests=tests)
 
-    def _final_goals(self, match: Match, names: list[str], variants: int) -> Iterator[_Judged]:
-        """The other tiles are played too: they give the typical pay, and show what is met without trying."""
-        games = {
-            name: min(TILE_GAMES if name in names else _OTHER_TILE_GAMES, self.most_games)
-            for name in in_box(match.rule_set.final_goals)
-        }
-        evidence = PlayedEvidence(match)
-        with progress("Final Goals", sum(games.values())) as advance:
-            for name, more in games.items():
-                pinned = match.with_final_goal(name)
-                evidence.play_up_to(evidence.tallies.game_count + more, self.workers, advance, pinned)
-        judged = judge_tiles(evidence, self.margins, tests_of(evidence, names) * variants)
-        return ((name, payouts(evidence)[name], judged[name]) for name in names)
-
-    def _by_range(self, match: Match, kind: str, names: list[str], tests: int) -> Iterator[_Judged]:
-        for name, worth in self._worths(match, kind, names):
-            side, gap = against_range(worth, list(self._range_of(kind).values()), self.margins, tests)
-            if gap and side == "outside":
-                yield name, worth, Judgement((Fault(Reason.TOO_MUCH if gap.value > 0 else Reason.TOO_LITTLE, gap),))
+def judge_new_tiles(baseline: RuleSet, run: ComparedRun, games: int, variants: int, margins: Margins) -> list[NewTile]:
+    """`variants` is how many such lists share the error rate."""
+    new = new_tiles(baseline, run.match.rule_set)
+    if not (tests := variants * sum(map(len, new.values()))):
+        return []
+    branched = {"awards": AWARDS, "garage_tiles": GARAGE_TILES}
+    run.play_up_to(games, [totals.experiment for kind, totals in branched.items() if new[kind]])
+    evidence, judged = run.evidence(games, (), margins), []
+    for kind, tiles in _tiles(run.match.rule_set).items():
+        if kind == "effects":
+            judged += [_effect(evidence, name, words, tests) for name, words in new[kind].items()]
+        elif kind == "final_goals" and new[kind]:
+            judged += _final_goals(run, games, new[kind], variants, margins)
+        elif new[kind]:
+            if kind in branched:
+                worths = {name: evidence.sums(branched[kind]).mean("pp", "pp", arm=name) for name in tiles}
             else:
-                yield name, worth, Judgement(doubts=(Doubt(Question.PAY, gap or worth),) * (side == "across"))
-
-    def _printed_range(self, kind: str) -> dict[str, Estimate]:
-        printed, own = (
-            _tiles(load_rules(), self.baseline.players)[kind],
-            _tiles(self.baseline.rule_set, self.baseline.players)[kind],
-        )
-        names = [name for name in own if own[name] == printed.get(name)]
-        if kind == "final_goals":
-            worths = payouts(self._baseline_evidence)
-        elif kind == "performance_goals":
-            worths = {name: _goal_pp(self._baseline_evidence, name) for name in names}
-        else:
-            worths = dict(self._worths(self.baseline, kind, names))
-        return {name: worths[name] for name in names if name in worths and worths[name].count}
-
-    @cached_property
-    def _baseline_evidence(self) -> Evidence:
-        unpinned = self.baseline.with_settings({"deal.final_goal": "any", "deal.performance_goals": []})
-        return self._play(unpinned, _RANGE_GAMES, "The printed tiles")
-
-    def _worths(self, match: Match, kind: str, names: list[str]) -> Iterator[tuple[str, Estimate]]:
-        if kind in ("awards", "garage_tiles"):
-            totals = AWARDS if kind == "awards" else GARAGE_TILES
-            job, games = totals.experiment(match), min(_BRANCHED_GAMES, math.ceil(self.most_games / 10))
-            with progress(f"Trying {kind.replace('_', ' ')}", games) as advance:
-                played = job.rows(0, self.workers.play(job, 0, games, advance))
-            sums = blank_evidence(match).empty_sums(totals)
-            totals.add(sums, played, match.rule_set)
-            yield from ((name, sums.mean("pp", "pp", arm=name)) for name in names)
-            return
-        for name in names:
-            if match.rule_set.meeting.room:
-                pinned = match.with_settings({"deal.performance_goals": [name]})
-                yield name, _goal_pp(self._play(pinned, TILE_GAMES, f"Performance Goal {name}"), name)
-
-    def _play(self, match: Match, games: int, label: str) -> Evidence:
-        evidence, games = PlayedEvidence(match, ["goals"]), min(games, self.most_games)
-        with progress(label, games) as advance:
-            evidence.play_up_to(games, self.workers, advance)
-        return evidence
+                worths = {name: _card_pp(run, evidence, name, name in new[kind]) for name in tiles}
+            others = [worth for name, worth in worths.items() if name not in new[kind] and worth.count]
+            judged += [
+                NewTile(kind, name, words, worths[name], _by_range(worths[name], others, margins, tests), others)
+                for name, words in new[kind].items()
+            ]
+    return judged
 
 
-def _goal_pp(evidence: Evidence, name: str) -> Estimate:
-    """Only where chance put it in the room: a card played from the hand suits its player."""
-    return evidence.tallies.goals.mean("pp", "pp", "meetings", goal=name, dealt_to_room=True)
+def _more_games(evidence: RunEvidence, match: Match, games: int, pool: Workers, label: str) -> None:
+    """Add games on further deals, which are not stored."""
+    first = evidence.tallies.game_count
+    with progress(label, games) as advance:
+        play_into(evidence.tallies, match, range(first, first + games), pool, advance)
+
+
+def _final_goals(run: ComparedRun, games: int, new: dict[str, str], variants: int, margins: Margins) -> list[NewTile]:
+    """The other tiles give the typical pay, and show what is met without trying."""
+    evidence = run.evidence(games, (), margins)
+    for name in in_box(run.match.rule_set.final_goals):
+        wanted = min(games, NEW_TILE_GAMES if name in new else OTHER_TILE_GAMES)
+        if (more := wanted - round(evidence.tallies.games.totals("rows", final_goal=name).sum())) > 0:
+            _more_games(evidence, run.match.with_final_goal(name), more, run.pool, f"Final Goal {name}")
+    judged, paid = judge_tiles(evidence, margins, tests_of(evidence, new) * variants), payouts(evidence)
+    others = [pay for name, pay in paid.items() if name not in new]
+    return [NewTile("final_goals", name, new[name], paid[name], judged[name], others, evidence) for name in new]
+
+
+def _card_pp(run: ComparedRun, evidence: RunEvidence, name: str, is_new: bool) -> Estimate:
+    if is_new and run.match.rule_set.meeting.room:
+        games, evidence = evidence.tallies.game_count, run.evidence(evidence.tallies.game_count, (), evidence.margins)
+        pinned = run.match.with_settings({"deal.performance_goals": [name]})
+        _more_games(evidence, pinned, min(games, OTHER_TILE_GAMES), run.pool, f"Performance Goal {name}")
+    return dealt_goal(evidence, name)["dealt_pp"]
+
+
+def _by_range(worth: Estimate, others: list[Estimate], margins: Margins, tests: int) -> Judgement:
+    side, gap = against_range(worth, others, margins, tests)
+    if gap and side == "outside":
+        return Judgement((Fault(Reason.ABOVE_ALL if gap.value > 0 else Reason.BELOW_ALL, gap),), tests=tests)
+    return Judgement(doubts=(Doubt(Question.RANGE, worth),) if side == "across" else (), tests=tests)
+
+
+def _effect(evidence: RunEvidence, name: str, words: str, tests: int) -> NewTile:
+    """A power that is dealt at random is worth its holder's lead. Of another effect, only plain PP can be counted."""
+    times = effect_use(evidence, name)["times"]
+    faults, doubts = [Fault(Reason.SELDOM_PAYS, times)] * is_below(times, _SELDOM_PAYS, tests), []
+    effect = evidence.rule_set.effects[name]
+    is_plain_pp = effect.gain == Gain(pp=effect.gain.pp) and not effect.for_each
+    worth = replace(times * effect.gain.pp, kind="pp") if is_plain_pp else unmeasured("pp")
+    if name in powers(evidence) and with_rivals(evidence):
+        share, worth = power_worth(evidence, name).values()
+        side = evidence.margins.side(share, 1 / evidence.players, tests)
+        if side == "outside":
+            faults.append(Fault(Reason.TOO_STRONG if share.value > 1 / evidence.players else Reason.TOO_WEAK, share))
+        elif side == "across":
+            doubts.append(Doubt(Question.STRENGTH, share))
+    return NewTile(
+        "effects", name, words, worth, Judgement(tuple(faults), tuple(doubts), tests=tests), is_power=effect.power
+    )

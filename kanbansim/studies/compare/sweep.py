@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kanbansim.errors import BadInput
 from kanbansim.experiments.experiment import scaled
@@ -18,11 +18,14 @@ from kanbansim.rules.sizes import checked_value
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
+from kanbansim.stats.bounded import corrected
 from kanbansim.stats.crossing import crossing
-from kanbansim.stats.estimates import Estimate
+from kanbansim.stats.estimates import CHANGE, Estimate, Margins
 from kanbansim.stats.margins import level
 from kanbansim.stats.table import Row
+from kanbansim.studies.compare.metrics import margins_for
 from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence, one_bot_note
+from kanbansim.training.practice import practised
 
 MOST_VALUES = 50
 
@@ -50,6 +53,7 @@ class Crossing:
 class Swept:
     key: str
     value_count: int
+    differences: list[Row]  # from the present value, or the first
     response: list[Row]  # of the measures asked for
     everything: list[Row]  # of those and the main ones
     crossing: Crossing | None
@@ -82,7 +86,10 @@ class Sweep:
             "days.mean",
         ]
         self._shown = ({self._aim[0].name: self._aim[0]} if self._aim else {}) | menu.chosen(patterns or usual)
-        self._arms = [PlayedEvidence(arm, (each.family.needs for each in self._shown.values())) for arm in arms]
+        self._seat(arms)
+
+    def _seat(self, matches: list[Match]) -> None:
+        self._arms = [PlayedEvidence(arm, (each.family.needs for each in self._shown.values())) for arm in matches]
         self._second_opinions = [other for arm in self._arms if (other := arm.second_opinion())]
 
     def _aim_of(self, target: str) -> tuple[Measure, float]:
@@ -96,7 +103,8 @@ class Sweep:
             raise BadInput(f"--target {pattern}: some of the values leave no such measure")
         return measure, level(number, measure.blank, f"--target {pattern}")
 
-    def play(self, games: int, pool: Workers) -> Swept:
+    def play(self, games: int, retune: bool | None, margins: Margins, pool: Workers) -> Swept:
+        self._seat(practised([arm.match for arm in self._arms], retune, pool))
         self.match.play(0, 0)  # compile before the progress is timed
         sizes = [(arm, games) for arm in self._arms]
         sizes += [(arm, scaled(games, SECOND_OPINION_SHARE)) for arm in self._second_opinions]
@@ -118,10 +126,36 @@ class Sweep:
         if usual and outside:
             flagged = ", ".join(f"{price:g}" for price in outside)
             notes.append(f"Outside the printed range of this price, {usual[0]} to {usual[1]}: {flagged}.")
-        return Swept(self.key, len(self.values), response, everything, crossed, usual, outside, notes)
+        return Swept(
+            self.key, len(self.values), self._differences(margins), response, everything, crossed, usual, outside, notes
+        )
+
+    @property
+    def _labels(self) -> Sequence[float | str]:
+        return self._numbers or [toml_value(value) for value in self.values]
+
+    def _differences(self, margins: Margins) -> list[Row]:
+        """Deal by deal, which leaves out the luck that all the values share."""
+        first = next((place for place, arm in enumerate(self._arms) if arm.match.plays_like(self.match)), 0)
+        gaps = [
+            (measure, place, measure.of(arm) - measure.of(self._arms[first]))
+            for measure in self._shown.values()
+            for place, arm in enumerate(self._arms)
+            if measure.name in self._catalogues[place] and measure.name in self._catalogues[first]
+        ]
+        tests = max(1, sum(place != first for _, place, _ in gaps))
+        return [
+            {
+                "metric": measure.name,
+                "value": self._labels[place],
+                "difference": replace(gap, is_exact=True) if place == first else corrected(gap, tests),
+                "verdict": "" if place == first else CHANGE[margins_for(measure, margins).side(gap, 0, tests)],
+            }
+            for measure, place, gap in gaps
+        ]
 
     def _rows(self, measures: Iterable[Measure]) -> list[Row]:
-        labels: Sequence[float | str] = self._numbers or [toml_value(value) for value in self.values]
+        labels = self._labels
         return [
             {"metric": measure.name, "value": labels[place], "estimate": measure.of(self._arms[place])}
             | ({SECOND_OPINION: measure.of(self._second_opinions[place])} if self._second_opinions else {})
@@ -143,7 +177,8 @@ class Sweep:
         return said
 
     def _cautions(self) -> list[str]:
-        notes = self.match.notes
+        practice = [arm.match.practice for arm in self._arms if arm.match.practice]
+        notes = self.match.notes + [each.found for each in practice[-1:] if each.found]
         for value, arm in zip(self.values, self._arms, strict=True):
             notes += [f"At {toml_value(value)}: {caution}" for caution in arm.cautions]
         if all(arm.match.plays_like(self._arms[0].match) for arm in self._arms):

@@ -8,10 +8,10 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.by_players import players_phrase
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variant, load_rules
+from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.simulation.match import MIN_PLAYERS, Match
 from kanbansim.stats.estimates import Margins
-from kanbansim.studies.bots.train import Players, player_counts
 from kanbansim.studies.check.cases import CaseCheck
 from kanbansim.studies.check.suite import load_suite
 from kanbansim.studies.rebalance.aims import Aim, Bounds, Verdicts

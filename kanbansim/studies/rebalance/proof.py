@@ -13,14 +13,15 @@ from kanbansim.rules.phrases import achievement_phrase, gain_phrase, pay_phrase
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import toml_value
 from kanbansim.simulation.match import Match
-from kanbansim.simulation.progress import progress, say
+from kanbansim.simulation.progress import say
 from kanbansim.stats.table import phrase
 from kanbansim.studies.rebalance.aims import FAILING, GIFT_ROOM, RARE_ROOM, Aim, Finding, tiles_in
 from kanbansim.studies.rebalance.bench import Bench, Trial
 from kanbansim.studies.rebalance.course import SearchSizes
 from kanbansim.studies.rebalance.edits import Edit
 from kanbansim.studies.rebalance.rescoring import TileFigures, version_of
-from kanbansim.training.retuning import retuned, retuning_games
+from kanbansim.training.cma.retuning import retuned
+from kanbansim.training.practice import practised
 
 _Tiles = list[dict[str, TileFigures]]  # at each table
 
@@ -96,8 +97,7 @@ def prove(aim: Aim, edits: Sequence[Edit], bench: Bench, sizes: SearchSizes, see
         steps.append(Step(edit, *_in_words(edit, stage, following), why, stage := following))
     if not retune:
         return Proof(aim, before, after, steps, [])
-    with progress("Retuning", sum(map(retuning_games, fixed))) as advance:
-        adapted = [retuned(match, bench.workers, advance) for match in fixed]
+    adapted = [retuned(practised([match], True, bench.workers)[0], bench.workers) for match in fixed]
     return Proof(aim, before, after, steps, bench.trials("Proving, retuned", adapted, sizes.proof, aim.needs))
 
 

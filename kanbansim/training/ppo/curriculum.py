@@ -25,7 +25,7 @@ _PRACTICE_SEEDS = 2**62  # and up, far from any that people type, so that every 
 
 
 @dataclass(frozen=True)
-class Practice:
+class Batch:
     """A batch of games, as a job for any worker."""
 
     networks: Any  # an array of one Network

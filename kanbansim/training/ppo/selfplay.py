@@ -15,7 +15,7 @@ from kanbansim.bots.learned.policy import OPENING_PP
 from kanbansim.compiler.records import blank, blanks
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.workers import Workers, cut
-from kanbansim.training.ppo.curriculum import LEARNER, Curriculum, Practice
+from kanbansim.training.ppo.curriculum import LEARNER, Batch, Curriculum
 from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
 from kanbansim.training.ppo.optimiser import LINES, Learner, Step, descend, round_weights
 from kanbansim.training.ppo.trajectory import OPENING, TASK, WORKSTATION, Trajectory
@@ -93,7 +93,7 @@ class SelfPlay:
         """In this thread, where Ctrl-C can interrupt it."""
         learner, gradients = self.learners[0], self._gradients[:1]
         self.network()
-        Practice(self._networks, self.curriculum.matches, np.full((1, MAX_PLAYERS), LEARNER), 0, (0, 0)).play(0, 1)
+        Batch(self._networks, self.curriculum.matches, np.full((1, MAX_PLAYERS), LEARNER), 0, (0, 0)).play(0, 1)
         add_gradient(gradients[0], blank(Totals), learner.weights, blank(Objective), self._trajectories[:0], 0, 1)
         descend(learner, gradients, blank(Step), 0, 0)
 
@@ -103,7 +103,7 @@ class SelfPlay:
         count = min(step_games * self.recipe.round_steps, self.curriculum.games - self.games)
         chance = np.random.default_rng([self.curriculum.matches[0].seed, 1, self.games])
         self.network()
-        practice = Practice(self._networks, *self.curriculum.draw(count, chance), self.games, self.recipe.memories)
+        practice = Batch(self._networks, *self.curriculum.draw(count, chance), self.games, self.recipe.memories)
         if workers.is_cluster:
             trajectories = workers.play(practice, 0, count)
         else:  # straight into the last round's memory, since a game's record is large
