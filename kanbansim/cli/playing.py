@@ -17,6 +17,10 @@ from kanbansim.cli.printing import print_json
 @options.bots("Your rivals, in the order of their seats. A short list is repeated. Default: learned.")
 @options.count("--seed", "The same seed gives the same deal. Default: a new deal.", "S")
 @options.rule_set
+@click.option("--start", metavar="DIR|POSITION.json", help="Take up a stored game, or play on from a position.")
+@options.count("--game", "Which of the games in --start, from 0.")
+@options.count("--day", "Take it up at your seat's first choice on this day.")
+@options.count("--decision", "Or just before this decision, counted from 0 as in a replay.")
 @options.out()
 @click.option("--resume", is_flag=True, help="Go on with the game in --out, or with your last unfinished one.")
 @options.workers

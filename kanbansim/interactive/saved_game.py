@@ -17,25 +17,28 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage import store
 from kanbansim.storage.manifest import PERSON
-from kanbansim.storage.person import Person, save_moves, save_rows, saved_steps
+from kanbansim.storage.person import Person, save_moves, save_rows, save_start, saved_steps
+from kanbansim.storage.start import Start
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.writing import RunWriter, open_run
 
-_SEEDS = 10**9  # for a new deal: few enough to type again
+DEFAULT_RIVAL = "learned"
+SEEDS = 10**9  # for a new deal: few enough to type again
 
 
 class SavedGame(LiveGame):
     def __init__(self, writer: RunWriter, seat: int) -> None:
         self.folder, self._manifest = writer.folder, writer.manifest
-        super().__init__(writer.match, seat, moves_of(saved_steps(self.folder, self._manifest, writer.match.rules)))
+        moves = moves_of(saved_steps(self.folder, self._manifest, writer.match))
+        super().__init__(writer.match, seat, moves, Start.of(self.folder, self._manifest))
         self._save()
 
     def move(self, action: int) -> None:
         super().move(action)
         self._save()
 
-    def undo(self) -> Step | None:
-        undone = super().undo()
+    def undo(self, count: int = 1) -> Step | None:
+        undone = super().undo(count)
         self._save()
         return undone
 
@@ -46,9 +49,13 @@ class SavedGame(LiveGame):
 
 
 @contextmanager
-def open_game(match: Match, seat: int, folder: Path | None, resume: bool, workers: Workers) -> Iterator[SavedGame]:
+def open_game(
+    match: Match, seat: int, folder: Path | None, resume: bool, workers: Workers, start: Start | None = None
+) -> Iterator[SavedGame]:
     """No other process can move in it until the block ends."""
     with open_run(match, 1, folder, resume, workers) as writer:
+        if start:
+            save_start(writer.folder, writer.manifest, start)
         yield SavedGame(writer, seat)
 
 
@@ -71,10 +78,10 @@ def table_for(
         if bots is None and players > 1:
             table = saved.match([Person()])
             bots = [table.bots[bot] for at, bot in enumerate(table.seatings[0], 1) if at != seat]
-    seed = secrets.randbelow(_SEEDS) if seed is None else seed
+    seed = secrets.randbelow(SEEDS) if seed is None else seed
     match = Match.of(4 if players is None else players, "random", seed, rules, settings)
     seat = whole_number("--seat", 1 if seat is None else seat, 1, match.players)
-    return _seated(match, split_specs("learned" if bots is None else bots), seat), seat
+    return seated(match, split_specs(DEFAULT_RIVAL if bots is None else bots), seat), seat
 
 
 def _as_it_was(folder: Path, option: str, given: int | None, stored: int | None) -> int:
@@ -85,7 +92,7 @@ def _as_it_was(folder: Path, option: str, given: int | None, stored: int | None)
     return stored
 
 
-def _seated(match: Match, rivals: Sequence[BotSpec], seat: int) -> Match:
+def seated(match: Match, rivals: Sequence[BotSpec], seat: int) -> Match:
     """The rivals take the other seats in order. Of a panel, the seed picks the members."""
     others = match.players - 1
     if len(rivals) > max(1, others):

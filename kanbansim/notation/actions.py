@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, assert_never
@@ -70,6 +71,12 @@ class Notation:
     @cached_property
     def award_tiles(self) -> list[str]:
         return [self.awards[kind] for kind in self.rules.award_kinds[: self.rules.award_tile_count]]
+
+    @cached_property
+    def counts_of_the_past(self) -> list[str]:
+        """Those that these rules use, and that no piece on the table shows."""
+        used = set(_counts_in(self.rule_set.model_dump()))
+        return [name for name in ("cars_rolled_out", "penalties", "speeches") if name in used]
 
     @cached_property
     def quick_rules(self) -> Rules:
@@ -186,6 +193,16 @@ class Notation:
             case Verb.PASS | Verb.PROCEED:
                 return verb.name.lower(), {}
         assert_never(verb)
+
+
+def _counts_in(rules: object) -> Iterator[str]:
+    """Every count that the data of a rule set names."""
+    if isinstance(rules, Mapping) and not rules.get("removed"):
+        for key, value in rules.items():
+            yield from [value] if key in ("count", "most", "fewest") and isinstance(value, str) else _counts_in(value)
+    elif isinstance(rules, list):
+        for value in rules:
+            yield from _counts_in(value)
 
 
 def gains(gain: Option) -> dict[str, Any]:

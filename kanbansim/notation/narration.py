@@ -103,6 +103,9 @@ def setup_lines(state: State, notation: Notation, bot_names: Sequence[str]) -> I
         yield f"{title(name)}: {effect_phrase(rule_set.effects[name])}"
     if held := [f"seat {each['seat']} {title(name)}" for each in board["players"] for name in each["powers"]]:
         yield f"Powers: {', '.join(held)}"
+    if state.day:
+        yield from ("", f"From a position on day {state.day}")
+        return
     if board["sandra"] != "desk":
         yield f"Sandra starts in {workstation_phrase(state.workstations[SANDRA])}"
     yield ""

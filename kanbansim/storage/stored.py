@@ -65,10 +65,11 @@ class StoredRun:
             names, games, players = self.bot_names, self.read(chunk, "games"), self.read(chunk, "players")
             seated = [names[bot] for game in numbers for bot in manifest.seatings[game % len(manifest.seatings)]]
             tiles = manifest.rules.get("final_goals")  # as stored, since the whole rule set is slow to load
+            deals = [game // manifest.games_a_deal for game in numbers]
             fits = {
                 "players": len(players) == len(games) * manifest.players,
                 "bots": players["bot"][: len(seated)].to_list() == seated,
-                "deals": games["deal"][: len(numbers)].to_list() == [game // manifest.games_a_deal for game in numbers],
+                "deals": games["deal"][: len(numbers)].to_list() == deals or "start" in manifest.details,
                 "Final Goals": not isinstance(tiles, dict) or set(games["final_goal"].unique()) <= set(tiles),
             }
             if wrong := [what for what, fit in fits.items() if not fit]:
@@ -157,8 +158,11 @@ class StoredRun:
         return rows.filter(pl.col(number).is_between(games.start, games.stop, closed="left"))
 
     def traced(self, table: str, games: range | None = None, workers: int | None = None) -> "TracedTable":
+        from kanbansim.storage.start import Start
         from kanbansim.storage.tracing import TracedTable
 
+        if Start.of(self.path, self.manifest).position:
+            raise BadInput(f"{self.path}: began from a position, so it has no table of {table}; use `replay`")
         check_polars_works()
         self._series(MOVES)
         games = range(MOST_GAMES) if games is None else _checked_range(games)

@@ -14,6 +14,7 @@ from kanbansim.simulation.columns import MOVES
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import Match
 from kanbansim.storage.person import saved_steps
+from kanbansim.storage.start import Start
 from kanbansim.storage.stored import StoredRun
 
 
@@ -30,9 +31,10 @@ class StoredGame:
         self.bot_names = [run.bot_names[bot] for bot in seating]
         self.match = match = Match(run.rule_set, manifest.players, (), (), 1, manifest.seed)  # the game, without bots
         self.notation = Notation(match.rule_set, match.rules)
+        self.start = Start.of(run.path, manifest)
         chunk = next((chunk for chunk in manifest.chunks if chunk.first <= game < chunk.stop), None)
         if chunk is None and manifest.persons_seat:  # a game of `play` that is not over
-            self.deal, self.steps = 0, saved_steps(run.path, manifest, match.rules)
+            self.deal, self.steps = self.start.deal, saved_steps(run.path, manifest, match)
             if not self.steps:
                 raise BadInput(f"{run.path}: no move has been made in this game yet")
             return
@@ -41,7 +43,9 @@ class StoredGame:
         row = run.read(chunk, "games").row(game - chunk.first, named=True)
         players = run.read(chunk, "players").filter(pl.col("game") == game)
         self.deal, self.steps = row["deal"], []
-        if MOVES in chunk.sha256:
+        if self.start.position:
+            self.steps = saved_steps(run.path, manifest, match)
+        elif MOVES in chunk.sha256:
             moves = run.read(chunk, MOVES)["moves"][game - chunk.first] or b""
             with contextlib.suppress(WrongMoves):
                 self.steps = steps_from_moves(match.rules, match.seed, self.deal, moves)
@@ -58,6 +62,8 @@ class StoredGame:
 
     @property
     def title(self) -> str:
+        if self.start.source:
+            return f"Game {self.number}: taken up on {self.start.source}"
         return f"Game {self.number}: deal {self.deal} of seed {self.match.seed}"
 
     def _ends_with(self, moves_hash: int, scores: list[int]) -> bool:

@@ -217,3 +217,55 @@ def test_a_whole_game_is_played_through_a_terminal(monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert re.findall(r"exit status (\d+)", printed) == ["130", "0"]
     assert "has 80 columns" in printed and "over: True" in printed
+
+
+def test_a_stored_game_is_taken_up_and_is_then_a_game_like_any_other(play, cli):
+    source = kanbansim.simulate(4, 2, "heuristic,cars", out="bots")
+    options = ("--start", "bots", "--game", 3, "--day", 4, "--seat", 2, "--out", "again")
+    first = play(["undo", "1", "undo", "undo", "quit"], *options)
+    assert "You take up day 4 of game 3 of bots" in first.out and first.out.count("no move to take back") == 2
+    begun = kanbansim.Run("again").game(0)
+    assert begun.state == source.game(3, decision=len(saved("again"))).state
+    assert (begun.seat, begun.state["day"], begun.state["phase"]) == (2, 4, "selection")
+    assert "Result" in play(TO_THE_END, "--resume", "--out", "again").out
+    run = kanbansim.load("again")
+    assert run.players.collect()["bot"].to_list() == [source.players.collect()["bot"][6], "person"]
+    assert run.games.collect()["deal"][0] == 1 and len(run.scan("days").collect())
+    assert any("taken up on day 4" in caution for caution in run.cautions)
+    assert cli("replay", "again", 0).out.startswith("Game 0: taken up on day 4")
+
+
+def test_a_position_is_played_on_saved_resumed_replayed_and_reviewed(play, cli):
+    position = ROOT / "data/examples/table.json"
+    first = play(["1"] * 3, "--start", position, "--bots", "greedy", "--seed", 3, "--out", "on")
+    assert "You take up day 7 of table.json" in first.out
+    assert kanbansim.Run("on").game(0, decision=0).state == kanbansim.Game.from_state(position, seed=3).state
+    assert cli("review", "on", "--seat", 1, "--games", 32).status == 0
+    assert "Result" in play(TO_THE_END, "--resume", "--out", "on").out
+    run = kanbansim.load("on")
+    assert run.players.collect()["pp"].to_list() == run.game(0).scores
+    assert run.players.collect()["first_workstation"].to_list() == [None, None]
+    assert "From a position on day 7" in cli("replay", "on", 0).out
+    assert cli("replay", "on", 0, "--format", "html").status == cli("report", "on").status == 0
+    assert "began from a position" in cli("export", "on").err
+    assert play(["1"], "--start", "on", "--day", 8, "--out", "once-more").status == 0
+    assert kanbansim.Run("once-more").game(0, decision=0).state == run.game(0, decision=0).state
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--start", "bots", "--day", 3), "give the number of one as --game"),
+        (("--start", "bots", "--game", 0), "either --decision or --day"),
+        (("--start", "bots", "--game", 0, "--day", 90), "--day should be"),
+        (("--start", "bots", "--game", 0, "--decision", 9000), "--decision should be"),
+        (("--start", "bots", "--game", 0, "--day", 3, "--rules", "planner"), "--rules cannot change a stored game"),
+        (("--start", "bots", "--resume"), "only one of them"),
+        (("--day", 3), "--day needs a run's folder"),
+        (("--start", "nowhere.json"), "nowhere.json"),
+    ],
+)
+def test_a_start_that_cannot_be_is_refused(play, tmp_path, options, cause):
+    kanbansim.simulate(2, 2, out="bots")
+    result = play([], *options)
+    assert (result.status, cause in result.err, (tmp_path / "runs").exists()) == (2, True, False), result.err

@@ -193,3 +193,68 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, content, reason):
     (tmp_path / "table.json").write_bytes(content)
     with pytest.raises(BadInput, match=rf"table\.json: .*{re.escape(reason)}"):
         Game.from_state(str(tmp_path / "table.json"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "key", "value", "said"),
+    [
+        ({"weeks": None}, "weeks", 1, "weeks: taken to be 1, from the day and Sandra's place"),
+        ({"weeks": None, "day": 3, "meetings": 0, "meeting.discards": None}, "weeks", 0, None),
+        ({"weeks": None, "day": 11, "sandra": "desk"}, "weeks", 1, "weeks: taken to be 1"),
+        (MORNING | {"weeks": None, "day": 12, "sandra": "desk"}, "weeks", 2, "weeks: taken to be 2"),
+        ({"meetings": None}, "meetings", 1, "meetings: taken to be 1, from the 6 goals discarded"),
+        ({"meetings": None, "meeting.discards": None}, "meetings", 1, "meetings: taken to be 1, from the cars"),
+        ({"sandra": "R&D top", "players.1.workstation": "R&D bottom"}, "meeting_due", True, None),
+    ],
+)
+def test_the_calendar_is_worked_out_where_it_is_left_out(changes, key, value, said):
+    game = Game.from_state(table(changes))
+    assert game.state[key] == value
+    assert game.assumed[0].startswith(said) if said else game.assumed == ()
+
+
+def test_weeks_that_are_left_out_are_those_of_the_real_game_or_are_asked_for(trials, games):
+    asked, right = set(), 0
+    for game in games:
+        for state in game.states[40:-1:45]:
+            try:
+                weeks = game.load(trials.without(game.view(state, 0), "weeks")).weeks
+            except BadInput as refusal:
+                assert "give the Week marker" in str(refusal)
+                asked.add(game.match.players)
+                continue
+            assert weeks == state.weeks or (weeks, game.match.players) == (0, 4)
+            right += weeks == state.weeks
+    assert right > 40 and asked == {4}
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"players.1.banked_shifts": None}, "players.1: banked_shifts is left out"),
+        ({"players.2.desk": None, "players.2.speech": None}, "players.2: speech and desk are left out"),
+        ({"players.1.double_upgraded": None}, "double_upgraded is left out"),
+        ({"rnd.pace_car": None, "rnd.test_track": None}, "rnd: pace_car and test_track are left out"),
+        ({"logistics": None}, "warehouses is left out"),
+        ({"assembly.spaces": None}, "spaces is left out"),
+        ({"players.1.workstation": "Logistics top", "turn": {"shifts_spent": 1}}, "waiting, ordered and took_voucher"),
+        ({"seat": 2, "players.1.garages.1": "City"}, "the hand of the seat to act"),
+        ({"seat": 2, "players.1.garages.1": "City"}, "meeting_due: taken to be false"),
+    ],
+)
+def test_whatever_else_is_left_out_is_named(changes, said):
+    assert any(said in guess for guess in Game.from_state(table(changes)).assumed)
+
+
+def test_what_would_change_the_answer_and_cannot_be_worked_out_is_refused():
+    with pytest.raises(BadInput, match="weeks: is missing, and cannot be worked out without the day"):
+        Game.from_state(table({"weeks": None, "day": None}))
+    with pytest.raises(BadInput, match=r"players\.1\.penalties: is missing.*these rules count them"):
+        Game.from_state(table(), ROOT / "data/examples/new-forms.toml")
+
+
+def test_a_turn_in_assembly_begins_by_emptying_the_full_models():
+    full = {"players.1.workstation": "Assembly bottom", "assembly.spaces.SUV": ["Motor", "Body", "Battery"]}
+    game = Game.from_state(table(full))
+    assert "SUV is full" in game.assumed[0] and "provide Autopilot to SUV" in map(str, game.legal_actions())
+    assert game.state["supply"]["parts"]["motor"] == 8

@@ -70,6 +70,8 @@ class Prompt:
         rivals = [f"{name} in seat {at}" for at, name in enumerate(game.names, 1) if at != game.seat]
         table = f"You have seat {game.seat}, against {listing(rivals)}." if rivals else "You play solo."
         paragraphs = [f"{match.rule_set.name}, seed {match.seed}. {table}", *match.notes, *match.cautions]
+        paragraphs += [f"You take up {game.start.source}."] if game.start.source else []
+        paragraphs += [f"Assumed: {guess}" for guess in game.start.assumed]
         show([*(line for paragraph in paragraphs for line in wrapped(paragraph)), ""])
 
     def _catalogue(self) -> Catalogue:

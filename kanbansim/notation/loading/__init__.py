@@ -19,7 +19,7 @@ from kanbansim.engine.invariants import check_invariants
 from kanbansim.engine.state import State
 from kanbansim.errors import BadInput, printable
 from kanbansim.notation.actions import Notation
-from kanbansim.notation.loading import cards, cars, designs, effects, moment, solo, stocks, tasks, tracks
+from kanbansim.notation.loading import cards, cars, designs, effects, moment, omissions, solo, stocks, tasks, tracks
 from kanbansim.notation.loading.entries import Entry
 from kanbansim.notation.loading.table import Table, with_keys_of
 from kanbansim.notation.quick import quick
@@ -42,7 +42,9 @@ _READERS = (
     designs.read_designs,
     designs.read_upgrades,
     cars.read_cars,
+    omissions.read_markers,
     stocks.read_parts,
+    omissions.start_work,
     cards.read_cards,
     stocks.read_holdings,
     cards.read_factory_goals,
@@ -121,7 +123,7 @@ def player_count(position: Entry) -> int:
 def load_position(position: Entry, notation: Notation, seed: int) -> Loaded:
     """`seed` deals what is hidden, and decides all later shuffles."""
     table = Table(position, notation, seed)
-    for read in (*_READERS, *[solo.read_solo] * table.is_solo):
+    for read in (*_READERS, *[solo.read_solo] * table.is_solo, omissions.note_the_rest):
         read(table)
     state, choices = table.state, quick(blank(Choices))
     state.chance_key, state.bot_key = mix(seed, 0), mix(seed, 1)

@@ -98,29 +98,34 @@ def read_calendar(table: Table) -> None:
         day.require(state.day == 0, "the orientation comes before day 1, and is day 0")
     elif phases.in_pause(state) or not (has(_AFTER_A_GAIN, state.phase) or table.broke_off):
         day.require(state.day > 0, "only the orientation is day 0")
+    if state.day <= 1:
+        start = rules.sandra.start
+        stays = state.workstations[SANDRA] == start and not state.sandra_beside
+        position["sandra"].require(stays, f"until day 2 her place is {workstation_phrase(start)}")
+    if position["weeks"].given and position["meetings"].given:
+        check_markers(table)
 
+
+def check_markers(table: Table) -> None:
+    state, rules, position = table.state, table.rules, table.position
     done = max(0, state.day - 1)  # Sandra rests on day 1, and a meeting counts once it is over
     position["weeks"].require(state.weeks <= done, f"{state.weeks} weeks cannot have ended by day {state.day}")
     held = state.meetings <= (state.day if table.is_over or has(_AFTER_ANY_MEETING, state.pause) else done)
     position["meetings"].require(held, f"{state.meetings} meetings cannot have ended by day {state.day}")
     ended = ends_game(rules, state.weeks, state.meetings)
     markers = f"with Weeks on {state.weeks} and Meetings on {state.meetings}"
-    position["phase"].require(not ended or state.phase != Phase.SELECTION, f"{markers}, the game has ended")
+    position["phase"].require(not ended or not phases.in_selection(state), f"{markers}, the game has ended")
     is_ending = table.is_over or state.pause == Pause.BEFORE_SCORING
     out_of_days = is_ending and not ended and state.day == rules.last_day
     position["cut_off"].require(out_of_days or not state.cut_off, f"a game is cut off only after day {rules.last_day}")
     if is_ending and not state.players[0].fired:
         position["phase"].require(ended or state.cut_off, f"{markers}, the game is not over")
-    can_be_due = state.day > 0 and state.phase not in (Phase.SELECTION, Phase.MEETING, Phase.NEXT_GOAL)
+    can_be_due = state.day > 0 and not phases.in_selection(state) and not phases.in_meeting(state)
     can_be_due &= not has(_AFTER_ANY_MEETING, state.pause)
     position["meeting_due"].require(
         state.meeting_due or state.pause != Pause.BEFORE_MEETING, "a meeting is about to start"
     )
     position["meeting_due"].require(can_be_due or not state.meeting_due, "a meeting is due only during the day's work")
-    if state.day <= 1:
-        start = rules.sandra.start
-        stays = state.workstations[SANDRA] == start and not state.sandra_beside
-        position["sandra"].require(stays, f"until day 2 her place is {workstation_phrase(start)}")
 
 
 def _likely_day(table: Table) -> int:
