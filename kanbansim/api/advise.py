@@ -20,9 +20,9 @@ def advise(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Result:
-    """Rank the moves of a position, best first. It is a `Game`, or whatever `Game.from_state` takes.
+    """Rank the plans of a position, and its moves. It is a `Game`, or whatever `Game.from_state` takes.
 
-    To judge a move, `bots` finish the game from it up to `games` times, using only what the seat to act can see.
+    To judge a plan, `bots` finish the game from it up to `games` times, using only what the seat to act can see.
     """
     if not isinstance(position, Game):
         position = Game.from_state(position, rules, set, seed)

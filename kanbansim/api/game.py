@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, Self
 
-from kanbansim.api.coaching import advice_result, review_result
+from kanbansim.api.coaching import ToReview, advice_result, review_result
 from kanbansim.api.results import Result
 from kanbansim.bots.loading import BotSpecs
 from kanbansim.bots.roster import Roster
@@ -32,7 +32,6 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.stored_game import StoredGame
-from kanbansim.studies.coach.advice import advice_on
 from kanbansim.studies.coach.analyser import Analyser
 
 
@@ -92,6 +91,11 @@ class Game:
         game._open(match, state)
         game._choices, game.assumed = choices, tuple(assumed)
         return game
+
+    @property
+    def match(self) -> Match:
+        """Its rules and its number of players."""
+        return self._match
 
     @property
     def over(self) -> bool:
@@ -194,11 +198,11 @@ class Game:
         workers: int | None = None,
         scheduler: Any = None,
     ) -> Result:
-        """The moves here, best first, as `kanbansim.advise` gives them."""
+        """The plans and the moves here, best first, as `kanbansim.advise` gives them."""
         self._check_not_over()
         analyser, legal = Analyser.of(self._match, bots, games, seed), [action.code for action in self.legal_actions()]
         with Workers(workers, scheduler) as pool:
-            return advice_result(advice_on(analyser, self._state, legal, self.assumed, pool))
+            return advice_result(analyser, self._state, legal, self.assumed, pool)
 
     def review(
         self,
@@ -211,10 +215,10 @@ class Game:
         workers: int | None = None,
         scheduler: Any = None,
     ) -> Result:
-        """What each decision so far cost, as `kanbansim.review` gives it. It writes a page only to `out`."""
-        analyser = Analyser.of(self._match, bots, games, seed)
+        """What each turn so far cost, as `kanbansim.review` gives it. It writes a page only to `out`."""
+        game = ToReview(Analyser.of(self._match, bots, games, seed), self.steps(), seat)
         with Workers(workers, scheduler) as pool:
-            return review_result(analyser, self.steps(), seat, out, pool)
+            return review_result([game], out, pool)
 
     def _note_move(self, state: State, rules: Rules, choices: Choices, action: int) -> bool:
         if choices.count > 1:

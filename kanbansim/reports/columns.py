@@ -41,8 +41,8 @@ _BAD = (
     "forced",
     "change",
 )
-_NOTABLE = ("changed", "experiment")
-_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase", "ship")
+_NOTABLE = ("changed", "experiment", "blunder", "mistake")
+_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase", "ship", "best turn", "tip")
 
 
 @dataclass(frozen=True)

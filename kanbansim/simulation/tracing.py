@@ -21,7 +21,7 @@ from kanbansim.engine.setup import set_up
 from kanbansim.engine.state import STATE, Phase, State
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.terms import DEPARTMENTS, MODELS, NONE, PARTS, SOURCES
-from kanbansim.simulation.win_chance import WIN_CHANCES, read_win_chances
+from kanbansim.simulation.win_chance import FORECAST, read_forecast
 
 
 class PlayedGame(Record):
@@ -184,13 +184,14 @@ def _note_evenings(
 
 @kernel
 def _note_day(diary: _Diary, judge: LearnedMind, rows: Sequence[SeatDay], state: State, rules: Rules) -> None:
-    chances = local(WIN_CHANCES)
-    clear(chances)
+    forecast = local(FORECAST)
+    clear(forecast)
     if diary.judging:
-        read_win_chances(chances, state, rules, judge)
+        read_forecast(forecast, state, rules, judge)
     for seat in range(state.player_count):
         row, player = rows[diary.first_row + (state.day - 1) * state.player_count + seat], state.players[seat]
-        row.day, row.weeks, row.meetings, row.win_chance = state.day, state.weeks, state.meetings, chances.by_seat[seat]
+        row.day, row.weeks, row.meetings = state.day, state.weeks, state.meetings
+        row.win_chance = forecast.chances[seat]
         row.workstation, row.shifts_used, diary.shifts_used[seat] = state.workstations[seat], diary.shifts_used[seat], 0
         _read_holdings(row.holdings, state, seat)
         row.expert_departments, row.double_upgraded = size(player.expert), player.double_upgraded

@@ -19,7 +19,6 @@ from kanbansim.interactive.terminal.keyboard import moves_meant
 from kanbansim.interactive.terminal.prompt import Prompt
 from kanbansim.notation.history import moves_of
 from kanbansim.simulation.match import Match
-from kanbansim.studies.coach.advice import ranked_moves
 from tests.conftest import ROOT
 
 TABLE = ("--players", 2, "--bots", "heuristic", "--seed", 5, "--seat", 2)
@@ -129,19 +128,7 @@ def test_the_line_can_be_edited_and_up_recalls_no_move(tmp_path):
 
 def test_a_hint_names_a_move_by_its_number(play):
     result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
-    assert re.search(r" 3\. take space 3 .*\n +the best found", result.out)
-
-
-def test_a_hint_explains_a_cost_below_zero(play, monkeypatch):
-    def with_a_gain(*arguments):
-        table = ranked_moves(*arguments)
-        table.rows[-1]["loss_pp"] *= -1
-        return table
-
-    monkeypatch.setattr("kanbansim.interactive.terminal.prompt.ranked_moves", with_a_gain)
-    result = play(["hint"], "--players", 1, "--seed", 2, "--set", "certification_track.0.3={pp = 40}")
-    said = " ".join(result.out.split())
-    assert "costs -" in said and "may show a cost below 0" in said
+    assert re.search(r"Plan 1, from move 3: take space 3 .*\n +The best found", result.out)
 
 
 @pytest.mark.parametrize(

@@ -15,19 +15,18 @@ from kanbansim.notation.narration import result_lines
 from kanbansim.notation.position import view_of
 from kanbansim.notation.summary import waiting_for
 from kanbansim.paths import shortened
+from kanbansim.reports.review.advice import plan_lines, remarks_on
 from kanbansim.rules.phrases import listing
 from kanbansim.simulation.workers import Workers
-from kanbansim.stats.table import estimate_in
-from kanbansim.studies.coach.advice import BELOW_ZERO, ranked_moves
-from kanbansim.studies.coach.analyser import Analyser
+from kanbansim.studies.coach.advice import advice_on
+from kanbansim.studies.coach.analyser import HINT_GAMES, Analyser
 
-_HINT_MOVES, _HINT_GAMES = 4, 200
 _TO_YOU = {"is": "are", "has": "have", "their": "your"}
 _SHORT = {"h": "hint", "u": "undo", "b": "board", "?": "help", "q": "quit", "exit": "quit"}
 _RECALLED = ("hint", "h", "board", "b", "help", "?")  # by the Up key. They change nothing in the game.
 _HELP = {
     "3": "Make move 3. You can also type words from a move, such as: end turn",
-    "hint": "The likeliest good moves, with what each would cost against the best.",
+    "hint": "A few good plans for this turn, with what each is worth and why.",
     "undo": "Take back your last move, and the replies to it.",
     "board": "Show the whole board again.",
     "quit": "Stop here. The game is saved after every move.",
@@ -120,16 +119,13 @@ class Prompt:
         show(wrapped(f"Taken back: {self._game.notation.action(undone.before, undone.taken)}."))
 
     def _hint(self) -> None:
-        game, numbers = self._game, {action.name: number for number, action in self._catalogue().actions.items()}
-        analyser = Analyser.of(game.match, None, _HINT_GAMES, 0)
-        table = ranked_moves(analyser, game.state, game.legal, self._workers, _HINT_MOVES)
-        for row in table.rows:
-            name, (cost, interval) = str(row["action"]), table.shown(row, "loss_pp")
-            verdict = "the best found" if row["verdict"] == "best" else f"costs {cost} PP ({interval})"
-            chance = "win chance {} ({})".format(*table.shown(row, "win_chance"))
-            show([*wrapped(name, f"{numbers[name]:3}. "), *wrapped(f"{verdict}; {chance}".replace("−", "-"), " " * 7)])
-        if any(estimate_in(row, "loss_pp").value < 0 for row in table.rows):
-            show(wrapped(BELOW_ZERO))
+        game, numbers = self._game, {action.code: number for number, action in self._catalogue().actions.items()}
+        plans = advice_on(Analyser.of(game.match, games=HINT_GAMES), game.state, game.legal, self._workers).plans
+        for number, ranked in enumerate(plans, 1):
+            show(wrapped(ranked.plan.words, f"Plan {number}, from move {numbers[ranked.plan.actions[0]]}: ", " " * 8))
+            show(part for line in plan_lines(ranked) for part in wrapped(line.replace("−", "-"), " " * 3))
+        for remark in remarks_on(plans):
+            show(wrapped(remark))
 
     def _help(self) -> None:
         show(line for typed, meaning in _HELP.items() for line in wrapped(meaning, f"  {typed:7}"))

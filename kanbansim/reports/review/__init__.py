@@ -1,1 +1,1 @@
-"""What `review` shows."""
+"""What `review` and `advise` show."""

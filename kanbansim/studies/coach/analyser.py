@@ -1,10 +1,7 @@
-"""What `review`, `advise` and a hint share: finding the best move of a position, from what the acting seat knows.
+"""The settings of the coach, and how two plans are compared on their playouts."""
 
-The network screens the moves, and playouts choose among those that it leaves. Any figure that is shown comes from
-further playouts, which had no part in that choice. docs/review.md gives the method.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,44 +9,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kanbansim.bots.loading import Bot, BotSpecs, load_bot
-from kanbansim.engine.chance import mix
-from kanbansim.engine.state import State
 from kanbansim.errors import BadInput
+from kanbansim.notation.actions import Notation
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import listing
 from kanbansim.simulation.columns import MOST_SEED
-from kanbansim.simulation.lookahead import Lookahead
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
-from kanbansim.simulation.playouts import Playouts, choices_of
-from kanbansim.stats.estimates import Estimate, Kind, Margins, block_of, ratio
+from kanbansim.simulation.progress import Advance, progress
+from kanbansim.stats.estimates import Estimate, Kind, Margins, block_of, is_above, is_below, ratio
 
-# Without noise every playout would repeat one line for days, and a move would get the credit for that line's accidents.
-PLAYOUT_BOTS = "learned:noise=1"
-GAMES, LEAST_GAMES, MOST_GAMES = 800, 32, 100_000
-MARGIN_PP = Margins().pp
+# Without noise every playout would repeat one line for days, and a plan would get the credit for that line's accidents.
+PLAYOUT_BOTS, _NOISE = "learned:noise=1", 1.0
+GAMES, HINT_GAMES, LEAST_GAMES, MOST_GAMES = 800, 160, 32, 100_000
+MARGIN_PP, MARGIN_WIN = Margins().pp, Margins().win_share
 
-_RESHUFFLES = 6  # for looking ahead, where little depends on what is hidden
-# What a PP of looking ahead, and a point of the network's score, are worth in playouts; and how far that is out.
-_LOOKAHEAD_WEIGHT, _SCORE_WEIGHT, _SCREEN_ERROR_PP = 0.6, 0.15, 3.0
-_APART = 10**6  # each decision has so many reshuffles to itself: the first for figures, and the last for choosing
+# It is told how much is done, and of how much, on the caller's own thread. Whatever it raises cancels the work.
+Watcher = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
 class Analyser:
     match: Match  # its first seating plays out, and its seed gives the reshuffles
-    network: Bot  # the learned bot that screens
-    games: int  # the most playouts of a move
+    network: Bot  # the learned bot that thinks of plans, and screens them
+    games: int  # the most playouts of a plan
 
     @classmethod
-    def of(cls, match: Match, bots: BotSpecs | None, games: int | None, seed: int) -> "Analyser":
+    def of(cls, match: Match, bots: BotSpecs | None = None, games: int | None = None, seed: int = 0) -> "Analyser":
         games = whole_number("--games", GAMES if games is None else games, LEAST_GAMES, MOST_GAMES)
         seated = match.with_bots(PLAYOUT_BOTS if bots is None else bots, fixed_seats=True)
         if seated.members:
             raise BadInput("--bots names a panel, and one table of bots finishes all the playouts; name a member")
         learned = (bot for bot in seated.bots if bot.parameters.network)
-        network = next(learned, None) or load_bot("learned", match.players)
+        network = (next(learned, None) or load_bot("learned", match.players)).changed(noise=_NOISE, budget=0)
         return cls(replace(seated, seed=whole_number("--seed", seed, 0, MOST_SEED)), network, games)
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(self.match.rule_set, self.match.rules)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -59,7 +56,7 @@ class Analyser:
     @property
     def method(self) -> str:
         return (
-            f"up to {self.games:,} playouts of a move with {listing(self.match.bot_names)}, from seed {self.match.seed}"
+            f"up to {self.games:,} playouts of a plan with {listing(self.match.bot_names)}, from seed {self.match.seed}"
         )
 
     @property
@@ -67,56 +64,30 @@ class Analyser:
         untrained = self.network.kind.caution(self.network, self.match.rule_set)
         return [*self.match.notes, *(self.match.cautions or filter(None, [untrained]))]
 
-    def decision(self, state: State, legal: Sequence[int], number: int = 0) -> "Decision":
-        return Decision(Playouts(self.match, state, choices_of(legal)), self.network, number)
-
-
-Play = Callable[[Playouts, int, int], Records]  # as `Workers.play`
-
 
 @dataclass(frozen=True)
-class Decision:
-    """A position with a move to choose."""
+class Loss:
+    """What one plan gives up against another."""
 
-    playouts: Playouts  # of all its legal actions
-    network: Bot
-    number: int  # in its game
+    pp: Estimate
+    win: Estimate
+    tests: int = 1  # how many such losses are judged at once
 
-    def screen(self, most: int, also: int | None = None) -> dict[int, float]:
-        """The network's `most` likeliest actions and `also`, best first, with a guess at each one's worth in PP.
+    @classmethod
+    def of(cls, worse: Records, better: Records, tests: int = 1) -> "Loss":
+        """From the results of their playouts."""
+        return cls(gap("pp", better["lead"], worse["lead"]), gap("win_share", better["win"], worse["win"]), tests)
 
-        Actions that lead to the very same positions, as two tasks in either order do, get the very same guess.
-        """
-        playouts = self.playouts
-        ahead = Lookahead(self.network, playouts.state, playouts.match.rules)
-        scores = ahead.scores(playouts.actions)
-        unconsidered = (action for action in playouts.actions if action not in scores)
-        actions = list(dict.fromkeys([*[*scores, *unconsidered][:most], *([] if also is None else [also])]))
-        worths = ahead.worths(actions, mix(playouts.match.seed, self.number), _RESHUFFLES)
-        alike: dict[bytes, float] = {}
-        guesses = {
-            action: alike.setdefault(
-                worth.tobytes(),
-                _LOOKAHEAD_WEIGHT * float(worth.mean()) + _SCORE_WEIGHT * scores.get(action, min(scores.values())),
-            )
-            for action, worth in zip(actions, worths.T, strict=True)
-        }
-        return dict(sorted(guesses.items(), key=lambda each: -each[1]))
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.pp.interval(self.tests)
 
-    def best_of(self, guesses: dict[int, float], games: int, play: Play = Playouts.play) -> int:
-        """The best action by the guesses and some playouts together, each weighed by how sure it is."""
-        actions = list({guess: action for action, guess in reversed(guesses.items())}.values())[::-1]
-        if len(actions) == 1:
-            return actions[0]
-        leads = play(self.playouts.only(actions), (self.number + 1) * _APART - games, games)["lead"]
-        gaps = leads - leads.mean(axis=1, keepdims=True)
-        guessed = np.array([guesses[action] for action in actions])
-        trust = _SCREEN_ERROR_PP**2 / (_SCREEN_ERROR_PP**2 + 2 * gaps.var(axis=0).mean() / games)
-        return actions[int(np.argmax(trust * gaps.mean(axis=0) + (1 - trust) * guessed))]
-
-    def fresh(self, actions: Sequence[int], numbers: range, play: Play = Playouts.play) -> Records:
-        """Playouts that `best_of` never saw, with a row for each reshuffle and a column for each action."""
-        return play(self.playouts.only(actions), self.number * _APART + numbers.start, len(numbers))
+    @property
+    def is_sure(self) -> bool:
+        """The chance of winning decides, and PP where that cannot tell."""
+        if is_above(self.win, MARGIN_WIN, self.tests):
+            return True
+        return is_above(self.pp, MARGIN_PP, self.tests) and not is_below(self.win, 0)
 
 
 def mean(kind: Kind, values: NDArray[Any]) -> Estimate:
@@ -129,3 +100,30 @@ def gap(kind: Kind, better: NDArray[Any], worse: NDArray[Any]) -> Estimate:
     """The mean difference, on the reshuffles that both have played."""
     shared = min(len(better), len(worse))
     return mean(kind, better[:shared]) - mean(kind, worse[:shared])
+
+
+def total(estimates: Sequence[Estimate]) -> Estimate:
+    """The sum of some PP, each from playouts of its own."""
+    if not estimates:
+        return Estimate("pp", 0.0, np.zeros(0), 1, 1, 1, is_exact=True)
+    errors, count = np.concatenate([each.errors for each in estimates]), sum(each.count for each in estimates)
+    return Estimate("pp", sum(each.value for each in estimates), errors, count, count, len(errors))
+
+
+@contextmanager
+def watched(watcher: Watcher | None, label: str, work: int, unit: str) -> Iterator[Advance]:
+    """Without a watcher, progress goes to stderr."""
+    if watcher is None:
+        with progress(label, work, unit=unit) as advance:
+            yield advance
+        return
+    done = 0
+
+    def tell(amount: int) -> None:
+        nonlocal done
+        done = min(work, done + amount)
+        watcher(done, work)
+
+    tell(0)
+    yield tell
+    tell(work)

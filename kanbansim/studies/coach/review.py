@@ -1,69 +1,82 @@
-"""What each decision of a game cost against the best move that can be found, and which were surely mistakes."""
+"""What each turn of a game cost against the best plan that can be found, and which were surely mistakes."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from kanbansim.engine.phases import in_turn
 from kanbansim.errors import BadInput
+from kanbansim.notation.actions import Action
 from kanbansim.notation.steps import Step
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.simulation.outcomes import Records
-from kanbansim.simulation.progress import progress
+from kanbansim.simulation.scripts import LEFT_OPEN, Actions, Stage, goes_on, is_unseen_award, takes_unseen_design
 from kanbansim.simulation.workers import Workers, joined
 from kanbansim.stats.estimates import LEAST_DEALS, Estimate
-from kanbansim.studies.coach.analyser import MARGIN_PP, Analyser, Decision, gap
+from kanbansim.studies.coach.analyser import LEAST_GAMES, Analyser, Loss, Watcher, gap, total, watched
+from kanbansim.studies.coach.facts import Habit
+from kanbansim.studies.coach.plans import UNSEEN_AWARD, Plan, in_words, plan_of, turn_of
+from kanbansim.studies.coach.reasons import MOST_STORIES, Reason, reasons_for, why
+from kanbansim.studies.coach.search import Decision, shared_steps
 
 # Each mark with the least that it costs: in PP, or failing that, surely in win chance.
-MARKS = {"blunder": (5.0, 0.2), "mistake": (3.0, 0.1), "inaccuracy": (1.0, math.inf)}
+MARKS = {"blunder": (5.0, 0.2), "mistake": (3.0, 0.1), "inaccuracy": (1.0, 0.02)}
 RIVALS = "rivals"  # among the sources of a gain: PP that they would not have had
 
-_SCREENED, _CONTENDERS = 5, 3  # actions, besides the one played
-_SUSPECT_PP = 0.5  # by the screen's guess, another action must be so much better
-_CLOSE_PP = 1.5  # to the screen's favourite, to contend with it
-_TRIAL_SHARE = 20  # choosing among contenders takes this part of the most playouts
+_SCREENED, _CONTENDERS = 4, 3  # plans, besides the one played
+_SUSPECT_PP = 1.0  # by the screen's guess, another plan must be so much better
+_CLOSE_PP = 2.5  # to the screen's favourite, to contend with it
+_TRIAL_SHARE = 25  # choosing among contenders takes this part of the most playouts
 _LOOKS = (16, 8, 4, 2, 1)  # the playouts are looked at after each of these parts of the most
-_MARKING_LOOKS = 3  # the last ones. The earlier can only clear a move.
+_MARKING_LOOKS = 3  # the last ones. The earlier can only clear a plan.
 _CLEARING_ERRORS = 2.0  # standard errors short of a blunder
 
 
 @dataclass(frozen=True)
-class Cost:
-    """What the move that was played loses against `best`, measured on fresh playouts."""
+class Choice:
+    """The decisions that a seat makes in a row: its workstation, its work, or one go in a meeting."""
 
-    best: int
-    pp: Estimate
-    win: Estimate
-    tests: int  # the intervals of `pp` that must hold at once
-    may_mark: bool
-    gains: dict[str, Estimate] = field(default_factory=dict)  # the parts of `pp`, by source
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return self.pp.interval(self.tests)
-
-    @property
-    def mark(self) -> str | None:
-        """None unless the move is surely worse. Giving up PP for a surely better chance of winning is no mistake."""
-        least_win, most_win = self.win.interval()
-        if not self.may_mark or self.interval[0] <= MARGIN_PP or most_win < 0:
-            return None
-        return next((name for name, (pp, win) in MARKS.items() if self.pp.value >= pp or least_win >= win), None)
+    decision: Decision  # the first of them
+    script: Actions
+    numbers: tuple[int, ...]  # of the decisions in the script
 
 
 @dataclass(frozen=True)
-class Verdict:
-    decision: int
-    step: Step
-    cost: Cost | None  # None if the screen found no better move
+class Cost:
+    """What a choice loses against a better plan, measured on fresh playouts."""
+
+    decision: int  # the number of the one at which `better` starts
+    parting: int  # and of the first at which the two differ
+    better: Plan
+    instead: Plan  # the better plan from the parting on
+    loss: Loss
+    mark: str | None
+    reasons: tuple[Reason, ...]  # only of a mark
+    gains: dict[str, Estimate]  # the parts of the loss in PP, by source
 
     @property
-    def seat(self) -> int:
-        return int(self.step.before.seat) + 1
+    def severity(self) -> tuple[int, float]:
+        return [None, *reversed(MARKS)].index(self.mark), self.loss.pp.value
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A seat's day of work with its choice of workstation, its part in a meeting, or its setup."""
+
+    seat: int  # from 1
+    day: int
+    stage: Stage  # never WORKSTATION
+    decisions: tuple[int, ...]  # their numbers in the game
+    steps: tuple[Action, ...]  # the action taken at each
+    costs: tuple[Cost, ...]  # of those of its choices that were played out
+
+    @property
+    def cost(self) -> Cost | None:
+        """The worst, which alone gives the turn its mark. None if the screen found no better plan."""
+        return max(self.costs, key=lambda cost: cost.severity, default=None)
 
     @property
     def mark(self) -> str | None:
@@ -71,7 +84,47 @@ class Verdict:
 
     @property
     def loss_pp(self) -> float:
-        return self.cost.pp.value if self.cost else 0.0
+        return self.cost.loss.pp.value if self.cost else 0.0
+
+    @property
+    def weight(self) -> float:
+        """For ranking mistakes: the loss in PP, or what it would take to earn the same mark by win chance."""
+        pp, win = MARKS["blunder"]
+        return max(self.loss_pp, self.cost.loss.win.value * pp / win) if self.cost else 0.0
+
+    @property
+    def played(self) -> str:
+        return in_words(self.steps)
+
+    @property
+    def better(self) -> str:
+        """The whole turn as it would better have gone, or empty if no plan did better."""
+        if not self.cost or not (self.mark or self.loss_pp > 0):
+            return ""
+        earlier = self.steps[: self.decisions.index(self.cost.decision)]
+        return replace(self.cost.better, steps=earlier + self.cost.better.steps).words
+
+    @property
+    def why(self) -> str:
+        return why(self.cost.reasons, "the better plan", "your plan") if self.cost and self.mark else ""
+
+    @property
+    def habit(self) -> Habit:
+        return self.cost.reasons[0].habit if self.cost and self.cost.reasons else Habit.UNCLEAR
+
+
+@dataclass(frozen=True)
+class BestTurn:
+    """A turn that was as good as any plan found, and furthest ahead of the next most tempting one."""
+
+    turn: Turn
+    tempting: Plan
+    gain: Loss  # what that one would have lost
+    reasons: tuple[Reason, ...]
+
+    @property
+    def why(self) -> str:
+        return why(self.reasons, "your plan", "the other") if self.reasons else ""
 
 
 @dataclass(frozen=True)
@@ -79,25 +132,25 @@ class Review:
     analyser: Analyser
     steps: Sequence[Step]
     seats: Sequence[int]
-    verdicts: Sequence[Verdict]
+    turns: Sequence[Turn]  # in the order of their first decisions
+    best_turns: Sequence[BestTurn]  # at most one for each seat
 
     @cached_property
-    def mistakes(self) -> list[Verdict]:
+    def decisions(self) -> list[Step]:
+        return [step for step in self.steps if step.is_decision]
+
+    @cached_property
+    def mistakes(self) -> list[Turn]:
         """The largest first."""
-        return sorted((each for each in self.verdicts if each.mark), key=lambda each: -each.loss_pp)
+        return sorted((each for each in self.turns if each.mark), key=lambda each: -each.weight)
 
-    def turns(self, seat: int) -> int:
-        """The days on which a seat worked."""
-        return len(
-            {int(step.before.day) for step in self.steps if in_turn(step.before) and step.before.seat == seat - 1}
-        )
+    def days_worked(self, seat: int) -> int:
+        return sum(turn.seat == seat and turn.stage == Stage.WORK for turn in self.turns)
 
-    def loss_a_turn(self, seat: int) -> tuple[float, float, float]:
-        """With its interval. Every measured cost counts, marked or not, so that the playouts' luck cancels out."""
-        costs = [each.cost.pp for each in self.verdicts if each.seat == seat and each.cost]
-        total, reach = sum(cost.value for cost in costs), 1.96 * math.sqrt(sum(cost.variance for cost in costs))
-        turns = max(1, self.turns(seat))
-        return total / turns, (total - reach) / turns, (total + reach) / turns
+    def loss_a_turn(self, seat: int) -> Estimate:
+        """Every measured cost counts, marked or not, so that the playouts' luck cancels out."""
+        lost = total([cost.loss.pp for turn in self.turns if turn.seat == seat for cost in turn.costs])
+        return lost * (1 / max(1, self.days_worked(seat)))
 
 
 def seats_to_review(steps: Sequence[Step], players: int, seat: int | None) -> Sequence[int]:
@@ -107,75 +160,137 @@ def seats_to_review(steps: Sequence[Step], players: int, seat: int | None) -> Se
     return seats
 
 
-def reviewed(analyser: Analyser, steps: Sequence[Step], seats: Sequence[int], workers: Workers) -> Review:
-    """A decision's verdict is the same whichever seats are asked for, and whatever the workers."""
-    decisions = [step for step in steps if step.is_decision]
-    counts = np.bincount([step.before.seat for step in decisions], minlength=analyser.match.players)
-    asked = {number: step for number, step in enumerate(decisions) if step.before.seat + 1 in seats}
-    job = _Costing(
-        [
-            (analyser.decision(step.before, step.legal, number), step.taken, int(counts[step.before.seat]))
-            for number, step in asked.items()
-        ],
-        analyser.games,
-    )
-    with progress("Reviewing", len(asked), unit="decisions") as advance:
-        played = workers.play_batches(job, [range(len(asked))], advance)
-        costs = [cost for _, batches in played for batch in batches for cost in batch]
-    verdicts = [Verdict(number, step, cost) for (number, step), cost in zip(asked.items(), costs, strict=True)]
-    return Review(analyser, steps, seats, verdicts)
+def choices_in(analyser: Analyser, steps: Sequence[Step], seat: int) -> list[Choice]:
+    choices: list[Choice] = []
+    start = None
+    for number, step in enumerate(step for step in steps if step.is_decision):
+        if step.before.seat != seat - 1:
+            start = None
+        elif start is None or not goes_on(start, step.before):
+            start = step.before
+            choices.append(Choice(Decision.of(analyser, start, step.legal, number), (step.taken,), (number,)))
+        elif not is_unseen_award(start, step.before):
+            last, action = choices[-1], LEFT_OPEN if takes_unseen_design(start, step.before, step.taken) else step.taken
+            choices[-1] = Choice(last.decision, (*last.script, action), (*last.numbers, number))
+    return choices
+
+
+def reviewed(
+    analyser: Analyser, steps: Sequence[Step], seats: Sequence[int], workers: Workers, watcher: Watcher | None = None
+) -> Review:
+    """A turn's verdict is the same whichever seats are asked for, and whatever the workers."""
+    by_seat = [choices_in(analyser, steps, seat) for seat in seats]
+    job = _Judging([(choice, len(own)) for own in by_seat for choice in own])
+    with watched(watcher, "Reviewing", len(job.choices), "choices") as advance:
+        played = workers.play_batches(job, [range(len(job.choices))], advance)
+        judged = [each for _, batches in played for batch in batches for each in batch]
+    turns, notation = [], analyser.notation
+    numbered = list(enumerate(step for step in steps if step.is_decision))
+    for seat, day, stage in dict.fromkeys(turn_of(step.before) for _, step in numbered):
+        if seat in seats:
+            own = {number: step for number, step in numbered if turn_of(step.before) == (seat, day, stage)}
+            taken = tuple(notation.action(step.before, step.taken) for step in own.values())
+            costs = tuple(each.cost for each in judged if each.cost and each.cost.decision in own)
+            turns.append(Turn(seat, day, stage, tuple(own), taken, costs))
+    best = (_best_turn([turn for turn in turns if turn.seat == seat], judged, workers) for seat in seats)
+    return Review(analyser, steps, seats, turns, list(filter(None, best)))
 
 
 @dataclass(frozen=True)
-class _Costing:
-    """A job whose games are decisions."""
+class Judged:
+    choice: Choice
+    cost: Cost | None = None
+    tempting: Actions = ()  # if the plan played was the best found: the likeliest one that really differs
+    merit: float = -math.inf  # a guess at the gain over that, less for one that few would think of
 
-    decisions: list[tuple[Decision, int, int]]  # each with the action taken, and the number of its seat's decisions
-    games: int
-    cost: float = math.inf  # so that a batch is one decision
 
-    def play(self, first: int, count: int) -> list[Cost | None]:
+@dataclass(frozen=True)
+class _Judging:
+    """A job whose games are choices."""
+
+    choices: list[tuple[Choice, int]]  # each with the number that its seat made
+    cost: float = math.inf  # so that a batch is one choice
+
+    def play(self, first: int, count: int) -> list[Judged]:
         if not count:  # to compile
-            for decision, taken, _ in self.decisions[:1]:
-                decision.screen(1)
-                decision.fresh([taken], range(0))
-        return [cost_of(*each, self.games) for each in self.decisions[first : first + count]]
+            for choice, _ in self.choices[:1]:
+                choice.decision.guessed(choice.decision.candidates()[:1] * 2)
+                choice.decision.fresh([choice.script], range(0))
+        return [judge(*each) for each in self.choices[first : first + count]]
 
 
-def cost_of(decision: Decision, taken: int, decisions: int, games: int) -> Cost | None:
-    """A mark is corrected for all of its seat's `decisions`, and for the looks at its playouts."""
-    guesses = decision.screen(_SCREENED, also=taken)
-    top = max(guesses.values())
-    if top - guesses[taken] < _SUSPECT_PP:
-        return None
-    least = max(top - _CLOSE_PP, guesses[taken] + _SUSPECT_PP)
-    contenders = dict([(action, guess) for action, guess in guesses.items() if guess >= least][:_CONTENDERS])
-    best = decision.best_of(contenders, max(2, games // _TRIAL_SHARE))
+def judge(choice: Choice, choices: int) -> Judged:
+    """A mark is corrected for all of its seat's `choices`, and for the looks at its playouts."""
+    decision, games = choice.decision, choice.decision.analyser.games
+    screened = decision.screen(decision.candidates(choice.script), _SCREENED)
+    played = next(each for each in screened if each.is_played)
+    least = max(screened[0].guess - _CLOSE_PP, played.guess + _SUSPECT_PP)
+    contenders = [each for each in screened if each.guess >= least][:_CONTENDERS]
+    if not contenders:
+        others = [each for each in screened if each.gist != played.gist]
+        if not others:
+            return Judged(choice)
+        tempting = max(others, key=lambda each: each.log_odds)
+        merit = played.guess - tempting.guess + min(0.0, tempting.log_odds - played.log_odds)
+        return Judged(choice, None, tempting.script, merit)
+    scripts = decision.best_of(contenders, max(2, games // _TRIAL_SHARE)).script, played.script
+    stories: list[Records] = []
     batches: list[Records] = []
     for look, part in enumerate(_LOOKS):
-        batches.append(decision.fresh([best, taken], range(sum(map(len, batches)), games // part)))
-        cost = _cost(best, joined(batches), decisions * _MARKING_LOOKS, look >= len(_LOOKS) - _MARKING_LOOKS)
-        if cost.mark or _is_cleared(cost, games):
+        numbers = range(sum(map(len, batches)), games // part)
+        told = max(0, MOST_STORIES - numbers.start)
+        stories.append(decision.fresh(scripts, numbers[:told], stories=True))
+        batches += [np.ascontiguousarray(stories[-1]["result"]), decision.fresh(scripts, numbers[told:])]
+        better, own = joined(batches).T
+        loss = Loss.of(own, better, choices * _MARKING_LOOKS)
+        mark = mark_of(loss) if look >= len(_LOOKS) - _MARKING_LOOKS else None
+        if mark or _is_cleared(loss, games):
             break
-    return cost
+    reasons = reasons_for(joined(stories), decision.state, decision.analyser.notation) if mark else ()
+    plan, at = plan_of(decision, scripts[0]), shared_steps(scripts[0], choice.script)
+    at = at if at < min(len(choice.script), len(scripts[0])) and scripts[0][at] != LEFT_OPEN else 0
+    instead = replace(plan, steps=tuple(step for step in plan.steps if step is not UNSEEN_AWARD)[at:])
+    cost = Cost(decision.number, choice.numbers[at], plan, instead, loss, mark, reasons, _gains(own, better))
+    return Judged(choice, cost)
 
 
-def _cost(best: int, samples: Records, tests: int, may_mark: bool) -> Cost:
-    better, played = samples.T
+def mark_of(loss: Loss) -> str | None:
+    """None unless the plan is surely worse."""
+    least_win = loss.win.interval()[0]
+    sizes = (name for name, (pp, win) in MARKS.items() if loss.pp.value >= pp or least_win >= win)
+    return next(sizes, None) if loss.is_sure else None
+
+
+def _gains(played: Records, better: Records) -> dict[str, Estimate]:
     gains = {
         name: gap("pp", better["pp_from"][:, source], played["pp_from"][:, source])
         for source, name in enumerate(SOURCE_NAMES)
     }
-    gains[RIVALS] = gap("pp", better["lead"] - better["pp"], played["lead"] - played["pp"])
-    pp, win = gap("pp", better["lead"], played["lead"]), gap("win_share", better["win"], played["win"])
-    return Cost(best, pp, win, tests, may_mark, gains)
+    return gains | {RIVALS: gap("pp", better["lead"] - better["pp"], played["lead"] - played["pp"])}
 
 
-def _is_cleared(cost: Cost, games: int) -> bool:
-    """It is hardly a blunder, and even all the playouts would not mark a cost of this size."""
-    pp = cost.pp
+def _is_cleared(loss: Loss, games: int) -> bool:
+    """It is hardly a blunder, and even all the playouts would not mark a loss of this size."""
+    pp, win = loss.pp, loss.win
     if pp.count < LEAST_DEALS:
         return False
-    finished = replace(pp, errors=pp.errors * math.sqrt(pp.count / games), deals=games)
+    final_pp, final_win = (
+        replace(each, errors=each.errors * math.sqrt(pp.count / games), deals=games) for each in (pp, win)
+    )
     is_small = pp.value + _CLEARING_ERRORS * pp.standard_error < MARKS["blunder"][0]
-    return is_small and (pp.value < MARKS["inaccuracy"][0] or finished.interval(cost.tests)[0] <= MARGIN_PP)
+    return is_small and mark_of(Loss(final_pp, final_win, loss.tests)) is None
+
+
+def _best_turn(turns: Sequence[Turn], judged: Sequence[Judged], workers: Workers) -> BestTurn | None:
+    sound = {number: turn for turn in turns if not turn.mark for number in turn.decisions}
+    own = [each for each in judged if each.tempting and each.choice.decision.number in sound]
+    if not own:
+        return None
+    best = max(own, key=lambda each: each.merit)
+    decision = best.choice.decision
+    numbers = range(min(MOST_STORIES, max(LEAST_GAMES, decision.analyser.games // 2)))
+    stories = decision.fresh([best.choice.script, best.tempting], numbers, workers.play, stories=True)
+    played, tempting = stories["result"].T
+    gain = Loss.of(tempting, played)
+    reasons = reasons_for(stories, decision.state, decision.analyser.notation) if gain.is_sure else ()
+    return BestTurn(sound[decision.number], plan_of(decision, best.tempting), gain, reasons)

@@ -1,17 +1,23 @@
 """How each seat's win chance moved through a game, and where it moved most."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from kanbansim.engine.layout import STATIONS_EACH, Rules
+from kanbansim.engine.layout import STATIONS_EACH
 from kanbansim.engine.phases import in_meeting, in_orientation, in_selection, in_turn, is_automatic
 from kanbansim.engine.state import Phase, State
+from kanbansim.notation.history import bytes_of
 from kanbansim.notation.steps import Step
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
-from kanbansim.simulation.win_chance import win_chances
+from kanbansim.simulation.playouts import Playouts
+from kanbansim.simulation.workers import Workers
+from kanbansim.studies.coach.analyser import LEAST_GAMES, Analyser, Watcher, watched
 
+_SHARE, _SHARE_AGAIN = 10, 5  # of the most playouts: for each position, and to measure a large swing again
+_FIRST = 10**12  # of the reshuffles, beyond those of any decision
 _MOST_POINTS, _LEAST_SWING = 5, 0.05
 _AFTERWARDS = {
     Phase.SANDRA_WORKS: "Sandra's evaluation",
@@ -28,6 +34,7 @@ class Passage:
     steps: Sequence[Step]
     before: list[float]  # the win chances, by seat
     after: list[float]
+    is_turning_point: bool
 
     @property
     def day(self) -> int:
@@ -40,26 +47,64 @@ class Passage:
         return abs(self.after[seat - 1] - self.before[seat - 1])
 
 
-def passages_of(steps: Sequence[Step], rules: Rules) -> list[Passage]:
+def passages_of(
+    analyser: Analyser, steps: Sequence[Step], workers: Workers, seat: int | None = None, watcher: Watcher | None = None
+) -> list[Passage]:
+    """A win chance is the share of playouts won, on what `seat` could see, or else the seat that was to act."""
     keys: list[tuple[int, str]] = []
     for step in steps:
         keys.append(keys[-1] if keys and is_automatic(step.before) else (int(step.before.day), _name(step.before)))
-    passages, before = [], win_chances(steps[0].before, rules)
-    for (_, name), group in groupby(zip(keys, steps, strict=True), lambda each: each[0]):
-        own = [step for _, step in group]
-        afterwards = dict.fromkeys(
-            _AFTERWARDS[Phase(step.before.phase)] for step in own if step.before.phase in _AFTERWARDS
-        )
-        passages.append(Passage(listing([name, *afterwards]), own, before, win_chances(own[-1].after, rules)))
-        before = passages[-1].after
+    groups = [[step for _, step in group] for _, group in groupby(zip(keys, steps, strict=True), lambda each: each[0])]
+    players, positions = analyser.match.players, [steps[0].before, *(own[-1].after for own in groups)]
+    seats = range(players) if seat is None else [seat - 1]
+    playouts = [
+        Playouts(analyser.match, bytes_of(state), min(state.seat, players - 1) if seat is None else seat - 1, ((),))
+        for state in positions
+    ]
+    few, more = (max(LEAST_GAMES, analyser.games // share) for share in (_SHARE, _SHARE_AGAIN))
+    with watched(watcher, "Win chances", len(playouts) + 2 * _MOST_POINTS, "positions") as advance:
+
+        def measure(places: Sequence[int], numbers: range) -> dict[int, list[float]]:
+            job = _Chances([playouts[place] for place in places], numbers)
+            batches = [list(each) for _, each in workers.play_batches(job, [range(len(places))], advance)]
+            return dict(zip(places, (each for batch in batches[0] for each in batch), strict=True))
+
+        chances = measure(range(len(playouts)), range(_FIRST, _FIRST + few))
+        swings = [max(abs(chances[at + 1][each] - chances[at][each]) for each in seats) for at in range(len(groups))]
+        largest = sorted(range(len(groups)), key=lambda at: -swings[at])[:_MOST_POINTS]
+        # The largest swings are partly luck, so they are measured again.
+        ends = sorted({at + end for at in largest for end in (0, 1)})
+        chances |= measure(ends, range(_FIRST + few, _FIRST + few + more))
+    passages = []
+    for at, own in enumerate(groups):
+        before, after = chances[at], chances[at + 1]
+        afterwards = (_AFTERWARDS[Phase(step.before.phase)] for step in own if step.before.phase in _AFTERWARDS)
+        name = listing([_name(own[0].before), *dict.fromkeys(afterwards)])
+        turns = at in largest and any(_is_sure_swing(before[each], after[each], more) for each in seats)
+        passages.append(Passage(name, own, before, after, turns))
     return passages
 
 
-def turning_points(passages: Sequence[Passage], seats: Sequence[int]) -> list[Passage]:
-    """The passages that moved the chance of one of these seats most, in the order of play."""
-    swings = {number: passage.swing(passage.most_moved(seats)) for number, passage in enumerate(passages)}
-    largest = sorted(swings, key=lambda number: -swings[number])[:_MOST_POINTS]
-    return [passages[number] for number in sorted(largest) if swings[number] >= _LEAST_SWING]
+@dataclass(frozen=True)
+class _Chances:
+    """A job whose games are positions."""
+
+    playouts: list[Playouts]
+    numbers: range
+    cost: float = math.inf  # so that a batch is one position
+
+    def play(self, first: int, count: int) -> list[list[float]]:
+        if not count:  # to compile
+            self.playouts[0].play(0, 0)
+        return [
+            each.play(self.numbers.start, len(self.numbers))["wins"][:, 0, : each.match.players].mean(axis=0).tolist()
+            for each in self.playouts[first : first + count]
+        ]
+
+
+def _is_sure_swing(before: float, after: float, playouts: int) -> bool:
+    error = math.sqrt((before * (1 - before) + after * (1 - after)) / playouts)
+    return abs(after - before) >= max(_LEAST_SWING, 2.5 * error)
 
 
 def _name(state: State) -> str:
