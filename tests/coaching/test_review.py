@@ -136,7 +136,7 @@ def test_the_same_tasks_in_another_order_are_one_plan():
 def test_a_turn_that_goes_wrong_at_its_first_step_is_marked_there_once_with_its_reason():
     """Only training can spare the player Sandra's huge penalty tomorrow, and they take designs instead."""
     rules = {"sandra.penalty": 40, "sandra.at_most": 20, "sandra.start": "logistics", "end.last_day": 2}
-    rules |= {"workstations.design": [1, 1], "setup.vouchers": 0, "design.columns": [{}] * 4}
+    rules |= {"workstations.design": [2, 1], "setup.vouchers": 0, "design.columns": [{}] * 4}
     rules |= {"certification_track.0": [{}] * 4, "sandra.skips_full": False}
     game = at_work("Design, top", **rules)
     seat = game.seat
@@ -146,7 +146,7 @@ def test_a_turn_that_goes_wrong_at_its_first_step_is_marked_there_once_with_its_
     document = game.review(seat, games=128).document
     (mistake,) = document["mistakes"]
     assert mistake["decision"] == 0 and mistake["best"].startswith("train")
-    assert "Sandra reaches Design tomorrow and you are last there" in mistake["why"]
+    assert re.search("Sandra reaches Design tomorrow and (you are|Seat 2 is) last there", mistake["why"])
     assert document["lessons"][0]["habit"] == "Not preparing for Sandra"
 
 

@@ -180,17 +180,21 @@ class Facts:
         yield Fact(("tested", day), Habit.TESTED, clause, "Tested Design", tested[..., day], worth, most)
 
     def _sandra(self, day: int) -> Iterator[Fact]:
-        so_far = self._evenings["pp_from"][..., Source.SANDRA]
-        pp = so_far[..., day] - (so_far[..., day - 1] if day else self._own.pp_from[Source.SANDRA])
-        is_nice, most = bool(self._rules.sandra.nice), self._gain_from(Source.SANDRA) + 1
-        for department, name in enumerate(DEPARTMENT_NAMES):
-            judged = (self._stories["evenings"]["sandra_department"][..., day] == department) & (pp != 0)
-            if judged.any():
-                size = abs(float(pp[judged].mean()))
-                where = "first there, which earns" if is_nice else "last there, which costs"
-                clause = f"Sandra reaches {title(name)} {self._on(day)} and you are {where} {size:.0f} PP,"
-                worth = 1.1 * size * _FADING**day * (1 if is_nice else -1)
-                yield Fact(("sandra", name, day), Habit.SANDRA, clause, "", judged, worth, most, not is_nice)
+        evenings, is_nice = self._stories["evenings"], bool(self._rules.sandra.nice)
+        where = "first there, which earns" if is_nice else "last there, which costs"
+        for seat, weight in ((self._seat, 1.1), *self._rivals_worth()):
+            so_far = evenings["players"]["pp_from"][..., seat, Source.SANDRA]
+            pp = so_far[..., day] - (so_far[..., day - 1] if day else self._start.players[seat].pp_from[Source.SANDRA])
+            who, most = f"Seat {seat + 1} is", np.inf
+            if seat == self._seat:
+                who, most = "you are", self._gain_from(Source.SANDRA) + 1
+            for department, name in enumerate(DEPARTMENT_NAMES):
+                judged = (evenings["sandra_department"][..., day] == department) & (pp != 0)
+                if judged.any():
+                    size = float(pp[judged].mean())
+                    clause = f"Sandra reaches {title(name)} {self._on(day)} and {who} {where} {abs(size):.0f} PP,"
+                    worth = weight * size * _FADING**day
+                    yield Fact(("sandra", name, day, seat), Habit.SANDRA, clause, "", judged, worth, most, worth < 0)
 
     def _training(self, day: int) -> Iterator[Fact]:
         for field, words in (("certified", "you are certified"), ("expert", "you become an Expert")):
