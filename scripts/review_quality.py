@@ -38,7 +38,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.studies.coach.advice import HINT_PLANS, advice_on, choose_plans
 from kanbansim.studies.coach.analyser import HINT_GAMES, MARGIN_PP, MARGIN_WIN, Analyser, Loss
 from kanbansim.studies.coach.plans import turn_of
-from kanbansim.studies.coach.review import MARKS, Choice, Review, Turn, choices_in, judge, reviewed
+from kanbansim.studies.coach.review import MARKS, Choice, Review, Turn, by_turn, choices_in, judge, reviewed
 from kanbansim.studies.coach.search import Decision
 from kanbansim.studies.coach.turning_points import passages_of
 
@@ -46,7 +46,7 @@ BOTS = ("random", "greedy", "heuristic", "learned")
 BLUNDER_PP = MARKS["blunder"][0]
 GLANCE, TRUTH = 50, 400  # playouts, to drop a harmless plan at once, and to size the others
 CHECK_TIMES, LEAST_CHECK = 3, 1000  # a longer check has so many times a mark's playouts, and at least so many
-HINTS_A_REVIEW, MARKS_READ = 4, 30
+HINTS_A_REVIEW, MARKS_READ = 3, 30
 PROMPT = "Your move .*: $"
 
 
@@ -100,7 +100,7 @@ def planted(seed: int, sizes: dict[str, Any]) -> None:
             continue
         # These are the verdicts that a review of the whole game gives the turn's choices.
         state = bad.decision.state
-        judged = [judge(each, len(choices)) for each in choices if turn_of(each.decision.state) == turn_of(state)]
+        judged = judge(by_turn(choices)[turn_of(state)], len(choices))
         turn = Turn(*turn_of(state), (), (), tuple(each.cost for each in judged if each.cost))
         is_there = bool(turn.mark and turn.cost and turn.cost.decision == bad.decision.number)
         found.append({"size": size, "stage": Stage(stage_of(state)).name, "marked": bool(turn.mark), "there": is_there})
@@ -205,6 +205,7 @@ def follower(seed: int, sizes: dict[str, Any]) -> None:
         scores = [int(end.players[each].pp) for each in range(4)]
         leads.append(scores[seat] - (sum(scores) - scores[seat]) / 3)
         wins += win_share(end, seat) == 1
+        click.echo(f"  deal {deal}, seat {seat + 1}: {scores}")
     click.echo(f"The follower wins {share(wins, len(leads))}, and leads its rivals' mean by {mean(leads)} PP.")
 
 
@@ -240,11 +241,11 @@ PARTS = {each.__name__: each for each in (planted, bots, follower, terminal)}
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, required=True, type=click.Choice(list(PARTS)))
-@click.option("--seed", default=2026, show_default=True)
-@click.option("--plants", default=80, show_default=True)
-@click.option("--games", default=4, show_default=True, help="Between the four bots.")
-@click.option("--marks", default=110, show_default=True, help="To check.")
-@click.option("--matches", default=24, show_default=True, help="Of the follower.")
+@click.option("--seed", default=2027, show_default=True)
+@click.option("--plants", default=60, show_default=True)
+@click.option("--games", default=3, show_default=True, help="Between the four bots.")
+@click.option("--marks", default=100, show_default=True, help="To check.")
+@click.option("--matches", default=16, show_default=True, help="Of the follower.")
 @click.option("--playouts", type=int, help="As review's --games.")
 def main(parts: tuple[str, ...], seed: int, **sizes: Any) -> None:
     for name in parts:

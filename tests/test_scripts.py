@@ -49,9 +49,8 @@ def test_the_check_of_the_panel_finds_a_member_that_stands_apart(script):
     assert list(script("check_panel").predicted([1.0, 1.1, 0.9, 1.05, 0.95, 5.0])) == [True] * 5 + [False]
 
 
-def test_the_win_chance_is_measured_by_decile_and_its_sharpness_fitted(script):
+def test_the_win_chance_is_measured_and_its_sharpness_fitted(script):
     result = CliRunner().invoke(script("win_chance").main, "--bots heuristic --players 2 --games 400")
-    *deciles, fitted = result.stdout.splitlines()
-    errors = [float(line.split("off by ")[1].partition(",")[0]) for line in deciles]
+    calibrated, _, fitted = result.stdout.splitlines()
     early, late = json.loads(fitted.partition("best be ")[2])
-    assert len(errors) == 10 and max(map(abs, errors)) < 12 and 0 < early < late < 0.2
+    assert 0 < float(calibrated.split("at most ")[1].split()[0]) < 12 and 0 < early < late < 0.2

@@ -10,7 +10,7 @@ from kanbansim.cli.printing import print_path, print_result
 
 
 @click.command(cls=options.InOrder)
-@options.games("How many ordinary games to play. The experiments add 28 times as much work. Default: 12,000.")
+@options.games("How many ordinary games to play. The experiments add 33 times as much work. Default: 12,000.")
 @options.out()
 @options.bots("Who plays: names, bot files or FILE.py:NAME. A short list is repeated. Default: panel.")
 @options.playing

@@ -31,7 +31,10 @@ class DayTallies:
         for chunk in run.manifest.chunks:
             results = self._results(run.read(chunk, "games"), run.read(chunk, "players"))
             for days in run.traced(DAYS, range(chunk.first, chunk.stop)).batches():
-                self._add(days.join(results, on=_SEAT, maintain_order="left"))
+                # Where the win chance is withheld, the totals that rest on it are not shown.
+                self._add(
+                    days.join(results, on=_SEAT, maintain_order="left").with_columns(pl.col("win_chance").fill_null(0))
+                )
 
     def _sums(self, *keys: str) -> Sums:
         return Sums(*keys, panel=self._panel)

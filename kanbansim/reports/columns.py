@@ -38,6 +38,7 @@ _BAD = (
     "out of reach",
     "impossible",
     "trap",
+    "backfires",
     "forced",
     "change",
 )

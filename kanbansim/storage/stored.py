@@ -1,7 +1,9 @@
 """Reading a stored run."""
 
 import json
+import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,14 +11,14 @@ from typing import TYPE_CHECKING
 import polars as pl
 from pydantic import ValidationError
 
-from kanbansim.bots.panel import Panel, in_words
+from kanbansim.bots.panel import Panel, as_one, in_words
 from kanbansim.errors import BadInput, unknown
 from kanbansim.paths import Location, settled, shortened
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.simulation.columns import MOST_GAMES, MOVES, STORED_MOVES, TABLES, TRACED
+from kanbansim.simulation.columns import DAYS, MOST_GAMES, MOVES, STORED_MOVES, TABLES, TRACED
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.manifest import Manifest, Series, experiment_table, read_manifest
@@ -25,6 +27,7 @@ from kanbansim.storage.store import MANIFEST, RERUNS, holds_run
 if TYPE_CHECKING:
     from kanbansim.bots.loading import BotSpecs
     from kanbansim.simulation.match import Match
+    from kanbansim.storage.calibration import Calibration
     from kanbansim.storage.tracing import TracedTable
 
 
@@ -157,7 +160,9 @@ class StoredRun:
         games, number = _checked_range(games), "game" if "game" in rows.collect_schema() else "deal"
         return rows.filter(pl.col(number).is_between(games.start, games.stop, closed="left"))
 
-    def traced(self, table: str, games: range | None = None, workers: int | None = None) -> "TracedTable":
+    def traced(
+        self, table: str, games: range | None = None, workers: int | None = None, calibrated: bool = True
+    ) -> "TracedTable":
         from kanbansim.storage.start import Start
         from kanbansim.storage.tracing import TracedTable
 
@@ -168,7 +173,26 @@ class StoredRun:
         games = range(MOST_GAMES) if games is None else _checked_range(games)
         for chunk in self.manifest.chunks_with(games):
             self.verify(chunk, "games", "players", MOVES)
-        return TracedTable(self.path, self.manifest, self.rule_set, self.read, table, games, workers)
+        calibration = (lambda: self.calibration) if calibrated else None
+        return TracedTable(self.path, self.manifest, self.rule_set, self.read, table, games, workers, calibration)
+
+    @cached_property
+    def calibration(self) -> "Calibration":
+        """Of the win chances in `days`."""
+        from kanbansim.storage.calibration import COLUMNS, FITTED_GAMES, Calibration, doubt_about, games_needed
+
+        plain, needed = Calibration(self.rule_set, self.player_count, self.bot_names), games_needed(len(self.bot_names))
+        first = self.traced(DAYS, range(FITTED_GAMES), calibrated=False)
+        if first.game_count >= needed:
+            return plain.fitted(pl.concat(first.batches(COLUMNS)))
+        bots = as_one(self.bot_names, self.panel.members if self.panel else ())
+        if doubt := doubt_about(self.rule_set, self.player_count, bots):
+            reason = (
+                f"The win chance is left out, since {doubt}, and it takes a run of {needed} games to allow for that."
+            )
+            warnings.warn(f"{self.path}: {reason}", stacklevel=1)
+            return replace(plain, withheld=reason)
+        return plain
 
     def _scan_files(self, table: str) -> pl.LazyFrame:
         check_polars_works()

@@ -1,8 +1,9 @@
 """A run's tables by day and by decision. They are not stored, but made from its moves while they are read."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from kanbansim.simulation.columns import DAYS, MOVES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.timeline import Tapes, Timeline
 from kanbansim.simulation.workers import usable_cores
+from kanbansim.storage.calibration import COLUMNS, Calibration
 from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.manifest import Manifest
 
@@ -32,8 +34,10 @@ class TracedTable:
         table: str,
         games: range,
         workers: int | None,
+        calibration: Callable[[], Calibration] | None = None,
     ) -> None:
-        self._folder, self._manifest, self._read = folder, manifest, read
+        """Without a `calibration`, the win chances are the network's own."""
+        self._folder, self._manifest, self._read, self._calibration = folder, manifest, read, calibration
         self._table, self._games, self._chunks = table, games, manifest.chunks_with(games)
         self._threads = min(workers or usable_cores(), _MOST_THREADS)
         match = Match(rule_set, manifest.players, (), (), 1, manifest.seed)
@@ -58,6 +62,16 @@ class TracedTable:
         advance: Callable[[int], None] = lambda _: None,
     ) -> Iterator[pl.DataFrame]:
         """The rows of whole games, in order. `only` names the columns, and `wanted` is a condition on `game`."""
+        if not (self._calibration and self._table == DAYS and (only is None or "win_chance" in only)):
+            yield from self._batches(only, wanted, advance)
+            return
+        calibration = self._calibration()
+        with closing(self._batches(only and list(dict.fromkeys([*only, *COLUMNS])), wanted, advance)) as batches:
+            yield from (calibration.applied_to(rows).select(only or pl.all()) for rows in batches)
+
+    def _batches(
+        self, only: Collection[str] | None, wanted: pl.Expr | None, advance: Callable[[int], None]
+    ) -> Generator[pl.DataFrame, None, None]:
         pending: deque[tuple[int, Future[pl.DataFrame]]] = deque()
         tapes = self._tapes(wanted)
         threads = ThreadPoolExecutor(self._threads, thread_name_prefix="kanbansim")

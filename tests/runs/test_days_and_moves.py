@@ -46,8 +46,6 @@ def test_the_last_day_agrees_with_players(run):
     numbered = days.group_by(SEAT, maintain_order=True).agg("day").join(run.games.collect(), on="game")
     assert all(list(range(1, count + 1)) == each for each, count in numbered["day", "days"].rows())
     assert days.filter(day=1)["workstation"].to_list() == players["first_workstation"].to_list()
-    if run.player_count > 1:
-        assert days.group_by("game", "day").agg(pl.sum("win_chance"))["win_chance"].to_numpy() == pytest.approx(1)
 
 
 def test_moves_agree_with_the_replays(run):

@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,10 +11,13 @@ import kanbansim
 from kanbansim.experiments.bans import BANS
 from kanbansim.experiments.experiment import declared_experiments
 from kanbansim.experiments.prices import GIFTS
+from kanbansim.experiments.tips import TIPS, Tips
 from kanbansim.measures.days import DayTallies
 from kanbansim.reports.figures import Chart
 from kanbansim.reports.guide.final_goals import chasing_verdict
 from kanbansim.reports.guide.openings import opening_verdict
+from kanbansim.reports.guide.tips import tip_verdict
+from kanbansim.simulation.match import Match
 from kanbansim.stats.estimates import Estimate, unmeasured
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.writing import RunWriter
@@ -95,11 +99,36 @@ def test_the_race_is_what_the_days_give(guide):
 def test_every_claim_is_on_the_page_with_its_basis_and_users_text_stays_text(guide):
     page, crib, advice = guide.page.read_text("utf-8"), guide.crib.read_text("utf-8"), guide.table("advice")
     assert dict(advice.filter(pl.col("topic") != "shape")["topic", "basis"].unique().rows()) == {
-        **dict.fromkeys(("prices", "bans", "openings", "final-goals"), "experiment"),
+        **dict.fromkeys(("tips", "prices", "bans", "openings", "final-goals"), "experiment"),
         "winners": "correlation",
     }
     assert page.count('class="verdict') > len(advice) and "Tile 11" in crib
     assert NAME not in page + crib and "&lt;b&gt;mine" in page
+
+
+def test_only_what_helped_a_weaker_bot_is_a_tip(guide):
+    tips, advice = guide.table("tips"), guide.table("advice")
+    assert set(tips["tip"]) == set(TIPS) and set(advice["kind"]) <= {"tip", "description"}
+    assert set(advice.filter(kind="tip")["case"]) == set(tips.filter(verdict="tip")["tip"])
+    rows = guide.scan("experiments/tips").filter(follower="casual").collect()
+    plain = rows.filter(tip="claim")["lead"].mean() - rows.filter(tip="nothing")["lead"].mean()
+    assert tips.filter(tip="claim")["gain_pp"].item() == pytest.approx(plain)
+    assert guide.table("prices_by_stage").filter(item="design")["shifts"].item() == 1
+
+
+def test_no_python_object_is_printed(guide):
+    text = "".join(page.read_text("utf-8").partition("</style>")[2] for page in (guide.page, guide.crib))
+    assert not re.findall(r"\b(?:Pooled|Estimate)\(|\bNone\b|\bnan\b", text)
+
+
+def test_a_tip_is_kept_to_and_a_planted_cost_is_found():
+    """Space 1 keeps its Banked Shift, and comes with a loss that a bot would avoid."""
+    match = Match.of(2, "heuristic", settings={"certification_track.0.1": {"shifts": 1, "pp": -12}, "end.last_day": 2})
+    job = Tips(match)
+    rows = job.rows(0, job.play(0, 3000)).filter(follower="heuristic", seat=1)
+    forced, free = rows.filter(tip="start_with_shifts"), rows.filter(tip="nothing")
+    assert forced["pp"].mean() - free["pp"].mean() == pytest.approx(-12, abs=4)
+    assert (forced["overruled"].min(), free["overruled"].max()) == (1, 0)
 
 
 def test_it_works_like_a_run(guide):
@@ -177,3 +206,11 @@ def test_a_trap_is_often_chosen_and_worth_little(worth, when_chosen, verdict):
 )
 def test_an_achievement_is_chased_only_if_that_measurably_pays(gain, ignoring, chasing, verdict):
     assert chasing_verdict(known("pp", gain), known("rate", ignoring), known("rate", chasing), 3) == verdict
+
+
+@pytest.mark.parametrize(
+    ("casual", "heuristic", "verdict"),
+    [(3, 0.1, "tip"), (0.1, 3, "tip"), (3, -3, "depends"), (0.1, -3, "backfires"), (0.1, 0.1, "not shown")],
+)
+def test_a_tip_helps_one_weaker_bot_and_hurts_neither(casual, heuristic, verdict):
+    assert tip_verdict(known("pp", casual), known("pp", heuristic), 64) == verdict

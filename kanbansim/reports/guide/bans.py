@@ -85,11 +85,11 @@ def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
     table = bans(evidence)
     costly = _judged(table, COSTLY)
     if tasks := [row for row in costly if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]:
-        yield shown_by_experiment("Tasks", f"Each of these costs up to this many PP: {_with_costs(tasks)}.", True)
+        yield shown_by_experiment("Tasks", f"Each of these costs up to this many PP: {_with_costs(tasks)}.")
     for kind, words in _DEPARTMENTS.items():
         if rows := _judged(table, COSTLY, kind=kind):
             text = f"{sentence(words)}a department costs up to this many PP: {_with_costs(rows, words)}."
-            yield shown_by_experiment(sentence(words.strip()), text, kind == "certify_")
+            yield shown_by_experiment(sentence(words.strip()), text)
     for row in table.rows:
         if row["ban"] in _BELIEFS and costly:
             text = f"{row['name']} costs {phrase(estimate_in(row, 'cost_pp'), table.tests)}."

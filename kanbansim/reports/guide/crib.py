@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from kanbansim.experiments.prices import CHECK
 from kanbansim.reports.finding import Finding
-from kanbansim.reports.guide import bans, final_goals, openings, prices, shape, winners
-from kanbansim.reports.guide.evidence import GuideEvidence
+from kanbansim.reports.guide import bans, final_goals, openings, prices, shape, tips, winners
+from kanbansim.reports.guide.evidence import Claim, GuideEvidence
 from kanbansim.reports.pages import render
 from kanbansim.reports.report import Shown, Topic, findings_of, topics_in
 from kanbansim.stats.table import Row, Table
@@ -15,6 +15,7 @@ from kanbansim.stats.table import Row, Table
 TOPIC = Topic[GuideEvidence]("crib", "A crib to print", place=90)
 _NOTE = "From bots' games, which are not people's."
 _KEYS = {  # to the figures in each topic's lines
+    tips: "In brackets: the PP that it gained a casual player, and the heuristic bot.",
     prices: "",
     bans: "",
     openings: "PP against the average space, and the average open workstation.",
@@ -25,7 +26,14 @@ _KEYS = {  # to the figures in each topic's lines
 
 
 def _row(anchor: str, finding: Finding) -> Row:
-    return {"topic": anchor, "case": finding.topic, "advice": finding.text, "basis": finding.verdict}
+    assert isinstance(finding, Claim)
+    return {
+        "topic": anchor,
+        "case": finding.topic,
+        "advice": finding.text,
+        "kind": finding.verdict,
+        "basis": finding.basis,
+    }
 
 
 @TOPIC.section(shown=Shown.NOT)
@@ -35,7 +43,7 @@ def advice(evidence: GuideEvidence) -> Table:
 
 def _drawn(evidence: GuideEvidence) -> Markup:
     stages = prices.prices_by_stage(evidence)
-    listed = replace(stages, rows=[row for row in stages.rows if row["item"] != CHECK]).without("item")
+    listed = replace(stages, rows=[row for row in stages.rows if row["item"] != CHECK]).without("item", "how")
     parts = [(file.TOPIC, key, list(file.crib(evidence))) for file, key in _KEYS.items()]
     return render("crib.html", parts=parts, prices=listed, result=evidence.result)
 

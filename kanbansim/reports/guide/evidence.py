@@ -1,10 +1,12 @@
-"""What the guide is made from, and the two kinds of claim that it makes."""
+"""What the guide is made from, and the kinds of claim that it makes."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 from kanbansim.measures.days import DayTallies
 from kanbansim.measures.evidence import RunEvidence
 from kanbansim.reports.finding import Finding
+from kanbansim.reports.report import Basis
 from kanbansim.stats.estimates import Estimate
 
 
@@ -12,6 +14,14 @@ class GuideEvidence(RunEvidence):
     @cached_property
     def days(self) -> DayTallies:
         return DayTallies(self.run)
+
+    @property
+    def has_win_chance(self) -> bool:
+        return not self.run.calibration.withheld
+
+    @property
+    def cautions(self) -> list[str]:
+        return [*super().cautions, *filter(None, [self.run.calibration.withheld])]
 
     @cached_property
     def usual_days(self) -> int:
@@ -29,12 +39,22 @@ class GuideEvidence(RunEvidence):
         return "your final score" if self.players == 1 else "your final lead over the average rival"
 
 
+DESCRIPTION = "description"
+
+
+@dataclass(frozen=True)
+class Claim(Finding):
+    """Its verdict is `tip` if it helped a weaker player who kept to it. Any other only describes the game."""
+
+    basis: Basis = "experiment"
+
+
 def shown_by_experiment(case: str, text: str, is_headline: bool = False) -> Finding:
-    return Finding(case, text, "experiment", is_headline=is_headline)
+    return Claim(case, text, DESCRIPTION, support="Shown by an experiment.", is_headline=is_headline)
 
 
 def correlation(case: str, text: str, is_headline: bool = False) -> Finding:
-    return Finding(case, text, "correlation", is_headline=is_headline)
+    return Claim(case, text, DESCRIPTION, support="A correlation.", is_headline=is_headline, basis="correlation")
 
 
 def share(estimate: Estimate) -> str:

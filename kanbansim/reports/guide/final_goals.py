@@ -1,4 +1,4 @@
-"""Each Final Goal: which achievements to chase, and which to skip."""
+"""Each Final Goal: which achievements repay the bots' effort, and which do not."""
 
 import itertools
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def final_goals(evidence: GuideEvidence) -> Table:
             }
             rows.append(row)
     note = _NOTE.format(result=evidence.result)
-    return Table("What to chase and what to skip", note, rows, tests, ("value_pp",), {"value_pp": "Net gain, PP"})
+    return Table("What chasing each achievement did", note, rows, tests, ("value_pp",), {"value_pp": "Net gain, PP"})
 
 
 def chasing_verdict(gain: Estimate, ignoring: Estimate, chasing: Estimate, tests: int) -> str:
@@ -71,10 +71,10 @@ def chasing_verdict(gain: Estimate, ignoring: Estimate, chasing: Estimate, tests
 @TOPIC.findings
 def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
     leads = {
-        CHASE: "In the Final Goal, chase these, which measurably repay the effort",
-        WITHIN_REACH: "In the Final Goal, these are within reach if you work for them",
-        COMES: "These achievements mostly come by themselves, so just keep a Speech token for them",
-        SKIP: "Do not change your plans for these achievements",
+        CHASE: "In the Final Goal, these measurably repaid the bots' effort",
+        WITHIN_REACH: "In the Final Goal, the bots reached these far more often when they worked for them",
+        COMES: "These achievements mostly come by themselves",
+        SKIP: "Working for these achievements did not pay",
     }
     for verdict, lead in leads.items():
         if rows := [row for row in final_goals(evidence).rows if row["verdict"] == verdict]:
@@ -82,7 +82,7 @@ def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
             if verdict == WITHIN_REACH:
                 gain = mean_of(estimate_in(row, "value_pp") for row in rows)
                 text += f" On average, trying for one of them nets {phrase(gain, signed=True)}."
-            yield shown_by_experiment(verdict.capitalize(), text, verdict in (CHASE, WITHIN_REACH))
+            yield shown_by_experiment(verdict.capitalize(), text)
     if (gain := from_trying(evidence, "pp", "lead")).count:
         yield shown_by_experiment("Trying", f"Over all achievements, trying nets {phrase(gain, signed=True)} each.")
 

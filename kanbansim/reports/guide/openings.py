@@ -90,11 +90,11 @@ def crib(evidence: GuideEvidence) -> Iterator[Finding]:
     overall = first_days(evidence)
     for row in sorted(starting_spaces(evidence).rows, key=lambda row: -estimate_in(row, "value_pp").value):
         space, worth = number_in(row, "starting_space"), number(estimate_in(row, "value_pp").value, True)
-        advice = _advice(_from_space(evidence, openings(evidence), space), 2)
+        advice = _strong(_from_space(evidence, openings(evidence), space), 2)
         yield shown_by_experiment(f"Space {space} ({row['gain']}), {worth} PP", advice)
     for day in _DAYS:
         if weak := _listed(overall, day, WEAK, 3):
-            yield shown_by_experiment(f"Avoid on day {day}", weak)
+            yield shown_by_experiment(f"Weak on day {day}", weak)
     if traps := [f"{_name(row)} on day {row['day']}" for row in overall.rows if row["verdict"] == TRAP]:
         yield shown_by_experiment("Traps", listing(traps))
 
@@ -138,7 +138,7 @@ def _listed(table: Table, day: int, verdict: str, most: int | None = None) -> st
     return ", ".join(f"{_name(row)} ({number(estimate_in(row, 'value_pp').value, True, 0)})" for row in rows[:most])
 
 
-def _advice(table: Table, most: int) -> str:
+def _strong(table: Table, most: int) -> str:
     days = [f"day {day}, {strong}" for day in _DAYS if (strong := _listed(table, day, STRONG, most))]
     return "; ".join(days) or "no workstation is measurably above the average"
 
@@ -154,17 +154,17 @@ def _space_claims(evidence: GuideEvidence) -> Iterator[Finding]:
         )
         differ = is_above(worths[0] - worths[-1], 0, len(ranked) * (len(ranked) - 1) // 2)
         lead = "The starting spaces are not equal" if differ else "No starting space is measurably better than another"
-        yield shown_by_experiment("Starting spaces", f"{lead}. In PP, they are worth: {each}.", True)
+        yield shown_by_experiment("Starting spaces", f"{lead}. In PP, they are worth: {each}.")
 
 
 @TOPIC.findings
 def _day_claims(evidence: GuideEvidence) -> Iterator[Finding]:
     overall = first_days(evidence)
     for day in _DAYS:
-        lists = {"go to": _listed(overall, day, STRONG), "avoid": _listed(overall, day, WEAK)}
-        if advice := "; ".join(f"{verb} {names}" for verb, names in lists.items() if names):
+        lists = {"above it": _listed(overall, day, STRONG), "below it": _listed(overall, day, WEAK)}
+        if advice := "; ".join(f"{side} are {names}" for side, names in lists.items() if names):
             yield shown_by_experiment(
-                f"Day {day}", f"On day {day}, with the PP that each is worth: {advice}.", day == 1
+                f"Day {day}", f"On day {day}, in PP against a workstation drawn by lot: {advice}."
             )
 
 
@@ -174,7 +174,7 @@ def _trap_claims(evidence: GuideEvidence) -> Iterator[Finding]:
     overall, book = first_days(evidence), openings(evidence)
     leads = {
         TRAP: "These are traps, often chosen and worth little",
-        SITUATIONAL: "These are often chosen, but pay only in positions that suit them, so do not make them a habit",
+        SITUATIONAL: "These are often chosen, but pay only in positions that suit them",
     }
     for verdict, lead in leads.items():
         anywhere = {(row["day"], row["workstation"]): row for row in overall.rows if row["verdict"] == verdict}
@@ -191,7 +191,7 @@ def _trap_claims(evidence: GuideEvidence) -> Iterator[Finding]:
 def _book_claims(evidence: GuideEvidence) -> Iterator[Finding]:
     for space, table in enumerate(_by_space(evidence, openings(evidence)), 1):
         if table.rows:
-            yield shown_by_experiment(f"Space {space}", f"{table.title}: {_advice(table, 3)}.")
+            yield shown_by_experiment(f"Space {space}", f"{table.title}: {_strong(table, 3)}.")
 
 
 def _as_trap(row: Row) -> str:

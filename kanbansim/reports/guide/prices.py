@@ -12,8 +12,9 @@ from kanbansim.reports.guide.evidence import GuideEvidence, shown_by_experiment
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.forms import Gain
-from kanbansim.rules.phrases import gain_phrase, listing
+from kanbansim.rules.phrases import amount, gain_phrase, listing
 from kanbansim.rules.ruleset import in_box
+from kanbansim.rules.terms import GAIN_NAMES
 from kanbansim.stats.estimates import Estimate, is_above, is_below
 from kanbansim.stats.sums import Keys
 from kanbansim.stats.table import Row, Table, phrase
@@ -47,22 +48,49 @@ def _stages(evidence: GuideEvidence) -> dict[str, _Stage]:
     return stages
 
 
+class _Cost(NamedTuple):
+    shifts: int | None  # of the task that gives it, if one does
+    how: str
+
+
+def _costs(evidence: GuideEvidence) -> dict[str, _Cost]:
+    rules = evidence.rule_set
+    logistics, costs = rules.logistics, dict.fromkeys(GIFTS, _Cost(None, "only as a bonus"))
+    for shifts, gain, how in (
+        (logistics.order_shifts, logistics.order_gain, "with a Kanban order"),
+        (logistics.voucher_shifts, logistics.voucher_gain, "in Logistics, once certified"),
+    ):
+        for item in _ITEMS:
+            if any(getattr(GIFTS[item].gain, name) and getattr(gain, name) > 0 for name in GAIN_NAMES):
+                costs[item] = _Cost(shifts, f"{how}, once a turn")
+    return costs | {
+        "part": _Cost(logistics.collect_shifts, "for a whole warehouse"),
+        "design": _Cost(rules.design.shifts, "in Design"),
+        "training": _Cost(rules.training.shifts, f"or {amount(rules.training.books, 'Book')}"),
+        CHECK: _Cost(None, ""),
+    }
+
+
 @TOPIC.section(hidden=("item",), printed=(), basis="experiment")
 def prices_by_stage(evidence: GuideEvidence) -> Table:
-    stages = _stages(evidence)
+    stages, costs = _stages(evidence), _costs(evidence)
     rows: list[Row] = [
         {
             "item": item,
             "name": "5 PP, as a check" if item == CHECK else sentence(gift.noun),
+            **costs[item]._asdict(),
             **{f"{name}_pp": stage.prices[item] for name, stage in stages.items()},
         }
         for item, gift in (GIFTS.items() if stages else ())
     ]
     note = (
         f"The PP that one more adds to {evidence.result}. It was given in a copy of the game as the player's turn "
-        "ended, and the bot chose which part, design or track. A player who had no room for it went without."
+        "ended, and the bot chose which part, design or track. A player who had no room for it went without. "
+        "A thing is worth a task only if it beats the shifts that it costs, each at about the price of a Banked Shift."
     )
-    headings = {"name": "One more"} | {f"{name}_pp": sentence(stage.words) for name, stage in stages.items()}
+    headings = {"name": "One more", "shifts": "Costs, shifts", "how": "How"} | {
+        f"{name}_pp": sentence(stage.words) for name, stage in stages.items()
+    }
     return Table("The price list", note, rows, headings=headings)
 
 
@@ -104,21 +132,25 @@ def _nouns(items: list[str], conjunction: str = "and") -> str:
 
 @TOPIC.findings
 def _ranking(evidence: GuideEvidence) -> Iterator[Finding]:
-    """It recommends a thing only over those that it measurably beats."""
-    pairs = len(_ITEMS) * (len(_ITEMS) - 1) // 2
+    """It puts a thing only above those that it measurably beats."""
+    pairs, costs = len(_ITEMS) * (len(_ITEMS) - 1) // 2, _costs(evidence)
     for name, (words, prices) in _stages(evidence).items():
         top, *others = sorted(_ITEMS, key=lambda item: -prices[item].value)
         beaten = [item for item in others if is_above(prices[top] - prices[item], 0, pairs)]
         when, noun = f"{'From' if name == 'late' else 'On'} {words}", GIFTS[top].noun
+        lead = f"{when}, no free gift measurably beats the rest. A {noun}"
         if beaten:
-            advice = (
-                f"{when}, take a {noun} over {'any other one thing' if beaten == others else _nouns(beaten, 'or')}. It"
+            lead = (
+                f"{when}, a free {noun} beats {'any other one thing' if beaten == others else _nouns(beaten, 'or')}. It"
             )
-        else:
-            advice = f"{when}, nothing measurably beats the rest. A {noun}"
         each = listing(f"a {GIFTS[item].noun} {number(prices[item].value)}" for item in others)
-        text = f"{advice} is worth {phrase(prices[top])}, {each}."
-        yield shown_by_experiment(sentence(words), text, name in ("early", "late"))
+        bought = listing(
+            f"{amount(shifts, 'shift')} for a {GIFTS[item].noun}"
+            for item in _ITEMS
+            if (shifts := costs[item].shifts) is not None
+        )
+        text = f"{lead} is worth {phrase(prices[top])}, {each}. That is before what they cost: at best {bought}."
+        yield shown_by_experiment(sentence(words), text, name == "early")
 
 
 @TOPIC.findings
@@ -129,10 +161,10 @@ def _spending(evidence: GuideEvidence) -> Iterator[Finding]:
     early, last = stages["early"].prices, stages["last_day"].prices
     fading = [item for item in _ITEMS if is_above(early[item] - last[item], 0.5, len(_ITEMS))]
     if fading:
-        text = f"Get things early. The worth of {_nouns(fading)} falls as the game goes on."
+        text = f"The worth of {_nouns(fading)} falls as the game goes on."
         lasting = [item for item in _ITEMS if is_below(early[item] - last[item], early[item].value / 3, len(_ITEMS))]
         if lasting:
-            text += f" You can leave {_nouns(lasting, 'or')} for later, since it keeps most of its worth to the end."
+            text += f" That of {_nouns(lasting)} mostly lasts to the end."
         yield shown_by_experiment("Timing", text)
     if worthless := [item for item in _ITEMS if is_below(last[item], 0.5, len(_ITEMS))]:
         text = f"On the last day, {_nouns(worthless, 'or')} that you cannot use at once is worth under half a PP."
@@ -158,7 +190,7 @@ def _best_awards(evidence: GuideEvidence) -> Iterator[tuple[str, str]]:
 @TOPIC.findings
 def _awards(evidence: GuideEvidence) -> Iterator[Finding]:
     for words, advice in _best_awards(evidence):
-        yield shown_by_experiment(f"Awards, {words}", f"Among Awards ({words}), take {advice}.")
+        yield shown_by_experiment(f"Awards, {words}", f"Among Awards ({words}), the best by these prices is {advice}.")
 
 
 def crib(evidence: GuideEvidence) -> Iterator[Finding]:

@@ -8,9 +8,10 @@ from kanbansim.reports.wording import house_rules, made_with
 def guide_report(evidence: GuideEvidence) -> Report[GuideEvidence]:
     run, changes = evidence.run, house_rules(evidence.rule_set)
     caveat = (
-        "“Experiment” means that we forced the thing in some games and not in others, so it is a cause. “Correlation” "
-        "means only that it goes with winning, or is how games tend to go. A worth in PP is what it adds to "
-        f"{evidence.result}. All this is about bots, which are not people."
+        "A tip helped a weaker bot that was made to keep to it. All else is description, which may not survive being "
+        "followed. An experiment forced the thing in some games and not in others, so it shows a cause. A correlation "
+        f"only goes with winning, or is how games tend to go. A worth in PP is what it adds to {evidence.result}. All "
+        "this is about bots, which are not people."
     )
     return Report(
         "strategy",

@@ -12,13 +12,18 @@ from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number
 from kanbansim.stats.estimates import is_above
 from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.storage.calibration import FITTED_GAMES
 
 TOPIC = Topic[GuideEvidence]("shape", "The shape of the game", place=60)
 _CAUSES = {"deal": "The deal and the seat", "skill": "Skill", "play": "How the game happens to go"}
 _RACE = {"favourite_wins": "The favourite wins", "leader_wins": "The leader in PP wins", "decided": "Decided by now"}
 
 
-@TOPIC.section(lambda table: by_place(table, "win_chance", "Win chance"), shown=Shown.FOLDED, basis="correlation")
+def _is_judged(evidence: GuideEvidence) -> bool:
+    return evidence.has_win_chance
+
+
+@TOPIC.section(lambda table: by_place(table, "win_chance", "Win chance"), _is_judged, Shown.FOLDED, basis="correlation")
 def win_chances(evidence: GuideEvidence) -> Table:
     sums = evidence.days.by_day
     rows: list[Row] = [
@@ -27,7 +32,7 @@ def win_chances(evidence: GuideEvidence) -> Table:
         for place in PLACES
         if place in sums.names("place", day=day)
     ]
-    note = "The chance that the learned bot gave each evening to those who went on to win, and to come last."
+    note = "The chance, each evening, of those who went on to win, and to come last."
     return Table("The win chance over time", note, rows)
 
 
@@ -37,7 +42,7 @@ def _race_chart(table: Table) -> Chart:
     return curves(lines, "share", ("End of day", "Share of games"))
 
 
-@TOPIC.section(_race_chart, shown=Shown.FOLDED, basis="correlation")
+@TOPIC.section(_race_chart, _is_judged, Shown.FOLDED, basis="correlation")
 def race(evidence: GuideEvidence) -> Table:
     race, games = evidence.days.race, evidence.days.games
     rows: list[Row] = [
@@ -58,7 +63,7 @@ def race(evidence: GuideEvidence) -> Table:
     return Table("Who is ahead, and who wins", note, rows, headings=headings)
 
 
-@TOPIC.section(hidden=("figure",), basis="correlation")
+@TOPIC.section(applies=_is_judged, hidden=("figure",), basis="correlation")
 def lead_changes(evidence: GuideEvidence) -> Table:
     sums = evidence.days.games
     figures = {
@@ -96,7 +101,7 @@ def luck_and_skill(evidence: GuideEvidence) -> Table:
     return Table("The deal, skill and the rest", note, rows, headings={"name": "Cause"})
 
 
-@TOPIC.section(shown=Shown.FOLDED, basis="correlation")
+@TOPIC.section(applies=_is_judged, shown=Shown.FOLDED, basis="correlation")
 def calibration(evidence: GuideEvidence) -> Table:
     sums = evidence.days.deciles
     rows: list[Row] = [
@@ -108,7 +113,8 @@ def calibration(evidence: GuideEvidence) -> Table:
         for decile in sums.numbers("decile")
     ]
     note = (
-        "Every player's chance on every evening of these games, and how often such players won. The two should agree."
+        "Every player's chance on every evening of these games, and how often such players won. The two should agree. "
+        f"The chances are fitted to at most the first {FITTED_GAMES:,} games, so later ones are the real test."
     )
     return Table("How far to trust the win chance", note, rows, headings={"decile": "Win chance"})
 

@@ -10,7 +10,7 @@ from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
-from kanbansim.stats.estimates import Kind, is_above, is_below
+from kanbansim.stats.estimates import Kind, is_above, is_below, unmeasured
 from kanbansim.stats.table import Row, Table, estimate_in
 
 TOPIC = Topic[GuideEvidence]("winners", "How winners play", place=40)
@@ -61,7 +61,9 @@ def winners_by_day(evidence: GuideEvidence) -> Table:
             "place": place,
             **{name: sums.mean("count", name, day=day, place=place) for name in COUNTS},
             "pp": sums.mean("pp", "pp", day=day, place=place),
-            "win_chance": sums.mean("win_share", "win_chance", day=day, place=place),
+            "win_chance": sums.mean("win_share", "win_chance", day=day, place=place)
+            if evidence.has_win_chance
+            else unmeasured("win_share"),
         }
         for day in usual_evenings(evidence)
         for place in PLACES

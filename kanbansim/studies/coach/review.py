@@ -20,7 +20,7 @@ from kanbansim.studies.coach.analyser import LEAST_GAMES, Analyser, Loss, Watche
 from kanbansim.studies.coach.facts import Habit
 from kanbansim.studies.coach.plans import UNSEEN_AWARD, Plan, in_words, plan_of, turn_of
 from kanbansim.studies.coach.reasons import MOST_STORIES, Reason, reasons_for, why
-from kanbansim.studies.coach.search import Decision, shared_steps
+from kanbansim.studies.coach.search import Candidate, Decision, shared_steps
 
 # Each mark with the least that it costs: in PP, or failing that, surely in win chance.
 MARKS = {"blunder": (5.0, 0.2), "mistake": (3.0, 0.1), "inaccuracy": (1.0, 0.02)}
@@ -31,7 +31,6 @@ _SUSPECT_PP = 1.0  # by the screen's guess, another plan must be so much better
 _CLOSE_PP = 2.5  # to the screen's favourite, to contend with it
 _TRIAL_SHARE = 25  # choosing among contenders takes this part of the most playouts
 _LOOKS = (16, 8, 4, 2, 1)  # the playouts are looked at after each of these parts of the most
-_MARKING_LOOKS = 3  # the last ones. The earlier can only clear a plan.
 _CLEARING_ERRORS = 2.0  # standard errors short of a blunder
 
 
@@ -88,9 +87,8 @@ class Turn:
 
     @property
     def weight(self) -> float:
-        """For ranking mistakes: the loss in PP, or what it would take to earn the same mark by win chance."""
-        pp, win = MARKS["blunder"]
-        return max(self.loss_pp, self.cost.loss.win.value * pp / win) if self.cost else 0.0
+        """For ranking mistakes."""
+        return max(self.loss_pp, _as_pp(self.cost.loss.win.value)) if self.cost else 0.0
 
     @property
     def played(self) -> str:
@@ -175,14 +173,21 @@ def choices_in(analyser: Analyser, steps: Sequence[Step], seat: int) -> list[Cho
     return choices
 
 
+def by_turn(choices: Sequence[Choice]) -> dict[tuple[int, int, Stage], list[Choice]]:
+    turns: dict[tuple[int, int, Stage], list[Choice]] = {}
+    for choice in choices:
+        turns.setdefault(turn_of(choice.decision.state), []).append(choice)
+    return turns
+
+
 def reviewed(
     analyser: Analyser, steps: Sequence[Step], seats: Sequence[int], workers: Workers, watcher: Watcher | None = None
 ) -> Review:
     """A turn's verdict is the same whichever seats are asked for, and whatever the workers."""
     by_seat = [choices_in(analyser, steps, seat) for seat in seats]
-    job = _Judging([(choice, len(own)) for own in by_seat for choice in own])
-    with watched(watcher, "Reviewing", len(job.choices), "choices") as advance:
-        played = workers.play_batches(job, [range(len(job.choices))], advance)
+    job = _Judging([(turn, len(own)) for own in by_seat for turn in by_turn(own).values()])
+    with watched(watcher, "Reviewing", len(job.turns), "turns") as advance:
+        played = workers.play_batches(job, [range(len(job.turns))], advance)
         judged = [each for _, batches in played for batch in batches for each in batch]
     turns, notation = [], analyser.notation
     numbered = list(enumerate(step for step in steps if step.is_decision))
@@ -206,33 +211,42 @@ class Judged:
 
 @dataclass(frozen=True)
 class _Judging:
-    """A job whose games are choices."""
+    """A job whose games are turns."""
 
-    choices: list[tuple[Choice, int]]  # each with the number that its seat made
-    cost: float = math.inf  # so that a batch is one choice
+    turns: list[tuple[list[Choice], int]]  # each with the number of choices that its seat made in the game
+    cost: float = math.inf  # so that a batch is one turn
 
     def play(self, first: int, count: int) -> list[Judged]:
         if not count:  # to compile
-            for choice, _ in self.choices[:1]:
-                choice.decision.guessed(choice.decision.candidates()[:1] * 2)
-                choice.decision.fresh([choice.script], range(0))
-        return [judge(*each) for each in self.choices[first : first + count]]
+            decision = self.turns[0][0][0].decision
+            decision.guessed(decision.candidates()[:1] * 2)
+            decision.fresh([()], range(0))
+        return [judged for turn in self.turns[first : first + count] for judged in judge(*turn)]
 
 
-def judge(choice: Choice, choices: int) -> Judged:
+def judge(turn: Sequence[Choice], choices: int) -> list[Judged]:
     """A mark is corrected for all of its seat's `choices`, and for the looks at its playouts."""
+    screens = []
+    for choice in turn:
+        screened = choice.decision.screen(choice.decision.candidates(choice.script), _SCREENED)
+        screens.append((choice, screened, next(each for each in screened if each.is_played)))
+    judged, marked_pp = [], -math.inf
+    for choice, screened, played in sorted(screens, key=lambda each: each[2].guess - each[1][0].guess):
+        least = max(screened[0].guess - _CLOSE_PP, played.guess + _SUSPECT_PP)
+        if contenders := [each for each in screened if each.guess >= least][:_CONTENDERS]:
+            cost = _cost(choice, played, contenders, choices, marked_pp)
+            marked_pp = max(marked_pp, cost.loss.pp.value) if cost.mark else marked_pp
+            judged.append(Judged(choice, cost))
+        elif others := [each for each in screened if each.gist != played.gist]:
+            tempting = max(others, key=lambda each: each.log_odds)
+            merit = played.guess - tempting.guess + min(0.0, tempting.log_odds - played.log_odds)
+            judged.append(Judged(choice, None, tempting.script, merit))
+    return judged
+
+
+def _cost(choice: Choice, played: Candidate, contenders: Sequence[Candidate], choices: int, marked_pp: float) -> Cost:
+    """A turn has one mark. So the playouts stop once this choice seems to cost less than one that has been marked."""
     decision, games = choice.decision, choice.decision.analyser.games
-    screened = decision.screen(decision.candidates(choice.script), _SCREENED)
-    played = next(each for each in screened if each.is_played)
-    least = max(screened[0].guess - _CLOSE_PP, played.guess + _SUSPECT_PP)
-    contenders = [each for each in screened if each.guess >= least][:_CONTENDERS]
-    if not contenders:
-        others = [each for each in screened if each.gist != played.gist]
-        if not others:
-            return Judged(choice)
-        tempting = max(others, key=lambda each: each.log_odds)
-        merit = played.guess - tempting.guess + min(0.0, tempting.log_odds - played.log_odds)
-        return Judged(choice, None, tempting.script, merit)
     scripts = decision.best_of(contenders, max(2, games // _TRIAL_SHARE)).script, played.script
     stories: list[Records] = []
     batches: list[Records] = []
@@ -242,16 +256,21 @@ def judge(choice: Choice, choices: int) -> Judged:
         stories.append(decision.fresh(scripts, numbers[:told], stories=True))
         batches += [np.ascontiguousarray(stories[-1]["result"]), decision.fresh(scripts, numbers[told:])]
         better, own = joined(batches).T
-        loss = Loss.of(own, better, choices * _MARKING_LOOKS)
-        mark = mark_of(loss) if look >= len(_LOOKS) - _MARKING_LOOKS else None
-        if mark or _is_cleared(loss, games):
+        loss = Loss.of(own, better, choices * (len(_LOOKS) - 1))
+        # The first look can only clear a plan, and the second can mark only what is surely a blunder.
+        mark = mark_of(loss) if look > 1 or (look and loss.interval[0] > MARKS["blunder"][0]) else None
+        if mark or _is_cleared(loss, games) or max(loss.pp.value, _as_pp(loss.win.value)) < marked_pp:
             break
     reasons = reasons_for(joined(stories), decision.state, decision.analyser.notation) if mark else ()
     plan, at = plan_of(decision, scripts[0]), shared_steps(scripts[0], choice.script)
     at = at if at < min(len(choice.script), len(scripts[0])) and scripts[0][at] != LEFT_OPEN else 0
     instead = replace(plan, steps=tuple(step for step in plan.steps if step is not UNSEEN_AWARD)[at:])
-    cost = Cost(decision.number, choice.numbers[at], plan, instead, loss, mark, reasons, _gains(own, better))
-    return Judged(choice, cost)
+    return Cost(decision.number, choice.numbers[at], plan, instead, loss, mark, reasons, _gains(own, better))
+
+
+def _as_pp(win: float) -> float:
+    """The loss in PP that gets the same mark as this loss of win chance."""
+    return win * MARKS["blunder"][0] / MARKS["blunder"][1]
 
 
 def mark_of(loss: Loss) -> str | None:

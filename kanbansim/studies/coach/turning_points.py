@@ -16,7 +16,7 @@ from kanbansim.simulation.playouts import Playouts
 from kanbansim.simulation.workers import Workers
 from kanbansim.studies.coach.analyser import LEAST_GAMES, Analyser, Watcher, watched
 
-_SHARE, _SHARE_AGAIN = 10, 5  # of the most playouts: for each position, and to measure a large swing again
+_SHARE, _SHARE_AGAIN = 12, 5  # of the most playouts: for each position, and to measure a large swing again
 _FIRST = 10**12  # of the reshuffles, beyond those of any decision
 _MOST_POINTS, _LEAST_SWING = 5, 0.05
 _AFTERWARDS = {
