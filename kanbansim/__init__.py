@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from kanbansim.api.report import report
     from kanbansim.api.review import review
     from kanbansim.api.run import Run, load
+    from kanbansim.api.serve import serve
     from kanbansim.api.simulate import simulate
     from kanbansim.api.strategy import strategy
     from kanbansim.api.sweep import sweep
@@ -49,6 +50,7 @@ __all__ = [
     "report",
     "review",
     "rules",
+    "serve",
     "simulate",
     "strategy",
     "sweep",

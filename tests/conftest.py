@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -16,7 +17,15 @@ ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = str(ROOT)
 
 # These go first, or one core would play them out at the end while the other idles.
-SLOW_FILES = ("test_golden", "test_docs", "test_planted", "test_notebooks", "test_random_rules", "test_balance")
+SLOW_FILES = (
+    "test_golden",
+    "test_docs",
+    "test_planted",
+    "test_notebooks",
+    "test_random_rules",
+    "test_balance",
+    "test_clicking",
+)
 
 
 def pytest_addoption(parser):
@@ -106,3 +115,14 @@ def rows_of(run):
 def same_rows(one, other):
     first, second = rows_of(one), rows_of(other)
     return all(first[table].equals(second[table]) for table in first)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """Chromium or Chrome, with chromedriver on the PATH."""
+    from scripts.check_serve import chromium
+
+    if not shutil.which("chromedriver"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromedriver is not installed")
+    with chromium(tmp_path_factory.mktemp("profile")) as chrome:
+        yield chrome

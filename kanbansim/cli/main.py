@@ -36,6 +36,7 @@ JOBS: dict[str, list[click.Command]] = {
     ],
     "Improve your play": [
         strategy.strategy,
+        playing.serve,
         playing.play,
         coaching.review,
         coaching.advise,

@@ -1,6 +1,7 @@
 """play and serve."""
 
 import contextlib
+import json
 import sys
 from typing import Any
 
@@ -32,3 +33,23 @@ def play(as_json: bool, **chosen: Any) -> None:
     if as_json:
         scores = None if run.partial else run.players.collect()["pp"].to_list()
         print_json(run.document | {"seat": run.manifest.persons_seat, "over": not run.partial, "scores": scores})
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False)
+@options.count("--port", "The port to listen on. Default: a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@options.games("How many times, at most, bots finish the game from a plan to judge it. Default: as in review.")
+@options.workers
+@click.option("--json", "as_json", is_flag=True, help="Print the address as a JSON document, on one line.")
+def serve(as_json: bool, **chosen: Any) -> None:
+    """Play, study and set up positions on a board in your browser.
+
+    DIR holds the games, and is runs/ by default.
+    """
+
+    def announce(address: str) -> None:
+        click.echo(json.dumps({"address": address}) if as_json else address)
+        click.echo("Open that address in a browser on this machine. Ctrl-C stops, and every move is saved.", err=True)
+
+    kanbansim.serve(**options.given(chosen), announce=announce)

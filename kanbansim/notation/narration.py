@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kanbansim.compiler.bits import members, size
-from kanbansim.engine.actions import Verb
+from kanbansim.engine.actions import Verb, verb_of
 from kanbansim.engine.counts import tested
 from kanbansim.engine.phases import colleague_acts, in_turn
 from kanbansim.engine.sandra import sandra_department
@@ -49,12 +49,13 @@ def narrate(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str])
     yield from result_lines(steps[-1].after, notation, bot_names)
 
 
-def lines_of(step: Step, notation: Notation) -> Iterator[str]:
-    yield from deed_lines(step, notation)
+def lines_of(step: Step, notation: Notation, seat: int | None = None) -> Iterator[str]:
+    yield from deed_lines(step, notation, seat)
     yield from heading_lines(step, notation)
 
 
-def deed_lines(step: Step, notation: Notation) -> Iterator[str]:
+def deed_lines(step: Step, notation: Notation, seat: int | None = None) -> Iterator[str]:
+    """Told to a seat, they keep their one secret: a rival's pick for the next meeting."""
     before, after = quick(step.before), quick(step.after)
     if before.phase == Phase.SANDRA_MOVES:
         beside = " (beside it, as the department is full)" if after.sandra_beside else ""
@@ -69,8 +70,10 @@ def deed_lines(step: Step, notation: Notation) -> Iterator[str]:
         yield from _end_of_turn(step, notation)
     elif step.taken != Verb.PROCEED:
         speaker = "  " if in_turn(before) else f"Seat {before.seat + 1}: "
-        events = [*_costs_and_gains(step, notation), *_events(step)]
-        yield f"  {speaker}{notation.action(before, step.taken)}{': ' if events else ''}{'; '.join(events)}"
+        events = [*_costs_and_gains(step, notation), *events_of(step)]
+        is_secret = verb_of(step.taken) == Verb.NEXT_GOAL and seat not in (None, before.seat + 1)
+        deed = "pick a goal for the next meeting" if is_secret else notation.action(before, step.taken)
+        yield f"  {speaker}{deed}{': ' if events else ''}{'; '.join(events)}"
     yield from _effects_fired(step, notation)
     if after.meeting_due and not before.meeting_due:
         yield "    a meeting is due"
@@ -142,7 +145,7 @@ def _costs_and_gains(step: Step, notation: Notation) -> Iterator[str]:
             yield f"loses {-numbers['pp']} PP"
 
 
-def _events(step: Step) -> Iterator[str]:
+def events_of(step: Step) -> Iterator[str]:
     before, after, seat = quick(step.before), quick(step.after), step.before.seat
     was, now = before.players[seat], after.players[seat]
     if now.certified != was.certified:
@@ -157,7 +160,7 @@ def _events(step: Step) -> Iterator[str]:
 
 def _end_of_turn(step: Step, notation: Notation) -> Iterator[str]:
     before, seat = step.before, step.before.seat
-    if happened := [*_costs_and_gains(step, notation), *_events(step)]:
+    if happened := [*_costs_and_gains(step, notation), *events_of(step)]:
         yield f"    {'; '.join(happened)}"
     lost = before.players[seat].banked_shifts + before.turn.waiting_shifts - notation.rules.bank_limit
     if lost > 0:

@@ -62,7 +62,7 @@ def save_start(folder: Path, manifest: Manifest, start: Start) -> None:
 
 
 def save_moves(folder: Path, manifest: Manifest, moves: Sequence[int], now: State) -> None:
-    manifest.details |= {"moves": list(moves), "moves_hash": int(now.ledger.moves)}
+    manifest.details |= {"moves": list(moves), "moves_hash": int(now.ledger.moves), "day": int(now.day)}
     write_manifest(folder, manifest)
 
 

@@ -1,13 +1,10 @@
-"""The pages in a real browser: Chromium or Chrome, with chromedriver on the PATH."""
+"""The pages in a real browser."""
 
 import base64
 import json
-import os
-import shutil
 from xml.etree import ElementTree
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.expected_conditions import text_to_be_present_in_element
@@ -15,26 +12,6 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 import kanbansim
 from kanbansim.reports.board import board_html
-
-QUIET = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    driver = shutil.which("chromedriver")
-    if not driver:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromedriver is not installed")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or ""
-    for flag in [*QUIET.split(), f"--user-data-dir={tmp_path_factory.mktemp('profile')}"]:
-        options.add_argument(flag)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        yield chrome
 
 
 def show(browser, path, width):
@@ -137,10 +114,10 @@ def test_wherever_a_replay_jumps_it_shows_that_position(browser, replay):
 def test_on_a_phone_a_replay_is_legible_and_keeps_to_what_changed(browser, replay):
     page = show(browser, replay[0], 390)
     panels = "[...document.querySelectorAll('svg')].filter(svg => svg.checkVisibility())"
-    assert page(f"{panels}.length") == 10
+    assert page(f"{panels}.length") == 11
     assert page(f"{panels}.every(svg => svg.clientWidth > 330)")
     assert page("document.documentElement.scrollWidth") <= 390
     browser.find_element(By.ID, "next").click()
     assert page(f"{panels}.map(svg => svg.ariaLabel)")[:2] == ["Calendar", "Administration"]
     browser.find_element(By.ID, "only-changed").click()
-    assert page(f"{panels}.length") == 10
+    assert page(f"{panels}.length") == 11

@@ -81,10 +81,11 @@ def test_only_what_changed_is_marked():
     game = Game.from_state(TABLE)
     before = game.state
     assert marked(before, before) == []
+    # The design goes under Central, and the four that only slide along the desk are not marked.
     after = game.copy().apply("claim car 1 on the test track with the SUV Drivetrain design").state
-    assert marked(before, after) == ["1 shift", "desk"]  # and not the four designs that slid along the desk
+    assert marked(before, after) == ["1 shift", "A stack of 11 designs Sports Motor 11", "desk"]
     richer = Game.from_state(table({"players.2.pp": 21, "players.2.training.R&D": 4})).state
-    assert marked(before, richer) == ["21 PP", "3 Certified", "4 2"]  # the step that it left, and its new one
+    assert marked(before, richer) == ["21 PP", "4 2", "Certified"]  # the step that it left, and its new one
 
 
 def test_a_view_shows_no_hidden_card():
@@ -114,13 +115,13 @@ def test_users_text_stays_text():
     svg = board_svg(game.state, load_rules(rules), names=[hostile + "\x1b", "x" * 5000])
     tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(svg).iter()}
     assert tags == {"svg", "style", "g", "rect", "path", "text", "title"}
-    assert sum("</text><b" in line for line in shown(svg)) == 4
+    assert sum("</text><b" in line for line in shown(svg)) == 3
     assert "<b a" not in game._repr_html_()
 
 
 def test_a_notebook_shows_the_board_and_any_guess():
     page = Game.from_state(table({"day": None}))._repr_html_()
-    assert page.count("<svg") == 10 and "Assumed: day" in page and "<li>end the turn</li>" in page
+    assert page.count("<svg") == 11 and "Assumed: day" in page and "<li>end the turn</li>" in page
 
 
 def test_a_fork_is_named_in_words_and_its_released_name_still_works():

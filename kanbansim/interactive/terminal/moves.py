@@ -38,11 +38,8 @@ _WITH_EFFECTS = (Verb.KANBAN_ORDER, Verb.CLAIM, Verb.UPGRADE, Verb.PROVIDE, Verb
 
 
 def news(steps: Sequence[Step], notation: Notation, seat: int) -> Iterator[str]:
-    """The play-by-play, less the one secret that it tells: a rival's pick for the next meeting."""
     for step in steps:
-        for line in lines_of(step, notation):
-            if verb_of(step.taken) == Verb.NEXT_GOAL and step.before.seat != seat - 1:
-                line = line.replace(notation.action(step.before, step.taken).name, "pick a goal for the next meeting")
+        for line in lines_of(step, notation, seat):
             indent = line[: len(line) - len(line.lstrip())]
             yield from wrapped(line.lstrip(), indent, indent + "    ")
 

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from kanbansim.notation.outlook import Outlook
 from kanbansim.notation.position import Data
 from kanbansim.reports.board.departments import departments
 from kanbansim.reports.board.drawing import WIDTH, Panel
-from kanbansim.reports.board.goals import calendar, goals, supply
+from kanbansim.reports.board.goals import calendar, goals, meeting_room, supply
 from kanbansim.reports.board.players import colleagues_board, player_board
 from kanbansim.rules.ruleset import RuleSet
 
@@ -28,16 +29,24 @@ class Drawn(NamedTuple):
 
     name: str
     height: int
-    cells: str
+    cells: list[str]
     is_shared: bool
 
 
-def panels(position: Data, rule_set: RuleSet, names: Sequence[str] = ()) -> dict[Panel, bool]:
-    """In reading order, each with whether it belongs to the shared board."""
+def panels(
+    position: Data, rule_set: RuleSet, names: Sequence[str] = (), outlook: Outlook | None = None
+) -> dict[Panel, bool]:
+    """In reading order, each with whether it belongs to the shared board. An outlook adds how one seat stands."""
     rules = rule_set.at(len(position["players"]))
-    shared = [calendar(position, rules), *departments(position, rules), supply(position), goals(position, rules)]
+    shared = [
+        calendar(position, rules, outlook),
+        *departments(position, rules, outlook),
+        meeting_room(position, rules, outlook),
+        goals(position, rules, outlook),
+        supply(position),
+    ]
     own = [
-        player_board(position, rules, player, names[seat] if names else "")
+        player_board(position, rules, player, names[seat] if names else "", outlook)
         for seat, player in enumerate(position["players"])
     ]
     own += [colleagues_board(position["solo"], rules)] if position["solo"] else []
@@ -70,13 +79,14 @@ def board_html(position: Data, rule_set: RuleSet, *, before: Data | None = None,
     return flowing(_drawn(position, rule_set, before, names))
 
 
-def flowing(drawn: Sequence[Drawn]) -> Markup:
-    def picture(panel: Drawn) -> str:
-        size, name = f"{WIDTH} {panel.height}", escape(panel.name)
-        return f'<svg viewBox="0 0 {size}" role="group" aria-label="{name}">{_framed(panel)}</svg>'
+def _picture(panel: Drawn) -> str:
+    size, name = f"{WIDTH} {panel.height}", escape(panel.name)
+    return f'<svg viewBox="0 0 {size}" role="group" aria-label="{name}">{_framed(panel)}</svg>'
 
-    shared = "".join(picture(panel) for panel in drawn if panel.is_shared)
-    own = "".join(picture(panel) for panel in drawn if not panel.is_shared)
+
+def flowing(drawn: Sequence[Drawn]) -> Markup:
+    shared = "".join(_picture(panel) for panel in drawn if panel.is_shared)
+    own = "".join(_picture(panel) for panel in drawn if not panel.is_shared)
     return Markup(f'<div class="kanban-board"><div class="shared">{shared}</div><div class="own">{own}</div></div>')
 
 
@@ -87,17 +97,25 @@ def board_css() -> Markup:
 
 def _drawn(position: Data, rule_set: RuleSet, before: Data | None, names: Sequence[str]) -> list[Drawn]:
     now = panels(position, rule_set, names)
-    earlier = panels(before, rule_set, names) if before else now
+    return marked(now, panels(before, rule_set, names) if before else now)
+
+
+def marked(now: dict[Panel, bool], earlier: dict[Panel, bool], with_places: bool = False) -> list[Drawn]:
+    """With what has changed marked. The places are for a page that is clicked on."""
     drawn = []
     for (panel, is_shared), was in zip(now.items(), earlier, strict=True):
         changed = panel.changed_since(was)
-        cells = "".join(cell.svg("changed" if cell in changed else "") for cell in panel.cells)
+        cells = [cell.svg("changed" if cell in changed else "", with_places) for cell in panel.cells]
         drawn.append(Drawn(panel.name, panel.height, cells, is_shared))
     return drawn
 
 
+def frame(panel: Drawn) -> str:
+    return f'<rect class="panel" x=".5" y=".5" width="{WIDTH - 1}" height="{panel.height - 1}" rx="8"/>'
+
+
 def _framed(panel: Drawn) -> str:
-    return f'<rect class="panel" x=".5" y=".5" width="{WIDTH - 1}" height="{panel.height - 1}" rx="6"/>{panel.cells}'
+    return frame(panel) + "".join(panel.cells)
 
 
 def _height(stack: Iterable[Drawn]) -> int:

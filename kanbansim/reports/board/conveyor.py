@@ -5,16 +5,16 @@ from itertools import count, permutations
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from kanbansim.notation.actions import place_phrase, short_gain
+from kanbansim.notation.actions import place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, lines, text, tip
-from kanbansim.reports.board.pieces import car
+from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, lines, place_of, text, tip
+from kanbansim.reports.board.pieces import car, gain
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import MODEL_NAMES, MODELS
 
 LANES = MODELS
-_LANE, _ROW = (INNER + GAP) // LANES, 39
-_WIDTH, _HEIGHT = 56, 28
+_LANE, _ROW = (INNER + GAP) // LANES, 37
+_WIDTH, _HEIGHT = 56, 26
 
 
 class Spot(NamedTuple):
@@ -82,11 +82,15 @@ def draw_conveyor(panel: Panel, plan: Plan, board: Data, rules: RuleSet) -> None
         name = f"{MODEL_NAMES[place]}_start" if isinstance(place, int) else place
         words = place_phrase(name)
         if place in exits:
-            panel.put(box, "shaded", tip(words), lines(f"Exit: {short_gain(exits[name].gain)}", *box[2:], "part"))
+            style, shown = (
+                "shaded",
+                text("Exit", _WIDTH / 2, 10, _WIDTH, "tiny") + gain(exits[name].gain, _WIDTH / 2, 18, 52),
+            )
         elif model := board["assembly"]["conveyor"][name]:
-            panel.put(box, "space", tip(words), car(model, _WIDTH / 2, _HEIGHT / 2))
+            style, shown = "plate", car(model, _WIDTH / 2, _HEIGHT / 2 + 0.5)
         else:
-            panel.put(box, "empty", lines(words, _WIDTH, _HEIGHT, "small"))
+            style, shown = "plate", lines(words, _WIDTH, _HEIGHT, "tiny")
+        panel.put(box, style, tip(words), shown, place=place_of("plate", name))
     panel.y += height + GAP
     if not all(_are_neighbours(plan.spots[start], plan.spots[end]) for start, end, _ in plan.arrows):
         panel.y += _ROW - _HEIGHT
@@ -117,6 +121,6 @@ def _arrows(places: tuple[tuple[str | int, Spot], ...], arrows: tuple[Arrow, ...
             shaft, head = f"M{tail} {y + _HEIGHT // 2}H{point}", f"M{point} {y + _HEIGHT // 2}l{-8 * way}-5v10z"
         else:
             shaft, head = f"M{x + _WIDTH // 2} {y + _HEIGHT}V{to_y}", f"M{x + _WIDTH // 2} {to_y}l-5-7h10z"
-        drawn += [f'<path class="shaft" d="{shaft}"/>'] * bool(shaft)
+        drawn += [f'<path class="belt" d="{shaft}"/>'] * bool(shaft)
         drawn.append(f'<path class="{"turning" if turning else "straight"}" d="{head}"/>')
     return "".join(drawn)

@@ -16,8 +16,8 @@ GAP = 3
 LINE = 15
 
 # As in board.css.
-_FONT_SIZES = {"small": 10, "big": 15}
-_FONT_SIZE = 11
+_FONT_SIZES = {"tiny": 9.5, "small": 11, "big": 16}
+_FONT_SIZE = 12
 _BOLD_IS_WIDER_BY = 1.08
 _MOST_SQUEEZED = 0.75
 _EMS = {
@@ -43,12 +43,14 @@ class Cell(NamedTuple):
     style: str
     content: str  # from the box's own corner
     group: Hashable
+    place: str = ""  # what a click on it points at
 
-    def svg(self, mark: str = "") -> str:
+    def svg(self, mark: str = "", with_place: bool = False) -> str:
         x, y, width, height = self.box
         marked = f' class="{mark}"' if mark else ""
+        marked += f' data-place="{escape(self.place)}"' if with_place and self.place else ""
         styled = f' class="{self.style}"' if self.style else ""
-        frame = f'<rect{styled} width="{width}" height="{height}" rx="3"/>'
+        frame = f'<rect{styled} width="{width}" height="{height}" rx="4"/>'
         return f'<g{marked} transform="translate({x} {y})">{frame}{self.content}</g>'
 
 
@@ -64,17 +66,27 @@ class Panel:
     def height(self) -> int:
         return self.y + MARGIN - GAP
 
-    def put(self, box: Box, style: str, *content: str, group: str = "") -> None:
-        self.cells.append(Cell(box, style, "".join(content), group or box))
+    def put(self, box: Box, style: str, *content: str, group: str = "", place: str = "") -> None:
+        self.cells.append(Cell(box, style, "".join(content), group or box, place))
 
     def note(self, box: Box, *content: str) -> None:
         """A cell that is never marked, such as a label."""
         self.cells.append(Cell(box, "bare", "".join(content), None))
 
-    def row(self, count: int, height: int, across: int = 0, left: int = 0) -> list[Box]:
-        """Boxes of one size, `across` to a line, after `left` units for a label."""
+    def band(self, tone: str, height: int = 31) -> None:
+        """A strip of colour across the top."""
+        outline = f"M0 {height}V8q0-8 8-8H{WIDTH - 8}q8 0 8 8V{height}z"
+        self.note(Box(0, 0, WIDTH, height), f'<path class="tone-{tone}" d="{outline}"/>')
+        self.y = height + 4
+
+    def heading(self, words: str, tone: str, width: int) -> None:
+        self.band(tone, 28)
+        self.note(Box(MARGIN, 4, width, 20), text(words, 0, 16, width, "big left light"))
+
+    def row(self, count: int, height: int, across: int = 0, left: int = 0, right: int = 0) -> list[Box]:
+        """Boxes of one size, `across` to a line, with `left` and `right` units kept free beside them."""
         across = across or max(count, 1)
-        pitch = (INNER - left + GAP) // across
+        pitch = (INNER - left - right + GAP) // across
         boxes = [
             Box(MARGIN + left + place % across * pitch, self.y + place // across * (height + GAP), pitch - GAP, height)
             for place in range(count)
@@ -87,7 +99,7 @@ class Panel:
         self.note(Box(MARGIN, self.y, width - GAP, height), lines(words, width - GAP, height, "small left"))
 
     def caption(self, words: str) -> None:
-        self.note(Box(MARGIN, self.y, INNER, LINE), text(words, 0, 11, INNER, "small left"))
+        self.note(Box(MARGIN, self.y, INNER, LINE), text(words, 0, 10, INNER, "small left"))
         self.y += LINE
 
     def line(self, words: str, style: str = "", group: str = "") -> None:
@@ -105,7 +117,13 @@ class Panel:
         return changed
 
 
-def _width(words: str, style: str) -> float:
+def place_of(*names: object) -> str:
+    """Such as `step:design:3`."""
+    return ":".join(map(str, names))
+
+
+@lru_cache(8192)
+def width_of(words: str, style: str) -> float:
     """Near enough for Arial and its like. No browser is at hand to measure it."""
     styles = style.split()
     size = next((_FONT_SIZES[name] for name in styles if name in _FONT_SIZES), _FONT_SIZE)
@@ -121,14 +139,15 @@ def text(words: str, x: float, y: float, room: float, style: str = "") -> str:
     """Words too long for their `room` are squeezed, and then cut short, with the whole as their tooltip."""
     shown = whole = printable(words)
     shown = shown[: int(room)]
-    while len(shown) > 1 and _width(shown, style) * _MOST_SQUEEZED > room:
+    while len(shown) > 1 and width_of(shown, style) * _MOST_SQUEEZED > room:
         shown = shown[:-2] + "…"
     styled = f' class="{style.strip()}"' if style.strip() else ""
-    squeezed = f' textLength="{room:g}" lengthAdjust="spacingAndGlyphs"' if _width(shown, style) > room else ""
+    squeezed = f' textLength="{room:g}" lengthAdjust="spacingAndGlyphs"' if width_of(shown, style) > room else ""
     cut = tip(words) if shown != whole else ""
     return f'<text{styled} x="{x:g}" y="{y:g}"{squeezed}>{cut}{escape(shown)}</text>' if words else ""
 
 
+@lru_cache(4096)
 def tip(words: str) -> str:
     return f"<title>{escape(printable(words))}</title>"
 
@@ -136,7 +155,7 @@ def tip(words: str) -> str:
 @lru_cache(4096)
 def lines(words: str, width: int, height: int, style: str = "", top: int = 0) -> str:
     """Wrapped, and centred from top to bottom."""
-    leading = 11 if "small" in style else 13
+    leading = 10 if "tiny" in style else 12 if "small" in style else 13
     left = "left" in style
     room = width if left else width - 4
     wrapped = list(_wrapped(words.split(" "), room, max(1, height // leading), style))
@@ -149,14 +168,8 @@ def lines(words: str, width: int, height: int, style: str = "", top: int = 0) ->
 
 def _wrapped(words: Sequence[str], room: int, most_lines: int, style: str) -> Iterator[str]:
     count = len(words)
-    while most_lines > 1 and count > 1 and _width(" ".join(words[:count]), style) > room:
+    while most_lines > 1 and count > 1 and width_of(" ".join(words[:count]), style) > room:
         count -= 1
     yield " ".join(words[:count])
     if words[count:]:
         yield from _wrapped(words[count:], room, most_lines - 1, style)
-
-
-def figure_over(number: object, name: str, box: Box) -> str:
-    """A number with what it counts beneath it."""
-    middle, room = box.width / 2, box.width - 3
-    return text(str(number), middle, 16, room, "big") + text(name, middle, 28, room, "small")

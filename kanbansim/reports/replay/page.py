@@ -62,7 +62,10 @@ def replay_page(title: str, steps: Sequence[Step], notation: Notation, bot_names
 def _moves(steps: Sequence[Step], notation: Notation, bot_names: Sequence[str]) -> Iterator[Move]:
     start = steps[0].before
     setup = [line for line in setup_lines(start, notation, bot_names) if line]
-    yield Move(0, "Setup", None, ["The game as dealt"], setup[:-1], start)
+    day, caption = (
+        (f"Day {start.day}", ["The position that it began from"]) if start.day else ("Setup", ["The game as dealt"])
+    )
+    yield Move(0, day, None, caption, setup[:-1], start)
     number = decisions = 0
     for step in steps:
         log = [line for line in deed_lines(step, notation) if line]
@@ -109,6 +112,6 @@ def _frames(
                 marked[move] += sorted(numbers[cell] for cell in panel.changed_since(earlier))
             earlier = panel
         first = set(in_time[0].cells)
-        cells = "".join(cell.svg("" if cell in first else "off") for cell in every)
+        cells = [cell.svg("" if cell in first else "off") for cell in every]
         drawn.append(Drawn(earlier.name, max(panel.height for panel in in_time), cells, is_shared))
     return drawn, switched, marked
