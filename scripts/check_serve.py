@@ -26,7 +26,7 @@ from kanbansim import Game
 from kanbansim.engine.phases import in_selection, in_turn
 from kanbansim.engine.state import Phase, State
 from kanbansim.interactive.web.home import STRENGTHS
-from kanbansim.interactive.web.moves import offered
+from kanbansim.interactive.web.moves import offered, ways
 from kanbansim.interactive.web.setup.answers import answers_in
 from kanbansim.interactive.web.setup.form import Form, Question
 from kanbansim.notation.actions import Notation
@@ -169,25 +169,28 @@ class Visitor:
         self.click("#start")
         self.wait()
 
-    def move(self, step: Step, notation: Notation) -> None:
-        """By the place at which the move has the fewest others beside it."""
-        moves, number = offered(step.before, step.legal, notation), step.legal.index(step.taken)
+    def move(self, steps: Sequence[Step], notation: Notation) -> int:
+        """Makes the first of these steps, and any more that the same click makes. Returns how many."""
+        offer, wanted = ways(steps[0].before, steps[0].legal, notation), [step.taken for step in steps]
+        moves = offered(offer, notation)
+        number = max(at for at, way in enumerate(offer) if [step.taken for step in way] == wanted[: len(way)])
         sharing = Counter(place for move in moves for place in move["places"])
         if place := min(moves[number]["places"], key=sharing.__getitem__, default=None):
             self.click(f'.lit[data-place="{place}"]')
         if not place or sharing[place] > 1:
             self.click(f'{"#menu" if place else ".bar"} [data-move="{number}"]')
+        return len(offer[number])
 
     def play(self, steps: Sequence[Step], notation: Notation) -> list[int]:
         """Returns the clicks of each day, from choosing a workstation to the end of the turn."""
         by_day: Counter[int] = Counter()
         self.wait()
-        for step in steps:
-            before = self.clicks
-            self.move(step, notation)
+        while steps:
+            state, before = steps[0].before, self.clicks
+            steps = steps[self.move(steps, notation) :]
             self.wait()
-            if in_selection(step.before) or in_turn(step.before):
-                by_day[int(step.before.day)] += self.clicks - before
+            if in_selection(state) or in_turn(state):
+                by_day[int(state.day)] += self.clicks - before
         return list(by_day.values())
 
     def enter(self, state: State, notation: Notation, *boxes: object) -> int:

@@ -61,7 +61,7 @@ def test_a_whole_game_outlasts_a_reload_and_a_kill_and_is_then_studied_and_tried
         browser.refresh()
         visitor.play(own[10:20], notation)
         assert is_in_view(visitor, "Seat 2", "Meeting room", "Goals", "Calendar", "Logistics")
-    visitor.move(own[20], notation)
+    visitor.move(own[20:], notation)
     assert "Every move is saved" in visitor.find("#message:not([hidden])").text
 
     with serving(tmp_path, "--workers", "1", "--games", "48") as address:

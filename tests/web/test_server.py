@@ -15,11 +15,12 @@ import kanbansim
 from kanbansim.compiler.records import duplicate
 from kanbansim.engine.hidden import reshuffle
 from kanbansim.interactive.live_game import LiveGame
-from kanbansim.interactive.web.moves import offered, prompt
+from kanbansim.interactive.web.moves import offered, prompt, ways
 from kanbansim.interactive.web.views import GameView
 from kanbansim.simulation.match import Match
 from kanbansim.storage.store import locked
 from scripts.check_positions import CHOICES, EFFECTS
+from scripts.check_serve import notation_of
 from tests.conftest import ROOT
 
 
@@ -146,7 +147,7 @@ def test_every_move_has_its_place_on_the_board_and_nothing_hidden_is_sent(player
     def sent(state):
         return (
             view.board(state),
-            offered(state, game.legal, game.notation),
+            offered(ways(state, game.legal, game.notation), game.notation),
             prompt(state, view.position(state), game.notation),
         )
 
@@ -180,9 +181,21 @@ def test_a_game_under_way_keeps_its_seed_and_its_rivals_hands(client):
 
 
 def test_a_move_says_what_it_costs_and_gives():
-    game = kanbansim.Game.from_state(ROOT / "data/examples/table.json").apply("end the turn")
-    first, match = game.steps()[0], Match.of(2)
-    moves = {move["name"]: move for move in offered(first.before, first.legal, LiveGame(match, 1).notation)}
+    position, notation = json.loads((ROOT / "data/examples/table.json").read_text()), notation_of(2)
+
+    def moves_from(workstation):
+        position["players"][0]["workstation"] = workstation
+        first = kanbansim.Game.from_state(position).apply("end the turn").steps()[0]
+        return {move["name"]: move for move in offered(ways(first.before, first.legal, notation), notation)}
+
+    far = moves_from("Administration top")["Train to step 3 in Administration"]
+    assert (far["costs"], far["places"]) == (["1 shift", "2 Banked Shifts"], ["step:administration:3"])
+    moves = moves_from("Logistics top")
+    assert [moves[f"Collect {number} Drivetrain"]["places"][0] for number in (1, 2)] == [
+        "storage:1",
+        "warehouse:drivetrain",
+    ]
+    moves = moves_from("R&D top")
     upgrade = moves["Upgrade the Truck Body design with a Voucher"]
     assert (upgrade["costs"], upgrade["gains"]) == (["1 shift", "1 Voucher", "1 design"], ["2 PP", "1 Speech token"])
     assert upgrade["notes"] == ["Reaches a Factory Goal", "Then cover an upgrade space"]

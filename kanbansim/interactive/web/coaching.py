@@ -99,7 +99,8 @@ class Coach:
                     for at, step in decisions
                     if turn_of(step.before) == key
                 }
-                costs = (judge(each, len(choices[-1])).cost for each in choices[number] if each.decision.number in own)
+                turn = [each for each in choices[number] if each.decision.number in own]
+                costs = (each.cost for each in judge(turn, len(choices[-1])))
                 turns.append(Turn(*key, tuple(own), tuple(own.values()), tuple(filter(None, costs))))
             return {"headline": _how_it_went(*turns), "tries": list(map(_judged, turns))}
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kanbansim.errors import BadInput
 from kanbansim.interactive.web.folder import Folder
 from kanbansim.notation.position import Data
+from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.loading import built_in_variants
 from kanbansim.rules.terms import title
 from kanbansim.storage.manifest import PERSON
@@ -60,6 +61,7 @@ def choices(folder: Folder) -> Data:
             for name in folder.variants()
         ],
         "difficulty": _DIFFICULTY_CARDS,
+        "solo_note": SOLO_SOURCE,
     }
 
 

@@ -1,14 +1,15 @@
 """The legal moves as a page needs them: where to click for each, and what it costs and gives."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from kanbansim.compiler.records import duplicate
+from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
-from kanbansim.engine.actions import Verb, verb_of
+from kanbansim.engine.actions import Choices, Verb, decode, encode, verb_of
 from kanbansim.engine.gains import shifts_available
 from kanbansim.engine.state import Phase, State
-from kanbansim.notation.actions import Action, Notation
+from kanbansim.notation.actions import Action, Notation, place_phrase
 from kanbansim.notation.costs_and_gains import costs_and_gains
 from kanbansim.notation.narration import events_of
 from kanbansim.notation.position import Data
@@ -17,7 +18,8 @@ from kanbansim.notation.steps import Step
 from kanbansim.reports.board.drawing import place_of
 from kanbansim.reports.board.pieces import part
 from kanbansim.reports.board.players import desk_place
-from kanbansim.rules.phrases import GAIN_NOUNS, amount, listing
+from kanbansim.rules.forms import Gain
+from kanbansim.rules.phrases import GAIN_NOUNS, amount, gain_phrase, listing
 from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES, title
 
 _NOUNS = {"workstation_shifts": "shift", **GAIN_NOUNS}
@@ -27,8 +29,15 @@ _THEN = {
     Phase.FORK: "Then choose the way at a fork",
     Phase.AWARD: "Then take an Award",
 }
+_TASKS = {
+    "rnd": "Click a car to claim, a design to upgrade, or a step.",
+    "assembly": "Click a model to give it a part, or a training step.",
+    "logistics": "Click a Kanban card, a warehouse, or a training step.",
+    "design": "Click a design, or a training step.",
+    "administration": "Train here, or click another department's name.",
+}
 _PROMPTS = {
-    "garage_planning": ("Lay out your garage tiles", "Choose the tile for your next garage, from the left."),
+    "garage_planning": ("Lay out your garage tiles", "Choose the tile for garage {garage}."),
     "starting_space": (
         "Take a space on the Certification Track",
         "You gain what it shows. Further right chooses first.",
@@ -36,12 +45,12 @@ _PROMPTS = {
     "starting_part": ("Take a starting part", "Click a warehouse in Logistics."),
     "starting_design": ("Take a starting design", "Click one in Design."),
     "selection": ("Choose a workstation", "Click one that is lit, at the head of a department."),
-    "turn": ("Your turn in {departments}", "Click anything that is lit."),
+    "turn": ("Your turn in {departments}", "{tasks}"),
     "certification": ("You are certified", "Take a space on the Certification Track."),
     "award": ("You are an Expert", "Take one of the Awards."),
     "parking": ("Park the {car} car", "Click one of your garages, and gain its tile."),
     "upgrade_space": ("Cover an upgrade space", "Click one of the {model} spaces in R&D."),
-    "fork": ("The {car} car is at a fork", "Click where it should go."),
+    "fork": ("The {car} car is pushed to a fork", "It leaves {car_at}. Click where it should go."),
     "meeting": (
         "You have the floor",
         "Speak on a goal in the room, or play one from your hand. You must play one to pass.",
@@ -60,10 +69,11 @@ def prompt(state: State, view: Data, notation: Notation) -> Data:
     turn = view["turn"] or {}
     words = {key: title(turn.get(key) or "") for key in ("car", "model")}
     words["departments"] = listing([title(name) for name in reversed(turn.get("departments", [""]))])
+    words["tasks"] = _TASKS[turn.get("departments", ["administration"])[0]]
+    words["car_at"] = place_phrase(turn.get("car_at") or "")
+    words["garage"] = str(sum(each["tile"] is not None for each in view["players"][view["seat"] - 1]["garages"]))
     asked, how = (phrase.format_map(words) for phrase in _PROMPTS[view["phase"]])
-    if view["phase"] == "turn" and turn["departments"] == ["administration"]:
-        how = "Train here, or click the name of one other department to work there too."
-    elif view["phase"] == "meeting" and view["players"][view["seat"] - 1]["played_goal"]:
+    if view["phase"] == "meeting" and view["players"][view["seat"] - 1]["played_goal"]:
         how = "Speak on a goal in the room, or pass."
     if not turn:
         return {"asked": asked, "how": how}
@@ -73,18 +83,71 @@ def prompt(state: State, view: Data, notation: Notation) -> Data:
     return {"asked": asked, "how": how, "shifts": shifts}
 
 
-def offered(state: State, legal: Sequence[int], notation: Notation) -> list[Data]:
-    """A move with no place on the board becomes a button."""
-    actions = [notation.action(state, code) for code in legal]
-    by_shift = {each.details["department"] for each in actions if each.verb == "train" and not each.details["book"]}
-    moves = []
-    for action in actions:
-        places = places_of(action, state)
-        if action.verb == "train" and action.details["book"] and action.details["department"] in by_shift:
-            places = places[1:]  # so that either way to train takes one click
-        name = action.name[0].upper() + action.name[1:]
-        moves.append({"name": name, "verb": action.verb, "places": places, **_outcome(state, action, notation)})
+def ways(state: State, legal: Sequence[int], notation: Notation) -> list[list[Step]]:
+    """What one click can do: each legal action, in their order, and then several training steps at once."""
+    singles = [[_tried(state, action, notation)] for action in legal]
+    tracks = dict.fromkeys(decode(action)[1] for action in legal if verb_of(action) == Verb.TRAIN)
+    runs = [_training(state, department, notation) for department in tracks]
+    return singles + [run[:count] for run in runs for count in range(2, len(run) + 1)]
+
+
+def _tried(state: State, action: int, notation: Notation) -> Step:
+    after = duplicate(state)
+    engine.step(after, notation.rules, action)
+    return Step(state, [action], action, after)
+
+
+def _training(state: State, department: int, notation: Notation) -> list[Step]:
+    """As far as it goes before anything else must be chosen, with Books only once the shifts run out."""
+    steps: list[Step] = []
+    choices = blank(Choices)
+    by_shift, by_book = (encode(Verb.TRAIN.value, department, book, 0) for book in (0, 1))
+    while True:
+        engine.legal_actions(state, notation.rules, choices)
+        legal = choices.actions[: choices.count].tolist()
+        if by_shift not in legal and by_book not in legal:
+            return steps
+        steps.append(_tried(state, by_shift if by_shift in legal else by_book, notation))
+        state = steps[-1].after
+
+
+def offered(every_way: Sequence[Sequence[Step]], notation: Notation) -> list[Data]:
+    """One with no place on the board becomes a button."""
+    moves: list[Data] = []
+    legal = [steps[0].taken for steps in every_way]
+    for steps in every_way:
+        actions = [notation.action(step.before, step.taken) for step in steps]
+        last, names = actions[-1], [_capital(each.name) for each in actions]
+        name = names[-1].removesuffix(" with a Book") if len(steps) > 1 else names[0]
+        places = places_of(last, steps[-1].before)[: 1 if len(steps) > 1 else None]
+        is_common = len(steps) > 1 or not _has_commoner_way(last, legal)
+        move = {"name": name, "steps": names, "label": _label(last, notation) or name, "verb": last.verb}
+        moves.append(move | {"places": places if is_common else places[1:], **_outcome(steps, last, notation)})
+        if is_common and last.verb == "collect" and last.details["number"] > 1:
+            moves[-1]["notes"].append("For fewer, click an empty space among your parts")
     return moves
+
+
+def _has_commoner_way(action: Action, legal: Sequence[int]) -> bool:
+    """Then the thing itself gives that way in one click, and this one is found on the player's own board."""
+    verb, first, second, _ = decode(action.code)
+    if verb == Verb.TRAIN:
+        return bool(second) and encode(verb, first, 0, 0) in legal
+    return verb == Verb.COLLECT and encode(verb, first, second + 1, 0) in legal
+
+
+def _capital(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
+def _label(action: Action, notation: Notation) -> str:
+    """For a button in a row of others: only what sets it apart."""
+    details = action.details
+    if action.verb == "take_award":
+        return gain_phrase(notation.rule_set.awards[details["award"]].gain)
+    if action.verb in ("place_tile", "choose_gain"):
+        return gain_phrase(Gain.model_validate(details.get("tile", details.get("gain"))))
+    return title(details["part"]) if action.verb == "gain_part" else ""
 
 
 def places_of(action: Action, state: State) -> list[str]:
@@ -95,12 +158,14 @@ def places_of(action: Action, state: State) -> list[str]:
             return [place_of("workstation", details["workstation"])]
         case Verb.CERTIFICATION_SPACE:
             return [place_of("certification", details["section"], details["space"])]
-        case Verb.STARTING_PART | Verb.COLLECT:
+        case Verb.STARTING_PART:
             return [place_of("warehouse", details["part"])]
+        case Verb.COLLECT:
+            return [place_of("warehouse", details["part"]), place_of("storage", seat)]
         case Verb.STARTING_DESIGN | Verb.SELECT_DESIGN | Verb.GAIN_DESIGN:
             return [place_of(*(details[key] for key in ("from", "row", "column") if key in details))]
         case Verb.TRAIN | Verb.GAIN_STEP:
-            step = state.players[state.seat].training[action.code >> 8 & 255] + 1
+            step = state.players[state.seat].training[decode(action.code)[1]] + 1
             return [place_of("step", details["department"], step), *[place_of("books", seat)] * details.get("book", 0)]
         case Verb.NAME_DEPARTMENT:
             return [place_of("department", details["department"])]
@@ -111,12 +176,11 @@ def places_of(action: Action, state: State) -> list[str]:
         case Verb.CLAIM:
             return [place_of("track", details["place"])]
         case Verb.UPGRADE:
-            return [desk_place(seat, details["design"])]
+            return [desk_place(seat, details["design"]), _spent(details["voucher"], details["design"]["part"], seat)]
         case Verb.UPGRADE_SPACE:
             return [place_of("upgrade", MODEL_NAMES[state.turn.model], details["space"])]
         case Verb.PROVIDE:
-            spent = place_of("vouchers", seat) if details["voucher"] else place_of("storage", seat, details["part"])
-            return [place_of("line", details["model"]), spent]
+            return [place_of("line", details["model"]), _spent(details["voucher"], details["part"], seat)]
         case Verb.FORK:
             return [place_of("plate", details["to"])]
         case Verb.KANBAN_ORDER:
@@ -132,15 +196,19 @@ def places_of(action: Action, state: State) -> list[str]:
     assert_never(verb)
 
 
-def _outcome(state: State, action: Action, notation: Notation) -> Data:
-    """The move is tried on a copy. Nothing is read from it that a card drawn on the way could change."""
-    after = duplicate(state)
-    engine.step(after, notation.rules, action.code)
-    step = Step(state, [action.code], action.code, after)
-    costs, gains = (
-        [amount(number, _NOUNS[name]) for name, number in numbers.items()]
-        for numbers in costs_and_gains(step, notation.rules)
-    )
+def _spent(is_voucher: bool, part: str, seat: int) -> str:
+    return place_of("vouchers", seat) if is_voucher else place_of("storage", seat, part)
+
+
+def _outcome(steps: Sequence[Step], action: Action, notation: Notation) -> Data:
+    """Nothing is read from the steps that a card drawn on the way could change."""
+    paid, given = Counter[str](), Counter[str]()
+    for step in steps:
+        each = costs_and_gains(step, notation.rules)
+        paid.update(each.costs)
+        given.update(each.gains)
+    costs, gains = ([amount(number, _NOUNS[name]) for name, number in total.items()] for total in (paid, given))
+    state, after = steps[0].before, steps[-1].after
     if action.verb == "speak" or action.details.get("speak"):
         gains = gains or ["0 PP"]
     signs = [name for key in ("give", "part") if (name := action.details.get(key))]
@@ -150,7 +218,7 @@ def _outcome(state: State, action: Action, notation: Notation) -> Data:
             for name, added in zip(PART_NAMES, after.warehouses - state.warehouses, strict=True)
             for _ in range(added)
         ]
-    notes = [note[0].upper() + note[1:] for note in _notes(step, action, signs)]
+    notes = list(map(_capital, _notes(Step(state, [], action.code, after), action, signs)))
     return {"costs": costs, "gains": gains, "notes": notes, "art": [part(name, 0, 0) for name in signs]}
 
 

@@ -198,8 +198,9 @@ def table_board() -> Data:
 def move() -> Data:
     asked = _asked(InGame)
     with _served().tables.at(asked.run) as opened:
-        with opened.changing(asked.version, lambda game: 0 <= asked.move < len(game.legal)) as game:
-            game.move(game.legal[asked.move])
+        with opened.changing(asked.version, lambda _: 0 <= asked.move < len(opened.ways)) as game:
+            for step in opened.ways[asked.move]:
+                game.move(step.taken)
         return _table(opened)
 
 

@@ -10,7 +10,7 @@ from kanbansim.errors import BadInput
 from kanbansim.interactive.saved_game import SavedGame, open_game, table_for
 from kanbansim.interactive.web.folder import Folder
 from kanbansim.interactive.web.home import player_name
-from kanbansim.interactive.web.moves import offered, prompt
+from kanbansim.interactive.web.moves import offered, prompt, ways
 from kanbansim.interactive.web.views import GameView
 from kanbansim.notation.position import Data
 from kanbansim.simulation.match import Match
@@ -40,6 +40,7 @@ class OpenGame:
 
     def _note_change(self) -> None:
         self.version, self.stamp = secrets.token_hex(8), stamp_of(self.game.folder)
+        self.ways = ways(self.game.state, self.game.legal, self.game.notation)
 
     def check(self, version: str) -> None:
         if version != self.version or stamp_of(self.game.folder) != self.stamp:
@@ -74,7 +75,7 @@ class OpenGame:
             "story": view.story(game.steps),
             "decisions": [at + 1 for at in game.decisions],
             "prompt": None if game.over else prompt(game.state, view.position(game.state), game.notation),
-            "moves": offered(game.state, game.legal, game.notation),
+            "moves": offered(self.ways, game.notation),
             "result": view.result(game.state),
         }
 

@@ -5,9 +5,10 @@ const tip = document.getElementById("tip"), menu = document.getElementById("menu
 const DEPARTMENTS = ["R&D", "Assembly", "Logistics", "Design", "Administration"];
 const [UPPER, LOWER] = [DEPARTMENTS.slice(0, 3), [...DEPARTMENTS.slice(3), "Goals", "Supply"]];
 const OWN = ["Calendar", "own", "Meeting room"];
-// Each with the least width that it needs. "others" is every panel that is not named.
+// Each with the least width that it needs, and the fewest panels. "others" is every panel that is not named.
 const AT_TABLE = [
-  [1100, [UPPER, LOWER, [...OWN, "log"], ["coach", "others"]]],
+  [1100, [UPPER, LOWER, [...OWN, "log"], ["coach", "others"]], 12],
+  [1100, [UPPER, LOWER, OWN, ["coach", "others", "log"]]],
   [900, [UPPER, [...LOWER, "log"], [...OWN, "coach", "others"]]],
   [620, [[...DEPARTMENTS, "Supply"], [...OWN, "Goals", "coach", "log", "others"]]],
   [0, [[...OWN, "coach", ...DEPARTMENTS, "Goals", "log", "others", "Supply"]]],
@@ -98,6 +99,7 @@ function walk(worker, from) {
 
 export class Board {
   element = h("div", { class: "board" });
+  standings = h("div", { class: "standings" }); // for a screen on which the rivals are out of sight
   #panels = new Map();
   #arranged = "";
 
@@ -127,6 +129,10 @@ export class Board {
     }
     this.own = `Seat ${seat}`;
     this.#arrange();
+    fill(this.standings, [...this.#panels].map(([name, panel]) => {
+      const pp = panel.querySelector('[data-place^="pp:"]'), reveal = () => panel.scrollIntoView({ block: "nearest" });
+      return pp && h("button", { class: "quiet", "aria-label": `${name}: ${pp.textContent}`, onclick: reveal }, art(panel.querySelector(".figure").parentElement.innerHTML), pp.textContent.split(" ")[0]);
+    }));
     for (const worker of isCalm.matches ? [] : workers()) {
       const before = stood.get(worker.dataset.worker);
       if (before && before.place !== placeOf(worker)) walk(worker, before.at);
@@ -134,7 +140,7 @@ export class Board {
   }
 
   #arrange() {
-    const [least, columns] = this.layouts.find(([width]) => innerWidth >= width);
+    const [least, columns] = this.layouts.find(([width, , fewest = 0]) => innerWidth >= width && this.#panels.size >= fewest);
     if (this.#arranged === `${least} ${this.own}` || !this.own) return;
     this.#arranged = `${least} ${this.own}`;
     const named = [...columns.flat(), this.own];
@@ -158,7 +164,7 @@ export class Board {
         const act = () => (here.length > 1 || isTouch ? this.#offer(cell, here, choose) : choose(here[0]));
         cell.querySelectorAll("title").forEach((title) => title.remove());
         cell.prepend(svg("rect", { class: "halo", rx: 4, width: cell.firstChild.getAttribute("width"), height: cell.firstChild.getAttribute("height") }));
-        cell.classList.add("lit", ...(here.every((move) => move.verb === "recycle") ? ["free"] : []));
+        cell.classList.add("lit", ...(here.every((move) => move.verb === "recycle" || move.steps.length > 1 || (move.verb === "collect" && place.startsWith("storage"))) ? ["faint"] : []));
         cell.setAttribute("tabindex", 0);
         cell.setAttribute("role", "button");
         cell.setAttribute("aria-label", here.length > 1 ? `${here[0].name}, or ${here.length - 1} more` : spoken(here[0]));

@@ -19,7 +19,7 @@ export function storyLines(story, figures, extra = () => null, from = 0) {
     const earlier = story[from + at - 1], isMeeting = line.part === "meeting" && earlier?.part !== "meeting";
     return [
       (line.day !== earlier?.day || isMeeting) && h("li", { class: "day" }, isMeeting ? "Meeting" : dayName(line.day)),
-      h("li", { "data-step": line.step, class: sameTurn(line, earlier) ? "" : "first" }, who(figures, line.who), h("span", {}, line.words), extra(line)),
+      h("li", { "data-step": line.step, class: sameTurn(line, earlier) ? "" : "first" }, !sameTurn(line, earlier) && who(figures, line.who), h("span", {}, line.words), extra(line)),
     ].filter(Boolean);
   });
 }

@@ -24,7 +24,8 @@ export function tableFields(chosen, choices, draw, anySeat) {
     ],
     rules: [
       field("Variants", boxes("variants", choices.variants.map(({ name, label }) => [name, label]))),
-      chosen.players === 1 && field("Difficulty cards", boxes("difficulty", choices.difficulty.map((words, at) => [at + 1, `${at + 1}. ${words}`]))),
+      chosen.players === 1 && field("Difficulty cards", boxes("difficulty", choices.difficulty.map((words, at) => [at + 1, `${at + 1}. ${words}`])),
+        h("p", { class: "soft" }, choices.solo_note)),
     ],
   };
 }

@@ -20,10 +20,11 @@ export async function play(page, { run }, signal) {
   const hintButton = h("button", { id: "hint", title: "Ask the coach (H)", onclick: hint }, "Hint");
   const isReady = () => page.dataset.state === "ready";
   page.className = "table";
-  fill(page, h("header", { class: "bar" }, homeLink(), prompt, buttons, h("div", { class: "tools" }, undoButton, hintButton)), board.element);
+  fill(page, h("header", { class: "bar" }, homeLink(), board.standings, prompt, buttons, h("div", { class: "tools" }, undoButton, hintButton)), board.element);
 
   function setState(state) {
     page.dataset.state = state;
+    for (const name of ["watching", "over"]) page.classList.toggle(name, state === name);
     undoButton.disabled = state !== "ready" || !table.decisions.length;
     hintButton.disabled = state !== "ready";
   }
@@ -50,7 +51,7 @@ export async function play(page, { run }, signal) {
   }
 
   function shiftPips({ spent, left, banked }) {
-    const words = `${plural(left, "shift")} left${banked ? `, and ${banked} from the bank` : ""}`;
+    const words = left || !banked ? `${plural(left, "shift")} left${banked ? ` + ${banked} banked` : ""}` : `${plural(banked, "Banked Shift")} to spend`;
     const pips = Object.entries({ spent, left, banked }).map(([kind, number]) => Array.from({ length: number }, () => h("i", { class: kind })));
     return h("span", { class: "shifts-left" }, pips, words);
   }
@@ -61,12 +62,12 @@ export async function play(page, { run }, signal) {
     document.title = `${heading} · kanbansim`;
     board.show(table.board, table.seat);
     board.light(moves, move);
-    board.reveal(".lit:not(.free)");
+    board.reveal(".lit:not(.faint)");
     showLog(Infinity);
     fill(prompt, who(table.figures, table.seat), h("div", {}, h("h1", {}, heading), h("p", {}, result ? "The game is over, and saved." : table.prompt.how)),
       table.prompt?.shifts && shiftPips(table.prompt.shifts));
     fill(buttons, result ? [h("button", { onclick: scoring }, "The scoring"), studyLink()] : moves.filter((each) => !each.places.length).map((each) => (
-      withTip(h("button", { class: "primary lit", "data-move": each.number, "data-verb": each.verb, onclick: once(() => move(each)) }, each.art.map((sign) => art(sign)), each.name), [each])
+      withTip(h("button", { class: "primary lit", "data-move": each.number, "data-verb": each.verb, onclick: once(() => move(each)) }, each.art.map((sign) => art(sign)), each.label), [each])
     )));
     setState(result ? "over" : "ready");
     if (plan) showPlans(coach, "The rest of the plan", { plans: [plan], notes: [] }, board, dropHint);
@@ -96,7 +97,7 @@ export async function play(page, { run }, signal) {
 
   function move(chosen) {
     if (!isReady()) return;
-    const rest = plan?.steps[0].words === chosen.name && plan.steps.slice(1);
+    const rest = plan && chosen.steps.every((words, at) => plan.steps[at]?.words === words) && plan.steps.slice(chosen.steps.length);
     dropHint();
     if (rest?.length) plan = { steps: rest };
     change("table/move", { move: chosen.number }, watchRivals);
@@ -169,6 +170,7 @@ export async function play(page, { run }, signal) {
   });
   addEventListener("keydown", () => { isKeyboard = true; }, { signal });
   addEventListener("pointerdown", () => { isKeyboard = false; }, { signal });
+  addEventListener("resize", () => { log.scrollTop = log.scrollHeight; }, { signal });
   signal.addEventListener("abort", () => goOn?.(true));
   showPaces();
   show();

@@ -27,7 +27,7 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
   const retry = h("button", { id: "retry", class: "primary", onclick: once(() => tryAgain(ownTurn()?.step - 1)) }, "Try this turn again");
   page.className = "table study";
   document.title = "Study · kanbansim";
-  fill(page, h("header", { class: "bar" }, homeLink(), prompt, h("div", { class: "buttons" },
+  fill(page, h("header", { class: "bar" }, homeLink(), board.standings, prompt, h("div", { class: "buttons" },
     game.result && h("button", { onclick: () => showScoring(game.result, figures) }, "The scoring"),
     game.is_under_way && h("a", { class: "button", href: address("play", { run: asked.run }) }, "Go on playing"), retry)), board.element,
   h("footer", { class: "timeline" }, h("div", { class: "steppers" },
