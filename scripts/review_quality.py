@@ -1,6 +1,6 @@
 """Measure `review`, the hints and `play` for docs/review.md, on a seed that no setting was chosen on.
 
-python scripts/review_quality.py planted bots follower terminal
+python scripts/review_quality.py bots planted follower reasons chances terminal
 """
 
 import itertools
@@ -40,13 +40,13 @@ from kanbansim.studies.coach.analyser import HINT_GAMES, MARGIN_PP, MARGIN_WIN, 
 from kanbansim.studies.coach.plans import turn_of
 from kanbansim.studies.coach.review import MARKS, Choice, Review, Turn, by_turn, choices_in, judge, reviewed
 from kanbansim.studies.coach.search import Decision
-from kanbansim.studies.coach.turning_points import passages_of
+from kanbansim.studies.coach.turning_points import FIRST_RESHUFFLE, chances_at, passages_of, playouts_a_point
 
 BOTS = ("random", "greedy", "heuristic", "learned")
 BLUNDER_PP = MARKS["blunder"][0]
 GLANCE, TRUTH = 50, 400  # playouts, to drop a harmless plan at once, and to size the others
 CHECK_TIMES, LEAST_CHECK = 3, 1000  # a longer check has so many times a mark's playouts, and at least so many
-HINTS_A_REVIEW, MARKS_READ = 3, 30
+HINTS_A_REVIEW, MARKS_READ, POSITIONS = 3, 30, 30
 PROMPT = "Your move .*: $"
 
 
@@ -156,9 +156,6 @@ def bots(seed: int, sizes: dict[str, Any]) -> None:
         f"Their best plan's win chance and the chart's differ by {mean(gaps)} points, and at most {max(gaps):.0f}."
     )
     luck.shuffle(marks)
-    for number, (_, turn) in enumerate(marks[:MARKS_READ], 1):
-        heading = f"{number}. Day {turn.day}, {turn.loss_pp:.1f} PP"
-        click.echo(f"{heading}\n  Played: {turn.played}\n  Better: {turn.better}\n  Why: {turn.why}")
     _check(marks[: sizes["marks"]], len(marks), seed)
 
 
@@ -209,6 +206,32 @@ def follower(seed: int, sizes: dict[str, Any]) -> None:
     click.echo(f"The follower wins {share(wins, len(leads))}, and leads its rivals' mean by {mean(leads)} PP.")
 
 
+def reasons(seed: int, sizes: dict[str, Any]) -> None:
+    """Marks to read, drawn from a game of the four bots that the other parts do not play."""
+    match = Match.of(4, BOTS, seed, fixed_seats=True)
+    steps = steps_of(match.rules, seed, 1000, match.bots, 0)
+    with Workers(1) as workers:
+        marks = reviewed(Analyser.of(match, games=sizes["playouts"]), steps, range(1, 5), workers).mistakes
+    for number, turn in enumerate(random.Random(seed).sample(marks, min(len(marks), MARKS_READ)), 1):
+        heading = f"{number}. Day {turn.day}, {turn.loss_pp:.1f} PP"
+        click.echo(f"{heading}\n  Played: {turn.played}\n  Better: {turn.better}\n  Why: {turn.why}")
+
+
+def chances(seed: int, sizes: dict[str, Any]) -> None:
+    """The chart's win chance against a hint's, among four `learned`, whose games stay open for longer."""
+    match, luck, gaps = Match.of(4, "learned", seed), random.Random(seed), []
+    analyser = Analyser.of(match, games=sizes["playouts"])
+    with Workers(1) as workers:
+        for deal in range(POSITIONS):
+            steps = [step for step in steps_of(match.rules, seed, deal, match.bots * 4, deal) if step.is_decision]
+            seat = luck.randint(1, 4)
+            step = steps[luck.choice(choices_in(analyser, steps, seat)).decision.number]
+            charted = chances_at(analyser, step.before, seat).play(FIRST_RESHUFFLE, playouts_a_point(analyser))
+            best = advice_on(replace(analyser, games=HINT_GAMES), step.before, step.legal, workers).plans[0]
+            gaps.append(100 * abs(best.worth.win_chance.value - charted["win"].mean()))
+    click.echo(f"At {len(gaps)} positions, they differ by {mean(gaps)} points, and at most {max(gaps):.0f}.")
+
+
 def terminal(seed: int, sizes: dict[str, Any]) -> None:
     """A whole game through a pseudo-terminal of 80 columns, with a hint, an undo, a Ctrl-C and a --resume."""
     luck, screens, typed = random.Random(seed), [], 0
@@ -236,7 +259,7 @@ def terminal(seed: int, sizes: dict[str, Any]) -> None:
         )
 
 
-PARTS = {each.__name__: each for each in (planted, bots, follower, terminal)}
+PARTS = {each.__name__: each for each in (bots, planted, follower, reasons, chances, terminal)}
 
 
 @click.command(help=__doc__)

@@ -86,8 +86,8 @@ def _merit(thumb: RuleOfThumb, wish: int, action: int, state: State, rules: Rule
     trains_with_shifts = verb == Verb.TRAIN and second == 0
     if verb == Verb.WORKSTATION:
         return _workstation_merit(thumb, decode(wish)[1], first, state, rules)
-    if verb == Verb.SELECT_DESIGN and is_alike and rule != Rule.KEEP_BANK:
-        return _design_merit(rule, first, state, rules)
+    if rule == Rule.DESIGN_WITH_BONUS or rule == Rule.DESIGN_FOR_TEST_TRACK or rule == Rule.DESIGN_OF_OWN_MODELS:
+        return _design_merit(rule, first, state, rules) if verb == Verb.SELECT_DESIGN and is_alike else 0
     if rule == Rule.GAIN:
         return _gain_merit(thumb.detail, action, state, rules) if is_alike else 0
     if rule == Rule.CLAIM:

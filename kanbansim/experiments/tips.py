@@ -38,10 +38,10 @@ class Tip(NamedTuple):
 
 
 NO_TIP = "nothing"
-CASUAL, HEURISTIC = FOLLOWERS = (
+CASUAL, GREEDY = FOLLOWERS = (
     "casual",
-    "heuristic",
-)  # the guide's own bots with a shaky hand, and a hand-written bot
+    "greedy",
+)  # the guide's own bots with a shaky hand, and one that plays like a beginner
 _UNTIPPED = 6  # lots. Every tip is measured against none, so that gets more.
 _EARLY, _LATE = 4, 9  # the last early day, and the first late one
 _FIRST_DAYS = ("rnd_bottom", "assembly_bottom", "logistics_bottom", "design_top", "design_bottom")
@@ -172,11 +172,11 @@ class Tips(Experiment):
         doubled: Any = duplicate(match.rules)
         for pay in ("pp", "pp_each"):
             doubled["final_goals"]["achievements"][pay] *= 2
-        bots = [*(casual(bot, match.players) for bot in match.bots), load_bot(HEURISTIC, match.players)]
+        bots = [*(casual(bot, match.players) for bot in match.bots), load_bot(GREEDY, match.players)]
         games, seats = flat.reshape(count, len(FOLLOWERS)), np.arange(match.players, dtype=np.int32)
         for follower in range(len(FOLLOWERS)):
             match.dealt(games[:, follower], first)
-        games["bots"][:, FOLLOWERS.index(HEURISTIC)] = len(bots) - 1
+        games["bots"][:, FOLLOWERS.index(GREEDY)] = len(bots) - 1
         games["bots"][..., : match.players] += len(bots) * seats  # a mind for each seat, since their beliefs differ
         keys = (mix(mix(3, match.seed), game) for game in range(first, first + count))
         lots = [[mix(key, seat) % len(_LOTS) for seat in range(MAX_PLAYERS)] for key in keys]

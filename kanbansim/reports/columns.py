@@ -39,10 +39,11 @@ _BAD = (
     "impossible",
     "trap",
     "backfires",
+    "blunder",
     "forced",
     "change",
 )
-_NOTABLE = ("changed", "experiment", "blunder", "mistake")
+_NOTABLE = ("changed", "experiment", "mistake")
 _GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase", "ship", "best turn", "tip")
 
 

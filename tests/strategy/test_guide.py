@@ -125,10 +125,17 @@ def test_a_tip_is_kept_to_and_a_planted_cost_is_found():
     """Space 1 keeps its Banked Shift, and comes with a loss that a bot would avoid."""
     match = Match.of(2, "heuristic", settings={"certification_track.0.1": {"shifts": 1, "pp": -12}, "end.last_day": 2})
     job = Tips(match)
-    rows = job.rows(0, job.play(0, 3000)).filter(follower="heuristic", seat=1)
+    rows = job.rows(0, job.play(0, 3000)).filter(follower="greedy", seat=1)
     forced, free = rows.filter(tip="start_with_shifts"), rows.filter(tip="nothing")
     assert forced["pp"].mean() - free["pp"].mean() == pytest.approx(-12, abs=4)
     assert (forced["overruled"].min(), free["overruled"].max()) == (1, 0)
+
+
+def test_a_rule_that_forbids_one_thing_leaves_the_rest_alone():
+    """Nobody speaks or is certified in R&D on day 1, when bots do take designs."""
+    job = Tips(Match.of(4, "heuristic", settings={"end.last_day": 1, "training.certified_step": 4}))
+    rows = job.rows(0, job.play(0, 300)).filter(pl.col("tip").is_in(["no_cheap_speech", "keep_double_upgrade"]))
+    assert len(rows) > 50 and rows["overruled"].max() == 0
 
 
 def test_it_works_like_a_run(guide):
@@ -209,8 +216,8 @@ def test_an_achievement_is_chased_only_if_that_measurably_pays(gain, ignoring, c
 
 
 @pytest.mark.parametrize(
-    ("casual", "heuristic", "verdict"),
-    [(3, 0.1, "tip"), (0.1, 3, "tip"), (3, -3, "depends"), (0.1, -3, "backfires"), (0.1, 0.1, "not shown")],
+    ("casual", "greedy", "verdict"),
+    [(3, -0.1, "tip"), (0.1, 3, "tip"), (3, -3, "depends"), (0.1, -3, "backfires"), (0.1, 0.1, "not shown")],
 )
-def test_a_tip_helps_one_weaker_bot_and_hurts_neither(casual, heuristic, verdict):
-    assert tip_verdict(known("pp", casual), known("pp", heuristic), 64) == verdict
+def test_a_tip_helps_one_weaker_bot_and_hurts_neither(casual, greedy, verdict):
+    assert tip_verdict(known("pp", casual), known("pp", greedy), 64) == verdict

@@ -15,7 +15,7 @@ from kanbansim.stats.table import Row, Table
 TOPIC = Topic[GuideEvidence]("crib", "A crib to print", place=90)
 _NOTE = "From bots' games, which are not people's."
 _KEYS = {  # to the figures in each topic's lines
-    tips: "In brackets: the PP that it gained a casual player, and the heuristic bot.",
+    tips: "In brackets: the PP that it gained a casual player, and the greedy bot.",
     prices: "",
     bans: "",
     openings: "PP against the average space, and the average open workstation.",

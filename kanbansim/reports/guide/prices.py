@@ -71,7 +71,9 @@ def _costs(evidence: GuideEvidence) -> dict[str, _Cost]:
     }
 
 
-@TOPIC.section(hidden=("item",), printed=(), basis="experiment")
+@TOPIC.section(
+    hidden=("item",), printed=("name", "shifts", "early_pp", "middle_pp", "late_pp", "last_day_pp"), basis="experiment"
+)
 def prices_by_stage(evidence: GuideEvidence) -> Table:
     stages, costs = _stages(evidence), _costs(evidence)
     rows: list[Row] = [
@@ -145,11 +147,9 @@ def _ranking(evidence: GuideEvidence) -> Iterator[Finding]:
             )
         each = listing(f"a {GIFTS[item].noun} {number(prices[item].value)}" for item in others)
         bought = listing(
-            f"{amount(shifts, 'shift')} for a {GIFTS[item].noun}"
-            for item in _ITEMS
-            if (shifts := costs[item].shifts) is not None
+            f"{shifts} for a {GIFTS[item].noun}" for item in _ITEMS if (shifts := costs[item].shifts) is not None
         )
-        text = f"{lead} is worth {phrase(prices[top])}, {each}. That is before what they cost: at best {bought}."
+        text = f"{lead} is worth {phrase(prices[top])}, {each}. As tasks, they cost these shifts: {bought}."
         yield shown_by_experiment(sentence(words), text, name == "early")
 
 

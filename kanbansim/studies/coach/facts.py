@@ -1,7 +1,7 @@
 """The things that can differ between the playouts of two plans, each with a clause that says it in the game's words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
@@ -38,7 +38,7 @@ class Habit(Enum):
     CARS = "Missing a car"
     GIFTS = "Leaving a car to a rival"
     UPGRADES = "Missing an upgrade"
-    TESTED = "Cars and upgrades that do not match"
+    TESTED = "Too few Tested Designs"
     SANDRA = "Not preparing for Sandra"
     MEETINGS = "Scoring too little in a meeting"
     WEEKS = "Scoring too little at the end of a week"
@@ -62,6 +62,7 @@ class Fact:
     worth: float  # of one more, in PP: below 0 for something bad
     most: float = np.inf  # the PP that the better plan gains in the ways that this can pay
     is_of_worse: bool = False  # its clause is about the worse plan
+    is_today: bool = False
 
     @property
     def size(self) -> float:
@@ -94,8 +95,9 @@ class Facts:
     def __iter__(self) -> Iterator[Fact]:
         for day in range(DAYS_TOLD):
             for facts in (self._cars, self._rivals_cars, self._upgrades, self._sandra, self._training):
-                yield from facts(day)
-        for more in (self._today, self._meetings, self._final_scoring, self._rivals):
+                yield from (replace(fact, is_today=day == 0) for fact in facts(day))
+        yield from (replace(fact, is_today=True) for fact in self._today())
+        for more in (self._meetings, self._final_scoring, self._rivals):
             yield from more()
 
     def _on(self, day: int) -> str:
@@ -175,7 +177,9 @@ class Facts:
         )
         worth, most = _UPGRADE_PP * self._lasts(upgrades, day), self._gain_from(*_FROM_UPGRADES)
         yield Fact(("upgrades", day), Habit.UPGRADES, f"you make {{}} {by}", "upgrade", upgrades[..., day], worth, most)
-        clause = f"your cars and upgrades match, giving you {{}} {by.replace('today', 'tonight')}"
+        is_a_match = max(_gain(upgrades[..., day]), _gain(evenings["cars"][..., day, :].sum(axis=-1))) < 0.3
+        clause = f"{'your cars and upgrades match, giving you' if is_a_match else 'you have'} {{}} "
+        clause += by.replace("today", "tonight")
         worth, most = _TESTED_PP * self._lasts(tested, day), self._gain_from(Source.TESTED, Source.WEEKS)
         yield Fact(("tested", day), Habit.TESTED, clause, "Tested Design", tested[..., day], worth, most)
 
@@ -236,17 +240,19 @@ class Facts:
             pp = np.where(meeting["day"][..., None] > 0, meeting["pp"] - before, 0)
             where = "in the rest of this meeting" if is_under_way and not number else f"at {which}"
             before, clause, is_of_worse = meeting["pp"], f"you score {{}} {where}", False
+            there, is_today = ("in the rest of it", True) if is_under_way and not number else ("there", False)
             tokens, unspent = meeting["tokens"].mean(axis=0), meeting["unspent"].mean(axis=0)
             if unspent[WORSE] - unspent[BETTER] > 0.6:
                 clause, is_of_worse = (
-                    f"you leave {which} with {_tokens(unspent[WORSE])} unspent, scoring {{}} more there",
+                    f"you leave {which} with {_tokens(unspent[WORSE])} unspent, and score {{}} {there}",
                     True,
                 )
-            elif tokens[BETTER] - tokens[WORSE] > 0.6:
+            elif tokens[BETTER] - tokens[WORSE] > 0.6 and round(tokens[BETTER]) != round(tokens[WORSE]):
                 clause = f"you bring {_tokens(tokens[BETTER])} to {which} and not {tokens[WORSE]:.0f}, and score {{}}"
             most, days = self._gain_from(Source.MEETINGS) + 1, max(0.0, meeting["day"].mean() - start.day)
             near = max(0.4, _FADING ** (1 + 1.5 * days * (not is_under_way)))
-            yield Fact(("meeting", number), Habit.MEETINGS, clause, "PP", pp[..., self._seat], near, most, is_of_worse)
+            own = pp[..., self._seat]
+            yield Fact(("meeting", number), Habit.MEETINGS, clause, "PP", own, near, most, is_of_worse, is_today)
             for seat, worth in self._rivals_worth():
                 clause = f"Seat {seat + 1} scores {{}} {where}"
                 yield Fact(
@@ -254,7 +260,7 @@ class Facts:
                 )
         week = self._stories["week_pp"] - self._own.pp_from[Source.WEEKS]
         clause = "your cars' upgrades score {} at the end of this week"
-        yield Fact(("week",), Habit.WEEKS, clause, "PP", week, 0.8, self._gain_from(Source.WEEKS))
+        yield Fact(("week",), Habit.WEEKS, clause, "PP", week, 0.6, self._gain_from(Source.WEEKS))
 
     def _rivals_worth(self) -> Iterator[tuple[int, float]]:
         """What a PP of each rival costs: a share of the lead, and more if that rival takes the win."""
@@ -305,7 +311,7 @@ class Facts:
             )
         for day in range(2):
             has_ended = stories["last_day"] <= self._start.day + day
-            worth, clause = 6 * np.sign(_gain(has_ended)), f"the game ends {self._by(day)}"
+            worth, clause = 9 * np.sign(_gain(has_ended)), f"the game ends {self._by(day)}"
             yield Fact(("end", day), Habit.ENDING, clause, "", has_ended, worth * _FADING**day, is_of_worse=worth < 0)
 
 

@@ -10,8 +10,8 @@ from kanbansim.studies.coach.analyser import gap
 from kanbansim.studies.coach.facts import BETTER, WORSE, Fact, Facts, Habit
 
 MOST_STORIES = 400  # of a plan's playouts are kept in full
-_MOST_REASONS, _MOST_CHECKED = 2, 6
-_LEAST_PP, _LEAST_BESIDE = 0.4, 0.3  # of a fact's size; the second as a share of the main reason's
+_MOST_CHECKED = 8
+_LEAST_PP, _LEAST_BESIDE = 0.4, 0.2  # of a fact's size; the second as a share of the main reason's
 _LEAST_SHARE, _LEAST_AMOUNT = 0.2, 0.4  # of a difference that is worth telling
 _NO_REASON = "No one cause stands out in the playouts."
 
@@ -24,6 +24,7 @@ class Reason:
     better: float  # how often it happens, or its mean amount, in the playouts that checked it
     worse: float
     is_of_worse: bool  # its clause is about the worse plan
+    is_today: bool
 
     def sentence(self, better: str, worse: str) -> str:
         """The arguments name the two plans."""
@@ -44,7 +45,8 @@ def _amount(value: float) -> str:
 
 
 def why(reasons: Sequence[Reason], better: str, worse: str) -> str:
-    return " ".join(reason.sentence(better, worse) for reason in reasons) or _NO_REASON
+    in_order = sorted(reasons, key=lambda reason: not reason.is_today)
+    return " ".join(reason.sentence(better, worse) for reason in in_order) or _NO_REASON
 
 
 def reasons_for(stories: Records, start: State, notation: Notation) -> tuple[Reason, ...]:
@@ -55,7 +57,12 @@ def reasons_for(stories: Records, start: State, notation: Notation) -> tuple[Rea
     chosen = sorted(of_each_habit, key=lambda fact: -fact.size)[:_MOST_CHECKED]
     fresh = {fact.key: fact for fact in Facts(stories[half:], start, notation)}
     held = [fact for fact in chosen if fact.key in fresh and _holds(fresh[fact.key], fact.worth, len(chosen))]
-    return tuple(_reason(fresh[fact.key]) for fact in held[:_MOST_REASONS] if fact.size >= _LEAST_BESIDE * held[0].size)
+    if not held:
+        return ()
+    main, others = held[0], [fact for fact in held[1:] if fact.size >= _LEAST_BESIDE * held[0].size]
+    # A later gain teaches little without what brings it about today.
+    others.sort(key=lambda fact: not (main.is_today or fact.is_today))
+    return tuple(_reason(fresh[fact.key]) for fact in (main, *others[:1]))
 
 
 def _is_telling(fact: Fact) -> bool:
@@ -71,4 +78,5 @@ def _holds(fact: Fact, sign: float, tests: int) -> bool:
 
 def _reason(fact: Fact) -> Reason:
     means = fact.values.mean(axis=0)
-    return Reason(fact.habit, fact.clause, fact.noun, float(means[BETTER]), float(means[WORSE]), bool(fact.is_of_worse))
+    better, worse = float(means[BETTER]), float(means[WORSE])
+    return Reason(fact.habit, fact.clause, fact.noun, better, worse, bool(fact.is_of_worse), fact.is_today)

@@ -17,7 +17,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.studies.coach.analyser import LEAST_GAMES, Analyser, Watcher, watched
 
 _SHARE, _SHARE_AGAIN = 12, 5  # of the most playouts: for each position, and to measure a large swing again
-_FIRST = 10**12  # of the reshuffles, beyond those of any decision
+FIRST_RESHUFFLE = 10**12  # of the reshuffles, beyond those of any decision
 _MOST_POINTS, _LEAST_SWING = 5, 0.05
 _AFTERWARDS = {
     Phase.SANDRA_WORKS: "Sandra's evaluation",
@@ -47,6 +47,16 @@ class Passage:
         return abs(self.after[seat - 1] - self.before[seat - 1])
 
 
+def chances_at(analyser: Analyser, state: State, seat: int | None) -> Playouts:
+    """The bots play on, with what `seat` cannot see dealt again, or else what the seat to act cannot."""
+    viewer = min(int(state.seat), analyser.match.players - 1) if seat is None else seat - 1
+    return Playouts(analyser.match, bytes_of(state), viewer, ((),))
+
+
+def playouts_a_point(analyser: Analyser) -> int:
+    return max(LEAST_GAMES, analyser.games // _SHARE)
+
+
 def passages_of(
     analyser: Analyser, steps: Sequence[Step], workers: Workers, seat: int | None = None, watcher: Watcher | None = None
 ) -> list[Passage]:
@@ -57,11 +67,8 @@ def passages_of(
     groups = [[step for _, step in group] for _, group in groupby(zip(keys, steps, strict=True), lambda each: each[0])]
     players, positions = analyser.match.players, [steps[0].before, *(own[-1].after for own in groups)]
     seats = range(players) if seat is None else [seat - 1]
-    playouts = [
-        Playouts(analyser.match, bytes_of(state), min(state.seat, players - 1) if seat is None else seat - 1, ((),))
-        for state in positions
-    ]
-    few, more = (max(LEAST_GAMES, analyser.games // share) for share in (_SHARE, _SHARE_AGAIN))
+    playouts = [chances_at(analyser, state, seat) for state in positions]
+    few, more = playouts_a_point(analyser), max(LEAST_GAMES, analyser.games // _SHARE_AGAIN)
     with watched(watcher, "Win chances", len(playouts) + 2 * _MOST_POINTS, "positions") as advance:
 
         def measure(places: Sequence[int], numbers: range) -> dict[int, list[float]]:
@@ -69,12 +76,12 @@ def passages_of(
             batches = [list(each) for _, each in workers.play_batches(job, [range(len(places))], advance)]
             return dict(zip(places, (each for batch in batches[0] for each in batch), strict=True))
 
-        chances = measure(range(len(playouts)), range(_FIRST, _FIRST + few))
+        chances = measure(range(len(playouts)), range(FIRST_RESHUFFLE, FIRST_RESHUFFLE + few))
         swings = [max(abs(chances[at + 1][each] - chances[at][each]) for each in seats) for at in range(len(groups))]
         largest = sorted(range(len(groups)), key=lambda at: -swings[at])[:_MOST_POINTS]
         # The largest swings are partly luck, so they are measured again.
         ends = sorted({at + end for at in largest for end in (0, 1)})
-        chances |= measure(ends, range(_FIRST + few, _FIRST + few + more))
+        chances |= measure(ends, range(FIRST_RESHUFFLE + few, FIRST_RESHUFFLE + few + more))
     passages = []
     for at, own in enumerate(groups):
         before, after = chances[at], chances[at + 1]
