@@ -1,6 +1,6 @@
 """Click through `serve` in Chromium, and measure its speed and the clicks that it takes. See docs/serve.md.
 
-python scripts/check_serve.py --games 2 --positions 3
+python scripts/check_serve.py --games 2 --positions 5
 """
 
 import json
@@ -39,7 +39,7 @@ _QUIET = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-_PATIENCE = 100  # seconds, which is enough for a first compile
+_PATIENCE = 600  # seconds, which is enough for a first compile
 _DRAFT = "JSON.parse(localStorage.draft).draft"
 _IN_ORDER = ("display", "tops", "rnd.test_track", "solo.plan_column")
 _WHEN_THERE = """
@@ -303,8 +303,9 @@ def _spread(numbers: Sequence[float]) -> str:
 @click.command()
 @click.option("--games", default=2, help="Four-player games, with the person's moves chosen by `learned`.")
 @click.option("--strength", default="Strong", type=click.Choice(list(STRENGTHS)))
-@click.option("--positions", default=3, help="Of day 7, for each number of players from 2 to 4.")
-def main(games: int, strength: str, positions: int) -> None:
+@click.option("--positions", default=5, help="Of day 7, to enter.")
+@click.option("--players", default=4, help="In those positions.")
+def main(games: int, strength: str, positions: int, players: int) -> None:
     with (
         tempfile.TemporaryDirectory() as name,
         serving(Path(name, "runs")) as address,
@@ -324,7 +325,7 @@ def main(games: int, strength: str, positions: int) -> None:
                 f"Milliseconds until a move shows: {_spread(delays)}; {sum(each > 150 for each in delays)} over 150"
             )
             click.echo(f"Clicks in a turn: {_spread(turns)}")
-        for players in (2, 3, 4) if positions else ():
+        if positions:
             clicks, notation = [], notation_of(players)
             for seed in range(1, positions + 1):
                 state = turn_on(Game(players, seed).play_out("learned"), 7, 1)

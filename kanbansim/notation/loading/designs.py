@@ -1,5 +1,6 @@
 """Where every design is, and what the upgraded ones have done to R&D."""
 
+from collections.abc import Sequence
 from itertools import permutations
 
 from kanbansim.compiler.bits import has, members, size
@@ -8,6 +9,7 @@ from kanbansim.engine.state import CENTRAL, Phase
 from kanbansim.notation.loading.entries import Box, Entry, as_set, stack
 from kanbansim.notation.loading.spellings import design_in
 from kanbansim.notation.loading.table import Table
+from kanbansim.rules.forms import Gain
 from kanbansim.rules.limits import MAX_DESIGNS
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.terms import MODEL_NAMES, NONE, PART_NAMES, Department, title
@@ -130,11 +132,14 @@ def _read_covered_spaces(table: Table, model: int, entry: Entry, designs: int) -
         covered = entry.set_of(lambda space: space.number(1, len(spaces)) - 1)
         entry.require(size(covered) == count, f"lists {size(covered)}, and with {upgraded} there must be {count}")
     else:
-        richest = sorted(range(len(spaces)), key=lambda at: (-spaces[at].pp, -spaces[at].shifts, -spaces[at].books))
-        covered = as_set(richest[:count])
+        covered = as_set(richest_first(spaces)[:count])
         if 0 < count < len(spaces):
             table.assume(entry, f"taken to be {listing(str(space + 1) for space in members(covered))}, which pay most")
     state.covered_spaces[model] = covered
+
+
+def richest_first(spaces: Sequence[Gain]) -> list[int]:
+    return sorted(range(len(spaces)), key=lambda at: (-spaces[at].pp, -spaces[at].shifts, -spaces[at].books))
 
 
 def _check_double_upgrades(table: Table, entry: Entry) -> None:

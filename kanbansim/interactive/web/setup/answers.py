@@ -115,9 +115,7 @@ def _departments(data: Data, form: Form, answered: Sequence[str]) -> None:
     rnd, assembly, columns = data["rnd"], data["assembly"], len(form.rules.design.columns)
     rnd["test_track"] = [None if car == "gap" else car for car in rnd["test_track"]]
     for name in MODEL_NAMES:
-        upgraded = sum(design["model"] == name for design in upgraded_designs(data))
-        covered = rnd.get("upgrades", {}).get(name, {"spaces": []})["spaces"]
-        if f"rnd.upgrades.{name}.spaces" not in answered and len(covered) != upgraded:
+        if f"rnd.upgrades.{name}.spaces" not in answered:
             rnd.get("upgrades", {}).pop(name, None)  # the reader of positions guesses them, and says so
     assembly["demand"] = list(assembly.get("demand", {}).values())
     assembly["conveyor"] = {form.notation.plates[int(number)]: car for number, car in data.pop("plates").items()}

@@ -14,6 +14,7 @@ from kanbansim.interactive.web.setup.form import Form, Question
 from kanbansim.interactive.web.views import pictures
 from kanbansim.notation.actions import Notation
 from kanbansim.notation.loading import Loaded, load_position, position_in
+from kanbansim.notation.loading.designs import richest_first
 from kanbansim.notation.position import Data, view_of
 from kanbansim.notation.steps import dealt, steps_of
 from kanbansim.reports.board import panels
@@ -42,6 +43,7 @@ class Setup:
     def _read(self) -> None:
         self.form = Form(self.notation, self.draft.answers.get)
         self._give_way()
+        self._guess_upgrade_spaces()
         self.form = Form(self.notation, self.draft.answers.get)  # a guess that gave way may change later questions
         self.draft.answers = {key: question.value for key, question in self.form.questions.items()}
 
@@ -104,6 +106,15 @@ class Setup:
             entries[at] = next(free, entries[at])
             taken[question.pool, repr(entries[at])] += 1
             self.draft.answers[question.key] = entries[0] if question.slots is None else entries
+
+    def _guess_upgrade_spaces(self) -> None:
+        """As the reader of positions does, from the Upgraded Designs."""
+        held = (value for key, value in self.draft.answers.items() if key.endswith((".upgraded", ".retired")))
+        designs = [each for entries in held if isinstance(entries, list) for each in entries if isinstance(each, dict)]
+        for name, model in self.match.rule_set.models.items():
+            if (key := f"rnd.upgrades.{name}.spaces") not in self.draft.answered:
+                count = sum(design.get("model") == name for design in designs)
+                self.draft.answers[key] = sorted(at + 1 for at in richest_first(model.upgrade_spaces)[:count])
 
     def _taken(self) -> Counter[tuple[str, str]]:
         answered = [question for key, question in self.form.questions.items() if key in self.draft.answered]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from kanbansim.engine.packing import plan_cards, selection_cards
@@ -302,9 +303,9 @@ class Form:
         tiles = [Answer(name, tile_phrase(tile)) for name, tile in in_box(rules.final_goals).items()]
         self._ask("final_goal", "The Final Goal", tiles, "final_goal")
         for number, group in enumerate(in_box(rules.factory_goals.groups).values()):
-            numbers = [Answer(each, str(each), copies=group.tiles.count(each)) for each in sorted(set(group.tiles))]
-            label, dealt = f"Factory Goals for {count_phrase(group)}", len(rules.factory_goals.tokens)
-            self._ask(f"factory.{number}", label, numbers, "factory_goals", slots=dealt)
+            sets = dict.fromkeys(combinations(sorted(group.tiles), len(rules.factory_goals.tokens)))
+            answers = [Answer(list(each), " and ".join(map(str, each))) for each in sets if each]
+            self._ask(f"factory.{number}", f"Factory Goals for {count_phrase(group)}", answers, "factory_goals")
         goals = [Answer(name, count_phrase(goal), copies=1) for name, goal in in_box(rules.performance_goals).items()]
         is_meeting, is_solo = self["phase"] == "meeting", rules.players == 1
         size = max(rules.meeting.room, rules.solo.goals_picked if is_solo else rules.players)

@@ -192,8 +192,8 @@ export class Board {
     steps.forEach(({ places }, at) => {
       const [cell] = places.length ? this.#cells(places[0]) : [];
       if (!cell) return;
-      const x = cell.firstChild.width.baseVal.value - 5 - 17 * cell.querySelectorAll(".badge").length;
-      cell.append(svg("g", { class: "badge", transform: `translate(${x} 2)` }, svg("circle", { r: 9.5 }), svg("text", { y: 4.5 }, at + 1)));
+      const x = cell.firstChild.width.baseVal.value - 7 - 17 * cell.querySelectorAll(".badge").length;
+      cell.append(svg("g", { class: "badge", transform: `translate(${x} 8)` }, svg("circle", { r: 9.5 }), svg("text", { y: 4.5 }, at + 1)));
     });
   }
 
