@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -52,6 +53,7 @@ class Question:
         return next((each for each in self.answers if each.value == value), None)
 
 
+@cache
 def _numbers(most: int, least: int = 0) -> list[Answer]:
     return [Answer(number, str(number)) for number in range(least, most + 1)]
 
