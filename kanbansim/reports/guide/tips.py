@@ -90,7 +90,7 @@ def _tips(evidence: GuideEvidence) -> Iterator[Finding]:
     table = tips(evidence)
     for place, row in enumerate(_judged(evidence, TIP)):
         casual, greedy = (phrase(gain, table.tests, True) for gain in _gains(row))
-        support = f"Keeping to this is worth {casual} to a casual player, and {greedy} to the greedy bot."
+        support = f"Keeping to this is worth {greedy} to a beginner, and {casual} to a casual player."
         yield Claim(str(row["tip"]), f"{_in_words(row)}.", TIP, support=support, is_headline=place < _HEADLINES)
     if not _judged(evidence, TIP):
         more = "More `--games` could show smaller gains." if table.rows else "`strategy --resume` would try some."
