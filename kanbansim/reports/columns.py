@@ -29,6 +29,7 @@ _HEADINGS = {
 }
 _BAD = (
     "unbalanced",
+    "not met",
     "depends",
     "failed",
     "dead",
@@ -44,7 +45,20 @@ _BAD = (
     "change",
 )
 _NOTABLE = ("changed", "experiment", "mistake")
-_GOOD = ("balanced", "equivalent", "holds", "passed", "live", "earned", "strong", "chase", "ship", "best turn", "tip")
+_GOOD = (
+    "met",
+    "balanced",
+    "equivalent",
+    "holds",
+    "passed",
+    "live",
+    "earned",
+    "strong",
+    "chase",
+    "ship",
+    "best turn",
+    "tip",
+)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,10 @@ class Novelty(NamedTuple):
     cards: list[str]  # Performance Goals
     is_general: bool  # something other than Final Goals
 
+    @property
+    def is_new(self) -> bool:
+        return self.is_general or bool(self.tiles)
+
     @classmethod
     def of(cls, rule_set: RuleSet) -> "Novelty":
         printed = load_rules().at(rule_set.players)
@@ -76,32 +80,38 @@ def _what_plans_turn_on(rule_set: RuleSet) -> dict[str, Any]:
 def practised(matches: Sequence[Match], retune: bool | None, pool: Workers) -> list[Match]:
     """Matches that differ only in their rules, with their learned bots ready for those.
 
-    Only the first and the last are probed. Practice changes a bot a little whatever the rules, so if one match needs
-    it in every game, all get it alike. `retune` forces it or skips it.
+    Practice changes a bot a little whatever the rules, so if one match needs it in every game, all get it alike.
     """
-    novelties = [Novelty.of(match.rule_set) for match in matches]
-    is_new = [novelty.is_general or bool(novelty.tiles) for novelty in novelties]
-    if not any(is_new) or not _learners(matches[0]):
-        return list(matches)
-    if retune is False:
-        records = [Practice(was_skipped=True)] * len(matches)
-    else:
-        ends = [place for place in {0, len(matches) - 1} if is_new[place]] or [is_new.index(True)]
-        probes = {place: _probe(matches[place], bool(retune), pool) for place in ends}
-        stages = max(probe.stages for probe in probes.values())
-        shared = {"stages": stages, "games": sum(STAGE_GAMES[:stages])}
-        shared["is_for_tiles"] = not any(novelty.is_general for novelty in novelties)
-        records = [probes.get(place, Practice()).model_copy(update=shared) for place in range(len(matches))]
+    records = practice_needed(matches, retune, pool)
     ready = [as_recorded(replace(match, practice=record), pool) for match, record in zip(matches, records, strict=True)]
     return [
-        each if new or _has_practised(each) else replace(each, practice=None)
-        for each, new in zip(ready, is_new, strict=True)
+        each if Novelty.of(each.rule_set).is_new or _has_practised(each) else replace(each, practice=None)
+        for each in ready
     ]
 
 
-def as_recorded(match: Match, pool: Workers) -> Match:
-    """With its bots having had the practice that it records, which gives the same networks every time."""
-    if not (record := match.practice) or not record.stages:
+def practice_needed(matches: Sequence[Match], retune: bool | None, pool: Workers) -> Sequence[Practice | None]:
+    """Only the first and the last are probed. `retune` forces practice or skips it."""
+    novelties = [Novelty.of(match.rule_set) for match in matches]
+    is_new = [novelty.is_new for novelty in novelties]
+    if not any(is_new) or not _learners(matches[0]):
+        return [None] * len(matches)
+    if retune is False:
+        return [Practice(was_skipped=True)] * len(matches)
+    ends = [place for place in {0, len(matches) - 1} if is_new[place]] or [is_new.index(True)]
+    probes = {place: _probe(matches[place], bool(retune), pool) for place in ends}
+    stages = max(probe.stages for probe in probes.values())
+    shared = {"stages": stages, "games": sum(STAGE_GAMES[:stages])}
+    shared["is_for_tiles"] = not any(novelty.is_general for novelty in novelties)
+    return [probes.get(place, Practice()).model_copy(update=shared) for place in range(len(matches))]
+
+
+def as_recorded(match: Match, pool: Workers, at: Sequence[Match] = ()) -> Match:
+    """With its bots having had the practice that it records, which gives the same networks every time.
+
+    With `at`, they practise at those tables, all in one course, and not at its own.
+    """
+    if not (record := match.practice) or not record.stages or not _learners(match):
         return match
     members = max(LEAST_MEMBERS, MOST_GAMES // sum(STAGE_GAMES[: record.stages]))
     if match.is_panel and match.is_mixed and members < match.member_count:
@@ -111,7 +121,7 @@ def as_recorded(match: Match, pool: Workers) -> Match:
     if not tiles:
         return match
     learners = _learners(match)
-    networks = dict(zip(learners, _Practising(match, learners, record.stages).networks(pool), strict=True))
+    networks = dict(zip(learners, _Practising(at or [match], learners, record.stages).networks(pool), strict=True))
     bots = (
         replace(bot, practised=Practised(networks[bot.parameters.network], tiles)) if bot.parameters.network else bot
         for bot in match.bots
@@ -130,11 +140,11 @@ def _learners(match: Match) -> list[NetworkFile]:
 def _probe(match: Match, is_forced: bool, pool: Workers) -> Practice:
     """The first learned bot tries each stage, and plays against itself as it was."""
     shipped = _learners(match)[0]
-    (short,) = _Practising(match, [shipped], 1).networks(pool)
+    (short,) = _Practising([match], [shipped], 1).networks(pool)
     found = _gain_over(match, short, shipped, pool)
     if not found and not is_forced and max(map(_price, _new_tiles(match).values()), default=0) < _LARGE_PRICE:
         return Practice()
-    (long,) = _Practising(match, [shipped], 2).networks(pool)
+    (long,) = _Practising([match], [shipped], 2).networks(pool)
     if (not found or _gain_over(match, long, short, pool)) and (more := _gain_over(match, long, shipped, pool)):
         return more.model_copy(update={"stages": 2})
     return (found or Practice()).model_copy(update={"stages": int(bool(found) or is_forced)})
@@ -196,7 +206,7 @@ def _practice_games(match: Match) -> list[tuple[Match, int]]:
 class _Practising:
     """A job whose games are networks. Each practises against itself alone, on one thread."""
 
-    match: Match
+    tables: Sequence[Match]
     starts: Sequence[NetworkFile]
     stages: int
     cost: float = math.inf  # so that a batch is one network
@@ -217,7 +227,8 @@ class _Practising:
         step = int(start.weights_hash[:12], 16)
         games = [
             each
-            for game, times in _practice_games(self.match)
+            for table in self.tables
+            for game, times in _practice_games(table)
             for each in [replace(game, seed=game.seed + step)] * times
         ]
         return SelfPlay(Curriculum(games, STAGE_GAMES[stage], 0.0), RECIPE, new_learner(start.networks[0], 0))

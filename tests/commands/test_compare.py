@@ -12,7 +12,8 @@ from kanbansim.rules.loading import load_rules
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.studies.compare.metrics import Metrics
-from kanbansim.studies.compare.runs import ComparedRun, is_same_game
+from kanbansim.studies.compare.shortcuts import is_same_game
+from kanbansim.studies.kept_run import KeptRun
 from tests.conftest import ROOT, same_rows
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -67,8 +68,8 @@ def test_it_says_what_to_do(tmp_path, setting, verdict, words):
 def test_a_deal_with_another_tile_is_replayed_and_comes_out_as_if_played(tmp_path, games_played):
     kanbansim.compare(set="setup.pp=16", games=240, seed=5, metrics="pp.mean", out=tmp_path / "first", **FAST)
     games_played.clear()
-    run = ComparedRun(Match.of(2, seed=5, settings=ONE_PRICE), tmp_path / "second", pool := Workers(1))
-    run.play_up_to(240, like=ComparedRun(Match.of(2, seed=5), tmp_path / "first/baseline", pool))
+    run = KeptRun(Match.of(2, seed=5, settings=ONE_PRICE), tmp_path / "second", pool := Workers(1))
+    run.play_up_to(240, like=KeptRun(Match.of(2, seed=5), tmp_path / "first/baseline", pool))
     assert sum(games_played) < 60
     whole = kanbansim.simulate(240, seed=5, set=ONE_PRICE, out=tmp_path / "whole", **FAST)
     assert same_rows(kanbansim.load(run.folder), whole)

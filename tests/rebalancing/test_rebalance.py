@@ -10,8 +10,9 @@ import pytest
 
 import kanbansim
 from kanbansim.rules.loading import load_rules, plain
-from kanbansim.studies.rebalance.finals import Counting
-from kanbansim.studies.rebalance.varying import freedom_of
+from kanbansim.simulation.match import Recording
+from kanbansim.studies.rebalance.constraints import breaches
+from kanbansim.studies.rebalance.parameters import freedom_of
 from kanbansim.training.cma.tuning import Budget
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -56,7 +57,7 @@ def test_the_variant_is_the_rules_with_the_listed_edits_each_with_its_comment(fi
     text = fixed.path.read_text(encoding="utf-8")
     assert tomllib.loads(text)["name"].endswith(f"{HOSTILE}, rebalanced")
     assert all(f"# Edit {edit['edit']}. Tile 3: was {edit['was']}" in text for edit in fixed.document["edits"])
-    assert sorted(path.name for path in fixed.path.parent.iterdir()) == ["fix.html", "fix.toml"]
+    assert sorted(path.name for path in fixed.path.parent.iterdir()) == ["fix.errata.html", "fix.html", "fix.toml"]
 
 
 def test_the_proof_is_the_run_of_the_users_seed(fixed, tmp_path):
@@ -69,6 +70,58 @@ def test_the_page_shows_each_tile_before_and_after(fixed):
     assert all(title in page for title in ("Tile 3, before", "Tile 3, after", "Tile 1, unchanged", "&lt;b&gt;"))
     assert '<b>"x"' not in page
     assert fixed.figure("edits").has_data() and fixed.figure("tiles").has_data()
+
+
+def test_the_errata_give_the_changed_tile_alone_and_no_statistics(fixed):
+    page = Path(fixed.document["errata"]).read_text(encoding="utf-8").partition("<body")[2]
+    assert "Final Goal 3" in page and "Final Goal 1" not in page and "%" not in page
+    assert "&lt;b&gt;" in page and '<b>"x"' not in page
+
+
+def test_the_fix_breaks_no_constraint(fixed):
+    assert breaches(load_rules(FAULTY), load_rules(fixed.path)) == []
+
+
+@pytest.mark.parametrize(
+    ("last", "words"),
+    [
+        (upgrades("battery"), "stands twice"),
+        (upgrades("battery", 6) | {"at_least": 3}, "pays less than"),
+        (upgrades("battery", 6) | {"count": "tested_designs"}, "pays less than"),
+        (upgrades("drivetrain"), "upgraded_designs is counted 5 times"),
+    ],
+)
+def test_what_a_designer_would_never_do(last, words):
+    edited = box(FAULTY["final_goals"]["3"]["achievements"][0], last)
+    assert words in " ".join(breaches(load_rules(FAULTY), load_rules(edited)))
+
+
+@pytest.mark.parametrize(
+    ("planted", "vary", "key", "what"),
+    [
+        ({"awards.book.gain.pp": 12}, "awards", "awards.book.gain.pp", "The book Award"),
+        (
+            {"awards.book.gain": {"one_of": [{"books": 1}, {"pp": 14}]}},
+            "awards",
+            "awards.book.gain.one_of.2.pp",
+            "The book Award",
+        ),
+        (
+            {
+                f"effects.{name}": {"power": True, "when": "final_scoring", "gain": {"pp": pp}}
+                for name, pp in (("a", 3), ("b", 3), ("c", 25))
+            }
+            | {"deal.powers": "random"},
+            "effects",
+            "effects.c.gain.pp",
+            "The power c",
+        ),
+    ],
+)
+def test_it_edits_the_culprit_alone_and_names_it(tmp_path, planted, vary, key, what):
+    (edit,) = kanbansim.rebalance(tmp_path / "fix.toml", vary, set=planted, **TWO).document["edits"]
+    assert (edit["key"], edit["what"], len(edit["set"])) == (key, what, 1)
+    assert int(edit["set"][0].partition("=")[2]) <= 6
 
 
 def test_it_undoes_a_raised_price_and_leaves_a_balanced_box_alone(tmp_path):
@@ -88,8 +141,10 @@ def test_within_a_cap_it_takes_the_worst_first_and_says_what_is_left(tmp_path):
     )
     fix = load_rules(result.path).at(2)
     assert fix.awards["pp"].gain.pp in (1, 2, 3) and abs(fix.setup.seat_pp[0] - fix.setup.seat_pp[1]) <= 8
-    assert result.document["verdict"] == "not met"
-    assert "Not met: Final Goals (2 players). Add final_goals to --vary" in " ".join(result.notes)
+    assert result.document["verdict"] != "not met"
+    assert "Out of --vary's reach, and not counted: Final Goals (2 players). Add final_goals to --vary" in " ".join(
+        result.notes
+    )
 
 
 @pytest.mark.parametrize("has_outsiders", [True, False])
@@ -147,24 +202,21 @@ def test_a_suite_may_bound_the_tiles(cli):
 def test_a_stopped_search_resumes_to_the_same_fix_and_plays_only_damaged_games_again(cli, monkeypatch, is_damaged):
     command = (*suite('{ metric = "pp.start", at_least = 17 }'), "--vary", "setup.pp=15..18")
     assert cli(*command, "--out", "whole.toml").status == 0
-    play, played = Counting.play, []
+    play, played = Recording.play, []
 
     def stop_at_the_proof(job, first, count):
-        played.append(job.match.seed)
+        played.extend([job.match.seed] * count)
         if job.match.seed == 0 and not Path("stopped").exists():
             raise KeyboardInterrupt
         return play(job, first, count)
 
-    monkeypatch.setattr(Counting, "play", stop_at_the_proof)
+    monkeypatch.setattr(Recording, "play", stop_at_the_proof)
     assert cli(*command, "--out", "fix.toml").status == 130
     Path("stopped").touch()
     assert "add --resume" in cli(*command, "--out", "fix.toml").err
     played.clear()
-    for path in Path("fix.toml.search").glob("*-players.played") if is_damaged else ():
-        label = pl.read_parquet_metadata(path)["envelope"]  # it is still Parquet, and only the checksum can tell
-        pl.read_parquet(path.read_bytes()).with_columns(pl.col("pp") + 1).write_parquet(
-            path, metadata={"envelope": label}
-        )
+    for path in Path("fix.toml.search").glob("trial-*/players/*.parquet") if is_damaged else ():
+        pl.read_parquet(path.read_bytes()).with_columns(pl.col("pp") + 1).write_parquet(path)
     assert cli(*command, "--out", "fix.toml", "--resume").status == 0
     assert (set(played) != {0}) == is_damaged
     assert Path("fix.toml").read_text() == Path("whole.toml").read_text()
@@ -195,17 +247,17 @@ def test_a_cluster_and_retuned_bots_prove_it_too(tmp_path, monkeypatch):
 
 
 def test_what_vary_stands_for():
-    def dials(*keys):
-        return {key: dial.values for key, dial in freedom_of(keys, load_rules(), [2, 4]).dials.items()}
+    def values(*keys):
+        return {key: each.values for key, each in freedom_of(keys, load_rules(), [2, 4]).parameters.items()}
 
-    assert dials("Test_Track.lap") == {"test_track.lap.2": (1, 2, 3, 4, 5), "test_track.lap.4": (3, 4, 5, 6, 7)}
-    assert dials("end.*_marker=4..5, end.last_day = 100..100") == {
+    assert values("Test_Track.lap") == {"test_track.lap.2": (1, 2, 3, 4, 5), "test_track.lap.4": (3, 4, 5, 6, 7)}
+    assert values("end.*_marker=4..5, end.last_day = 100..100") == {
         "end.leading_marker": (3, 4, 5),
         "end.trailing_marker": (2, 4, 5),
         "end.last_day": (100,),
     }
-    assert set(dials("awards.book")) == {"awards.book.tiles", "awards.book.gain.books", "awards.book.gain.pp"}
-    assert dials("test_track.claim_gain.pp=-1..0") == {"test_track.claim_gain.pp": (-1, 0)}
+    assert set(values("awards.book")) == {"awards.book.tiles", "awards.book.gain.books", "awards.book.gain.pp"}
+    assert values("test_track.claim_gain.pp=-1..0") == {"test_track.claim_gain.pp": (-1, 0)}
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.differences import against_range
 from kanbansim.stats.estimates import Estimate, Margins, is_below, unmeasured
-from kanbansim.studies.compare.runs import ComparedRun
+from kanbansim.studies.kept_run import KeptRun, usual_sizes
 from kanbansim.studies.played_evidence import play_into
 
 NEW_TILE_GAMES, OTHER_TILE_GAMES = 3000, 800  # at the least, with each Final Goal or new Performance Goal in play
@@ -58,13 +58,13 @@ def new_tiles(baseline: RuleSet, variant: RuleSet) -> dict[str, dict[str, str]]:
     }
 
 
-def judge_new_tiles(baseline: RuleSet, run: ComparedRun, games: int, variants: int, margins: Margins) -> list[NewTile]:
+def judge_new_tiles(baseline: RuleSet, run: KeptRun, games: int, variants: int, margins: Margins) -> list[NewTile]:
     """`variants` is how many such lists share the error rate."""
     new = new_tiles(baseline, run.match.rule_set)
     if not (tests := variants * sum(map(len, new.values()))):
         return []
     branched = {"awards": AWARDS, "garage_tiles": GARAGE_TILES}
-    run.play_up_to(games, [totals.experiment for kind, totals in branched.items() if new[kind]])
+    run.play_up_to(games, usual_sizes((totals.experiment for kind, totals in branched.items() if new[kind]), games))
     evidence, judged = run.evidence(games, (), margins), []
     for kind, tiles in _tiles(run.match.rule_set).items():
         if kind == "effects":
@@ -91,7 +91,7 @@ def _more_games(evidence: RunEvidence, match: Match, games: int, pool: Workers, 
         play_into(evidence.tallies, match, range(first, first + games), pool, advance)
 
 
-def _final_goals(run: ComparedRun, games: int, new: dict[str, str], variants: int, margins: Margins) -> list[NewTile]:
+def _final_goals(run: KeptRun, games: int, new: dict[str, str], variants: int, margins: Margins) -> list[NewTile]:
     """The other tiles give the typical pay, and show what is met without trying."""
     evidence = run.evidence(games, (), margins)
     for name in in_box(run.match.rule_set.final_goals):
@@ -103,7 +103,7 @@ def _final_goals(run: ComparedRun, games: int, new: dict[str, str], variants: in
     return [NewTile("final_goals", name, new[name], paid[name], judged[name], others, evidence) for name in new]
 
 
-def _card_pp(run: ComparedRun, evidence: RunEvidence, name: str, is_new: bool) -> Estimate:
+def _card_pp(run: KeptRun, evidence: RunEvidence, name: str, is_new: bool) -> Estimate:
     if is_new and run.match.rule_set.meeting.room:
         games, evidence = evidence.tallies.game_count, run.evidence(evidence.tallies.game_count, (), evidence.margins)
         pinned = run.match.with_settings({"deal.performance_goals": [name]})

@@ -20,7 +20,8 @@ from kanbansim.studies.compare.comparison import Arm, Comparison, distinct
 from kanbansim.studies.compare.metrics import Metrics
 from kanbansim.studies.compare.new_tiles import judge_new_tiles, new_tiles
 from kanbansim.studies.compare.play_changes import play_changes
-from kanbansim.studies.compare.runs import ComparedRun, cached, is_same_game, tiles_that_go_alike
+from kanbansim.studies.compare.shortcuts import cached, is_same_game
+from kanbansim.studies.kept_run import KeptRun, tiles_that_go_alike, usual_sizes
 from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence, one_bot_note
 from kanbansim.training.cma.retuning import needs_tuning, retuned
 from kanbansim.training.practice import practised
@@ -70,12 +71,12 @@ def compare_matches(
         else:
             baselines += [baseline] * (baseline not in baselines)
             place = baselines.index(baseline) + 1
-            base = ComparedRun(baseline, folder / ("baseline" if place == 1 else f"baseline-{place}"), pool)
+            base = KeptRun(baseline, folder / ("baseline" if place == 1 else f"baseline-{place}"), pool)
             with cached(base, most):
                 arm = _played(
                     pairing,
                     base,
-                    ComparedRun(variant, folder / f"variant-{number}", pool),
+                    KeptRun(variant, folder / f"variant-{number}", pool),
                     most,
                     len(pairings),
                     is_same,
@@ -95,7 +96,7 @@ def _cautions(name: str, evidence: Evidence) -> list[str]:
     return [f"{name}: {caution}" for caution in evidence.cautions if caution not in shared]
 
 
-def _played(pairing: Pairing, base: ComparedRun, own: ComparedRun, most: int, arms: int, is_same: bool) -> Arm:
+def _played(pairing: Pairing, base: KeptRun, own: KeptRun, most: int, arms: int, is_same: bool) -> Arm:
     name, baseline, variant, metrics = pairing
     experiments = [need.experiment for need in metrics.needs if isinstance(need, Totals)]
     has_new_tiles = not is_same and any(new_tiles(baseline.rule_set, variant.rule_set).values())
@@ -106,16 +107,16 @@ def _played(pairing: Pairing, base: ComparedRun, own: ComparedRun, most: int, ar
         shutil.rmtree(own.folder, ignore_errors=True)
     chances = chances_by_look(schedule, is_panel=bool(baseline.members))
     for games in schedule:
-        base.play_up_to(games, experiments)
-        own.play_up_to(games, experiments, base, is_same)
+        base.play_up_to(games, usual_sizes(experiments, games))
+        own.play_up_to(games, usual_sizes(experiments, games), base, is_same)
         before, after = (run.evidence(games, metrics.needs, metrics.margins) for run in (base, own))
         if is_settled(metrics.headlines_alone.table(before, after, chances[games] * arms)):
             break
     table = metrics.table(before, after, chances[games] * arms)
     if baseline.is_panel and not is_same:
         ours, theirs, size = base.second_opinion(), own.second_opinion(), scaled(most, SECOND_OPINION_SHARE / 2)
-        ours.play_up_to(size, experiments)
-        theirs.play_up_to(size, experiments, ours)
+        ours.play_up_to(size, usual_sizes(experiments, size))
+        theirs.play_up_to(size, usual_sizes(experiments, size), ours)
         table = metrics.with_second_opinion(
             table, *(run.evidence(size, metrics.needs, metrics.margins) for run in (ours, theirs))
         )
@@ -133,7 +134,5 @@ def _retuned(pairing: Pairing, most: int, arms: int, pool: Workers) -> Arm:
         bots = retuned(replace(arm.match, seed=(arm.match.seed + tuning) % MOST_SEED), pool).bots
         arm.play_up_to((tuning + 1) * each, pool, lambda _: None, replace(arm.match, bots=bots), block=tuning)
     with tempfile.TemporaryDirectory() as folder:  # new tiles are judged with the bots as they were
-        tiles = judge_new_tiles(
-            baseline.rule_set, ComparedRun(variant, Path(folder), pool), most, arms, metrics.margins
-        )
+        tiles = judge_new_tiles(baseline.rule_set, KeptRun(variant, Path(folder), pool), most, arms, metrics.margins)
     return Arm(name, before, after, metrics.table(before, after, arms), tiles=tiles)

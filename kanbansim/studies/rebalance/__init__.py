@@ -1,1 +1,1 @@
-"""Finding few and small edits that bring a rule set to an aim. `course.py` tells the whole story."""
+"""Finding few and small edits that balance a rule set, and proving them."""

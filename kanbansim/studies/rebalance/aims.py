@@ -1,281 +1,219 @@
-"""What a search aims at, and how far a rule set falls short of that.
-
-An achievement that is a gift has a shortfall of 1, and every other fault is put on that scale.
-"""
+"""What a search aims at: bounds on measures at each of some tables, and the verdicts that judge the result."""
 
 import copy
-import math
 import re
-from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from statistics import median_low
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from kanbansim.experiments.awards_and_garages import AWARDS
-from kanbansim.measures import awards
+from kanbansim.bots.loading import BotSpecs
+from kanbansim.bots.panel import NAME as PANEL
+from kanbansim.errors import BadInput
+from kanbansim.measures.catalogue import all_measures
 from kanbansim.measures.evidence import Evidence
-from kanbansim.measures.family import Need
-from kanbansim.measures.seat_verdict import judge_seats
+from kanbansim.measures.family import Measure
+from kanbansim.measures.powers import powers
+from kanbansim.measures.seats import seats
 from kanbansim.measures.tile_verdict import GIFT, MOST_SWING, OFTEN, RARE, SELDOM, judge_tiles, pay_tolerance, worst_of
 from kanbansim.measures.tile_wording import set_sentence
-from kanbansim.rules.by_players import players_phrase
-from kanbansim.rules.ruleset import in_box
-from kanbansim.simulation.match import Match
-from kanbansim.stats.estimates import BALANCE, Estimate, Kind, Margins
+from kanbansim.rules.limits import MAX_PLAYERS
+from kanbansim.rules.loading import Settings, Variant, load_rules
+from kanbansim.rules.phrases import amount
+from kanbansim.rules.player_counts import Players, player_counts
+from kanbansim.rules.ruleset import RuleSet, in_box
+from kanbansim.simulation.match import MIN_PLAYERS, Match
+from kanbansim.stats.estimates import BALANCE, Margins, side_of, worst
 from kanbansim.stats.table import phrase
 from kanbansim.studies.check.cases import CaseCheck
-from kanbansim.studies.rebalance.bench import Trial
+from kanbansim.studies.check.suite import load_suite
+from kanbansim.studies.played_evidence import blank_evidence
 from kanbansim.studies.rebalance.edits import Edit, Part, edited
-from kanbansim.studies.rebalance.rescoring import Array, TileFigures, version_of
 
-FAILING = ("unbalanced", "failed")
+MOST_TABLES = 12
 GIFT_ROOM, RARE_ROOM = 0.03, 0.02  # how far from its limit a share should stay
-_MARGINS_A_FAULT = 3  # so many margins beyond a limit count as much as a gift
-_FIRST_MARGIN = 1 / 3  # more for a tile's first margin of excess, since that is where it stops being even
+_MARGINS_A_FAULT = 3  # so many margins beyond a bound count as much as a gift
 _CUT_OFF_COST = 20  # for games that never end, which no aim wants
+# The figures of a tile, an achievement or the whole set that can be forecast for an edit without playing it.
+_OF_TILES = re.compile(
+    r"final_goals\.(spread|mean_pp|[^.]+\.(pp|changes_winner|above_typical|above_mean"
+    r"|achievements\.\d+\.(met|met_otherwise|swing)))"
+)
 
 
-class Miss(NamedTuple):
-    """A figure that is not a tile's, and its shortfall."""
+class Bound(NamedTuple):
+    measure: Measure
+    part: Part  # whose edits bear on it most
+    least: float
+    most: float
+    scale: float  # so far beyond it adds 1 to the shortfall
+    is_capped: bool = False  # and further adds no more: a gift is a gift
 
-    about: str
-    size: float
-    estimate: Estimate
-    part: Part = "numbers"
-    is_sure: bool = False  # luck cannot well explain it
+    def shortfall(self, values: Any) -> Any:
+        """Of a value or an array. What could not be measured falls short of nothing."""
+        excess = np.fmax(np.fmax(self.least - values, values - self.most), 0) / self.scale
+        return np.minimum(excess, 1) + (0 if self.is_capped else np.log(np.maximum(excess, 1)))
 
 
-class Finding(NamedTuple):
+class Judged(NamedTuple):
+    """One aim at one table."""
+
     topic: str
+    part: Part
     verdict: str
     text: str
-    part: Part = "numbers"
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict in ("unbalanced", "failed")
 
 
-def _beyond(values: Array | float, least: float, most: float) -> Array:
-    """What could not be measured is beyond nothing."""
-    return np.fmax(np.fmax(np.subtract(least, values), np.subtract(values, most)), 0)
-
-
-def _step(values: Array | float, limit: float, room: float) -> Array:
-    """From 0 to 1 as a limit is crossed, so that a figure well clear of it beats one that only just passes."""
-    return np.clip(np.nan_to_num((np.subtract(values, limit) + room) / (2 * room)), 0, 1)
-
-
-class Aim(ABC):
-    """A table is one of the matches at which it must hold, and is given by its number."""
+@dataclass(frozen=True)
+class Aim:
+    """A table is one of the matches at which it must hold. Without `cases`, it is to pass `balance`."""
 
     tables: list[Match]
     names: list[str]
-    needs: list[list[Need]]
-    judges_tiles: bool
+    bounds: list[list[Bound]]
+    margins: Margins
+    notes: list[str]
+    cases: list[CaseCheck] | None = None
 
     def matches(self, edits: Sequence[Edit], seed: int) -> list[Match]:
         return [replace(match, rule_set=edited(match.rule_set, edits), seed=seed) for match in self.tables]
 
-    @abstractmethod
-    def of_ask(self, table: int, tile: str, place: int, met: Array | float, otherwise: Array | float) -> Array: ...
+    def bears_on(self, part: Part) -> bool:
+        return any(bound.part == part for bounds in self.bounds for bound in bounds)
 
-    @abstractmethod
-    def of_scoring(self, table: int, tile: str, figures: TileFigures) -> Array: ...
+    def shortfalls(
+        self, trial: Sequence[Evidence], otherwise: Sequence[Evidence] = (), with_ends: bool = False
+    ) -> dict[str, float]:
+        """By measure, as the mean over the tables. A figure that a trial lacks is taken from `otherwise`.
 
-    @abstractmethod
-    def of_pay(self, table: int, tile: str, pay: Array, typical: float) -> Array: ...
+        `with_ends` counts the ends of each interval too, which favours what is well inside its bounds.
+        """
+        found: dict[str, float] = defaultdict(float)
+        for table, evidence in enumerate(trial):
+            cut_off, games = evidence.games_cut_off
+            found["cut_off.rate"] += _CUT_OFF_COST * cut_off / games / len(trial)
+            for bound in self.bounds[table]:
+                figure = bound.measure.of(evidence)
+                figure = bound.measure.of(otherwise[table]) if otherwise and not figure.count else figure
+                ends = filter(np.isfinite, figure.interval()) if with_ends else ()
+                found[bound.measure.name] += float(bound.shortfall(np.array([figure.value, *ends])).mean()) / len(trial)
+        return found
 
-    @abstractmethod
-    def misses(self, table: int, evidence: Evidence) -> dict[str, Miss]:
-        """The figures that are not the tiles', by name."""
-
-    @abstractmethod
-    def findings(self, table: int, evidence: Evidence) -> list[Finding]: ...
-
-    @abstractmethod
-    def tiles_are_sound(self, trials: Sequence[Trial]) -> bool:
-        """Sound tiles are left alone, even if an edit could improve them a little."""
-
-    def of_tile(self, table: int, tile: str, figures: TileFigures) -> Array:
-        """A tile's shortfall, apart from how its pay compares with that of the others."""
-        asks = zip(figures.met.T, figures.otherwise.T, strict=True)
-        return self.of_scoring(table, tile, figures) + sum(
-            self.of_ask(table, tile, place, *shares) for place, shares in enumerate(asks)
-        )
-
-    def of_tiles(self, tables: Sequence[dict[str, TileFigures]]) -> float:
-        total = 0.0
-        for table, tiles in enumerate(tables):
-            typical = median_low([each.pay.item() for each in tiles.values()])
-            for name, each in tiles.items():
-                total += (self.of_tile(table, name, each) + self.of_pay(table, name, each.pay, typical)).item()
-        return total / len(tables)
-
-    def of_the_rest(self, trials: Sequence[Trial]) -> float:
-        sizes = [miss.size for table, each in enumerate(trials) for miss in self.misses(table, each.evidence).values()]
-        cut_off = [each.evidence.games_cut_off for each in trials]
-        return (sum(sizes) + _CUT_OFF_COST * sum(cut / games for cut, games in cut_off)) / len(trials)
-
-    def shortfall(self, trials: Sequence[Trial]) -> float:
-        return self.of_the_rest(trials) + (self.of_tiles(tiles_in(trials)) if self.judges_tiles else 0.0)
-
-
-def tiles_in(trials: Sequence[Trial]) -> list[dict[str, TileFigures]]:
-    """At each table, the figures of the tiles that came into play."""
-    return [
-        {
-            name: trial.shelf.figures_of(name, version_of(tile), alone=True)
-            for name, tile in in_box(trial.evidence.rule_set.final_goals).items()
-            if name in trial.shelf.played
-        }
-        for trial in trials
-    ]
-
-
-def spread_of(tiles: dict[str, TileFigures]) -> float:
-    return float(np.ptp([each.pay for each in tiles.values()]))
-
-
-def gifts_or_rare(tiles: dict[str, TileFigures]) -> int:
-    """How many achievements measure as gifts or as rare, however near the limits they are."""
-    return sum(int(((each.otherwise > GIFT) | (each.met < RARE)).sum()) for each in tiles.values())
-
-
-class Verdicts(Aim):
-    """The aim that `balance` should find no fault in the Final Goals, the Awards or the seats."""
-
-    def __init__(self, tables: list[Match], margins: Margins) -> None:
-        self.tables, self.margins, self.judges_tiles = tables, margins, True
-        self.names = [players_phrase(match.players) for match in tables]
-        self.needs = [[AWARDS] for _ in tables]
-
-    def of_ask(self, table: int, tile: str, place: int, met: Array | float, otherwise: Array | float) -> Array:
-        return _step(otherwise, GIFT, GIFT_ROOM) + _step(np.negative(met), -RARE, RARE_ROOM)
-
-    def of_scoring(self, table: int, tile: str, figures: TileFigures) -> Array:
-        too_far = (_beyond(figures.swing, -1, MOST_SWING) / 0.05).sum(axis=1)
-        return too_far + _beyond(figures.decides, 0, OFTEN) / 0.03 + _beyond(figures.decides, SELDOM, 1) / SELDOM
-
-    def of_pay(self, table: int, tile: str, pay: Array, typical: float) -> Array:
-        """Within a margin of the typical tile, which leaves room for the interval that must confirm it."""
-        excess = _beyond(pay - typical, -self.margins.pp, self.margins.pp)
-        return excess / pay_tolerance(self.margins) + _FIRST_MARGIN * np.minimum(excess / self.margins.pp, 1)
-
-    def of_gap(self, kind: Kind, gap: float) -> float:
-        margin = getattr(self.margins, kind)
-        return float(_beyond(gap, -margin, margin)) / (_MARGINS_A_FAULT * margin)
-
-    def _others(self, evidence: Evidence) -> Iterator[tuple[Part, str, Estimate, float]]:
-        """The figures of the Awards and the seats, each with its part, its name and its par."""
-        kinds = awards.awards_tried(evidence)
-        for kind in kinds if len(kinds) > 1 else []:
-            gap = awards.above_others(evidence, kind)["above_others"]
-            yield "awards", f"the {kind} Award's worth beside the others", gap, 0.0
-        judged = judge_seats(evidence, self.margins)
-        for seat, share in enumerate(judged.shares, 1):
-            yield "seats", f"seat {seat}'s win share", share, judged.par
-
-    def misses(self, table: int, evidence: Evidence) -> dict[str, Miss]:
-        misses = {}
-        for part, name, estimate, par in self._others(evidence):
-            tests = evidence.players if part == "seats" else 1  # starting PP are only for a verdict of unbalanced
-            is_sure = self.margins.side(estimate, par, tests) == "outside"
-            misses[name] = Miss(name, self.of_gap(estimate.kind, estimate.value - par), estimate, part, is_sure)
-        return misses
-
-    def findings(self, table: int, evidence: Evidence) -> list[Finding]:
-        tiles = judge_tiles(evidence, self.margins)
-        findings = [Finding("Final Goals", worst_of(tiles), set_sentence(evidence, tiles), "tiles")]
-        for topic in ("awards", "seats"):
-            if figures := [each for each in self._others(evidence) if each[0] == topic]:
-                sides = [self.margins.side(estimate, par, len(figures)) for _, _, estimate, par in figures]
-                side = next(side for side in ("outside", "across", "inside") if side in sides)
-                worst = (each for each, own in zip(figures, sides, strict=True) if own == side)
-                part, name, estimate, par = max(worst, key=lambda each: abs(each[2].value - each[3]))
-                text = f"Furthest from level is {name}, at {phrase(estimate, len(figures), signed=not par)}."
-                verdict = "inconclusive" if evidence.is_mostly_cut_off else BALANCE[side]
-                findings.append(Finding(topic.capitalize(), verdict, text, part))
-        return findings
-
-    def tiles_are_sound(self, trials: Sequence[Trial]) -> bool:
-        def measures_sound(table: int, tiles: dict[str, TileFigures]) -> bool:
-            scoring = any(self.of_scoring(table, name, each).item() for name, each in tiles.items())
-            return spread_of(tiles) <= pay_tolerance(self.margins) and not gifts_or_rare(tiles) and not scoring
-
-        return all(
-            measures_sound(table, tiles) or worst_of(judge_tiles(trial.evidence, self.margins)) == "balanced"
-            for table, (trial, tiles) in enumerate(zip(trials, tiles_in(trials), strict=True))
-        )
-
-
-_OF_TILES = re.compile(
-    r"final_goals\.(spread|mean_pp|[^.]+\.(pp|changes_winner|above_typical|above_mean|achievements\.\d+\.met(_otherwise)?))"
-)
-
-
-class Bounds(Aim):
-    """The aim of meeting the bounds in a suite."""
-
-    def __init__(self, cases: list[CaseCheck], margins: Margins, can_rescore: bool) -> None:
-        self.cases, self.margins = cases, margins
-        self.tables, self.names = [case.evidence.match for case in cases], [case.name for case in cases]
-        self.needs = [list(dict.fromkeys(filter(None, (r.measure.family.needs for r in case.rules)))) for case in cases]
-        self._of_tiles: list[dict[str, tuple[float, float]]] = [{} for _ in cases]  # bounds that rescoring can meet
-        for case, bounds in zip(cases, self._of_tiles, strict=True):
-            for rule in case.rules:
-                if can_rescore and _OF_TILES.fullmatch(rule.measure.name):
-                    name = rule.measure.name.removeprefix("final_goals.")
-                    least, most = bounds.get(name, (-math.inf, math.inf))
-                    bounds[name] = max(least, rule.least), min(most, rule.most)
-        self.judges_tiles = any(self._of_tiles)
-
-    def _of(self, table: int, name: str, values: Array | float, margin: float) -> Array:
-        """It aims half a margin inside the bounds, so that a check can pass."""
-        least, most = self._of_tiles[table].get(name, (-math.inf, math.inf))
-        room = min(margin / 2, max(0, most - least) / 4)
-        return _beyond(values, least + room, most - room) / margin
-
-    def of_ask(self, table: int, tile: str, place: int, met: Array | float, otherwise: Array | float) -> Array:
-        name, margin = f"{tile}.achievements.{place + 1}.met", self.margins.rate
-        return np.log1p(self._of(table, name, met, margin) + self._of(table, f"{name}_otherwise", otherwise, margin))
-
-    def of_scoring(self, table: int, tile: str, figures: TileFigures) -> Array:
-        decides = self._of(table, f"{tile}.changes_winner", figures.decides, self.margins.rate)
-        return decides + self._of(table, f"{tile}.pp", figures.pay, self.margins.pp)
-
-    def of_pay(self, table: int, tile: str, pay: Array, typical: float) -> Array:
-        """The typical tile stands in for the mean one, and a spread is shared equally between its two sides."""
-        gap, tiles = pay - typical, len(in_box(self.tables[table].rule_set.final_goals))
-        figures = {f"{tile}.above_typical": gap, f"{tile}.above_mean": gap, "spread": 2 * np.abs(gap)}
-        level = self._of(table, "mean_pp", typical, self.margins.pp) / tiles
-        return level + sum(self._of(table, name, each, self.margins.pp) for name, each in figures.items())
-
-    def misses(self, table: int, evidence: Evidence) -> dict[str, Miss]:
-        misses: dict[str, Miss] = {}
-        for rule in self.cases[table].rules:
-            name, estimate = rule.measure.name, rule.measure.of(evidence)
-            if name.removeprefix("final_goals.") not in self._of_tiles[table]:
-                # A value that only just passes would fail about half the time on other deals.
-                error = estimate.standard_error if math.isfinite(estimate.standard_error) else 0.0
-                excess = _beyond(estimate.value + np.array([0, -error, error]), rule.least, rule.most)
-                size = math.log1p(excess.mean() / getattr(self.margins, estimate.kind))
-                misses[f"{name} {rule.must}"] = Miss(name, size, estimate, is_sure=bool(excess[0]))
-        return misses
-
-    def findings(self, table: int, evidence: Evidence) -> list[Finding]:
+    def judged(self, table: int, evidence: Evidence) -> list[Judged]:
+        if self.cases is None:
+            return list(_as_balance_judges(evidence, self.bounds[table], self.margins))
         case = copy.copy(self.cases[table])
         case.evidence = evidence  # type: ignore[assignment]
-        findings = []
-        for row in case.judge(None, sum(len(each.rules) for each in self.cases)):
-            name = str(row["metric"])
-            part: Part = "tiles" if name.removeprefix("final_goals.") in self._of_tiles[table] else "numbers"
-            findings.append(Finding(f"{name} {row['must']}", str(row["verdict"]), f"{row['message']}.", part))
-        return findings
+        rows = case.judge(None, sum(len(each.rules) for each in self.cases))
+        return [
+            Judged(f"{row['metric']} {row['must']}", bound.part, str(row["verdict"]), f"{row['message']}.")
+            for row, bound in zip(rows, self.bounds[table], strict=True)
+        ]
 
-    def tiles_are_sound(self, trials: Sequence[Trial]) -> bool:
-        return not any(
-            _beyond(rule.measure.of(trial.evidence).value, rule.least, rule.most)
-            for case, trial in zip(self.cases, trials, strict=True)
-            for rule in case.rules
-            if _OF_TILES.fullmatch(rule.measure.name)
+    def failing(self, trial: Sequence[Evidence]) -> set[Part]:
+        """The parts to mend. A suite asks for bounds to be met, and `balance` only that no fault be found."""
+        judged = (each for table, games in enumerate(trial) for each in self.judged(table, games))
+        return {each.part for each in judged if each.fails or (self.cases and each.verdict != "passed")}
+
+
+def _as_balance_judges(evidence: Evidence, bounds: list[Bound], margins: Margins) -> Iterator[Judged]:
+    tiles = judge_tiles(evidence, margins)
+    yield Judged("Final Goals", "tiles", worst_of(tiles), set_sentence(evidence, tiles))
+    for part in ("awards", "powers", "seats"):
+        own = [
+            (bound, figure) for bound in bounds if bound.part == part and (figure := bound.measure.of(evidence)).count
+        ]
+        verdicts = [BALANCE[side_of(figure, bound.least, bound.most, len(own))] for bound, figure in own]
+        if own:
+            par, verdict = (own[0][0].least + own[0][0].most) / 2, worst(verdicts)
+            alike = (each for each, its in zip(own, verdicts, strict=True) if its == verdict)
+            bound, figure = max(alike, key=lambda each: abs(each[1].value - par))
+            which = f"{part.removesuffix('s')} {bound.measure.item[0]}"
+            text = f"Furthest from level is {which}, at {phrase(figure, len(own), signed=not par)}."
+            yield Judged(part.capitalize(), part, "inconclusive" if evidence.is_mostly_cut_off else verdict, text)
+
+
+def balance_aim(base: RuleSet, players: Players | None, bots: BotSpecs | None, margins: Margins) -> Aim:
+    usual = [count for count in base.player_counts if count >= MIN_PLAYERS]
+    counts = usual if players is None else sorted(set(player_counts(players)))
+    if not counts or counts[0] < MIN_PLAYERS:
+        raise BadInput(
+            f"rebalance aims at the verdicts for {MIN_PLAYERS} to {MAX_PLAYERS} players; for the solo game, give the "
+            "bounds that you want in a --suite"
         )
+    every_tile = load_rules(base, {"deal.final_goal": "any", "name": base.name})
+    tables = [Match.of(count, PANEL if bots is None else bots, 0, every_tile) for count in counts]
+    unpinned = "deal.final_goal was set aside, so that every Final Goal in the box could be judged."
+    notes = [unpinned] if base.deal.final_goal != "any" else []
+    bounds = [list(_balance_bounds(blank_evidence(match), margins)) for match in tables]
+    return Aim(tables, [amount(count, "player") for count in counts], bounds, margins, notes)
+
+
+def _balance_bounds(blank: Evidence, margins: Margins) -> Iterator[Bound]:
+    """A little tighter than the verdicts, so that a fix still passes when luck is allowed for."""
+    known, tolerance = all_measures(blank), pay_tolerance(margins)
+    for name, tile in in_box(blank.rule_set.final_goals).items():
+        key = f"final_goals.{name}"
+        yield Bound(known[f"{key}.changes_winner"], "tiles", SELDOM + 0.01, OFTEN - 0.02, 0.03)
+        if not any(each.pp_each for each in tile.achievements):
+            yield Bound(known[f"{key}.above_typical"], "tiles", -0.4 * tolerance, 0.4 * tolerance, 0.6 * tolerance)
+        for number, achievement in enumerate(tile.achievements, 1):
+            own = f"{key}.achievements.{number}"
+            yield Bound(known[f"{own}.met"], "tiles", RARE + RARE_ROOM, 1, 2 * RARE_ROOM, True)
+            yield Bound(known[f"{own}.swing"], "tiles", -1, MOST_SWING, 0.05)
+            if not achievement.pp_each:
+                yield Bound(known[f"{own}.met_otherwise"], "tiles", 0, GIFT - GIFT_ROOM, 2 * GIFT_ROOM, True)
+    fair, scale = margins.around(1 / blank.players, "win_share"), _MARGINS_A_FAULT * margins.win_share
+    yield from (Bound(known[f"win_share.seat_{seat}"], "seats", *fair, scale) for seat in seats(blank))
+    yield from (Bound(known[f"powers.{name}.win_share"], "powers", *fair, scale) for name in powers(blank))
+    for name in in_box(blank.rule_set.awards):
+        even = margins.around(0, "pp")
+        yield Bound(known[f"awards.{name}.above_others"], "awards", *even, _MARGINS_A_FAULT * margins.pp)
+
+
+def suite_aim(
+    path: Path,
+    rules: list[Variant],
+    settings: Settings,
+    players: Players | None,
+    bots: BotSpecs | None,
+    margins: Margins,
+) -> Aim:
+    """As in `check`, the rules and settings are laid over every case, and the options replace the suite's own."""
+    counts = [] if players is None else sorted(set(player_counts(players)))
+    suite, cases = load_suite(path, PANEL), []
+    if len(suite.cases) * max(1, len(counts)) > MOST_TABLES:
+        raise BadInput(f"{path}: has too many cases to search: at most {MOST_TABLES}, counting each player count")
+    for case in suite.cases:
+        for count in counts or [case.players or MAX_PLAYERS]:
+            try:
+                match = Match.of(count, case.bots if bots is None else bots, 0, case.rules, case.set)
+                cases.append(CaseCheck(case, match.with_variants(rules, settings), 0))
+            except BadInput as error:
+                raise BadInput(f"{path}: case {case.name!r}: {error}") from None
+            if len(counts) > 1:
+                cases[-1].name += f", {amount(count, 'player')}"
+    left_out = "The suite's checks of drift were left out, since a fix is meant to move things."
+    notes = [left_out] if any(case.has_drift for case in cases) else []
+    for each in cases:
+        each.rules = [rule for rule in each.rules if not rule.is_drift]
+    if not (cases := [each for each in cases if each.rules]):
+        raise BadInput(f"{path}: has nothing to aim at: no check gives at_least or at_most for a measure")
+    bounds = [[_suite_bound(rule.measure, rule.least, rule.most, margins) for rule in each.rules] for each in cases]
+    return Aim([each.evidence.match for each in cases], [each.name for each in cases], bounds, margins, notes, cases)
+
+
+def _suite_bound(measure: Measure, least: float, most: float, margins: Margins) -> Bound:
+    """Half a margin inside the suite's own, since a value that only just passes would fail half the time."""
+    margin = getattr(margins, measure.blank.kind)
+    room = min(margin / 2, (most - least) / 4)
+    return Bound(
+        measure, "tiles" if _OF_TILES.fullmatch(measure.name) else "numbers", least + room, most - room, margin
+    )

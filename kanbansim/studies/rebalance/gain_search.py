@@ -1,164 +1,175 @@
-"""Editing what an Award or a seat gains. PP add up, so a few games say well what another gain would do."""
+"""Editing what an Award, a power or a seat gains. PP add up, so a few games say well what another gain would do."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import math
+import re
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from pydantic import ValidationError
 
-from kanbansim.experiments.awards_and_garages import AWARDS
-from kanbansim.measures import awards, seats
+from kanbansim.measures.awards import award_worth, awards_tried
 from kanbansim.measures.evidence import Evidence
-from kanbansim.measures.seat_verdict import bonus_to_try, helps_outsiders, levelling_bonus, present_bonus
-from kanbansim.rules.ruleset import RuleSet
+from kanbansim.measures.powers import effect_use, power_worth
+from kanbansim.measures.seat_verdict import bonus_to_try, helps_outsiders, judge_seats, levelling_bonus, present_bonus
+from kanbansim.measures.seats import of_seat, seats
+from kanbansim.rules.forms import Gain, Option
+from kanbansim.rules.loading import load_rules
+from kanbansim.rules.overlay import Overlay
+from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import GAIN_NAMES
-from kanbansim.stats.estimates import Margins
-from kanbansim.studies.rebalance.aims import Verdicts
-from kanbansim.studies.rebalance.bench import Bench, Trial
-from kanbansim.studies.rebalance.edits import Edit, Part, cost_of
-from kanbansim.studies.rebalance.varying import Dial
+from kanbansim.stats.estimates import Estimate, Margins, side_of
+from kanbansim.studies.rebalance.edits import Edit, Part
+from kanbansim.studies.rebalance.parameters import Freedom, Parameter
+from kanbansim.studies.rebalance.trials import Trial, Trials
 
 SEAT_BONUS = "setup.seat_bonus"
 _ROUNDS = 3
-_MOST_PP, _MOST_THINGS = 100, 8  # in one gain
+_THING_PP = 2  # what a Book, a Banked Shift or the like is roughly worth. Play corrects that.
+_MOST_PP = 100
+_OF_A_GAIN = re.compile(
+    rf"(?:awards|effects)\.[^.]+\.(?:gain\.(?:one_of\.\d+\.)?(?:{'|'.join(GAIN_NAMES)})|most_times)"
+)
 
 
-class Proposal(NamedTuple):
-    edit: Edit
-    gain: float  # in shortfall, as forecast
+def gain_parameters(part: Part, freedom: Freedom, rule_set: RuleSet) -> dict[str, list[Parameter]]:
+    """By the key of each Award or dealt power: those of its numbers whose effect can be forecast."""
+    names = [f"awards.{name}" for name in in_box(rule_set.awards)]
+    if part == "powers":
+        names = [f"effects.{name}" for name in rule_set.random_powers()]
+    free = [each for each in freedom.parameters.values() if _OF_A_GAIN.fullmatch(each.key)]
+    return {name: own for name in names if (own := [each for each in free if each.key.startswith(f"{name}.")])}
 
 
-Improve = Callable[[list[Proposal], list[Trial]], list[Proposal]]  # from the proposals so far, and their games
-
-
-def is_award_gain(dial: Dial) -> bool:
-    section, _, *rest = dial.key.split(".")
-    return section == "awards" and len(rest) > 1 and rest[0] == "gain" and rest[1] in GAIN_NAMES
-
-
-def _is_off(aim: Verdicts, table: int, trial: Trial, part: Part) -> bool:
-    return any(miss.is_sure for miss in aim.misses(table, trial.evidence).values() if miss.part == part)
-
-
-def refined(
-    aim: Verdicts, part: Part, improve: Improve, others: list[Edit], trials: list[Trial], bench: Bench, seed: int
-) -> list[Proposal]:
-    """If the part is surely off: forecast the best gains, play them, and correct the forecast while it is wrong."""
-    chosen: list[Proposal] = []
+def levelled_gains(
+    part: Part, freedom: Freedom, survey: Trial, others: list[Edit], trials: Trials, seed: int
+) -> list[Edit]:
+    """Forecast the gains that bring each stray one to the typical worth, play them, and correct the forecast."""
+    aim, trial, edits = trials.aim, survey, dict[str, Edit]()
+    free = gain_parameters(part, freedom, survey.evidence[0].rule_set)
     for number in range(_ROUNDS):
-        is_off = any(_is_off(aim, table, trial, part) for table, trial in enumerate(trials))
-        better = improve(chosen, trials) if is_off or chosen else []
-        if [each.edit for each in better] == [each.edit for each in chosen] or number == _ROUNDS - 1:
-            return better
-        chosen = better
-        matches = aim.matches([*others, *(each.edit for each in chosen)], seed)
-        needs = [[need for need in each if (need == AWARDS) == (part == "awards")] for each in aim.needs]
-        trials = bench.trials(f"Trying the {part}", matches, trials[0].evidence.tallies.game_count, needs)
-    return chosen
+        gaps = [_gaps_from_typical(part, evidence) for evidence in trial.evidence]
+        even = aim.margins.around(0, "pp")
+        stray = {name for each in gaps for name, gap in each.items() if side_of(gap, *even, len(each)) == "outside"}
+        better = dict(edits)
+        for name in (name for name in free if name in stray):
+            better[name] = _nearest_typical(
+                part, name, free[name], trial, [each[name].value for each in gaps if name in each]
+            )
+        better = {name: edit for name, edit in better.items() if edit.changes}
+        if better == edits or number == _ROUNDS - 1:
+            edits = better
+            break
+        edits, trial = better, trials.play(aim.matches([*others, *better.values()], seed), survey.games, [part])
+    shortfalls = aim.shortfalls(survey.evidence)
+    measures = {
+        name: f"{name}.above_others" if part == "awards" else f"powers.{name.partition('.')[2]}.win_share"
+        for name in edits
+    }
+    return [replace(edit, gain=shortfalls[measures[name]], mends=measures[name]) for name, edit in edits.items()]
 
 
-def better_awards(aim: Verdicts, dials: Sequence[Dial], so_far: list[Proposal], trials: list[Trial]) -> list[Proposal]:
-    """One number at a time, while that gains more than it costs."""
+def _gaps_from_typical(part: Part, evidence: Evidence) -> dict[str, Estimate]:
+    """In PP. Unlike a mean, the typical one stays put when one of them strays, so the sound ones are left alone."""
+    if part == "awards":
+        worths = {f"awards.{name}": award_worth(evidence, name)["value_pp"] for name in awards_tried(evidence)}
+    else:
+        worths = {f"effects.{name}": power_worth(evidence, name)["lead"] for name in evidence.rule_set.random_powers()}
+    printed = {f"awards.{name}": award.gain for name, award in load_rules().awards.items()}
+    ranked = sorted((name for name in worths if worths[name].count), key=lambda name: worths[name].value)
+    middle = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]  # of two, one that is as printed is the sound one
+    typical = max(middle, key=lambda name: printed.get(name) == _thing(evidence.rule_set, name).gain, default=None)
+    return {name: worths[name] - worths[typical] for name in ranked if typical and name != typical}
 
-    def shortfall(edits: list[Edit]) -> float:
-        values = {dial.key: dial.value for dial in dials} | {edit.key: edit.now for edit in edits}
-        return float(np.mean([_forecast(aim, trial.evidence, dials, values) for trial in trials]))
 
-    def turned(edits: list[Edit], dial: Dial, value: int) -> list[Edit]:
-        new = [Edit("awards", dial.key, dial.value, value, abs(value - dial.value))] * (value != dial.value)
-        return [*(edit for edit in edits if edit.key != dial.key), *new]
+def _thing(rule_set: RuleSet, key: str) -> Any:
+    section, name = key.split(".")
+    return getattr(rule_set, section)[name]
 
-    def is_allowed(dial: Dial, value: int) -> bool:
-        return 0 <= value <= (_MOST_PP if dial.key.split(".")[3] == "pp" else _MOST_THINGS)
 
-    best = [each.edit for each in so_far]
+def _rough_pp(gain: Gain) -> float:
+    def of(option: Option) -> float:
+        return option.pp + _THING_PP * sum(getattr(option, name) for name in GAIN_NAMES if name != "pp")
+
+    return of(gain) + max(map(of, gain.one_of or ()), default=0)
+
+
+def _nearest_typical(part: Part, name: str, free: list[Parameter], trial: Trial, gaps: list[float]) -> Edit:
+    """One number at a time from the rules as they came, while that gains more than it costs."""
+    rule_set = trial.evidence[-1].rule_set
+    played, short = _thing(rule_set, name), name.partition(".")[2]
+    times = np.mean([effect_use(each, short)["times"].value for each in trial.evidence]) if part == "powers" else 1.0
+
+    def miss(values: dict[str, int]) -> float:
+        overlay = Overlay(type(played), played.model_dump(exclude_defaults=True, by_alias=True))
+        for each in free:
+            overlay.assign(each.key.removeprefix(f"{name}."), values.get(each.key, each.value), name)
+        try:
+            thing = type(played).model_validate(overlay.data)
+        except ValidationError:
+            return math.inf
+        worth = min(times, getattr(thing, "most_times", None) or math.inf) * _rough_pp(thing.gain)
+        off = np.abs(np.add(gaps, worth - times * _rough_pp(played.gain))).mean()
+        return round(
+            off + sum(0.3 + 0.02 * abs(values[each.key] - each.value) for each in free if each.key in values), 9
+        )
+
+    best: dict[str, int] = {}
     while True:
-        options = [turned(best, dial, value) for dial in dials for value in dial.values if is_allowed(dial, value)]
-        better = min([best, *options], key=lambda edits: round(shortfall(edits) + cost_of(edits), 9))
-        if better is best:
-            return [Proposal(one, shortfall([edit for edit in best if edit != one]) - shortfall(best)) for one in best]
+        options = (best | {each.key: value} for each in free for value in each.values if value != each.value)
+        if (better := min([best, *options], key=miss)) is best:
+            size = sum(abs(best[each.key] - each.value) for each in free if each.key in best)
+            return Edit(part, name, tuple(best.items()), size)
         best = better
 
 
-def _forecast(aim: Verdicts, evidence: Evidence, dials: Sequence[Dial], values: dict[str, int]) -> float:
-    """An Award's PP are worth themselves. The rest of its worth goes by the number of other things that it gives."""
-    kinds, worths = awards.awards_tried(evidence), []
-    for kind in kinds:
-        old = evidence.rule_set.awards[kind].gain.model_dump(include=set(GAIN_NAMES))
-        new = old | {
-            dial.key.split(".")[3]: values[dial.key]
-            for dial in dials
-            if dial.key.split(".")[1] == kind and dial.players in (None, evidence.players)
-        }
-        before, after = (sum(gain.values()) - gain["pp"] for gain in (old, new))
-        rest = awards.award_worth(evidence, kind)["value_pp"].value - old["pp"]
-        worths.append(new["pp"] + (rest * after / before if before > 0 else rest + after - before))
-    gaps = [(worth * len(kinds) - sum(worths)) / (len(kinds) - 1) for worth in worths] if len(kinds) > 1 else []
-    return sum(aim.of_gap("pp", gap) for gap in gaps)
+def levelled_seats(survey: Trial, others: list[Edit], trials: Trials, seed: int) -> list[Edit] | None:
+    """None if starting PP level the panel but do not help bots outside it."""
+    aim, trial, edits = trials.aim, survey, list[Edit]()
+    for number in range(_ROUNDS):
+        if "seats" not in aim.failing(trial.evidence):
+            break
+        edits = _seat_edits(survey, [_levelling(evidence, aim.margins) for evidence in trial.evidence])
+        if number < _ROUNDS - 1:
+            trial = trials.play(aim.matches([*others, *edits], seed), survey.games, ())
+    pairs = zip(aim.matches(others, seed), aim.matches([*others, *edits], seed), survey.evidence, strict=True)
+    for without, with_edits, evidence in pairs:
+        if without.is_panel and judge_seats(evidence, aim.margins).verdict == "unbalanced" and edits:
+            tables = [table for each in (without, with_edits) if (table := each.at_outsiders_table())]
+            if not tables or not helps_outsiders(*trials.play(tables, survey.games, ()).evidence):
+                return None
+    own = {name: size for name, size in aim.shortfalls(survey.evidence).items() if name.startswith("win_share.seat_")}
+    return [replace(edit, gain=sum(own.values()) / len(edits), mends=max(own, key=own.__getitem__)) for edit in edits]
 
 
-def better_seats(aim: Verdicts, first: list[Trial], so_far: list[Proposal], trials: list[Trial]) -> list[Proposal]:
-    """One bonus for all player counts if that comes within 1 PP at each, and otherwise one for each that needs it.
-
-    `first` are the games without any edit to the seats.
-    """
-    if not any(_is_off(aim, table, trial, "seats") for table, trial in enumerate(trials)):
-        return so_far
-    rule_sets = [trial.evidence.rule_set for trial in first]
-    wanted = [_levelling(trial.evidence, aim.margins) for trial in trials]
-    sizes = [
-        sum(miss.size for miss in aim.misses(table, trial.evidence).values() if miss.part == "seats") / len(first)
-        for table, trial in enumerate(first)
-    ]
+def _seat_edits(survey: Trial, wanted: list[list[int]]) -> list[Edit]:
+    """One bonus for all player counts if that comes within 1 PP at each, and otherwise one for each that needs it."""
+    rule_sets = [evidence.rule_set for evidence in survey.evidence]
 
     def apart(one: list[int], other: list[int]) -> int:
         return int(np.ptp([ours - theirs for ours, theirs in zip(one, other, strict=False)]))
+
+    def edit(key: str, rule_set: RuleSet, bonus: list[int]) -> Edit:
+        size = sum(abs(new - old) for new, old in zip(bonus, rule_set.setup.seat_pp, strict=False))
+        return Edit("seats", key, ((key, rule_set.setup.seat_bonus_with(bonus)),), size)
 
     if isinstance(rule_sets[0].source["setup"]["seat_bonus"], list):
         most, present = max(wanted, key=len), rule_sets[0].setup.seat_pp
         for bonus in ([0] * len(present), [*most, *present[len(most) :]]):
             if bonus != present and all(apart(bonus, each) <= 1 for each in wanted):
-                return [Proposal(_seat_edit(SEAT_BONUS, rule_sets[0], bonus), sum(sizes))]
+                return [edit(SEAT_BONUS, rule_sets[0], bonus)]
+    pairs = zip(rule_sets, wanted, strict=True)
     return [
-        Proposal(_seat_edit(f"{SEAT_BONUS}.{rule_set.players}", rule_set, bonus), size)
-        for rule_set, bonus, size in zip(rule_sets, wanted, sizes, strict=True)
-        if apart(bonus, rule_set.setup.seat_pp) and size
+        edit(f"{SEAT_BONUS}.{each.players}", each, bonus) for each, bonus in pairs if apart(bonus, each.setup.seat_pp)
     ]
-
-
-def suits_outsiders(aim: Verdicts, edit: Edit, others: list[Edit], games: int, bench: Bench, seed: int) -> bool:
-    """Whether starting PP that a panel asks for also level bots that are no members, wherever the panel needs them.
-
-    `aim` has only the tables whose seats are unbalanced.
-    """
-    for without, with_edit in zip(aim.matches(others, seed), aim.matches([*others, edit], seed), strict=True):
-        if without.is_panel and not without.plays_like(with_edit):
-            tables = [table for each in (without, with_edit) if (table := each.at_outsiders_table())]
-            trials = bench.trials("Trying the seats with outsiders", tables, games, [[] for _ in tables])
-            if not trials or not helps_outsiders(*(trial.evidence for trial in trials)):
-                return False
-    return True
-
-
-def with_uneven_seats(aim: Verdicts, trials: list[Trial]) -> Verdicts:
-    tables = [aim.tables[table] for table, trial in enumerate(trials) if _is_off(aim, table, trial, "seats")]
-    return Verdicts(tables, aim.margins)
 
 
 def _levelling(evidence: Evidence, margins: Margins) -> list[int]:
     """A seat that hardly ever wins says little of what a PP is worth to it, so the mean scores are levelled first."""
-    figures = [seats.of_seat(evidence, seat) for seat in seats.seats(evidence)]
+    figures, present = [of_seat(evidence, seat) for seat in seats(evidence)], present_bonus(evidence)
+    if judge_seats(evidence, margins).verdict != "unbalanced":
+        return present
     if min(each["win_share"].value for each in figures) > 0.5 / evidence.players:
-        if evidence.is_mixed_panel:
-            return bonus_to_try(evidence, margins) or present_bonus(evidence)
-        return levelling_bonus(evidence)
-    bonus = np.round(
-        [pp - each["pp"].value for pp, each in zip(evidence.rule_set.setup.seat_pp, figures, strict=False)]
-    )
+        return (bonus_to_try(evidence, margins) or present) if evidence.is_mixed_panel else levelling_bonus(evidence)
+    bonus = np.round([pp - each["pp"].value for pp, each in zip(present, figures, strict=True)])
     return np.minimum(bonus - bonus.min(), _MOST_PP).astype(int).tolist()
-
-
-def _seat_edit(key: str, rule_set: RuleSet, bonus: list[int]) -> Edit:
-    setup = rule_set.setup
-    was = setup.seat_bonus_with(setup.seat_pp[: len(bonus)])
-    size = sum(abs(new - old) for new, old in zip(bonus, setup.seat_pp, strict=False))
-    return Edit("seats", key, was, setup.seat_bonus_with(bonus), size)

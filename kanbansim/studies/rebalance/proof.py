@@ -1,190 +1,131 @@
-"""Measuring a fix on fresh deals: before, after, and after each edit on the way."""
+"""Measuring a fix on fresh deals: the rules as they were, and with its best few edits, with more, and with all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from statistics import median_low
+from dataclasses import dataclass, replace
+from typing import Literal
 
-import numpy as np
-
+from kanbansim.bots.practice import Practice
 from kanbansim.errors import BadInput
-from kanbansim.measures.tile_verdict import GIFT, MOST_SWING, OFTEN, RARE, SELDOM
-from kanbansim.rules.phrases import achievement_phrase, gain_phrase, pay_phrase
-from kanbansim.rules.ruleset import RuleSet
-from kanbansim.rules.showing import toml_value
+from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.final_goals import as_a_set, dealt
+from kanbansim.measures.tile_verdict import GIFT, RARE, asked_by
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import say
-from kanbansim.stats.table import phrase
-from kanbansim.studies.rebalance.aims import FAILING, GIFT_ROOM, RARE_ROOM, Aim, Finding, tiles_in
-from kanbansim.studies.rebalance.bench import Bench, Trial
-from kanbansim.studies.rebalance.course import SearchSizes
-from kanbansim.studies.rebalance.edits import Edit
-from kanbansim.studies.rebalance.rescoring import TileFigures, version_of
-from kanbansim.training.cma.retuning import retuned
-from kanbansim.training.practice import practised
+from kanbansim.stats.estimates import Estimate
+from kanbansim.studies.rebalance.aims import Aim, Judged
+from kanbansim.studies.rebalance.constraints import breaches
+from kanbansim.studies.rebalance.edits import Edit, Part, edited
+from kanbansim.studies.rebalance.search import ALL_PARTS, Search, part_of_games
+from kanbansim.studies.rebalance.trials import Trial, Trials
+from kanbansim.training.cma.retuning import needs_tuning, retuned
+from kanbansim.training.practice import as_recorded, practice_needed
 
-_Tiles = list[dict[str, TileFigures]]  # at each table
+TIERS = (3, 8)  # edits
+CONFIRMING_BOT = "learned"
+_LESSER_SHARE = 1 / 3  # of the games, for all but the whole fix
+
+Outcome = Literal["met", "not met", "inconclusive"]
 
 
 @dataclass(frozen=True)
 class Stage:
-    """The rules after some of the edits."""
+    """The rules with some of the edits."""
 
-    rule_sets: list[RuleSet]
-    trials: list[Trial]  # the last that played all the tiles
-    tiles: _Tiles  # none unless the aim judges them
+    edits: Sequence[Edit]
+    evidence: Sequence[Evidence]  # at each table
+    judged: list[list[Judged]]
     shortfall: float
 
+    def spread(self, table: int) -> Estimate:
+        return as_a_set(self.evidence[table])["spread"]
 
-@dataclass(frozen=True)
-class Step:
-    edit: Edit
-    what: str
-    was: str
-    now: str
-    why: str
-    stage: Stage | None  # none if no game can be played until the next edit is made too
-
-
-@dataclass(frozen=True)
-class Proof:
-    aim: Aim
-    before: Stage
-    after: Stage
-    steps: list[Step]
-    retuned: list[Trial]
-
-    @cached_property
-    def findings(self) -> dict[str, list[list[Finding]]]:
-        """By when they were made, and by table."""
-        trials = {"before": self.before.trials, "after": self.after.trials, "retuned": self.retuned}
+    def gifts_or_rare(self, table: int) -> set[tuple[str, int]]:
+        """The achievements that measure as gifts or as rare, however near the limits they are."""
+        evidence = self.evidence[table]
         return {
-            when: [self.aim.findings(table, trial.evidence) for table, trial in enumerate(each)]
-            for when, each in trials.items()
-            if each
+            (tile, number)
+            for tile in dealt(evidence)
+            for number, asked in enumerate(asked_by(evidence, tile), 1)
+            if asked.met.value < RARE or (asked.otherwise.value > GIFT and not asked.pays_for_each)
         }
 
-    def verdict(self, when: str) -> str:
-        verdicts = {finding.verdict for table in self.findings[when] for finding in table}
-        return "not met" if verdicts & set(FAILING) else "inconclusive" if "inconclusive" in verdicts else "met"
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    search: Search
+    before: Stage
+    tiers: list[Stage]  # the last is the whole fix
+    confirmed: Stage | None  # the whole fix, played by a bot that is no member of the panel
+    retuned: Stage | None
+    practice: Practice | None
+
+    @property
+    def after(self) -> Stage:
+        return self.tiers[-1]
+
+    def outcome(self, stage: Stage) -> Outcome:
+        """An aim that --vary cannot touch has no say."""
+        own = [each for table in stage.judged for each in table if self.search.can_touch(each.part)]
+        is_open = any(each.verdict == "inconclusive" for each in own)
+        return "not met" if any(each.fails for each in own) else "inconclusive" if is_open else "met"
 
 
-def prove(aim: Aim, edits: Sequence[Edit], bench: Bench, sizes: SearchSizes, seed: int, retune: bool) -> Proof:
-    def played(label: str, matches: list[Match], games: int) -> Stage:
-        trials = bench.trials(label, matches, games, aim.needs)
-        tiles = tiles_in(trials) if aim.judges_tiles else []
-        return Stage([match.rule_set for match in matches], trials, tiles, aim.shortfall(trials))
+def prove(search: Search, edits: list[Edit], trials: Trials, games: int, seed: int, retune: bool | None) -> Proof:
+    aim, pool, fewer = search.aim, trials.workers, part_of_games(games, _LESSER_SHARE, search.aim)
 
-    fixed = aim.matches(edits, seed)
-    after = played("Proving on fresh deals", fixed, sizes.proof)
-    stage = before = played("The rules as they were", aim.matches([], seed), sizes.survey) if edits else after
-    if len(edits) > 1:
-        say(f"Measuring what each of the {len(edits)} edits buys.")
-    steps = []
-    for count, edit in enumerate(edits, 1):
-        try:
-            matches = aim.matches(edits[:count], seed)
-        except BadInput:
-            steps.append(Step(edit, edit.key, str(edit.was), str(edit.now), "It goes with the next edit.", None))
-            continue
-        if count == len(edits):
-            following = after
-        elif edit.part == "tiles":
-            following = _with_tile(aim, edit.key.split(".")[1], matches, stage, after, bench, sizes.batch)
-        else:
-            following = played(f"Edit {count}", matches, sizes.survey)
-        why = _why_tile(edit, stage, following, after) if edit.part == "tiles" else _why(aim, stage, following)
-        steps.append(Step(edit, *_in_words(edit, stage, following), why, stage := following))
-    if not retune:
-        return Proof(aim, before, after, steps, [])
-    adapted = [retuned(practised([match], True, bench.workers)[0], bench.workers) for match in fixed]
-    return Proof(aim, before, after, steps, bench.trials("Proving, retuned", adapted, sizes.proof, aim.needs))
+    def stage(made: Sequence[Edit], trial: Trial, otherwise: Sequence[Evidence] = ()) -> Stage:
+        judged = [aim.judged(table, evidence) for table, evidence in enumerate(trial.evidence)]
+        return Stage(made, trial.evidence, judged, sum(aim.shortfalls(trial.evidence, otherwise).values()))
 
+    say("Proving the fix on fresh deals.")
+    tables = aim.matches(edits, seed)
+    # A suite's cases may have rules of their own. Otherwise the fullest table speaks for all.
+    probed = (practice_needed([match], retune, pool)[0] for match in (tables if aim.cases else tables[-1:]))
+    practice = max(filter(None, probed), key=lambda each: each.stages, default=None)
 
-def _with_tile(aim: Aim, tile: str, matches: list[Match], last: Stage, after: Stage, bench: Bench, games: int) -> Stage:
-    """Only the edited tile needs playing, and not even that once it is as it will stay."""
-    rule_sets = [match.rule_set for match in matches]
-    versions = [version_of(each.final_goals[tile]) for each in rule_sets]
-    is_final = versions == [version_of(each.final_goals[tile]) for each in after.rule_sets]
-    if is_final and all(tile in each for each in after.tiles):
-        figures = [each[tile] for each in after.tiles]
-    else:
-        shelves = [trial.shelf for trial in last.trials]
-        bench.shelve(
-            f"Tile {tile}", [(one, tile, range(games), shelf) for one, shelf in zip(matches, shelves, strict=True)]
+    def prepared(match: Match) -> Match:
+        """The bots practise the whole fix once, and play every stage with what they learned."""
+        alike = [each for each in tables if (each.players == 1) == (match.players == 1)]
+        return as_recorded(replace(match, practice=practice), pool, alike)
+
+    fixed = list(map(prepared, tables))
+    after = stage(edits, trials.play(fixed, games, ALL_PARTS))
+    if not edits:
+        return Proof(search, after, [after], None, after if retune else None, practice)
+    last = trials.play([prepared(match) for match in aim.matches([], seed)], fewer, ALL_PARTS)
+    before, tiers = stage([], last), []
+    for count in _tier_sizes(aim, edits):
+        last = trials.play(
+            [prepared(match) for match in aim.matches(edits[:count], seed)], fewer, _parts(edits[:count]), last
         )
-        figures = [
-            shelf.figures_of(tile, version, alone=True) for shelf, version in zip(shelves, versions, strict=True)
-        ]
-    tiles = [each | {tile: own} for each, own in zip(last.tiles, figures, strict=True)]
-    return Stage(rule_sets, last.trials, tiles, aim.of_the_rest(last.trials) + aim.of_tiles(tiles))
+        tiers.append(stage(edits[:count], last, before.evidence))
+    confirmed = retuned_stage = None
+    if all(match.is_panel for match in fixed):
+        alone = [prepared(match.with_bots(CONFIRMING_BOT)) for match in tables]
+        confirmed = stage(edits, trials.play(alone, fewer, _parts(edits)), after.evidence)
+    if retune:
+        is_tuned = needs_tuning(fixed[0], retune)
+        retuned_stage = (
+            stage(edits, trials.play([retuned(match, pool) for match in fixed], games, ALL_PARTS))
+            if is_tuned
+            else after
+        )
+    return Proof(search, before, [*tiers, after], confirmed, retuned_stage, practice)
 
 
-def _in_words(edit: Edit, last: Stage, following: Stage) -> tuple[str, str, str]:
-    """What changes, what it was and what it becomes."""
-    section, name, *rest = edit.key.split(".")
-
-    def words(rule_set: RuleSet) -> str:
-        if edit.part == "awards":
-            return gain_phrase(rule_set.awards[name].gain)
-        achievement = rule_set.final_goals[name].achievements[int(rest[1]) - 1]
-        return f"{achievement_phrase(achievement)} for {pay_phrase(achievement)}"
-
-    if edit.part == "seats":
-        only = f", with {rest[0]} players" if rest else ""
-        return f"The seats' starting bonuses{only}", toml_value(edit.was), toml_value(edit.now)
-    if edit.part == "numbers":
-        return edit.key, toml_value(edit.was), toml_value(edit.now)
-    pairs = [
-        (words(old), words(new), old.players) for old, new in zip(last.rule_sets, following.rule_sets, strict=True)
-    ]
-    was, now, players = next((each for each in pairs if each[0] != each[1]), pairs[0])
-    only = f", with {players} players" * (edit.key[-1].isdecimal())
-    return (f"Tile {name}" if section == "final_goals" else f"The {name} Award") + only, was, now
+def _parts(edits: Sequence[Edit]) -> set[Part]:
+    """Those that need measuring again."""
+    return {"numbers", *(edit.part for edit in edits)}
 
 
-def _why(aim: Aim, last: Stage, following: Stage) -> str:
-    """The reason for an edit: the figure that it brings furthest towards the aim."""
-    gains = []
-    for table, trials in enumerate(zip(last.trials, following.trials, strict=True)):
-        old, new = (aim.misses(table, trial.evidence) for trial in trials)
-        for name in old.keys() & new.keys():
-            change = f"{phrase(old[name].estimate)} to {phrase(new[name].estimate)}"
-            gains.append(
-                (old[name].size - new[name].size, f"For {aim.names[table]}, it takes {old[name].about} from {change}.")
-            )
-    if last.tiles:
-        gains.append((aim.of_tiles(last.tiles) - aim.of_tiles(following.tiles), "It evens out the Final Goals."))
-    gain, text = max(gains)
-    return text if gain > 0 else "On fresh deals it gained nothing measurable by itself."
+def _tier_sizes(aim: Aim, edits: list[Edit]) -> list[int]:
+    """A tier grows until it can be played, and breaks no constraint."""
 
+    def stands_alone(count: int) -> bool:
+        try:
+            return not any(breaches(each.rule_set, edited(each.rule_set, edits[:count])) for each in aim.tables)
+        except BadInput:
+            return False
 
-def _why_tile(edit: Edit, last: Stage, following: Stage, after: Stage) -> str:
-    _, tile, _, number, field, *_ = edit.key.split(".")
-    if not all(tile in each for stage in (last, following, after) for each in stage.tiles):
-        return "Too few games were played to measure the tile again."
-
-    def shares(stage: Stage, figure: str) -> list[float]:
-        return [float(getattr(each[tile], figure)[0, int(number) - 1]) for each in stage.tiles]
-
-    def span(values: list[float]) -> str:
-        return " to ".join(dict.fromkeys(f"{end(values):.0%}" for end in (min, max)))
-
-    def pay(stage: Stage) -> float:
-        return float(np.mean([each[tile].pay for each in stage.tiles]))
-
-    # An earlier edit to the same achievement may have mended it in part, so this speaks of its own step alone.
-    if not field.startswith("pp") and max(old := shares(last, "otherwise")) > GIFT - GIFT_ROOM:
-        kind, now = "a gift" if max(old) > GIFT else "nearly a gift", span(shares(following, "otherwise"))
-        return f"It was {kind}: {span(old)} of players met it with another tile in play. Now {now} do."
-    if not field.startswith("pp") and min(old := shares(last, "met")) < RARE + RARE_ROOM:
-        kind = "rarely met" if min(old) < RARE else "nearly rare"
-        return f"It was {kind}: {span(old)} of players managed it. Now {span(shares(following, 'met'))} do."
-    old, new = ([each[tile].decides.item() for each in stage.tiles] for stage in (last, following))
-    if max(old) > OFTEN or min(old) < SELDOM or max(shares(last, "swing")) > MOST_SWING:
-        return f"The tile decided {span(old)} of games, and now decides {span(new)}."
-    typical = np.mean([median_low([each.pay.item() for each in tiles.values()]) for tiles in after.tiles])
-    return (
-        f"It takes the tile's pay from {pay(last):.1f} PP to {pay(following):.1f}. With the fix, the typical tile "
-        f"pays {typical:.1f}."
-    )
+    sizes = (next(filter(stands_alone, range(size, len(edits))), 0) for size in TIERS)
+    return sorted(set(sizes) - {0})

@@ -1,220 +1,253 @@
-"""Editing Final Goals: rescore every likely edit, play the best, and go round again with what the bots did."""
+"""Editing Final Goals: choose the best fix by its forecasts, play it, and go round again with what the bots did."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from statistics import median_low
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from kanbansim.measures.tile_verdict import GIFT, RARE, judge_tiles
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.prices import printed_range
+from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.progress import say
-from kanbansim.studies.rebalance.aims import Aim
-from kanbansim.studies.rebalance.bench import Bench
-from kanbansim.studies.rebalance.edits import REPRINT_COST, Edit, cost_of
-from kanbansim.studies.rebalance.rescoring import Array, Shelf, TileFigures, Version
-from kanbansim.studies.rebalance.wordings import Leeway, Leeways, Pricing, Wording
+from kanbansim.studies.rebalance.aims import GIFT_ROOM, RARE_ROOM, Aim, Bound
+from kanbansim.studies.rebalance.constraints import ask_of, is_harder, price_of
+from kanbansim.studies.rebalance.edits import Edit
+from kanbansim.studies.rebalance.forecast import Forecaster, Place
+from kanbansim.studies.rebalance.parameters import Freedom
+from kanbansim.studies.rebalance.rewordings import Rewording, price_key, prices, rewordings
+from kanbansim.studies.rebalance.trials import Trial, Trials
 
-MOST_ROUNDS = 8
-_BATCHES = 3  # that a version of a tile plays before its figures are trusted
-_WORDINGS_OF_FAULTY, _WORDINGS_OF_SOUND = 4, 2  # the best few of an achievement's, beside its own
-_PRICES_A_TILE = 2  # that may change at once
-_ODD_PRICE_COST, _ODDEST = 0.012, 6  # for each PP outside the printed prices, up to so many
-_CAUTION = 0.03  # what an unplayed version costs for each round gone, so that the search settles
-_LEVELS = (1, 0.9, 1.1, 0.8, 1.2, 0.7, 1.35, 0.55)  # of the typical pay: where to look for a level that suits all
-_A_FAULT = 0.5  # the shortfall of a figure that is just at its limit
-_NUDGES = (-0.5, -0.25, 0.25, 0.5)  # PP
-
-
-@dataclass(frozen=True)
-class Choice:
-    """One way to print a tile."""
-
-    wordings: tuple[Wording, ...]
-    pricings: tuple[Pricing, ...]
-
-    @property
-    def edits(self) -> list[Edit]:
-        return [edit for pair in zip(self.wordings, self.pricings, strict=True) for each in pair for edit in each.edits]
-
-    def version(self, table: int) -> Version:
-        asks = tuple(each.asks[table] for each in self.wordings)
-        return Version(asks, tuple(each.prices[table] for each in self.pricings))
+MOST_ROUNDS = 6
+_CAUTION = 0.05  # what an ask that was never played costs for each round gone, so that the search settles
+_SECOND_THOUGHTS = 0.03  # what it costs to depart from the fix that was played last
+_ODD_PRICE_COST, _ODDEST = 0.025, 8  # for each PP outside the printed prices, up to so many
+_TEMPERATURES = np.geomspace(0.4, 0.004, 120)  # of simulated annealing: one for each sweep over the achievements
+_MOST_FAULTY = 1 / 3  # of the tiles. With no more than so many at fault, the others are left alone.
 
 
-def choice_of(leeways: Sequence[Leeway], edits: Sequence[Edit]) -> Choice:
-    """The tile with those of the edits that are its own."""
+@dataclass
+class _Slot:
+    """An achievement, and every way to print it. The arrays have a row for each way, and the first changes nothing."""
 
-    def within(option: Wording | Pricing) -> int:
-        return len(option.edits) if all(edit in edits for edit in option.edits) else -1
-
-    wordings = tuple(max(leeway.wordings, key=within) for leeway in leeways)
-    return Choice(wordings, tuple(max(leeway.pricings, key=within) for leeway in leeways))
-
-
-class _Menu:
-    """A tile's choices and their forecasts. Choice c has wording c // len(pricings) and pricing c % len(pricings)."""
-
-    def __init__(
-        self, tile: str, leeways: Sequence[Leeway], aim: Aim, shelves: Sequence[Shelf], caution: float
-    ) -> None:
-        self.tile, self._aim, self._shelves = tile, aim, shelves
-        shortlists = (self._shortlist(place, leeway.wordings) for place, leeway in enumerate(leeways))
-        first, *others = itertools.product(*shortlists)
-        self._wordings = [first, *(each for each in others if len({one.asks for one in each}) == len(each))]
-        self._pricings = list(_pricings(leeways))
-        prices = np.array([[each.prices for each in pricing] for pricing in self._pricings]).transpose(2, 0, 1)
-        pay, shortfall = [], []
-        for table, shelf in enumerate(shelves):
-            asks = (tuple(each.asks[table] for each in wording) for wording in self._wordings)
-            forecasts = [shelf.figures(tile, each, prices[table]) for each in asks]
-            pay.append(np.concatenate([each.pay for each in forecasts]))
-            shortfall.append(np.concatenate([aim.of_tile(table, tile, each) for each in forecasts]))
-        self.pay, self.shortfall = np.array(pay), np.array(shortfall)  # by table and choice
-
-        def of_edits(measure: Callable[[list[Edit]], float]) -> Array:
-            parts = (
-                [measure([edit for one in each for edit in one.edits]) for each in options]
-                for options in (self._wordings, self._pricings)
-            )
-            return np.add.outer(*parts).ravel()
-
-        edits = of_edits(len)
-        low, high = printed_range("final_goals.1.achievements.1.pp") or (0, 0)
-        is_flat = [not each.achievements[0].pp_each for each in first]
-        odd = (np.clip(np.maximum(low - prices, prices - high), 0, _ODDEST) * is_flat).sum(axis=2).mean(axis=0)
-        played = {version.asks for version in shelves[0].played[tile]}
-        risk = [0 if tuple(one.asks[0] for one in each) in played else caution for each in self._wordings]
-        self.cost = of_edits(cost_of) + REPRINT_COST * (edits > 0) + np.add.outer(risk, _ODD_PRICE_COST * odd).ravel()
-        self.cost += self.shortfall.mean(axis=0)
-        self._by_edits = [np.flatnonzero(edits == count) for count in range(edits.max() + 1)]
-
-    def _shortlist(self, place: int, wordings: list[Wording]) -> list[Wording]:
-        def fault(wording: Wording) -> float:
-            shares = (
-                (shelf.likely_met(self.tile, ask), shelf.otherwise(self.tile, ask))
-                for shelf, ask in zip(self._shelves, wording.asks, strict=True)
-            )
-            return float(
-                np.mean([self._aim.of_ask(table, self.tile, place, *each) for table, each in enumerate(shares)])
-            )
-
-        own, *others = wordings
-        others.sort(key=lambda wording: fault(wording) + cost_of(wording.edits))
-        return [own, *others[: _WORDINGS_OF_FAULTY if fault(own) else _WORDINGS_OF_SOUND]]
-
-    def best(self, typical: Array) -> list[tuple[float, int]]:
-        """For each number of edits, the least cost and its choice, if the typical tile paid so much at each table."""
-        gaps = [self._aim.of_pay(table, self.tile, pay, typical[table]) for table, pay in enumerate(self.pay)]
-        cost = self.cost + np.mean(gaps, axis=0)
-        chosen = [int(some[cost[some].argmin()]) if len(some) else None for some in self._by_edits]
-        return [(np.inf, 0) if each is None else (cost[each], each) for each in chosen]
-
-    def choice(self, number: int) -> Choice:
-        wording, pricing = divmod(number, len(self._pricings))
-        return Choice(self._wordings[wording], self._pricings[pricing])
+    place: Place
+    edits: list[Edit | None]
+    asks: NDArray[Any]  # by number
+    prices: NDArray[Any]
+    costs: NDArray[Any]  # infinite for a way that would make a new gift or a new rarity
+    shortfalls: dict[str, NDArray[Any]]  # by the name of one of its own measures
+    pay: NDArray[Any]  # with a column for each table
+    variance: NDArray[Any]
 
 
-def _pricings(leeways: Sequence[Leeway]) -> Iterator[tuple[Pricing, ...]]:
-    for count in range(_PRICES_A_TILE + 1):
-        for places in itertools.combinations(range(len(leeways)), count):
-            yield from itertools.product(
-                *(each.pricings[1:] if place in places else each.pricings[:1] for place, each in enumerate(leeways))
-            )
+def can_search_tiles(aim: Aim) -> bool:
+    """Only with rivals, and where every table has the same tiles, with as many achievements."""
+    shapes = [
+        {name: len(tile.achievements) for name, tile in in_box(each.rule_set.final_goals).items()}
+        for each in aim.tables
+    ]
+    return (
+        aim.bears_on("tiles")
+        and all(each.players > 1 for each in aim.tables)
+        and shapes.count(shapes[0]) == len(shapes)
+    )
 
 
 class TileSearch:
-    def __init__(self, aim: Aim, leeways: Leeways, shelves: Sequence[Shelf], forgone: Sequence[float]) -> None:
-        """`forgone[k]` is what other edits would have gained with the k that the tiles take. No more can be taken."""
-        self.aim, self.shelves, self._forgone = aim, shelves, np.array(forgone)
-        self.leeways = {tile: each for tile, each in leeways.items() if all(tile in one.played for one in shelves)}
-        self._menus: list[_Menu] = []
+    def __init__(self, aim: Aim, freedom: Freedom, survey: Trial) -> None:
+        self.aim, self._survey, self._freedom = aim, survey, freedom
+        boxes = [in_box(run.match.rule_set.final_goals) for run in survey.runs]
+        self._tiles, self._open = list(boxes[0]), self._open_tiles(list(boxes[0]))
+        self._own = {
+            (tile, number): list(each)
+            for tile in self._tiles
+            for number, each in enumerate(zip(*(box[tile].achievements for box in boxes), strict=True), 1)
+        }
+        self._rewordings = {
+            place: rewordings(_key(place), own[0], freedom) if self._may_edit(place) else [Rewording(own[0])]
+            for place, own in self._own.items()
+        }
+        asks = {ask_of(each.achievement): each.achievement for ways in self._rewordings.values() for each in ways}
+        self._ask_numbers = {ask: number for number, ask in enumerate(asks)}
+        self._harder = np.array([[is_harder(one, other) for other in asks.values()] for one in asks.values()])
+        self._counts = np.unique([str(each.count) for each in asks.values()], return_inverse=True)[1]
+        everything = [*asks.values(), *(each for own in self._own.values() for each in own)]
+        self._forecasters = [Forecaster(everything) for _ in boxes]
+        self._slots: list[_Slot] = []
+        self._tile_of = np.array([self._tiles.index(tile) for tile, _ in self._own])
 
-    def run(self, bench: Bench, others: Sequence[Edit], seed: int, first_game: int, batch: int) -> list[Edit]:
-        """`others` are the edits that it plays under. Every wording of every tile plays the same deals."""
-        for number in range(MOST_ROUNDS if self.leeways else 0):
-            choices = self.best(_CAUTION * number)
-            edits = [edit for choice in choices.values() for edit in choice.edits]
-            games = {tile: self.shelves[0].games_like(tile, choice.version(0)) for tile, choice in choices.items()}
-            untried = [tile for tile in choices if games[tile] < _BATCHES * batch]
-            if not edits or not untried:
-                return edits
+    def _open_tiles(self, tiles: list[str]) -> Collection[str]:
+        if self.aim.cases is not None:
+            return tiles
+        judged = [judge_tiles(each, self.aim.margins) for each in self._survey.evidence]
+        faulty = {name for each in judged for name, tile in each.items() if tile.faults}
+        return faulty if len(faulty) <= max(1, _MOST_FAULTY * len(tiles)) else tiles
+
+    def _may_edit(self, place: Place) -> bool:
+        """One that differs between player counts is left to be edited by hand."""
+        own = self._own[place]
+        return place[0] in self._open and own.count(own[0]) == len(own)
+
+    def run(self, trials: Trials, others: Sequence[Edit], most: int, seed: int) -> list[Edit]:
+        """`others` are the edits that it plays under. Each edit gains most after those before it."""
+        played, chosen = self._survey, np.zeros(len(self._own), int)
+        for number in range(MOST_ROUNDS + 1):
+            for forecaster, run, evidence in zip(self._forecasters, played.runs, played.evidence, strict=True):
+                forecaster.learn(run, evidence)
+            caution = _CAUTION * number if number < MOST_ROUNDS else math.inf
+            self._slots = [self._slot(place, caution, way) for place, way in zip(self._own, chosen, strict=True)]
+            last, chosen = chosen, self._annealed(chosen, most, np.random.default_rng([seed, number]))
+            if (chosen == last).all() or number == MOST_ROUNDS:
+                break
+            edits = [edit for slot, way in zip(self._slots, chosen, strict=True) if (edit := slot.edits[way])]
             say(f"Round {number + 1} of at most {MOST_ROUNDS}: trying {amount(len(edits), 'edit')} to the Final Goals.")
-            wanted = []
-            for table, match in enumerate(self.aim.matches([*others, *edits], seed)):
-                for tile in untried:
-                    first = first_game + self.shelves[table].games_like(tile, choices[tile].version(table), np.inf)
-                    wanted.append((match, tile, range(first, first + batch), self.shelves[table]))
-            bench.shelve(f"Round {number + 1}", wanted)
-        return [edit for choice in self.best(np.inf).values() for edit in choice.edits] if self.leeways else []
+            played = trials.play(self.aim.matches([*others, *edits], seed), self._survey.games, (), played)
+        return list(self._by_gain(chosen))
 
-    def best(self, caution: float) -> dict[str, Choice]:
-        """Once the typical pay is given, each tile can be chosen alone. So try levels, and follow the best."""
-        self._menus = [_Menu(tile, each, self.aim, self.shelves, caution) for tile, each in self.leeways.items()]
-        printed = [0] * len(self._menus)
-        best = min([printed, *(self._settled(self._typical(printed) * level) for level in _LEVELS)], key=self._cost)
-        directions = [np.ones(len(self.shelves)), *np.eye(len(self.shelves))[: 4 * (len(self.shelves) > 1)]]
-        while True:
-            nudged = (self._at(self._typical(best) + nudge * way) for way in directions for nudge in _NUDGES)
-            better = min(nudged, key=self._cost)
-            if self._cost(better) >= self._cost(best):
-                return {menu.tile: menu.choice(each) for menu, each in zip(self._menus, best, strict=True)}
-            best = better
+    def _slot(self, place: Place, caution: float, last: int) -> _Slot:
+        key, printed = _key(place), self._own[place][0]
+        allowed = np.array(prices(key, printed, self._freedom) if self._may_edit(place) else [price_of(printed)])
+        edits: list[Edit | None] = []
+        for wording, price in itertools.product(self._rewordings[place], allowed.tolist()):
+            step = abs(price - price_of(printed))
+            changes = wording.changes + ((price_key(key, printed), price),) * bool(step)
+            edits.append(Edit("tiles", key, changes, wording.size + step) if changes else None)
+        asks = [ask_of(each.achievement) for each in self._rewordings[place]]
+        by_table = []
+        for forecaster, own in zip(self._forecasters, self._own[place], strict=True):
+            own_asks, own_prices = ([ask_of(own)], np.array([price_of(own)])) if own != printed else (asks, allowed)
+            each = [forecaster.figures(place, ask, own_prices) for ask in own_asks]
+            by_table.append({name: np.concatenate([one[name] for one in each]) for name in each[0]})
+        is_unplayed = np.repeat([not self._forecasters[0].has_seen(place, ask) for ask in asks], len(allowed))
+        all_prices, (low, high) = np.tile(allowed, len(asks)), printed_range(price_key(key, printed)) or (0, 100)
+        costs = np.array([edit.cost if edit else 0 for edit in edits]) + np.where(is_unplayed, caution, 0)
+        costs += _ODD_PRICE_COST * np.clip(np.maximum(low - all_prices, all_prices - high), 0, _ODDEST)
+        costs += _SECOND_THOUGHTS * (np.arange(len(edits)) != last) * bool(caution)
+        shortfalls: dict[str, Any] = defaultdict(float)
+        for figures, bounds in zip(by_table, self.aim.bounds, strict=True):
+            for bound in (each for each in bounds if each.part == "tiles" and each.measure.item == place):
+                shortfalls[bound.measure.name] += bound.shortfall(figures[bound.measure.figure]) / len(by_table)
+            for is_faulty in (figures["met_otherwise"] > GIFT - GIFT_ROOM, figures["met"] < RARE + RARE_ROOM):
+                costs[is_faulty & ~is_faulty[0]] = math.inf
+        costs[0] = min(costs[0], _ODD_PRICE_COST * _ODDEST)  # what is printed is always allowed
+        numbers = np.repeat([self._ask_numbers[ask] for ask in asks], len(allowed))
+        pay, variance = (np.column_stack([each[name] for each in by_table]) for name in ("pp", "variance"))
+        return _Slot(place, edits, numbers, all_prices, costs, shortfalls, pay, variance)
 
-    def by_gain(self, edits: Sequence[Edit]) -> list[tuple[Edit, float]]:
-        """Each is the one that is forecast to gain most after those before it."""
+    def _shortfalls(self, chosen: NDArray[Any], free: int) -> dict[str, NDArray[Any]]:
+        """By measure, for each way to print the slot `free`. The other slots' own measures are left out."""
+        slot, totals = self._slots[free], {}
+        for name in ("pay", "variance"):
+            each = np.array([getattr(other, name)[way] for other, way in zip(self._slots, chosen, strict=True)])
+            each[free], by_tile = 0, np.zeros((len(self._tiles), len(self._forecasters)))
+            np.add.at(by_tile, self._tile_of, each)
+            totals[name] = np.repeat(by_tile[None], len(slot.edits), axis=0)
+            totals[name][:, self._tile_of[free]] += getattr(slot, name)
+        pay = totals["pay"]  # by way, tile and table
+        of_set = {"spread": np.ptp(pay, axis=1), "mean_pp": pay.mean(axis=1)}
+        of_tile = {
+            "pp": pay,
+            "above_typical": pay - np.sort(pay, axis=1)[:, [(len(self._tiles) - 1) // 2]],
+            "above_mean": pay - of_set["mean_pp"][:, None],
+            "changes_winner": np.sqrt(totals["variance"]) * [each.deciding_a_pp for each in self._forecasters],
+        }
+        found: dict[str, Any] = defaultdict(float, slot.shortfalls)
+        for (name, figure, item, bound), tables in self._bounds_of_tiles.items():
+            values = of_tile[figure][:, self._tiles.index(item[0])] if item else of_set[figure]
+            found[name] = found[name] + bound.shortfall(values[:, tables]).sum(axis=1) / len(self._forecasters)
+        return found
 
-        def with_tile(
-            tables: list[dict[str, TileFigures]], tile: str, made: list[Edit]
-        ) -> list[dict[str, TileFigures]]:
-            choice = choice_of(self.leeways[tile], made)
-            own = (shelf.figures_of(tile, choice.version(table)) for table, shelf in enumerate(self.shelves))
-            return [tiles | {tile: figures} for tiles, figures in zip(tables, own, strict=True)]
+    @cached_property
+    def _bounds_of_tiles(self) -> dict[tuple[str, str, tuple[Any, ...], Bound], list[int]]:
+        """Those on a whole tile or on the set, each with the tables at which it holds."""
+        found = defaultdict(list)
+        for table, bounds in enumerate(self.aim.bounds):
+            for bound in bounds:
+                if bound.part == "tiles" and len((measure := bound.measure).item) < 2:
+                    found[measure.name, measure.figure, measure.item, bound._replace(measure=None)].append(table)  # type: ignore[arg-type]
+        return found
 
-        tables: list[dict[str, TileFigures]] = [{} for _ in self.shelves]
-        for tile in self.leeways:
-            tables = with_tile(tables, tile, [])
-        made: list[Edit] = []
-        gains = []
-        while left := [edit for edit in edits if edit not in made]:
-            options = [with_tile(tables, edit.key.split(".")[1], [*made, edit]) for edit in left]
-            best = int(np.argmin([self.aim.of_tiles(option) for option in options]))
-            gains.append(self.aim.of_tiles(tables) - self.aim.of_tiles(options[best]))
-            tables, made = options[best], [*made, left[best]]
-        return list(zip(made, gains, strict=True))
+    def _is_allowed(self, chosen: NDArray[Any], free: int) -> NDArray[np.bool_]:
+        """The constraints, for each way to print one slot. `constraints.breaches` says the same of a whole fix."""
+        slot, others = self._slots[free], np.arange(len(chosen)) != free
+        asks, prices = (
+            np.array([getattr(each, name)[way] for each, way in zip(self._slots, chosen, strict=True)])[others]
+            for name in ("asks", "prices")
+        )
+        own, price = slot.asks[:, None], slot.prices[:, None]
+        either_is_edited = (np.arange(len(own)) > 0)[:, None] | (chosen[others] > 0)
+        is_misordered = (self._harder[own, asks] & (price < prices)) | (self._harder[asks, own] & (prices < price))
+        either_is_reworded = (own != slot.asks[0]) | (asks != np.array([each.asks[0] for each in self._slots])[others])
+        commonest = np.bincount(self._counts[[each.asks[0] for each in self._slots]]).max()
+        is_too_common = (self._counts[own] == self._counts[asks]).sum(axis=1) >= commonest
+        return ~(((own == asks) & either_is_reworded) | (is_misordered & either_is_edited)).any(axis=1) & ~is_too_common
 
-    @property
-    def torn(self) -> list[str]:
-        """The tiles that could be freed of faults at any one table, but not at all of them at once."""
-        return [
-            menu.tile
-            for menu in self._menus
-            if menu.shortfall.min(axis=1).max() < _A_FAULT <= menu.shortfall.max(axis=0).min()
-        ]
+    def _annealed(self, start: NDArray[Any], most: int, chance: np.random.Generator) -> NDArray[Any]:
+        """The best fix that it finds. Each slot in turn is drawn anew, with the better ways the likelier."""
+        free = [place for place, slot in enumerate(self._slots) if len(slot.edits) > 1]
+        chosen, best = start.copy(), min((start, 0 * start), key=self._cost)
+        for temperature in (*_TEMPERATURES, 0, 0):
+            for place in chance.permutation(free).tolist():
+                costs = sum(self._shortfalls(chosen, place).values()) + self._slots[place].costs
+                costs = np.where(self._is_allowed(chosen, place), costs, math.inf)
+                if np.count_nonzero(chosen) - bool(chosen[place]) >= most:  # there is room only in another's place
+                    self._swap(chosen, place, costs, temperature, chance)
+                elif np.isfinite(costs).any():
+                    chosen[place] = np.argmin(costs - temperature * chance.gumbel(size=len(costs)))
+            best = min((best, chosen.copy()), key=self._cost)
+        return best
 
-    def _settled(self, typical: Array) -> list[int]:
-        first = self._at(typical)
-        return min(first, self._at(self._typical(first)), key=self._cost)
+    def _swap(
+        self, chosen: NDArray[Any], place: int, costs: NDArray[Any], temperature: float, chance: np.random.Generator
+    ) -> None:
+        other = chosen.copy()
+        other[chance.choice(np.flatnonzero(chosen))], other[place] = 0, np.argmin(costs)
+        if self._cost(other) < self._cost(chosen) + temperature * chance.exponential():
+            chosen[:] = other
 
-    def _at(self, typical: Array) -> list[int]:
-        """The best choice for every tile, within the cap on edits: a knapsack."""
-        plans: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
-        for menu in self._menus:
-            before, plans, options = plans, {}, menu.best(typical)
-            for (used, (cost, chosen)), (more, (own, choice)) in itertools.product(before.items(), enumerate(options)):
-                if used + more < len(self._forgone) and cost + own < plans.get(used + more, (np.inf,))[0]:
-                    plans[used + more] = cost + own, [*chosen, choice]
-        return plans[min(plans, key=lambda used: plans[used][0] + self._forgone[used])][1]
+    def _all_shortfalls(self, chosen: NDArray[Any]) -> dict[str, float]:
+        own = (each[way] for slot, way in zip(self._slots, chosen, strict=True) for each in slot.shortfalls.values())
+        names = (name for slot in self._slots for name in slot.shortfalls)
+        return {name: each[chosen[0]] for name, each in self._shortfalls(chosen, 0).items()} | dict(
+            zip(names, own, strict=True)
+        )
 
-    def _typical(self, chosen: list[int]) -> Array:
-        pays = np.array([menu.pay[:, each] for menu, each in zip(self._menus, chosen, strict=True)])
-        return np.array([median_low(each) for each in pays.T])
+    def _keeps_constraints(self, chosen: NDArray[Any]) -> bool:
+        return all(self._is_allowed(chosen, place)[chosen[place]] for place in np.flatnonzero(chosen).tolist())
 
-    def _cost(self, chosen: list[int]) -> float:
-        typical, total, edits = self._typical(chosen), 0.0, 0
-        for menu, each in zip(self._menus, chosen, strict=True):
-            gaps = [self.aim.of_pay(table, menu.tile, pay[each], typical[table]) for table, pay in enumerate(menu.pay)]
-            total += menu.cost[each] + sum(gaps) / len(gaps)
-            edits += len(menu.choice(each).edits)
-        return total + self._forgone[edits]
+    def _cost(self, chosen: NDArray[Any]) -> float:
+        costs = sum(slot.costs[way] for slot, way in zip(self._slots, chosen, strict=True))
+        return sum(self._all_shortfalls(chosen).values()) + costs if self._keeps_constraints(chosen) else math.inf
+
+    def _by_gain(self, chosen: NDArray[Any]) -> Iterator[Edit]:
+        """One that the constraints allow by itself comes before one that needs another."""
+        so_far, whole = 0 * chosen, self._all_shortfalls(chosen)
+        while (left := np.flatnonzero(chosen != so_far)).size:
+            steps = {place: np.where(np.arange(len(chosen)) == place, chosen, so_far) for place in left.tolist()}
+            after = {place: sum(self._all_shortfalls(step).values()) for place, step in steps.items()}
+            place = min(steps, key=lambda place: (not self._keeps_constraints(steps[place]), after[place]))
+            gain, so_far = sum(self._all_shortfalls(so_far).values()) - after[place], steps[place]
+            without = self._all_shortfalls(np.where(np.arange(len(chosen)) == place, 0, chosen))
+            mended = {
+                name: without[name] - whole[name]
+                for name in whole
+                if name.startswith(f"final_goals.{self._slots[place].place[0]}.") or name.count(".") == 1
+            }
+            # A fault of its own comes before that of its tile.
+            mends = max(
+                mended, key=lambda name: mended[name] * (3 if name in self._slots[place].shortfalls else 1), default=""
+            )
+            edit = self._slots[place].edits[chosen[place]]
+            assert edit
+            is_for_order = not self._keeps_constraints(np.where(np.arange(len(chosen)) == place, 0, chosen))
+            yield replace(edit, gain=gain, mends="" if is_for_order and mended.get(mends, 0) < edit.cost else mends)
+
+
+def _key(place: Place) -> str:
+    return f"final_goals.{place[0]}.achievements.{place[1]}"

@@ -6,17 +6,16 @@ from typing import Any
 from kanbansim.rules.loading import plain
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import KeyPath, changes, toml_text
-from kanbansim.studies.rebalance.proof import Step
+from kanbansim.studies.rebalance.edits import Edit
 
 
-def variant_text(fixed: RuleSet, steps: Sequence[Step], heading: Sequence[str]) -> str:
+def variant_text(fixed: RuleSet, remarks: Sequence[tuple[Edit, str]], heading: Sequence[str]) -> str:
     """It holds the changes of the rules that it began from too, so it stands alone."""
     data, whole = changes(fixed), plain(fixed)
     comments: dict[KeyPath, list[str]] = {(): list(heading)}
-    for number, step in enumerate(steps, 1):
-        path = _keep(data, whole, step.edit.key.split("."))
-        text = f"Edit {number}. {step.what}: was {step.was}, now {step.now}. {step.why}"
-        comments.setdefault(path, []).append(text)
+    for edit, remark in remarks:
+        paths = [_keep(data, whole, key.split(".")) for key, _ in edit.changes]
+        comments.setdefault(paths[0], []).append(remark)
     return toml_text(data, lambda path, value: _is_section(path[-1], value), comments)
 
 

@@ -22,19 +22,18 @@ _ACHIEVEMENT = re.compile(r"final_goals\.[^.]+\.achievements\.\d+\.(?:(?:all|any
 
 
 @dataclass(frozen=True)
-class Dial:
+class Parameter:
     """A number that may change."""
 
     key: str
     value: int
     values: tuple[int, ...]  # in order, with its own among them
-    players: int | None  # if it is one player count's alone
     has_range: bool
 
 
 @dataclass(frozen=True)
 class Freedom:
-    dials: dict[str, Dial]
+    parameters: dict[str, Parameter]
     words: set[str]  # the keys of achievements' counts and departments that may change
     whole: set[str]  # the sections of which every number may change, with no range given
 
@@ -44,17 +43,17 @@ def freedom_of(vary: Patterns, rule_set: RuleSet, counts: Collection[int]) -> Fr
     patterns = [piece for written in listed_patterns(vary) for piece in _pieces(written)]
     if not 1 <= len(patterns) <= MOST_PATTERNS:
         raise BadInput(f"--vary takes from 1 to {MOST_PATTERNS} keys, such as final_goals or test_track.lap=3..7")
-    numbers = {key: (value, players) for key, value, players in _numbers(rule_set.source, counts)}
-    numbers = {f"awards.{name}.gain.pp": (0, None) for name in _without_pp(rule_set, numbers)} | numbers
+    numbers = dict(_numbers(rule_set.source, counts))
+    numbers = {f"awards.{name}.gain.pp": 0 for name in _without_pp(rule_set, numbers)} | numbers
     # A gain's zeros are not stored. They vary only when named in full.
-    unstored = {key: (0, None) for key, value in leaves(rule_set.model_dump()) if type(value) is int and not value}
+    unstored = {key: 0 for key, value in leaves(rule_set.model_dump()) if type(value) is int and not value}
     words = [
         f"final_goals.{name}.achievements.{number}.{word}"
         for name, tile in in_box(rule_set.final_goals).items()
         for number, _ in enumerate(tile.achievements, 1)
         for word in ("count", "department")
     ]
-    dials: dict[str, Dial] = {}
+    parameters: dict[str, Parameter] = {}
     free_words: set[str] = set()
     for written in patterns:
         pattern, span = _parsed(written)
@@ -64,17 +63,17 @@ def freedom_of(vary: Patterns, rule_set: RuleSet, counts: Collection[int]) -> Fr
         if not found and not found_words:
             raise BadInput(f"--vary: {_nothing_to_vary(pattern, rule_set, numbers)}")
         free_words.update(found_words)
-        for key, (value, players) in found.items():
-            if span or key not in dials:
+        for key, value in found.items():
+            if span or key not in parameters:
                 values = sorted({value, *(span or _usual_values(key, value))})
-                dials[key] = Dial(key, value, tuple(values), players, bool(span))
-    sections = {".".join(key.split(".")[:2]) for key in dials}
+                parameters[key] = Parameter(key, value, tuple(values), bool(span))
+    sections = {".".join(key.split(".")[:2]) for key in parameters}
     whole = {
         section
         for section in sections
-        if all(key in dials and not dials[key].has_range for key in _matching(section, numbers))
+        if all(key in parameters and not parameters[key].has_range for key in _matching(section, numbers))
     }
-    return Freedom(dials, free_words, whole)
+    return Freedom(parameters, free_words, whole)
 
 
 def _pieces(written: object) -> list[str]:
@@ -103,26 +102,25 @@ def _matching(pattern: str, keys: Collection[str]) -> list[str]:
     return [key for key in keys if wanted.match(key)]
 
 
-def _numbers(
-    data: Any, counts: Collection[int], key: str = "", players: int | None = None
-) -> Iterator[tuple[str, int, int | None]]:
+def _numbers(data: Any, counts: Collection[int], key: str = "") -> Iterator[tuple[str, int]]:
     if type(data) is int and ".garage." not in key:  # a garage's number is a name
-        yield key[1:], data, players
+        yield key[1:], data
     elif isinstance(data, ByPlayerCount):
         for count, inner in data.items():
             if int(count) in counts:
-                yield from _numbers(inner, counts, f"{key}.{count}", int(count))
+                yield from _numbers(inner, counts, f"{key}.{count}")
     elif isinstance(data, list):
         for place, inner in enumerate(data, 1):
-            yield from _numbers(inner, counts, f"{key}.{place}", players)
+            yield from _numbers(inner, counts, f"{key}.{place}")
     elif isinstance(data, dict) and data.get("removed") is not True and (key != ".solo" or 1 in counts):
         for name, inner in data.items():
-            yield from _numbers(inner, counts, f"{key}.{name}", players)
+            yield from _numbers(inner, counts, f"{key}.{name}")
 
 
 def _without_pp(rule_set: RuleSet, numbers: Collection[str]) -> list[str]:
     """Adding PP is the finest way to change what an Award is worth."""
-    return [name for name in in_box(rule_set.awards) if not _matching(f"awards.{name}.gain.pp", numbers)]
+    plain = (name for name, award in in_box(rule_set.awards).items() if not award.gain.one_of)
+    return [name for name in plain if not _matching(f"awards.{name}.gain.pp", numbers)]
 
 
 def _usual_values(key: str, value: int) -> Collection[int]:
@@ -134,7 +132,7 @@ def _usual_values(key: str, value: int) -> Collection[int]:
     if field == "pp_each":
         return range(1, min(100, value + 2) + 1)
     reach = max(2, abs(value) // 2)
-    if key.startswith("awards.") and ".gain." in key and value >= 0:
+    if key.startswith(("awards.", "effects.")) and ".gain." in key and value >= 0:
         return range(value + reach + 1)
     return range(value - reach if value < 0 else max(0, value - reach), value + reach + 1)
 

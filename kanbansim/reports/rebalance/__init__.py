@@ -1,0 +1,1 @@
+"""What `rebalance` found, and its errata page."""

@@ -1,0 +1,88 @@
+"""Where the search plays. Each trial is kept as runs, so a search that starts again soon catches up."""
+
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from kanbansim.errors import BadInput
+from kanbansim.experiments.experiment import Totals, scaled
+from kanbansim.measures.evidence import RunEvidence
+from kanbansim.rules.loading import identity_of
+from kanbansim.simulation.fingerprint import engine_fingerprint
+from kanbansim.simulation.match import Match
+from kanbansim.simulation.workers import Workers
+from kanbansim.storage import store
+from kanbansim.storage.envelope import check_resume, digest
+from kanbansim.storage.manifest import read_manifest
+from kanbansim.studies.kept_run import KeptRun
+from kanbansim.studies.rebalance.aims import Aim
+from kanbansim.studies.rebalance.edits import Part
+
+_OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them
+_LEAST_EXPERIMENT = 120  # games: fewer could not tell two settings apart
+_OURS = "trial-*"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The games of one rule set, at each table of the aim."""
+
+    runs: list[KeptRun]
+    evidence: list[RunEvidence]
+    games: int
+
+
+@contextmanager
+def kept_in(folder: Path, resume: bool) -> Iterator[None]:
+    """Hold the folder, and clear it away once the search is done."""
+    if folder.is_symlink() or folder.is_file():
+        raise BadInput(f"{folder}: is in the way: the search keeps its games in a folder of that name")
+    has_games = any(folder.glob(_OURS)) or any(folder.glob("*.played"))  # which release 7b72370 kept
+    if folder.is_dir() and not has_games and not store.is_empty(folder):
+        raise BadInput(f"{folder}: is in the way: the search keeps its games there, and it holds other files")
+    if has_games or not folder.exists():  # an empty folder is what a stop at the very start leaves
+        check_resume(folder, "search", has_games, resume)
+    store.check_holds_no_way_out(folder)
+    with store.locked(folder):
+        yield
+        for path in folder.glob(_OURS):
+            shutil.rmtree(path)
+        for path in folder.glob("*.played"):
+            path.unlink()
+    if store.is_empty(folder):
+        shutil.rmtree(folder)
+
+
+class Trials:
+    def __init__(self, aim: Aim, folder: Path, workers: Workers) -> None:
+        self.aim, self.folder, self.workers = aim, folder, workers
+        self.games = 0  # in all the trials so far, without their experiments
+
+    def play(self, matches: Sequence[Match], games: int, parts: Collection[Part], like: Trial | None = None) -> Trial:
+        """With the experiments that these parts of the aim need. Deals that must go as in `like` are only replayed."""
+        runs, evidence = [], []
+        for table, match in enumerate(matches):
+            bounds = self.aim.bounds[table] if parts else []
+            needs = {bound.measure.family.needs for bound in bounds if bound.part in parts} - {None}
+            kinds = (need.experiment for need in needs if isinstance(need, Totals))
+            least = min(games // 4, _LEAST_EXPERIMENT)
+            experiments = {kind: max(scaled(games, kind.share * _OF_EXPERIMENTS), least) for kind in kinds}
+            runs.append(KeptRun(match, self._folder_for(match, games), self.workers))
+            runs[-1].play_up_to(games, experiments, like.runs[table] if like and like.games >= games else None)
+            evidence.append(runs[-1].evidence(games, filter(None, needs), self.aim.margins))
+        self.games += games * len(matches)
+        return Trial(runs, evidence, games)
+
+    def _folder_for(self, match: Match, games: int) -> Path:
+        """Named by all that decides its games, so that it can never be taken for another's."""
+        bots = [bot.stored() for bot in match.bots]
+        identity = [engine_fingerprint(), identity_of(match.rule_set), bots, match.seatings, match.seed, games]
+        folder = self.folder / f"trial-{digest(identity)}"
+        try:
+            if store.holds_run(folder):
+                read_manifest(folder)
+        except BadInput:  # damaged chunks are played again by the run itself
+            shutil.rmtree(folder)
+        return folder
