@@ -8,6 +8,7 @@ python scripts/run.py benchmark        scripts/benchmark.py
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -42,8 +43,9 @@ def install(extra: str) -> None:
         venv.create(ENVIRONMENT, with_pip=True)
     project = f".[{extra}]" if extra else "."
     command = ["-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", project]
+    command += ["--only-binary", "numba,llvmlite"]  # building them needs LLVM, and fails only after minutes
     if subprocess.run([PYTHON, *command], cwd=ROOT, stdout=sys.stderr).returncode:
-        sys.exit("The installation failed; pip's own message is above.")
+        sys.exit("The installation failed; pip's own message is above. The README lists the systems that will do.")
     for installed in {stamp, ENVIRONMENT / "installed-base"}:  # every extra brings the base with it
         installed.write_text(wanted)
 
@@ -60,6 +62,8 @@ def call(arguments: "list[str]", folder: "Path | None") -> int:
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python would run
         sys.exit(f"kanbansim needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        sys.exit("numba has no build for Intel Macs. If this Mac has an Apple processor, use a Python built for arm64.")
     if not arguments:
         print(__doc__, file=sys.stderr)
         return 2

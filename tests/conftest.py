@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import MagicMock
 
+import jinja2
 import pytest
+
+from tests.showing_through import python_in, text_of
 
 # Numba checks no bounds unless asked. The tests and the commands that they start all run with the checks on.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
@@ -46,7 +49,21 @@ def brief_practice(tmp_path_factory):
         patch.setattr("kanbansim.training.practice.STAGE_GAMES", (8, 8))
         patch.setattr("kanbansim.training.practice.PROBE_GAMES", 12)
         patch.setattr("kanbansim.training.practice.cache_folder", lambda: folder)
-        patch.setattr("kanbansim.studies.compare.runs.cache_folder", lambda: folder)
+        patch.setattr("kanbansim.studies.compare.shortcuts.cache_folder", lambda: folder)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def every_page_is_read():
+    render = jinja2.Template.render
+
+    def read(template, *context, **values):
+        page = render(template, *context, **values)
+        assert python_in(text_of(page)) == []
+        return page
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jinja2.Template, "render", read)
         yield
 
 
@@ -82,7 +99,9 @@ def cli(capsys, tmp_path, monkeypatch):
     def call(*arguments):
         capsys.readouterr()
         status = run([str(argument) for argument in arguments])
-        return Finished(status, *capsys.readouterr())
+        done = Finished(status, *capsys.readouterr())
+        assert python_in(done.out) == []
+        return done
 
     return call
 

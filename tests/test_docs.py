@@ -1,13 +1,16 @@
-"""Every `console` and `python` sample in the docs runs, each page in a folder of its own. Any other command parses."""
+"""The samples in the docs run, each page's in a folder of its own. Commands that need more than that only parse."""
 
 import importlib
+import io
 import re
 import shlex
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
 import click
+import duckdb
 import pytest
 
 from kanbansim.cli.main import kanbansim as group
@@ -26,7 +29,8 @@ def examples(text):
     """A page's commands, and then its Python, each with its language."""
     lines = re.findall(r"^\w.*", "".join(samples(text, "console")), re.MULTILINE)
     commands = [shlex.join(shlex.split(line, comments=True)) for line in lines]
-    return [("console", each) for each in commands] + [("python", each) for each in samples(text, "python")]
+    code = [(language, each) for language in ("python", "sql") for each in samples(text, language)]
+    return [("console", each) for each in commands] + code
 
 
 def small(arguments):
@@ -52,6 +56,10 @@ def run_example(example, cli):
     if language == "python":
         exec(text, {})
         return
+    if language == "sql":
+        with duckdb.connect() as database:
+            assert database.sql(text).fetchall()
+        return
     program, *arguments = shlex.split(text)
     result = cli(*small(arguments))
     assert (program, result.status in (0, 3)) == ("kanbansim", True), (text, result.err)
@@ -60,8 +68,12 @@ def run_example(example, cli):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if examples(page.read_text(encoding="utf-8"))], ids=lambda page: page.name
 )
-def test_the_samples_run(page, cli):
+def test_the_samples_run(page, cli, monkeypatch):
     shutil.copytree(ROOT / "data", "data")
+    monkeypatch.setattr(sys, "stdin", io.StringIO())  # a person who stops at once
+    for sample in samples(page.read_text(encoding="utf-8"), "toml"):
+        if named := re.match(r"# ([\w-]+\.toml)\b", sample):
+            Path(named[1]).write_text(sample, encoding="utf-8")
     for example in examples(page.read_text(encoding="utf-8")):
         run_example(example, cli)
 

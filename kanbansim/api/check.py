@@ -1,7 +1,7 @@
 from typing import Any, TypeVar
 
 from kanbansim.api.results import Result
-from kanbansim.bots.loading import BotSpecs
+from kanbansim.bots.loading import BotSpecs, split_specs
 from kanbansim.errors import BadInput
 from kanbansim.paths import Location, settled
 from kanbansim.reports.junit import check_junit_path, write_junit
@@ -48,7 +48,8 @@ def check(
             table = _first(players, case.players, 4), _first(bots, case.bots), _first(seed, case.seed, 0)
             match = Match.of(*table, case.rules, case.set).with_variants(listed(rules), set)
             count = whole_number("--games", _first(games, case.games, DEFAULT_GAMES), 1, MOST_GAMES)
-            cases.append(CaseCheck(case, match, count))
+            is_other = players not in (None, case.players or 4) or (bots is not None and split_specs(bots) != case.bots)
+            cases.append(CaseCheck(case, match, count, is_other))
         except BadInput as error:
             raise BadInput(f"{path}: case {case.name!r}: {error}") from None
     if not any(case.rules for case in cases):

@@ -19,6 +19,7 @@ from kanbansim.version import VERSION
 
 BAD_INPUT, MACHINE_FAILED, BUG, INTERRUPTED = 2, 4, 70, 130
 _IN_ASCII = "kanbansim-ascii"
+_OLD_PROCESSOR = "Missing required CPU features"  # polars warns so, and then crashes
 
 
 # Every command, under the job that it does. This registers it, and gives its place in --help.
@@ -105,6 +106,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.pop("MPLBACKEND", None)  # no command opens a window, and an unknown one would be an error
     warnings.formatwarning = lambda message, *_, **__: f"kanbansim: warning: {printable(str(message))}\n"
+    warnings.filterwarnings("error", _OLD_PROCESSOR)
     sys.stdout, sys.stderr = for_any_reader(sys.stdout), for_any_reader(sys.stderr)
     if sys.stdout and sys.stderr and not sys.stdout.isatty():
         os.dup2(2, 1)  # results have a copy of their own, so not even a bot's C library or child process can spoil them
@@ -134,7 +136,9 @@ def run(arguments: list[str]) -> int:
     except (OSError, MemoryError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         return _fail(cause or "out of memory", MACHINE_FAILED)
-    except Exception:
+    except Exception as error:
+        if isinstance(error, RuntimeWarning) and str(error).startswith(_OLD_PROCESSOR):
+            return _fail('this processor lacks AVX2; run `pip install "polars[rtcompat]"`', MACHINE_FAILED)
         traceback.print_exc()
         return _fail("this is a bug in kanbansim. Please report it, with the lines above.", BUG)
 

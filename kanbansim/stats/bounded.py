@@ -79,7 +79,7 @@ def _least(parts: Sequence[Estimate]) -> tuple[int, float, int]:
 
 @dataclass(frozen=True)
 class _Median(Bounded):
-    """Its interval is the lengths that might have half the games on either side (Woodruff's)."""
+    """Its interval is the lengths that might have half the games on either side (Francisco and Fuller)."""
 
     up_to: tuple[tuple[int, Estimate], ...] = ()
 

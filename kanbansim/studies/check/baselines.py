@@ -3,7 +3,7 @@
 import json
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, ValidationError
@@ -12,10 +12,12 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.files import read_at_most
 from kanbansim.rules.forms import TomlTable
 from kanbansim.rules.numbers import quoted
+from kanbansim.simulation.match import Match
 from kanbansim.stats.estimates import Estimate, Kind
+from kanbansim.storage.envelope import digest
 from kanbansim.storage.files import write_file
 
-BASELINE_FORMAT = 1
+BASELINE_FORMAT = 2
 BASELINE_DIGITS = 6
 MOST_BASELINE_BYTES = 16 * 2**20
 _LARGEST = 10**18  # beyond any figure or count of a run, and small enough to square
@@ -29,8 +31,22 @@ class _Figure(TomlTable):
     blocks: Annotated[int, Field(ge=1, le=_LARGEST)]
 
 
+class WhoPlayed(TomlTable):
+    """Who played a case. Only the rules may differ between it and its baseline."""
+
+    players: int
+    bots: str  # their names, for messages
+    identity: str
+
+    @classmethod
+    def of(cls, match: Match) -> Self:
+        bots = [bot.stored() | {"name": None} for bot in match.bots]
+        return cls(players=match.players, bots=", ".join(match.bot_names), identity=digest([bots, match.seatings]))
+
+
 class Baseline(TomlTable):
     digest: str  # of its games: the same digest means no drift at all
+    played: WhoPlayed | None = None  # format 1 does not say
     metrics: dict[str, _Figure]
 
     def estimate(self, metric: str, kind: Kind) -> Estimate:
@@ -64,16 +80,17 @@ def read_baselines(path: Path) -> dict[str, Baseline]:
         raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines") from None
 
 
-def write_baselines(path: Path, cases: dict[str, tuple[str, dict[str, Estimate]]]) -> None:
+def write_baselines(path: Path, cases: dict[str, tuple[str, WhoPlayed, dict[str, Estimate]]]) -> None:
     """A line for each figure, so that an update makes a readable diff."""
     blocks = []
-    for name, (digest, metrics) in cases.items():
+    for name, (games, played, metrics) in cases.items():
         lines = [
             f"   {json.dumps(metric)}: {json.dumps(_figure(estimate))}"
             for metric, estimate in metrics.items()
             if estimate.count
         ]
-        blocks.append(f'  {json.dumps(name)}: {{"digest": "{digest}", "metrics": {{\n' + ",\n".join(lines) + "\n  }}")
+        about = f'"digest": "{games}", "played": {json.dumps(played.model_dump())}'
+        blocks.append(f'  {json.dumps(name)}: {{{about}, "metrics": {{\n' + ",\n".join(lines) + "\n  }}")
     content = (f'{{"format_version": {BASELINE_FORMAT}, "cases": {{\n' + ",\n".join(blocks) + "\n}}\n").encode()
     if len(content) > MOST_BASELINE_BYTES:
         raise BadInput(f"{path}: would be over the limit of {MOST_BASELINE_BYTES // 2**20} MB; check fewer drifts")

@@ -11,13 +11,14 @@ from kanbansim.experiments.experiment import Totals
 from kanbansim.measures.catalogue import Catalogue
 from kanbansim.measures.family import Measure
 from kanbansim.measures.games import MEDIAN_DAYS
+from kanbansim.rules.phrases import amount
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import SHARES, Estimate, Kind, side_of, unmeasured
 from kanbansim.stats.margins import level
 from kanbansim.stats.table import Row, Table, shown
-from kanbansim.studies.check.baselines import BASELINE_DIGITS, Baseline, read_baselines, write_baselines
+from kanbansim.studies.check.baselines import BASELINE_DIGITS, Baseline, WhoPlayed, read_baselines, write_baselines
 from kanbansim.studies.check.suite import Case, Check
 from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence
 
@@ -76,8 +77,9 @@ def _rules_of(check: Check, measure: Measure) -> Iterator[_Rule]:
 class CaseCheck:
     """Making one checks all that the case asks, and plays nothing."""
 
-    def __init__(self, case: Case, match: Match, games: int) -> None:
-        self.name, self.games = case.name, games
+    def __init__(self, case: Case, match: Match, games: int, has_other_table: bool = False) -> None:
+        """With `has_other_table`, options have replaced the case's own players or bots."""
+        self.name, self.games, self._has_other_table = case.name, games, has_other_table
         self._catalogue = Catalogue(blank_evidence(match), also_main=[MEDIAN_DAYS])
         self.rules: list[_Rule] = []
         self._idle_checks = 0
@@ -102,6 +104,19 @@ class CaseCheck:
     @property
     def digest(self) -> str:
         return f"{self.evidence.tallies.digest:016x}"
+
+    def check_is_like(self, baseline: Baseline, path: Path) -> None:
+        """Drift from what other bots did says nothing of the rules."""
+        then, now = baseline.played, WhoPlayed.of(self.evidence.match)
+        if then is None and self._has_other_table:
+            cause = "does not say who played it, so --bots and --players cannot replace the suite's own"
+        elif then is None or then.identity == now.identity:
+            return
+        elif (then.players, then.bots) == (now.players, now.bots):
+            cause = f"was played by {then.bots:.200}, which has changed since"
+        else:
+            cause = f"had {amount(then.players, 'player')} and {then.bots:.200}, not {now.players} and {now.bots:.200}"
+        raise BadInput(f"{path}: the baseline of {self.name!r} {cause}; --update writes new ones")
 
     def figures_to_keep(self) -> dict[str, Estimate]:
         """The main ones too, so that a suite can come to check their drift without an update."""
@@ -153,6 +168,9 @@ def check_cases(
     baselines = read_baselines(baselines_file) if drifting and (not update or baselines_file.exists()) else {}
     if not update and (missing := [case for case in drifting if case not in baselines]):
         raise BadInput(f"{baselines_file}: has no baseline for the case {missing[0]!r}; --update writes it")
+    for case in cases:
+        if case.has_drift and not update:
+            case.check_is_like(baselines[case.name], baselines_file)
     if update and drifting and not baselines_file.parent.is_dir():
         raise BadInput(f"{baselines_file.parent}: no such folder")
     cases[0].evidence.match.play(0, 0)  # compile before the progress is timed
@@ -161,7 +179,10 @@ def check_cases(
             case.evidence.play_up_to(case.games, pool, advance)
     notes = []
     if update and drifting:
-        write_baselines(baselines_file, {case.name: (case.digest, case.figures_to_keep()) for case in cases})
+        write_baselines(
+            baselines_file,
+            {case.name: (case.digest, WhoPlayed.of(case.evidence.match), case.figures_to_keep()) for case in cases},
+        )
         baselines = read_baselines(baselines_file)
         notes.append(f"Wrote the baselines to {baselines_file}.")
     notes += dict.fromkeys(note for case in cases for note in case.notes)
