@@ -19,7 +19,15 @@ from kanbansim.engine.state import STATE, State
 from kanbansim.errors import BadInput, printable, unknown
 from kanbansim.notation.actions import Action, Notation, place_spelling
 from kanbansim.notation.history import History, bytes_of, moves_of, state_from
-from kanbansim.notation.loading import load_position, naming, player_count, position_in, read_position, rules_in
+from kanbansim.notation.loading import (
+    load_position,
+    naming,
+    player_count,
+    position_in,
+    read_position,
+    rules_entry,
+    rules_in,
+)
 from kanbansim.notation.position import position, view_of
 from kanbansim.notation.steps import Step
 from kanbansim.notation.summary import board_summary, player_summary
@@ -112,8 +120,8 @@ class Game:
 
     @property
     def state(self) -> dict[str, Any]:
-        """The whole position, hidden cards too, as in a JSON Lines replay."""
-        return position(self._state, self._notation)
+        """The whole position, hidden cards too, as in a JSON Lines replay. It holds any house `rules`."""
+        return position(self._state, self._notation) | rules_entry(self._match.rule_set)
 
     def steps(self) -> list[Step]:
         """Everything that has happened since it was dealt or loaded, forced steps too."""
@@ -121,7 +129,7 @@ class Game:
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """The position as a seat sees it; by default, the seat to act."""
-        return view_of(self._state, self._seat_index(seat) + 1, self._notation)
+        return view_of(self._state, self._seat_index(seat) + 1, self._notation) | rules_entry(self._match.rule_set)
 
     def svg(self, seat: int | None = None, columns: int = 4) -> str:
         """A picture of the board: of everything, or of what a seat sees. One column suits a phone."""
@@ -153,16 +161,16 @@ class Game:
 
     __copy__ = copy
 
-    def __getstate__(self) -> tuple[Match, str, bytes, History]:
+    def __getstate__(self) -> tuple[Match, str, bytes, History, tuple[str, ...]]:
         """A pickled record would lose its type, so the position travels as bytes."""
-        return self._match, str(STATE), bytes_of(self._state), self._history
+        return self._match, str(STATE), bytes_of(self._state), self._history, self.assumed
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         match, layout, state, *history = pickled
-        if layout != str(STATE) or not history:
+        if layout != str(STATE) or len(history) != 2:
             raise BadInput("this Game was pickled by another version of kanbansim; to keep a game, store it in a run")
         self._open(match, state_from(state))
-        self._history = history[0]
+        self._history, self.assumed = history
         engine.legal_actions(self._state, match.rules, self._choices)
 
     def reshuffle(self, seat: int | None = None, seed: int = 0) -> Self:

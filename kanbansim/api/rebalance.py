@@ -18,6 +18,7 @@ from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.files import check_free, write_outputs
+from kanbansim.storage.options import recalled, remember
 from kanbansim.studies.rebalance.aims import balance_aim, suite_aim
 from kanbansim.studies.rebalance.edits import edited
 from kanbansim.studies.rebalance.parameters import freedom_of
@@ -37,9 +38,9 @@ def rebalance(
     most_edits: int | None = None,
     suite: Location | None = None,
     players: Players | None = None,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     bots: BotSpecs | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     rules: Variants = None,
     *,
     set: Settings = None,
@@ -54,10 +55,14 @@ def rebalance(
     Its page and errata go beside it. `vary` names the keys that may change. The aim is to pass `balance`, or to keep
     within the bounds of a `suite`. `result.document["verdict"]` is "met", "not met" or "inconclusive".
     """
-    out, margins, variants = settled(out), margins_of(margin), listed(rules)
+    out, variants = settled(out), listed(rules)
     page, errata_page = _pages_beside(out)
-    games = whole_number("--games", games, LEAST_GAMES, MOST_GAMES)
-    seed = whole_number("--seed", seed, 0, MOST_SEED)
+    folder, vary = out.with_name(f"{out.name}.search"), None if vary is None else listed_patterns(vary)
+    asked = {"vary": vary, "most_edits": most_edits, "players": players, "games": games, "seed": seed}
+    options = recalled(folder, resume, **asked, margin=margin, retune=retune)
+    vary, most_edits, players, games, seed, margin, retune = options.values()
+    games = whole_number("--games", DEFAULT_GAMES if games is None else games, LEAST_GAMES, MOST_GAMES)
+    seed, margins = whole_number("--seed", 0 if seed is None else seed, 0, MOST_SEED), margins_of(margin)
     most = NO_CAP if most_edits is None else whole_number("--most-edits", most_edits, 1, NO_CAP)
     base = load_rules(variants, set)
     if suite is None:
@@ -71,8 +76,8 @@ def rebalance(
     )
     needs_tuning(first, retune)  # which refuses bots that cannot be retuned
 
-    folder = out.with_name(f"{out.name}.search")
-    with Workers(workers, scheduler) as pool, kept_in(folder, resume):
+    with Workers(workers, scheduler) as pool, kept_in(folder, resume, aim, seed):
+        remember(folder, options)
         trials = Trials(aim, folder, pool)
         edits = search.run(trials, games)
         searched = trials.games

@@ -18,6 +18,7 @@ from kanbansim.stats.table import Table
 from kanbansim.storage import store
 from kanbansim.storage.envelope import check_resume
 from kanbansim.storage.files import Replaceable, write_output
+from kanbansim.storage.options import OPTIONS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,7 +88,12 @@ class PageOutput:
         if self._out is not None:
             check_page_path(self._page_in(self._out), name)
             if resume and not (self._out.is_dir() and store.is_empty(self._out)):
-                check_resume(self._out, "comparison", store.holds_run(self._out / "baseline"), resume)
+                check_resume(
+                    self._out,
+                    "comparison",
+                    store.holds_run(self._out / "baseline") or (self._out / OPTIONS).exists(),
+                    resume,
+                )
             elif self.is_folder and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 

@@ -13,7 +13,7 @@ from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.workers import Workers
-from kanbansim.studies.bots.train import closing_match, opponents_matches, starting_bot
+from kanbansim.studies.bots.train import closing_match, opponents_matches, other_tables, starting_bot
 from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum, for_practice
 from kanbansim.training.ppo.training import NetworkTraining
 
@@ -57,7 +57,9 @@ def train(
     training.restore(resume, games)
     with Workers(workers, scheduler) as pool:
         training.run(pool)
-        match, cautions, weaker_at = closing_match(matches, training.bot(), first, test_games, pool)
+        match, cautions, weaker_at = closing_match(
+            [*matches, *other_tables(matches, first)], training.bot(), first, test_games, pool
+        )
     training.write()
     files, curve = training.files, training.curve.table
     doubts = list(dict.fromkeys([*(note for each in matches for note in each.notes + each.cautions), *cautions]))

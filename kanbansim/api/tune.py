@@ -9,8 +9,13 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
+from kanbansim.stats.estimates import is_below
+from kanbansim.stats.table import estimate_in
 from kanbansim.studies.bots.tune import checked_budget, tune_bot
 from kanbansim.training.bot_files import check_new_bot_file
+from kanbansim.training.cma.checkpoint import generations_begun
+
+DEFAULT_GENERATIONS = 60
 
 
 def tune(
@@ -22,7 +27,7 @@ def tune(
     rules: Variants = None,
     *,
     set: Settings = None,
-    generations: int = 60,
+    generations: int | None = None,
     population: int = 64,
     games: int = 4000,
     step: float = 0.2,
@@ -41,10 +46,15 @@ def tune(
     check_new_bot_file(out)
     match = Match.of(players, "random", seed, rules, set)
     first = load_bot(start, match.players)
+    if generations is None:
+        generations = generations_begun(out, DEFAULT_GENERATIONS) if resume else DEFAULT_GENERATIONS
     budget = checked_budget(generations, population, games, step)
     test_games = whole_number("--test-games", test_games, 1, MOST_GAMES)
     with Workers(workers, scheduler) as pool:
         gain, cautions = tune_bot(out, match, first, bots, budget, test_games, resume, pool)
     notes = match.notes + cautions
     document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records, "notes": notes}
-    return Result(f"Tuned {first.name} for {budget}", document, {"gain": gain}, out, notes, printed=[(gain, ())])
+    summary = f"Tuned {first.name} for {budget}"
+    if any(is_below(estimate_in(row, "gain"), 0, len(gain.rows)) for row in gain.rows):
+        summary += f". The result is weaker than {first.name}: keep {first.name}, or tune for longer."
+    return Result(summary, document, {"gain": gain}, out, notes, printed=[(gain, ())])

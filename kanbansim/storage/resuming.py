@@ -1,5 +1,6 @@
 """Whether a stored run may go on: only with the very games that it began with."""
 
+import json
 import math
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from kanbansim.rules.loading import identity_of
 from kanbansim.rules.showing import differences
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import say
-from kanbansim.storage.manifest import Manifest
+from kanbansim.storage.manifest import Manifest, read_manifest
 from kanbansim.storage.stored import read_rows, stored_rules
 
 _SAMPLE_COST = 100  # of the stored games that are played again, in games between heuristic bots
@@ -20,9 +21,7 @@ _DOUBTFUL_SAMPLE = 24  # games, at the least, if a bot may have changed unseen
 def check_same_games(folder: Path, stored: Manifest, wanted: Manifest, match: Match) -> None:
     old, new = as_compared(stored.bots, wanted.bots)
     then, now = _identity(folder, stored, old), _identity(folder, wanted, new)
-    if found := next(differences(then, now), None):
-        key, was, is_now = found
-        raise BadInput(f"{folder}: cannot be resumed: {key} was {was!r:.60} and is now {is_now!r:.60}")
+    _check_same(folder, then, now)
     if stored.persons_seat:  # no bot can play this game again, and `play` checks its moves
         return
     if chunk := next((chunk for chunk in stored.chunks if not chunk.damage(folder, ["games"])), None):
@@ -33,6 +32,17 @@ def check_same_games(folder: Path, stored: Manifest, wanted: Manifest, match: Ma
             raise BadInput(f"{folder}: cannot be resumed: the engine or the bots now play its games differently")
         for name in doubtful:
             say(f"The bot {name!r} plays a sample of the games as before. A change in what it reads may not show.")
+
+
+def check_same_rules(folder: Path, match: Match) -> None:
+    then = stored_rules(folder, read_manifest(folder))
+    _check_same(folder, {"rules": identity_of(then)}, {"rules": identity_of(match.rule_set)})
+
+
+def _check_same(folder: Path, then: dict[str, Any], now: dict[str, Any]) -> None:
+    if found := next(differences(then, now), None):
+        was, is_now = ("not set" if each is None else json.dumps(each, ensure_ascii=False) for each in found[1:])
+        raise BadInput(f"{folder}: cannot be resumed: {found[0]} was {was:.60} and is now {is_now:.60}")
 
 
 def games_to_resume_to(folder: Path, stored: Manifest, asked: int) -> int:

@@ -28,7 +28,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate, Kind, Vector, is_above, ratio, side_of
 from kanbansim.storage.envelope import Envelope, digest
 from kanbansim.storage.files import make_folder
-from kanbansim.storage.store import check_unused, holds_run
+from kanbansim.storage.store import check_unused, holds_run, reserved
 from kanbansim.training.ppo.curriculum import Curriculum, for_practice
 from kanbansim.training.ppo.selfplay import Recipe, SelfPlay, new_learner
 
@@ -260,4 +260,5 @@ def ready_for_run(match: Match, retune: bool, out: Path | None, resume: bool, po
         return as_recorded(match, pool)
     if out is not None:
         check_unused(out)  # now, and not after the practice
-    return practised([match], None if retune else False, pool)[0]
+    with reserved(out):
+        return practised([match], None if retune else False, pool)[0]

@@ -99,6 +99,8 @@ def test_what_is_typed_is_understood_or_explained(play):
         ("book", [1]),
         ("motor body", [2]),
         ("end", [3]),
+        ("end turn?", []),
+        ("turn", []),
         *((slip, []) for slip in ("a", "with a", "\x1b[a", "^[[a", "\x1boa", "book\x1b[d", "body for motor", "no end")),
     ],
 )

@@ -12,7 +12,18 @@ try:
 except ImportError:  # as on Windows, whose console edits the line itself
     readline = None  # type: ignore[assignment]
 
-_FILLERS = {"and", "for", "from", "into", "the", "then", "with"}  # with any word of one or two letters
+_FILLERS = {
+    "and",
+    "for",
+    "from",
+    "into",
+    "the",
+    "then",
+    "with",
+    "turn",
+    "shift",
+    "shifts",
+}  # with any word of one or two letters
 
 
 def read_line(prompt: str, recalled: Container[str]) -> str:
@@ -33,6 +44,8 @@ def read_line(prompt: str, recalled: Container[str]) -> str:
 
 def moves_meant(typed: str, actions: Mapping[int, Action]) -> list[int]:
     """The moves that fit a number, a whole name, or some of a name's words in their order."""
+    if "?" in typed:  # a question
+        return []
     if not any(map(str.isalpha, typed)):
         return [number for number in actions if str(number) == typed.strip("#.) ").lstrip("0")]
     words, names = _words(typed), {number: _words(action.name) for number, action in actions.items()}

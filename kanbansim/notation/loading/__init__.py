@@ -27,6 +27,8 @@ from kanbansim.paths import Location, settled
 from kanbansim.rules.files import read_at_most
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.numbers import quoted
+from kanbansim.rules.ruleset import RuleSet
+from kanbansim.rules.showing import changes
 from kanbansim.rules.sizes import MAX_DEPTH, MAX_FILE_BYTES, checked_value
 
 # Each reader needs what those before it have read.
@@ -95,11 +97,17 @@ def position_in(data: object) -> Entry:
     """A position, or a line of a JSON Lines replay, which holds one."""
     if not isinstance(data, Mapping):
         raise BadInput(f"a position should be an object with keys such as phase and players, not {quoted(data)}")
-    return with_keys_of("position", Entry(checked_value(data.get("position", data), "the position")))
+    written = data.get("position", {key: value for key, value in data.items() if key != "rules"})
+    return with_keys_of("position", Entry(checked_value(written, "the position")))
+
+
+def rules_entry(rule_set: RuleSet) -> dict[str, Any]:
+    """To go with a position, which then keeps its rules. The printed ones go without saying."""
+    return {"rules": changed} if (changed := changes(rule_set)) else {}
 
 
 def rules_in(data: Any) -> list[Mapping[str, Any]]:
-    """The first line of a JSON Lines replay holds its rules. Only data counts: a position never names a file."""
+    """A position from a game holds its rules. Only data counts: a position never names a file."""
     rules = Entry(data.get("rules"), "rules")
     rules.require(isinstance(rules.value, Mapping | None), "can only be a variant's data; name a variant with --rules")
     return [rules.value] if rules.given else []

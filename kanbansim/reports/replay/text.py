@@ -6,6 +6,7 @@ from typing import Any
 
 from kanbansim.errors import printable
 from kanbansim.notation.costs_and_gains import costs_and_gains
+from kanbansim.notation.loading import rules_entry
 from kanbansim.notation.narration import narrate
 from kanbansim.notation.position import position
 from kanbansim.rules.loading import plain
@@ -33,7 +34,7 @@ def _records(game: StoredGame) -> Iterator[dict[str, Any]]:
         "rules": plain(match.rule_set),
         "position": position(game.steps[0].before, notation),
     }
-    decisions, forced = 0, []
+    decisions, forced, rules = 0, [], rules_entry(match.rule_set)
     for step in game.steps:
         action = notation.action(step.before, step.taken).as_dict()
         now, effects = position(step.before, notation), costs_and_gains(step, match.rules)._asdict()
@@ -46,10 +47,11 @@ def _records(game: StoredGame) -> Iterator[dict[str, Any]]:
             "decision": decisions,
             "forced": forced,
             "seat": now["seat"],
+            **rules,
             "position": now,
             "legal": legal,
             "action": action,
             **effects,
         }
         decisions, forced = decisions + 1, []
-    yield {"type": "result", "forced": forced, "position": position(game.steps[-1].after, notation)}
+    yield {"type": "result", "forced": forced, **rules, "position": position(game.steps[-1].after, notation)}

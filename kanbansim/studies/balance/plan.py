@@ -68,7 +68,7 @@ def _checked_focus(match: Match, focus: str | None) -> str:
         return ""
     topics = {topic for kind in declared_experiments() for topic in kind.focus if topic != "seats" or match.players > 1}
     tiles = (f"{kind}.{name}" for kind in ("final_goals", "awards") for name in in_box(getattr(match.rule_set, kind)))
-    items, focus = [*sorted(topics), *tiles], ".".join(map(canonical, focus.split(".")))
+    items, focus = [*sorted(topics), *tiles], ".".join(map(canonical, str(focus).split(".")))
     if focus not in items:
         raise BadInput(f"--focus: {unknown('item', focus, items)}")
     return focus

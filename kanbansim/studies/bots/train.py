@@ -36,6 +36,13 @@ def starting_bot(start: BotSpec | None, players: int) -> Bot | None:
     return bot
 
 
+def other_tables(matches: list[Match], start: Bot | None) -> list[Match]:
+    """Without opponents, for the counts that were not practised but at which the new network will play."""
+    practised, rules = {match.players for match in matches}, matches[0].rule_set
+    counts = [count for count in rules.player_counts if count > 1 and count not in practised]
+    return [replace(matches[0].alone(count), bots=()) for count in counts] if start and 1 not in practised else []
+
+
 class ClosingMatch(NamedTuple):
     table: Table
     cautions: list[str]  # any reasons to doubt it

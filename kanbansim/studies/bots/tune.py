@@ -16,7 +16,7 @@ from kanbansim.stats.estimates import Kind
 from kanbansim.stats.table import Row, Table
 from kanbansim.storage.files import write_outputs
 from kanbansim.studies.played_evidence import evidence_from
-from kanbansim.training.cma.checkpoint import Checkpoint
+from kanbansim.training.cma.checkpoint import Checkpoint, checkpoint_of
 from kanbansim.training.cma.tuning import Budget, Tuner
 
 SELF = "self"
@@ -55,7 +55,7 @@ def tune_bot(
     ]
     check_polars_works()  # now, and not in the match after all the tuning
     tuner = Tuner(match, first, pool, budget)
-    checkpoint = Checkpoint(out.with_name(f"{out.name}.tuning.json"), tuner)
+    checkpoint = Checkpoint(checkpoint_of(out), tuner)
     checkpoint.restore(resume, workers)
     match.with_bots(first).play(0, 0)
     with progress("Tuning", budget.generations, len(tuner.history), "generations") as advance:

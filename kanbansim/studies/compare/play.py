@@ -16,6 +16,8 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.differences import chances_by_look, is_settled, looks
 from kanbansim.stats.estimates import Margins
+from kanbansim.storage import store
+from kanbansim.storage.resuming import check_same_rules
 from kanbansim.studies.compare.comparison import Arm, Comparison, distinct
 from kanbansim.studies.compare.metrics import Metrics
 from kanbansim.studies.compare.new_tiles import judge_new_tiles, new_tiles
@@ -104,7 +106,9 @@ def _played(pairing: Pairing, base: KeptRun, own: KeptRun, most: int, arms: int,
     schedule = [most] if experiments or has_new_tiles else looks(most)
     if is_same:  # one look shows that. Its bots would choose other moves than it replays, so its run cannot go on.
         schedule = schedule[:1]
-        shutil.rmtree(own.folder, ignore_errors=True)
+        if store.holds_run(own.folder):
+            check_same_rules(own.folder, variant)
+            shutil.rmtree(own.folder)
     chances = chances_by_look(schedule, is_panel=bool(baseline.members))
     for games in schedule:
         base.play_up_to(games, usual_sizes(experiments, games))

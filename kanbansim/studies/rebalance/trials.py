@@ -14,15 +14,17 @@ from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage import store
-from kanbansim.storage.envelope import check_resume, digest
+from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.manifest import read_manifest
+from kanbansim.storage.options import OPTIONS
 from kanbansim.studies.kept_run import KeptRun
 from kanbansim.studies.rebalance.aims import Aim
 from kanbansim.studies.rebalance.edits import Part
 
 _OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them
 _LEAST_EXPERIMENT = 120  # games: fewer could not tell two settings apart
-_OURS = "trial-*"
+_OURS, _LABEL = "trial-*", "search.json"
+_OUR_FILES = (_LABEL, OPTIONS, "*.played")  # the last held the games of release 7b72370
 
 
 @dataclass(frozen=True)
@@ -35,21 +37,32 @@ class Trial:
 
 
 @contextmanager
-def kept_in(folder: Path, resume: bool) -> Iterator[None]:
+def kept_in(folder: Path, resume: bool, aim: Aim, seed: int) -> Iterator[None]:
     """Hold the folder, and clear it away once the search is done."""
     if folder.is_symlink() or folder.is_file():
         raise BadInput(f"{folder}: is in the way: the search keeps its games in a folder of that name")
-    has_games = any(folder.glob(_OURS)) or any(folder.glob("*.played"))  # which release 7b72370 kept
+    has_games = any(any(folder.glob(each)) for each in (_OURS, *_OUR_FILES))
     if folder.is_dir() and not has_games and not store.is_empty(folder):
         raise BadInput(f"{folder}: is in the way: the search keeps its games there, and it holds other files")
     if has_games or not folder.exists():  # an empty folder is what a stop at the very start leaves
         check_resume(folder, "search", has_games, resume)
     store.check_holds_no_way_out(folder)
+    identity = {
+        "seed": seed,
+        "players": [match.players for match in aim.tables],
+        "rules": digest([identity_of(match.rule_set) for match in aim.tables]),
+        "bots": digest([bot.stored() for match in aim.tables for bot in match.bots]),
+        "aims": digest([(each.measure.name, each.least, each.most) for bounds in aim.bounds for each in bounds]),
+    }
+    label = Envelope(folder / _LABEL, "search", 1, identity)
     with store.locked(folder):
+        if label.path.exists():
+            label.read()
+        label.write_after(b"")
         yield
         for path in folder.glob(_OURS):
             shutil.rmtree(path)
-        for path in folder.glob("*.played"):
+        for path in [path for each in _OUR_FILES for path in folder.glob(each)]:
             path.unlink()
     if store.is_empty(folder):
         shutil.rmtree(folder)

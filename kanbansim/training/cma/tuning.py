@@ -10,6 +10,7 @@ from cmaes import SepCMA
 from kanbansim.bots.heuristic.weights import WEIGHT_NAMES, WEIGHT_SCALES
 from kanbansim.bots.loading import Bot
 from kanbansim.bots.settings import MOST_WEIGHT
+from kanbansim.rules.phrases import amount
 from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.match import Match
@@ -29,7 +30,8 @@ class Budget:
     step: float
 
     def __str__(self) -> str:
-        return f"{self.generations} generations of {self.games:,} games, with {self.population} candidates each"
+        generations = amount(self.generations, "generation")
+        return f"{generations} of {self.games:,} games, with {self.population} candidates each"
 
 
 class Tuner:

@@ -5,7 +5,7 @@ import time
 import unicodedata
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kanbansim.bots.learned.files import NetworkFile, packed
 from kanbansim.bots.learned.reach import Reach
@@ -86,7 +86,13 @@ class NetworkTraining:
 
     def bot(self) -> Bot:
         """Once it has run."""
-        return Bot(Parameters(name=self.files.bot.stem, kind="learned", network=self._network))
+        return Bot(Parameters(name=self.files.bot.stem, kind="learned", network=self._network, **self._settings))
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        """The starting bot's, such as its `budget`."""
+        own = {"name", "kind", "network"}
+        return self.first.parameters.model_dump(exclude=own, exclude_defaults=True) if self.first else {}
 
     def write(self) -> None:
         files, counts = self.files, sorted({match.players for match in self.curriculum.matches})
@@ -96,6 +102,7 @@ class NetworkTraining:
             f"# From `kanbansim train` for {players}, after {amount(self._network.about.games, 'game')} in all.",
             'extends = "learned"',
             *(f"{key} = {_spelled_out(name)}" for key, name in networks.items()),
+            *(f"{key} = {toml_value(value)}" for key, value in self._settings.items()),
         ]
         curve, bot = self.curve.table.frame.write_csv(), "".join(f"{line}\n" for line in lines)
         write_outputs({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})

@@ -1,0 +1,81 @@
+"""Nothing is assumed or lost in silence: not on --resume, not in training, and not on the way through a position."""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+import kanbansim
+from kanbansim.simulation.match import Recording
+from tests.conftest import ROOT
+
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
+TABLE = ("--bots", "heuristic", "--players", 2, "--workers", 1)
+
+
+def stopped(cli, monkeypatch, *command):
+    play = Recording.play
+
+    def stop(job, first, count):
+        if count:
+            raise KeyboardInterrupt
+        return play(job, first, count)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Recording, "play", stop)
+        assert cli(*command).status == 130
+
+
+def test_balance_keeps_its_focus(cli, monkeypatch):
+    stopped(cli, monkeypatch, "balance", *TABLE, "--out", "run", "--games", 12, "--focus", "seats")
+    assert cli("balance", *TABLE, "--out", "run", "--resume").status == 0
+    assert "players-3" in kanbansim.load("run").manifest.reruns
+
+
+def test_compare_keeps_its_games_and_metrics(cli, monkeypatch):
+    command = ("compare", "--set", "scoring.book=3", *TABLE, "--out", "compared", "--seed", 77)
+    stopped(cli, monkeypatch, *command, "--games", 12, "--metric", "days.mean")
+    assert cli(*command, "--resume").status == 0
+    assert kanbansim.load("compared/variant-1").game_count == 12
+    refused = cli("compare", "printed", *command[3:], "--resume")
+    assert refused.status == 2 and "scoring.book was 3 and is now 1" in refused.err
+    assert kanbansim.load("compared/variant-1").game_count == 12
+
+
+def test_rebalance_keeps_its_options_and_refuses_another_table(cli, monkeypatch):
+    command = ("rebalance", "--out", "fix.toml", "--bots", "random", "--workers", 1)
+    stopped(cli, monkeypatch, *command, "--players", 2, "--games", 100, "--seed", 5, "--vary", "setup.pp=15..16")
+    assert "started with other players" in cli(*command, "--resume", "--players", 3).err
+    assert cli(*command, "--resume").status == 0
+    assert "100 games each with seed 5" in Path("fix.toml").read_text(encoding="utf-8")
+
+
+def test_tune_keeps_its_generations_and_says_when_it_did_harm(cli, monkeypatch):
+    command = ("tune", "--out", "mine.toml", "--population", 4, "--games", 4, "--step", 5, "--test-games", 200)
+    with monkeypatch.context() as patch:
+        patch.setattr("kanbansim.studies.bots.tune.evidence_from", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+        assert cli(*command, "--generations", 1, "--workers", 1).status == 130
+    said = " ".join(cli(*command, "--resume", "--workers", 1).out.split())
+    assert "for 1 generation" in said and "weaker than heuristic" in said
+
+
+def test_train_keeps_the_starts_settings_and_tests_every_count_that_it_takes_over(tmp_path):
+    result = kanbansim.train(tmp_path / "mine.toml", "learned:noise=2", games=8, players=2, test_games=4, workers=1)
+    assert "noise = 2" in result.path.read_text() and set(result.table("match")["players"]) == {2, 3, 4}
+
+
+def test_a_position_keeps_the_rules_of_its_game(cli):
+    game = kanbansim.Game(2, rules="nice-sandra")
+    assert cli("simulate", *TABLE, "--games", 1, "--rules", "nice-sandra", "--out", "run").status == 0
+    line = json.loads(cli("replay", "run", 0, "--format", "jsonl").out.splitlines()[9])
+    for position in (game.state, game.view(1), line):
+        assert kanbansim.Game.from_state(position).match.rule_set.sandra.nice
+    assert "rules" not in kanbansim.Game(2).state
+
+
+def test_a_pickled_game_keeps_what_was_assumed():
+    table = json.loads((ROOT / "data/examples/table.json").read_text(encoding="utf-8"))
+    game = kanbansim.Game.from_state({key: value for key, value in table.items() if key != "meetings"})
+    assert pickle.loads(pickle.dumps(game)).assumed == game.assumed != ()
