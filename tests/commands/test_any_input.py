@@ -65,7 +65,13 @@ def test_every_command_takes_what_validation_lets_through(seed, cli):
             "setup.pp", chance.sample(range(40), 2), rules=rules, metrics=metrics, out="swept", retune=False, **table
         ),
         kanbansim.check("suite.toml", rules=rules, **table),
-        kanbansim.rebalance("fix.toml", "final_goals", most_edits=2, rules=rules, **table | {"games": 100}),
+        kanbansim.rebalance(
+            "fix.toml",
+            f"final_goals.{list(rules.final_goals)[-1]}",
+            most_edits=2,
+            rules=rules,
+            **table | {"games": 100},
+        ),
     ]
     for result in results:
         again = pickle.loads(pickle.dumps(result))

@@ -30,16 +30,13 @@ def ask_of(achievement: Achievement) -> str:
 def is_harder(one: Achievement, other: Achievement) -> bool:
     """Whether two plain achievements are of a kind, and whoever meets the first has met the second."""
     is_plain = all(each.count and not (each.most or each.fewest or each.pp_each) for each in (one, other))
-    if not is_plain or ask_of(one) == ask_of(other):
+    is_of_a_kind = other.count in (one.count, _EASIER.get(one.count or ""))
+    if not (is_plain and is_of_a_kind) or ask_of(one) == ask_of(other):
         return False
     if one.at_least is None and other.at_least is None:
         is_alike = all(getattr(one, name) == getattr(other, name) for name in ("count", *FILTERS))
         return is_alike and (one.at_most or 0) < (other.at_most or 0)
-    if (
-        one.at_most is not None
-        or other.at_most is not None
-        or other.count not in (one.count, _EASIER.get(one.count or ""))
-    ):
+    if one.at_most is not None or other.at_most is not None:
         return False
     surely = one.at_least or 0  # of what the other counts
     for name in FILTERS:

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -191,25 +191,26 @@ class TileSearch:
     def _annealed(self, start: NDArray[Any], most: int, chance: np.random.Generator) -> NDArray[Any]:
         """The best fix that it finds. Each slot in turn is drawn anew, with the better ways the likelier."""
         free = [place for place, slot in enumerate(self._slots) if len(slot.edits) > 1]
-        chosen, best = start.copy(), min((start, 0 * start), key=self._cost)
+        cost_of = cache(lambda fix: self._cost(np.array(fix)))  # the same fixes come up over and over
+
+        @cache
+        def costs_at(fix: tuple[int, ...], place: int) -> NDArray[Any]:
+            costs = sum(self._shortfalls(np.array(fix), place).values()) + self._slots[place].costs
+            return np.where(self._is_allowed(np.array(fix), place), costs, math.inf)
+
+        chosen, best = start.copy(), min((tuple(start), tuple(0 * start)), key=cost_of)
         for temperature in (*_TEMPERATURES, 0, 0):
             for place in chance.permutation(free).tolist():
-                costs = sum(self._shortfalls(chosen, place).values()) + self._slots[place].costs
-                costs = np.where(self._is_allowed(chosen, place), costs, math.inf)
+                costs = costs_at(tuple(chosen), place)
                 if np.count_nonzero(chosen) - bool(chosen[place]) >= most:  # there is room only in another's place
-                    self._swap(chosen, place, costs, temperature, chance)
+                    other = chosen.copy()
+                    other[chance.choice(np.flatnonzero(chosen))], other[place] = 0, np.argmin(costs)
+                    if cost_of(tuple(other)) < cost_of(tuple(chosen)) + temperature * chance.exponential():
+                        chosen = other
                 elif np.isfinite(costs).any():
                     chosen[place] = np.argmin(costs - temperature * chance.gumbel(size=len(costs)))
-            best = min((best, chosen.copy()), key=self._cost)
-        return best
-
-    def _swap(
-        self, chosen: NDArray[Any], place: int, costs: NDArray[Any], temperature: float, chance: np.random.Generator
-    ) -> None:
-        other = chosen.copy()
-        other[chance.choice(np.flatnonzero(chosen))], other[place] = 0, np.argmin(costs)
-        if self._cost(other) < self._cost(chosen) + temperature * chance.exponential():
-            chosen[:] = other
+            best = min((best, tuple(chosen)), key=cost_of)
+        return np.array(best)
 
     def _all_shortfalls(self, chosen: NDArray[Any]) -> dict[str, float]:
         own = (each[way] for slot, way in zip(self._slots, chosen, strict=True) for each in slot.shortfalls.values())
