@@ -1,4 +1,4 @@
-"""Check that positions load back, and that damaged ones are refused or play soundly. docs/positions.md has the figures.
+"""Check that positions load back, and that damaged ones are refused or play soundly. See docs/developing.md.
 
 NUMBA_BOUNDSCHECK=1 python scripts/check_positions.py --games 210 --damaged 4200
 """

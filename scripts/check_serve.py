@@ -1,4 +1,4 @@
-"""Click through `serve` in Chromium, and measure its speed and the clicks that it takes. See docs/serve.md.
+"""Click through `serve` in Chromium, and measure its speed and the clicks that it takes. See docs/developing.md.
 
 python scripts/check_serve.py --games 2 --positions 5
 """

@@ -1,4 +1,4 @@
-"""Measure `review`, the hints and `play` for docs/review.md, on a seed that no setting was chosen on.
+"""Measure `review`, the hints and `play` for docs/methods.md, on a seed that no setting was chosen on.
 
 python scripts/review_quality.py bots planted follower reasons chances terminal
 """

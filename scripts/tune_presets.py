@@ -2,7 +2,7 @@
 
     python scripts/tune_presets.py heuristic cars upgrades training meetings
 
-Afterwards run fit_expert.py, and follow "When games change" in docs/architecture.md.
+Afterwards run fit_expert.py, and follow "When games change" in docs/developing.md.
 """
 
 import tempfile

@@ -38,7 +38,7 @@ def small(arguments):
     if arguments[0] == "rebalance":
         return [*arguments, "--games", "100", "--players", "2", "--bots", "greedy", "--most-edits", "1"]
     if arguments[0] == "strategy":
-        return [*arguments, "--games", "6"]
+        return [*arguments, "--games", "6", "--bots", "heuristic"]
     if arguments[0] == "train":
         return [*arguments, "--games", "40", "--test-games", "8"]
     if arguments[0] in ("review", "advise"):
@@ -102,8 +102,38 @@ def test_the_other_commands_parse(line, monkeypatch):
     command.make_context(name, words)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere_and_toml_parses(page):
-    for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
-        assert (page.parent / Path(target)).exists(), target
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchors(target).count(anchor) == 1, f"{path}#{anchor}"
     assert all(tomllib.loads(sample) for sample in samples(page.read_text(encoding="utf-8"), "toml"))
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    return importlib.import_module("reference")
+
+
+def test_the_reference_is_what_the_code_gives(script):
+    written = script.PAGE.read_text(encoding="utf-8")
+    assert written == script.reference(script.read_meanings()), "run python scripts/reference.py"
+
+
+def test_the_reference_refuses_a_name_without_a_meaning_and_a_meaning_without_a_name(script):
+    words = script.read_meanings()
+    words["columns"]["games"]["gone"] = "A column that was removed."
+    with pytest.raises(ValueError, match="columns of games that the code lacks: gone"):
+        script.reference(words)
+    del words["columns"]["games"]["deal"]
+    with pytest.raises(ValueError, match="no meaning for these columns of games: deal"):
+        script.reference(words)

@@ -3,12 +3,10 @@
 import numpy as np
 import pytest
 
-from kanbansim.bots.heuristic.weights import WEIGHT_NAMES
 from kanbansim.compiler.records import blank
 from kanbansim.engine.actions import Choices
 from kanbansim.rules.terms import MODEL_NAMES, SOURCE_NAMES
 from kanbansim.simulation.match import Match
-from tests.conftest import ROOT
 
 
 def seats_of(bots, games=600, **options):
@@ -71,8 +69,3 @@ def test_a_style_earns_more_from_its_own_source(style):
         for bot in (style, "heuristic")
     )
     assert own > usual + 1
-
-
-def test_every_weight_is_explained_in_the_docs():
-    page = (ROOT / "docs/weights.md").read_text(encoding="utf-8")
-    assert [line.split("`")[1] for line in page.splitlines() if line.startswith("| `")] == list(WEIGHT_NAMES)

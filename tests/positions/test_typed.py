@@ -12,8 +12,7 @@ from tests.positions.conftest import TABLE, table
 MORNING = {"phase": "selection", "seat": None, "day": 8}
 
 
-def test_the_example_is_the_one_in_the_docs_and_needs_no_guess():
-    assert TABLE.read_text(encoding="utf-8") in (ROOT / "docs/positions.md").read_text(encoding="utf-8")
+def test_the_example_needs_no_guess():
     game = Game.from_state(TABLE)
     state, (first, second) = game.state, game.state["players"]
     assert game.assumed == ()
@@ -101,7 +100,7 @@ def test_a_meeting_is_typed_with_its_speakers():
 @pytest.mark.parametrize("day", [3, 9])
 def test_the_solo_example_in_the_docs_needs_only_the_cards_in_view(day):
     (sample,) = re.findall(
-        r'```json\n("solo".*?)```', (ROOT / "docs/positions.md").read_text(encoding="utf-8"), re.DOTALL
+        r'```json\n("solo".*?)```', (ROOT / "docs/playing.md").read_text(encoding="utf-8"), re.DOTALL
     )
     data = table({"day": day, "players.1.performance_goals": [16, 18, 25, 2]}) | json.loads(f"{{{sample}}}")
     game = Game.from_state(data | {"players": data["players"][:1], "factory_goals": data["factory_goals"][::2]})

@@ -18,7 +18,10 @@ from tests.test_docs import PAGES, examples, run_example
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
 # What a user must change in a program, by the name under which CHANGELOG.md tells them so.
-UPGRADE_STEPS = {"Game.rank_actions": (".rank_actions(games=100)", ".advise(games=100).table()")}
+UPGRADE_STEPS = {
+    "Game.rank_actions": (".rank_actions(games=100)", ".advise(games=100).table()"),
+    "avg(cars)": ("avg(cars) FROM 'tables/days.parquet'", "avg(d.cars) FROM 'tables/days.parquet' d"),
+}
 
 
 def manual(release):

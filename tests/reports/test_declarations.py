@@ -103,21 +103,6 @@ def test_each_name_stands_for_one_measure(runs, players):
     assert all([each.name for each in menu.matching(name)] == [name] for name in names[::97])
 
 
-def test_the_docs_give_the_form_of_every_name(runs):
-    text = (ROOT / "docs/statistics.md").read_text(encoding="utf-8")
-    forms = []
-    for first, figures in re.findall(
-        r"^\| (`.*?) \| (.*?) \|", text.partition("## Names of measures")[2], re.MULTILINE
-    ):
-        for form in re.findall("`(.+?)`", first):
-            form = re.escape(form).replace("…", f"({'|'.join(re.findall('`(.+?)`', figures))})")
-            forms.append(re.sub("[A-Z]+", "[^.]+", form))
-    documented = re.compile("|".join(forms))
-    for players in (1, 4):
-        names = all_measures(Evidence(runs[0].rule_set.at(players), players, ["one", "other"]))
-        assert [name for name in names if not documented.fullmatch(name)] == []
-
-
 def test_sums_give_the_same_digits_in_whatever_order_and_parts_the_rows_come():
     rng = np.random.default_rng(0)
     rows = pl.DataFrame({"block": rng.integers(0, 5, 120_000), "lead": rng.integers(-90, 90, 120_000) / 3})
@@ -134,7 +119,7 @@ def test_sums_give_the_same_digits_in_whatever_order_and_parts_the_rows_come():
 
 def test_the_samples_of_the_docs_add_an_experiment_its_measure_and_its_section_as_new_files(tmp_path):
     shutil.copytree(ROOT / "kanbansim", tmp_path / "kanbansim")
-    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/developing.md").read_text(encoding="utf-8")
     samples = re.findall(r"^```py\n# (kanbansim/\S+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert len(samples) == 3 and not any((ROOT / path).exists() for path, _ in samples)
     for path, source in samples:

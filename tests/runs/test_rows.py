@@ -54,7 +54,7 @@ def test_the_files_open_without_kanbansim_with_plain_types(small_run):
 
 
 def test_every_column_is_documented(small_run):
-    page = (ROOT / "docs/runs.md").read_text(encoding="utf-8")
+    page = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("reference.md", "data.md"))
     for table, columns in (small_run.manifest.columns | small_run.manifest.experiments["awards"].columns).items():
         undocumented = [name for name in columns if f"`{name}`" not in page and f"`{name.split('_')[0]}_<" not in page]
         assert not undocumented, table
