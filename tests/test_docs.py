@@ -38,7 +38,7 @@ def small(arguments):
     if arguments[0] == "rebalance":
         return [*arguments, "--games", "100", "--players", "2", "--bots", "greedy", "--most-edits", "1"]
     if arguments[0] == "strategy":
-        return [*arguments, "--games", "6", "--bots", "heuristic"]
+        return [*arguments, "--games", "6"]
     if arguments[0] == "train":
         return [*arguments, "--games", "40", "--test-games", "8"]
     if arguments[0] in ("review", "advise"):

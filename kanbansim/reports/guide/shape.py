@@ -154,7 +154,7 @@ def _cause_claims(evidence: GuideEvidence) -> Iterator[Finding]:
     if rows := luck_and_skill(evidence).rows:
         sums, (deal, skill, _) = evidence.sums(REMATCHES), (estimate_in(row, "share") for row in rows)
         careful, casual = (share(sums.mean("win_share", column)) for column in ("win", "win_casual"))
-        dealt = phrase(deal) if is_above(deal, 0) else f"at most {max(0.01, deal.interval()[1]):.0%}"
+        dealt = phrase(deal) if is_above(deal, 0) else f"at most {min(1, max(0.01, deal.interval()[1])):.0%}"
         text = (
             f"The deal and the seat explain {dealt} of the differences between results. Between careful and casual "
             f"players, skill explains {phrase(skill)}: a careful one wins {careful} of games, and a casual one "
