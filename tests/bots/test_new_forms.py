@@ -133,7 +133,7 @@ def test_replays_tell_of_the_choices_and_a_game_can_follow_them(tmp_path):
     game = kanbansim.Game(2, rules=rules)
     for line in decisions:
         game.apply(line["action"])
-    assert game.state == result["position"]
+    assert game.state == result["position"] | {"rules": result["rules"]}
 
 
 def test_a_planted_pp_each_is_measured_at_its_worth(tmp_path):
