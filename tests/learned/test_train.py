@@ -152,7 +152,7 @@ def test_resuming_checks_the_opponents_at_every_player_count(tmp_path, monkeypat
 def test_two_rivals_of_one_name_are_both_played_and_games_that_were_cut_off_are_named(tmp_path):
     namesake = {"name": "learned", "kind": "random"}
     result = kanbansim.train(tmp_path / "bot.toml", bots=namesake, games=2, test_games=4, set="end.last_day=3")
-    assert result.table("match")["against"].to_list() == ["learned", "learned (2)"]
+    assert result.table("match").filter(players=4)["against"].to_list() == ["learned", "learned (2)"]
     assert any("had to be cut off" in note for note in result.document["notes"])
 
 
@@ -189,7 +189,7 @@ def test_a_cluster_plays_the_same_practice(tmp_path, monkeypatch):
 def test_a_hunt_plays_one_seat_against_its_quarry(tmp_path):
     result = kanbansim.train(tmp_path / "hunter.toml", against="random", games=12, test_games=8, players=3)
     assert result.table("curve").select("win_share", "par").rows() == [(1.0, 0.3333)]
-    assert result.table("match")["against"].to_list() == ["random", "learned"]
+    assert result.table("match").filter(players=3)["against"].to_list() == ["random", "learned"]
     assert result.figure().get_xlabel() == "Games of practice"
 
 
@@ -199,8 +199,8 @@ def test_results_say_when_the_rules_are_new_to_a_network_until_it_is_trained_on_
     (caution,) = kanbansim.simulate(1, bots="learned,random", set=setting, out=tmp_path / "new").cautions
     assert "scoring.book = 9" in caution
     assert "kanbansim train" in caution
-    compared = kanbansim.compare(set=setting, bots="learned", games=4, out=tmp_path / "compared")
-    swept = kanbansim.sweep("scoring.book", [1, 9], bots="learned", games=4, out=tmp_path / "swept")
+    compared = kanbansim.compare(set=setting, bots="learned", games=4, retune=False, out=tmp_path / "compared")
+    swept = kanbansim.sweep("scoring.book", [1, 9], bots="learned", games=4, retune=False, out=tmp_path / "swept")
     assert [sum(caution in note for note in result.notes) for result in (compared, swept)] == [1, 1]
     trained = kanbansim.train(tmp_path / "books.toml", set=setting, games=4, test_games=1).path
     assert not kanbansim.simulate(1, bots=trained, set=setting, out=tmp_path / "trained").cautions
@@ -245,7 +245,7 @@ def test_it_says_when_the_result_is_weaker_than_its_start(tmp_path, monkeypatch)
     monkeypatch.setattr(training, "recipe_for", lambda *_: Recipe(rate=(0.1, 0.1), warm_up_steps=1))
     for players, where in ((4, "with 4 players"), (1, "in the solo game")):
         ruined = kanbansim.train(tmp_path / f"ruined-{players}.toml", players=players, **options)
-        assert ruined.document["weaker_at"] == [players]
+        assert ruined.document["weaker_at"] == ([1] if players == 1 else [4, 2, 3])
         assert f"The result is weaker than learned {where}" in ruined.summary
 
 

@@ -83,15 +83,15 @@ def test_the_seed_deals_what_is_hidden_and_nothing_else():
     assert dealt[0].play_out().over
 
 
-def test_a_line_of_a_replay_loads_and_the_first_brings_its_rules(tmp_path):
+def test_a_line_of_a_replay_loads_and_brings_its_rules(tmp_path):
     rules = {"models": {"truck": {"cars": 5}}, "end": {"last_day": 1}}
     run = kanbansim.simulate(1, 2, rules=rules, out=tmp_path / "run", workers=1)
     header, *_, decision, result = map(json.loads, kanbansim.replay(run, 0, "jsonl").splitlines())
-    assert Game.from_state(header).state == header["position"]
+    assert Game.from_state(header).state == header["position"] | {"rules": decision["rules"]}
     assert [action.as_dict() for action in Game.from_state(decision, rules).legal_actions()] == decision["legal"]
     assert Game.from_state(result, rules).over
     with pytest.raises(BadInput, match="5 Truck cars, and the game has 8"):
-        Game.from_state(decision)
+        Game.from_state(decision["position"])
     with pytest.raises(BadInput, match="name a variant with --rules"):
         Game.from_state(header | {"rules": "some-file.toml"})
 

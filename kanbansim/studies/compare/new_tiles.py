@@ -22,6 +22,7 @@ from kanbansim.studies.kept_run import KeptRun, usual_sizes
 from kanbansim.studies.played_evidence import play_into
 
 NEW_TILE_GAMES, OTHER_TILE_GAMES = 3000, 800  # at the least, with each Final Goal or new Performance Goal in play
+_LEAST_EXPERIMENT = 120  # games: fewer could judge no tile
 _SELDOM_PAYS = 0.05  # times a game, for one player
 
 
@@ -64,7 +65,8 @@ def judge_new_tiles(baseline: RuleSet, run: KeptRun, games: int, variants: int, 
     if not (tests := variants * sum(map(len, new.values()))):
         return []
     branched = {"awards": AWARDS, "garage_tiles": GARAGE_TILES}
-    run.play_up_to(games, usual_sizes((totals.experiment for kind, totals in branched.items() if new[kind]), games))
+    sizes = usual_sizes((totals.experiment for kind, totals in branched.items() if new[kind]), games)
+    run.play_up_to(games, {kind: max(size, min(games, _LEAST_EXPERIMENT)) for kind, size in sizes.items()})
     evidence, judged = run.evidence(games, (), margins), []
     for kind, tiles in _tiles(run.match.rule_set).items():
         if kind == "effects":
