@@ -35,7 +35,11 @@ class Run(StoredRun):
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the tables worked out so far, which are made again when asked for."""
-        return {name: value for name, value in vars(self).items() if name != "report"}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(Run, name, None), cached_property)
+        }
 
     @cached_property
     def report(self) -> Report[RunEvidence]:

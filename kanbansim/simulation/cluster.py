@@ -158,7 +158,7 @@ def _checked_play() -> Callable[[str, bytes, range], bytes]:
         from distributed import get_worker
 
         try:
-            pass
+            from kanbansim.simulation.cluster import play_sent
             from kanbansim.simulation.fingerprint import code_identity
 
             own = code_identity()

@@ -76,7 +76,7 @@ def test_compare_says_how_stored_runs_differ_besides_their_rules(cli, monkeypatc
 
 def test_a_change_that_cannot_touch_the_game_is_not_just_called_equivalent(cli):
     options = (*FAST, "--games", 20)
-    assert "makes no difference" in document(cli, "compare", "--set", "solo.pp=30", *options)["notes"][0]
+    assert "the same game as the baseline" in str(document(cli, "compare", "--set", "solo.pp=30", *options))
     assert "make no difference" in document(cli, "sweep", "solo.pp", 10, 30, *options)["notes"][0]
     (note,) = document(cli, "compare", "--set", "setup.pp=30", *options)["notes"]
     assert "the random bot's own" in note
