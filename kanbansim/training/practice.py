@@ -26,7 +26,7 @@ from kanbansim.simulation.mixing import mixed_deals
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate, Kind, Vector, is_above, ratio, side_of
-from kanbansim.storage.envelope import Envelope, digest
+from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.files import make_folder
 from kanbansim.storage.store import check_unused, holds_run, reserved
 from kanbansim.training.ppo.curriculum import Curriculum, for_practice
@@ -260,5 +260,6 @@ def ready_for_run(match: Match, retune: bool, out: Path | None, resume: bool, po
         return as_recorded(match, pool)
     if out is not None:
         check_unused(out)  # now, and not after the practice
-    with reserved(out):
+        check_resume(out, "run", False, resume and not out.exists())
+    with reserved(out if Novelty.of(match.rule_set).is_new else None):  # so that a stop during practice can be resumed
         return practised([match], None if retune else False, pool)[0]

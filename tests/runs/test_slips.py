@@ -45,7 +45,8 @@ def test_another_focus_is_refused_before_the_run_is_extended(cli, monkeypatch):
     with stopped_at(monkeypatch, writing, "write_chunk", 2):
         kanbansim.balance(8, 2, "random", out="run", focus="awards.book")
     before = contents("run")
-    refused = cli("balance", "--games", 48, "--players", 2, "--bots", "random", "--out", "run", "--resume")
+    table = ("--games", 48, "--players", 2, "--bots", "random")
+    refused = cli("balance", *table, "--focus", "awards", "--out", "run", "--resume")
     assert (refused.status, "another --focus" in refused.err) == (2, True)
     assert contents("run") == before
 
@@ -84,7 +85,7 @@ def test_a_mistyped_number_of_games_is_undone_by_the_right_one(cli, monkeypatch,
     assert same_rows(kanbansim.Run("run"), kanbansim.simulate(games, 2, "random"))
 
 
-@pytest.mark.parametrize("rerun", [1, 3])
+@pytest.mark.parametrize("rerun", [1, 2])
 def test_a_study_stopped_between_its_reruns_is_partial(cli, monkeypatch, rerun):
     stopped_study(monkeypatch, rerun)
     with pytest.warns(UserWarning, match="has not finished its experiments and reruns"):
@@ -96,7 +97,7 @@ def test_a_study_stopped_between_its_reruns_is_partial(cli, monkeypatch, rerun):
 
 def test_a_run_is_partial_while_one_of_its_reruns_is(cli, monkeypatch):
     """Format 1 does not say that more was planned, so there only the reruns can tell."""
-    with stopped_at(monkeypatch, writing, "write_chunk", 2):
+    with stopped_at(monkeypatch, writing, "write_chunk", 3):
         kanbansim.balance(8, 2, "random", out="run", focus="seats")
     manifest = Path("run/run.json")
     manifest.write_text(manifest.read_text().replace('"more_planned": true', '"more_planned": false'))
