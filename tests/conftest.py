@@ -32,12 +32,16 @@ SLOW_FILES = (
 
 
 def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Also run the long simulations, notebooks and whole games.")
     parser.addoption(
         "--update-golden", action="store_true", help="Rewrite tests/golden from the present engine and bots."
     )
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if not (config.getoption("--slow") or any("::" in argument for argument in config.args)):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 

@@ -5,6 +5,7 @@ from nbclient import NotebookClient
 from tests.conftest import ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["explore-a-run", "test-a-house-rule", "write-a-bot", "ask-a-new-question"])
 def test_the_notebook_runs(name, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")

@@ -199,6 +199,7 @@ def test_every_screen_fits_offers_every_move_and_tells_no_secret(capsys, players
     assert meetings or players == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
 def test_a_whole_game_is_played_through_a_terminal(monkeypatch, capsys):
     monkeypatch.syspath_prepend(ROOT / "scripts")
@@ -224,6 +225,7 @@ def test_a_stored_game_is_taken_up_and_is_then_a_game_like_any_other(play, cli):
     assert cli("replay", "again", 0).out.startswith("Game 0: taken up on day 4")
 
 
+@pytest.mark.slow
 def test_a_position_is_played_on_saved_resumed_replayed_and_reviewed(play, cli):
     position = ROOT / "data/examples/table.json"
     first = play(["1"] * 3, "--start", position, "--bots", "greedy", "--seed", 3, "--out", "on")

@@ -32,6 +32,7 @@ def test_balance_prints_findings_what_it_left_out_and_the_path(cli):
     assert max(map(len, result.out.splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_report_gives_every_table_as_json_and_plays_no_games(cli, small_run, monkeypatch):
     monkeypatch.setattr(Match, "play_onto", None)
     document = json.loads(cli("report", small_run.path, "--json", "--out", "page.html").out)

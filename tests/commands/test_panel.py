@@ -153,6 +153,7 @@ def test_precision_stops_when_only_more_members_could_help(capsys):
     assert "only more members" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_resume_goes_on_with_the_runs_own_bots_and_its_bonus(planted, tmp_path):
     kanbansim.simulate(24, 2, "greedy,random", out=tmp_path / "own")
     assert kanbansim.balance(48, 2, out=tmp_path / "own", resume=True).bot_names == ["greedy", "random"]

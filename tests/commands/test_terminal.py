@@ -5,6 +5,7 @@ import pytest
 from tests.conftest import finish, start
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bound", "status"), [("at_least", 0), ("at_most", 1)])
 def test_a_reader_that_leaves_early_does_not_change_the_status(cli, tmp_path, bound, status):
     suite = tmp_path / "suite.toml"

@@ -39,6 +39,7 @@ def metrics_of(document, variant=0):
     return {row["metric"]: row for row in document["variants"][variant]["metrics"]}
 
 
+@pytest.mark.slow
 @pytest.mark.draws
 def test_compare_finds_a_change_and_stops_early(cli):
     Path("bonus.toml").write_text("[setup]\nseat_bonus = [9, 0]")

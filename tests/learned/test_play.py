@@ -114,6 +114,7 @@ def test_rows_fit_their_type():
     assert max(POSITION_ROWS, ACTION_ROWS) < 2**15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "table", [(4, "learned", 0), (3, "learned", 0, "planner"), (2, "learned", 0), (1, "learned", 0)]
 )

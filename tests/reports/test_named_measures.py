@@ -73,6 +73,7 @@ def test_a_wildcard_stands_for_what_it_did_in_the_first_release():
     assert names("awards.*.value_pp") == [f"awards.{kind}.value_pp" for kind in load_rules().awards]
 
 
+@pytest.mark.slow
 def test_compare_measures_a_planted_award_and_plays_no_experiment_unasked(tmp_path, monkeypatch):
     options = {"set": "awards.pp.gain.pp=12", "games": 2000, "out": tmp_path / "page.html", "players": 2}
     result = kanbansim.compare(metrics="awards.pp.value_pp", **options)

@@ -187,6 +187,7 @@ def test_a_game_ranks_its_actions_on_a_count_in_any_form():
     assert game.advise(games=np.float64(32), bots="random").document == game.advise(games=32, bots="random").document
 
 
+@pytest.mark.slow
 def test_numpy_does_wherever_numbers_and_lists_do(cli):
     def results(number, real, array):
         options = {"games": number(30), "players": number(2), "seed": number(1), "workers": number(1)}

@@ -40,6 +40,7 @@ def client(tmp_path):
                 process.wait()
 
 
+@pytest.mark.slow
 def test_the_rows_are_those_of_a_local_run_though_a_worker_is_killed(client, tmp_path, monkeypatch):
     monkeypatch.setattr("kanbansim.storage.writing.MOST_CHUNK_GAMES", 2400)
     folder, killed_at = tmp_path / "cluster", []
@@ -56,6 +57,7 @@ def test_the_rows_are_those_of_a_local_run_though_a_worker_is_killed(client, tmp
     assert same_rows(remote, kanbansim.simulate(24_000, 2, "random", out=tmp_path / "local"))
 
 
+@pytest.mark.slow
 def test_other_commands_and_a_users_file_work_without_a_shared_disk(client, cli, tmp_path, monkeypatch):
     address = client.scheduler.address
     for where, options in (("remote", ["--scheduler", address]), ("local", [])):

@@ -70,6 +70,7 @@ def test_a_worker_that_joins_late_is_used(cli, local):
     assert kanbansim.simulate(48, 2, "random", scheduler=local.scheduler_address).game_count == 48
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost", ["workers", "scheduler"])
 def test_a_loss_is_named_in_one_line_and_the_run_resumes(cli, local, monkeypatch, caplog, lost):
     def lose():

@@ -48,6 +48,7 @@ def test_the_last_day_agrees_with_players(run):
     assert days.filter(day=1)["workstation"].to_list() == players["first_workstation"].to_list()
 
 
+@pytest.mark.slow
 def test_moves_agree_with_the_replays(run):
     moves = run.scan("moves").collect()  # all at once, so that later games get words that earlier ones found
     assert moves.group_by("game", maintain_order=True).len()["len"].equals(run.games.collect()["decisions"])

@@ -52,6 +52,7 @@ def opened(folder):
     return run
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(cli, tmp_path, unbroken):
     folder, chance = tmp_path / "run", random.Random(0)
     small_chunks = f"from kanbansim.storage import writing; writing.MOST_CHUNK_GAMES = {CHUNK_GAMES}"
@@ -92,6 +93,7 @@ def test_ctrl_c_stops_with_status_130_and_a_second_process_is_refused(cli, tmp_p
     assert opened(folder).partial
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing_write", range(6, 46, 3))
 def test_a_full_disk_at_any_write_leaves_a_run_that_resumes(cli, short, monkeypatch, failing_write):
     writes = iter(range(1, 1000))

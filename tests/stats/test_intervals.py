@@ -142,6 +142,7 @@ def test_the_spread_between_tunings():
     assert_miscalibrated("with the tunings taken as exact", naive)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("deals", "up_to_14"), [(3, 0.51), (40, 0.51), (1000, 0.501), (1000, 0.499), (1000, 0.6)])
 def test_the_median(deals, up_to_14):
     truth = 14 if up_to_14 > 0.5 else 15
@@ -156,6 +157,7 @@ def test_the_median(deals, up_to_14):
         assert_found("pinned to the day", (each.interval() == (14, 14) for each in estimates))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("deals", "gap"), [(30, 0.5), (400, 0.5), (30, 2.5)])
 def test_ratings(deals, gap):
     """Gumbel noise on each bot's strength gives Bradley and Terry's odds. A deal is played twice, to the same end."""
@@ -180,6 +182,7 @@ def test_a_bot_that_never_loses_has_a_finite_rating():
     assert 0 < winner.interval()[0] < winner.value - 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slope", [0.1, 1, 100])
 def test_where_a_sweep_crosses_its_target(slope):
     """From a response too faint to bound the crossing, to one so steep that its interval is minute."""
@@ -202,6 +205,7 @@ def test_a_sweep_of_ten_games_does_not_bound_its_crossing():
     assert crossing([0, 200], [by_deal("pp", np.full(10, pp)) for pp in (0.0, 200.0)], 100) == (100, None, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("luck", ["normal", "gumbel"])
 @pytest.mark.parametrize("edges", [(2, -2), (6, -2, -2, -2)])
 def test_the_pp_that_level_the_seats(edges, luck):

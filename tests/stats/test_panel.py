@@ -73,6 +73,7 @@ def check_misses(found, truth):
     assert_miscalibrated("with the deal as the unit", (misses(each.of_deals, truth) for each in found))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("members", "seats"), [(6, 4), (24, 4)])
 def test_a_seats_interval_covers_members_that_differ_in_strength_and_by_seat(members, seats):
     def trial(rng):
@@ -82,6 +83,7 @@ def test_a_seats_interval_covers_members_that_differ_in_strength_and_by_seat(mem
     check_misses(replicate(trial), 1 / seats)
 
 
+@pytest.mark.slow
 def test_seats_that_share_what_they_know_of_the_members_are_covered_though_they_are_not_alike():
     def trial(rng):
         raw = [mixed(6).of_games(rng, rng.normal(0, spread, 6)) for spread in (2.4, 1.2, 1.2, 0.6)]
@@ -93,6 +95,7 @@ def test_seats_that_share_what_they_know_of_the_members_are_covered_though_they_
     assert np.median([each.reach(4) / replace(each, peers=()).reach(4) for each in found[:100]]) < 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("members", "deals", "disagreement"), [(6, 30_000, 5), (24, 30_000, 5), (24, 600, 8)])
 def test_the_interval_of_a_figure_of_whole_games_covers_the_members(members, deals, disagreement):
     games = mixed(members, 4, deals)
@@ -119,6 +122,7 @@ def test_a_difference_pairs_the_members_even_on_other_deals():
     assert_found("changes", (Margins().side(each, 0, 1) == "outside" for each in found))
 
 
+@pytest.mark.slow
 def test_a_difference_from_one_bot_or_another_panel_keeps_the_luck_of_both():
     def trial(rng):
         six = mixed(6).of_games(rng, rng.normal(100, 2, 6))
@@ -147,6 +151,7 @@ def test_each_members_own_figure_is_found_and_agreement_counts_those_on_the_pane
     assert agreeing(share(rng, 0.4), 0.2, 0.3) is None
 
 
+@pytest.mark.slow
 def test_a_members_own_interval_covers_the_luck_of_its_deals():
     truths = np.linspace(0.2, 0.3, 6)
     found = replicate(lambda rng: (mixed(6).seat_1(rng, 0, [truths, 0]), mixed(6).of_games(rng, truths)))
@@ -154,6 +159,7 @@ def test_a_members_own_interval_covers_the_luck_of_its_deals():
         assert_calibrated(what, (misses(each.members[0], 0.2) for each in figures))
 
 
+@pytest.mark.slow
 def test_the_panels_rating_covers_how_its_members_differ():
     design = blocks_of(Panel.of(list("abcdef"), [(member, 6) for (member,) in mixed_deals(6, 1)], 1))
     games = design.by_block(np.bincount(design.cells(np.arange(6000)), minlength=len(design.owners)))

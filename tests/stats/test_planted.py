@@ -42,6 +42,7 @@ def planted(tmp_path_factory):
     )
 
 
+@pytest.mark.slow
 def test_an_award_of_10_pp_measures_about_10(planted):
     award = by("award", planted.table("award_values"))["pp"]
     print(award["value_pp"], award["low"], award["high"])
@@ -112,6 +113,7 @@ def test_headline_figures_equal_those_from_the_parquet_files(planted):
     assert by("award", planted.table("award_values"))["shift"]["value_pp"] == pytest.approx(worth, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_3_books_measure_the_same_by_branching_as_by_independent_runs(tmp_path):
     """The box holds one Award tile, and the bots do not look at its gain until they take it.
 
@@ -151,6 +153,7 @@ def test_a_variant_that_changes_nothing_differs_by_exactly_0(tmp_path):
     assert (metrics["high"] > 0).all()
 
 
+@pytest.mark.slow
 def test_compare_measures_a_seat_bonus_and_names_a_tile_that_pays_too_much(tmp_path):
     dear = {"achievements": [{"count": "cars", "at_most": 30, "pp": 60}]}
     variants = [{"setup": {"seat_bonus": [5, 0, 0, 0]}}, {"final_goals": {"dear": dear}}]

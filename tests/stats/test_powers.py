@@ -1,5 +1,7 @@
 """`balance` says what each dealt power is worth."""
 
+import pytest
+
 import kanbansim
 
 POWERS = {
@@ -11,6 +13,7 @@ POWERS = {
 }
 
 
+@pytest.mark.slow
 def test_a_planted_power_reads_true_and_is_named(tmp_path, blank_figures):
     run = kanbansim.balance(1500, 3, "heuristic", rules=POWERS, out=tmp_path / "run")
     worths = {row["power"]: row for row in run.table("power_values").to_dicts()}

@@ -31,6 +31,7 @@ def assert_each_has_its_reason(reasons):
     assert [name for name in reasons if "pays too little" in reasons[name]] == ["stingy"]
 
 
+@pytest.mark.slow
 def test_a_report_flags_three_bad_tiles_each_for_its_reason(tmp_path):
     run = kanbansim.simulate(3000, rules=RULES, out=tmp_path / "run", workers=1)
     tiles = run.table("final_goals").filter(pl.col("final_goal").is_in(list(EXAMPLES)))
@@ -43,6 +44,7 @@ def test_a_report_flags_three_bad_tiles_each_for_its_reason(tmp_path):
     assert run.table("achievements").filter(final_goal="jackpot")["swing"].item() == pytest.approx(gained)
 
 
+@pytest.mark.slow
 def test_compare_flags_them_alike(tmp_path):
     result = kanbansim.compare(RULES, games=500, bots="heuristic", out=tmp_path / "page.html", workers=1)
     tiles = result.table("tiles")

@@ -139,6 +139,7 @@ def test_stopping_early_finds_what_is_there(gained, verdict):
     assert_found(verdict, (each == verdict for each in verdicts))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("printed", "tile", "verdict"),
     [

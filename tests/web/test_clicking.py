@@ -51,6 +51,7 @@ def is_in_view(visitor, *panels):
     return all(0 <= box["y"] <= visitor.read("innerHeight") - box["height"] for box in boxes)
 
 
+@pytest.mark.slow
 def test_a_whole_game_outlasts_a_reload_and_a_kill_and_is_then_studied_and_tried_again(browser, tmp_path):
     notation, own = notation_of(4), own_decisions(four_players(), 2)
     with serving(tmp_path, "--workers", "1") as address:
@@ -103,6 +104,7 @@ def test_a_whole_game_outlasts_a_reload_and_a_kill_and_is_then_studied_and_tried
         assert "1" in visitor.find("#record").text and "Taken up on day 4" in visitor.find(".rows").text
 
 
+@pytest.mark.slow
 def test_a_solo_game_on_a_tablet(browser, client):
     game, visitor = solo(), Visitor(browser, client.address, 820, 1100)
     visitor.begin(1, 1, "", 1, 2)
