@@ -88,7 +88,7 @@ def openings(evidence: GuideEvidence) -> Table:
 
 def crib(evidence: GuideEvidence) -> Iterator[Finding]:
     overall = first_days(evidence)
-    for row in sorted(starting_spaces(evidence).rows, key=lambda row: -estimate_in(row, "value_pp").value):
+    for row in _ranked_spaces(evidence):
         space, worth = number_in(row, "starting_space"), number(estimate_in(row, "value_pp").value, True)
         advice = _strong(_from_space(evidence, openings(evidence), space), 2)
         yield shown_by_experiment(f"Space {space} ({row['gain']}), {worth} PP", advice)
@@ -143,9 +143,15 @@ def _strong(table: Table, most: int) -> str:
     return "; ".join(days) or "no workstation is measurably above the average"
 
 
+def _ranked_spaces(evidence: GuideEvidence) -> list[Row]:
+    """Those that were measured, the best first."""
+    rows = (row for row in starting_spaces(evidence).rows if estimate_in(row, "value_pp").count)
+    return sorted(rows, key=lambda row: -estimate_in(row, "value_pp").value)
+
+
 @TOPIC.findings
 def _space_claims(evidence: GuideEvidence) -> Iterator[Finding]:
-    ranked = sorted(starting_spaces(evidence).rows, key=lambda row: -estimate_in(row, "value_pp").value)
+    ranked = _ranked_spaces(evidence)
     if len(ranked) > 1:
         worths = [estimate_in(row, "value_pp") for row in ranked]
         each = listing(
