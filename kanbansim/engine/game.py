@@ -7,7 +7,7 @@ Modelling decisions:
 - Sandra and the end of a day are steps with one action, PROCEED, so that a replay can show them one by one.
 - Randomness is a function of the seed and the deal's number, kept in the state.
 
-R1 to R20, V1 to V20 and S1 to S16 in comments are the rulings of docs/rulings.md and docs/solo-rules.md.
+R1 to R20, V1 to V20 and S1 to S16 in comments are the rulings of docs/rules.md.
 """
 
 from kanbansim.compiler.jit import entry, kernel

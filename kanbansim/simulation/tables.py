@@ -1,4 +1,4 @@
-"""From outcomes to the rows that a run stores. docs/runs.md describes every column."""
+"""From outcomes to the rows that a run stores. docs/reference.md describes every column."""
 
 from collections.abc import Sequence
 from itertools import pairwise

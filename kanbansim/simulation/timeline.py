@@ -1,4 +1,4 @@
-"""From stored moves to a row for each day, or for each decision. docs/days-and-moves.md describes every column."""
+"""From stored moves to a row for each day, or for each decision. docs/reference.md describes every column."""
 
 import json
 import threading

@@ -1,4 +1,4 @@
-"""Estimates with the deal as their unit, their intervals, and verdicts. docs/statistics.md gives the methods."""
+"""Estimates with the deal as their unit, their intervals, and verdicts. docs/methods.md gives the methods."""
 
 import math
 from collections.abc import Iterable

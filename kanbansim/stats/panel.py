@@ -1,7 +1,7 @@
 """Estimates from the panel. Two trainings differ however many games they play, so an interval covers that luck too.
 
 In a run of the panel every estimate from `Sums` is already `Pooled`, and so is any sum or difference of them.
-docs/statistics.md gives the method.
+docs/methods.md gives the method.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Letting learned bots practise a rule set before it is judged. docs/statistics.md gives the method."""
+"""Letting learned bots practise a rule set before it is judged. docs/methods.md gives the method."""
 
 import hashlib
 import math

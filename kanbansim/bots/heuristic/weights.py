@@ -1,4 +1,4 @@
-"""The heuristic's weights. docs/weights.md explains each one."""
+"""The heuristic's weights. docs/reference.md explains each one."""
 
 from typing import Annotated, NewType, get_type_hints
 

@@ -1,4 +1,4 @@
-"""A network's file: NumPy arrays in a zip, with no pickle. docs/learned.md describes the format."""
+"""A network's file: NumPy arrays in a zip, with no pickle. docs/bots.md describes the format."""
 
 import hashlib
 import io

@@ -1,4 +1,4 @@
-"""The steps that only the solo game has. docs/solo-rules.md gives its rules, which rest on one source."""
+"""The steps that only the solo game has. docs/rules.md gives its rules, which rest on one source."""
 
 from kanbansim.compiler.jit import kernel
 from kanbansim.engine.actions import Verb

@@ -1,4 +1,4 @@
-"""A position as data, back into a state: the inverse of position.py. docs/positions.md says what may be left out.
+"""A position as data, back into a state: the inverse of position.py. docs/playing.md says what may be left out.
 
 All of this runs as Python. Compiled code checks no bounds, so it is given only a state that has passed every check.
 """
