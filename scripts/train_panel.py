@@ -12,7 +12,7 @@ from pathlib import Path
 import kanbansim
 from kanbansim.bots.loading import PRESETS
 
-GAMES, PLAYERS, VARIETY = 500_000, "4,4,4,4,3,2", 0.2
+GAMES, PLAYERS, VARIETY = 110_000, "4,4,4,4,3,2", 0.2
 FIRST_SEED = 100  # past those of learned-1 to learned-6
 WORK = Path("runs/panel")
 
@@ -29,7 +29,7 @@ def train_member(number: int) -> None:
             players=PLAYERS,
             seed=seed,
             variety=VARIETY,
-            test_games=600,
+            test_games=60,
             workers=1,
             resume=is_begun,
         )

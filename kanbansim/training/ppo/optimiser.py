@@ -32,6 +32,7 @@ class Learner(Record):
 class Step(Record):
     rate: float  # for the features' rows
     layer_rate: float
+    factor_rate: float
     mean_memory: float  # β1
     square_memory: float  # β2
     square_bias: float  # the share of `mean_square` that has been filled so far
@@ -39,21 +40,21 @@ class Step(Record):
     decay: float  # of each weight, times the rate
 
 
-_LINES = dtype_of(_Lines)
+AS_LINES = dtype_of(_Lines)
 
 
 @entry
 def descend(learner: Learner, gradients: Sequence[Weights], step: Step, first: int, last: int) -> None:
     """Apply the sum of the gradients to a range of the weights' lines, and clear them there."""
-    weights, means = seen_as(learner.weights, _LINES).lines, seen_as(learner.mean_slope, _LINES).lines
-    squares = seen_as(learner.mean_square, _LINES).lines
+    weights, means = seen_as(learner.weights, AS_LINES).lines, seen_as(learner.mean_slope, AS_LINES).lines
+    squares = seen_as(learner.mean_square, AS_LINES).lines
     mean_memory, square_memory, unbias = step.mean_memory, step.square_memory, 1 / step.square_bias
     floor, decay, rates = step.floor, step.decay, (step.rate, step.layer_rate)
     for line in range(first, last):
         rate = rates[0] if line < _FEATURE_LINES else rates[1]
         slope = zeros_like(row(weights, line)) + _TINY
         for number in range(len(gradients)):
-            gradient = seen_as(gradients[number], _LINES).lines
+            gradient = seen_as(gradients[number], AS_LINES).lines
             slope = slope + row(gradient, line)
             store_row(gradient, line, zeros_like(slope))
         mean = multiply_add(row(means, line) - slope, mean_memory, slope)

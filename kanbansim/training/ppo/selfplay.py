@@ -16,6 +16,7 @@ from kanbansim.compiler.records import blank, blanks
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.workers import Workers, cut
 from kanbansim.training.ppo.curriculum import LEARNER, Batch, Curriculum
+from kanbansim.training.ppo.factors import axes_in_shares, descend_factors
 from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
 from kanbansim.training.ppo.optimiser import LINES, Learner, Step, descend, round_weights
 from kanbansim.training.ppo.trajectory import OPENING, TASK, WORKSTATION, Trajectory
@@ -30,6 +31,7 @@ class Recipe:
 
     rate: tuple[float, float] = (2.5e-3, 3e-5)  # for the features' rows
     layer_rate: float = 0.3  # for the other layers, as a share of that
+    factor_rate: float = 0.0  # for the grids' factors, likewise
     first_step_games: int = 8  # steps then grow with the square root of the games played, as gains get finer
     round_steps: int = 4  # in each pass
     passes: int = 2  # over a round's games, which cost more to play than to learn from
@@ -47,7 +49,18 @@ class Recipe:
     decay: float = 0.02
 
 
-FROM_NOTHING = Recipe()
+FROM_NOTHING = Recipe(
+    rate=(1.25e-3, 1.5e-5),
+    layer_rate=0.6,
+    factor_rate=0.9,
+    first_step_games=4,
+    round_steps=6,
+    entropy_pp=(0.6, 0.12),
+    value_weight=0.3,
+    win_weight=0.3,
+    sparsity=0.00015,
+    decay=0.04,
+)
 FROM_A_NETWORK = Recipe(rate=(6e-4, 3e-5), first_step_games=24, entropy_pp=(0.25, 0.12))
 AT_LENGTH = Recipe(rate=(1.2e-3, 3e-5), first_step_games=40, entropy_pp=(0.4, 0.12))
 _LONG_GAMES = 200_000
@@ -65,8 +78,8 @@ def new_learner(start: Network | None, seed: int) -> Any:
     learners = blanks(Learner, 1)
     weights, chance = learners[0].weights, np.random.default_rng([seed, 0])
     if start is None:
-        weights.position[1:] = chance.normal(0, 0.03, weights.position[1:].shape)
-        weights.action[1:] = chance.normal(0, 0.1, weights.action[1:].shape)
+        weights.position[1:] = chance.normal(0, 0.015, weights.position[1:].shape)
+        weights.action[1:] = chance.normal(0, 0.05, weights.action[1:].shape)
         weights.second[:-1] = chance.normal(0, np.sqrt(2 / FIRST), weights.second[:-1].shape)
         weights.query[:] = chance.normal(0, 0.05, weights.query.shape)
     else:
@@ -96,6 +109,7 @@ class SelfPlay:
         Batch(self._networks, self.curriculum.matches, np.full((1, MAX_PLAYERS), LEARNER), 0, (0, 0)).play(0, 1)
         add_gradient(gradients[0], blank(Totals), learner.weights, blank(Objective), self._trajectories[:0], 0, 1)
         descend(learner, gradients, blank(Step), 0, 0)
+        descend_factors(learner, axes_in_shares(1)[0][:0], blank(Step))
 
     def play_round(self, workers: Workers) -> dict[str, float]:
         """Returns its totals, for the learning curve."""
@@ -139,6 +153,9 @@ class SelfPlay:
         step.square_bias = 1 - recipe.square_memory**self.steps
         ranges = cut(range(LINES), -(-LINES // shares))
         workers.side_by_side([partial(descend, learner, gradients, step, lines.start, lines.stop) for lines in ranges])
+        if recipe.factor_rate:
+            step.factor_rate = step.rate * recipe.factor_rate
+            workers.side_by_side([partial(descend_factors, learner, axes, step) for axes in axes_in_shares(shares)])
 
 
 def _results(trajectories: Any, seatings: Any) -> dict[str, float]:
