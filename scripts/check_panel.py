@@ -15,7 +15,7 @@ from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import ALPHA
 from kanbansim.stats.table import phrase
-from kanbansim.studies.played_evidence import evidence_from
+from kanbansim.studies.unstored_games import evidence_from
 
 
 def predicted(values: Sequence[float]) -> Iterable[bool]:

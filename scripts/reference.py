@@ -22,10 +22,10 @@ from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import Measure
 from kanbansim.rules.terms import SOURCE_NAMES
 from kanbansim.simulation.columns import MOVES, STORED_MOVES
+from kanbansim.simulation.day_and_move_rows import Tapes, Timeline
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcome, Recorded
 from kanbansim.simulation.tables import recorded_tables
-from kanbansim.simulation.timeline import Tapes, Timeline
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE, MEANINGS = ROOT / "docs/reference.md", ROOT / "scripts/reference.toml"

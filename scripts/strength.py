@@ -25,7 +25,7 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate, ratio
 from kanbansim.stats.table import estimate_in, phrase
-from kanbansim.studies.played_evidence import PlayedEvidence
+from kanbansim.studies.unstored_games import PlayedEvidence
 
 SEED = 2026
 EXAMPLES = Path(__file__).parents[1] / "data/examples"

@@ -53,7 +53,7 @@ def brief_practice(tmp_path_factory):
         patch.setattr("kanbansim.training.practice.STAGE_GAMES", (8, 8))
         patch.setattr("kanbansim.training.practice.PROBE_GAMES", 12)
         patch.setattr("kanbansim.training.practice.cache_folder", lambda: folder)
-        patch.setattr("kanbansim.studies.compare.shortcuts.cache_folder", lambda: folder)
+        patch.setattr("kanbansim.studies.compare.baseline_cache.cache_folder", lambda: folder)
         yield
 
 

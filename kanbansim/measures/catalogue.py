@@ -8,7 +8,7 @@ from importlib import import_module
 from kanbansim import measures
 from kanbansim.errors import BadInput, unknown
 from kanbansim.measures.evidence import Evidence
-from kanbansim.measures.family import FAMILIES, Measure, members
+from kanbansim.measures.family import FAMILIES, Measure, measures_in
 from kanbansim.measures.seats import seats
 from kanbansim.measures.solo import ranks
 from kanbansim.rules.numbers import quoted
@@ -24,7 +24,7 @@ for _topic in pkgutil.iter_modules(measures.__path__):
 def all_measures(evidence: Evidence) -> dict[str, Measure]:
     blank = Evidence(evidence.rule_set, evidence.players, evidence.bots)
     families = (family for family in FAMILIES if family.applies(evidence))
-    return {measure.name: measure for family in families for measure in members(family, blank)}
+    return {measure.name: measure for family in families for measure in measures_in(family, blank)}
 
 
 def main_names(evidence: Evidence) -> list[str]:

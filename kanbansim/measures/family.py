@@ -92,7 +92,7 @@ class Measure:
         return self.family(evidence, *self.item)[self.figure]
 
 
-def members(family: Family[...], blank: Evidence) -> Iterator[Measure]:
+def measures_in(family: Family[...], blank: Evidence) -> Iterator[Measure]:
     items = list(family.items(blank))
     figures = family(blank, *items[0]) if items else {}
     for item in items:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kanbansim.experiments.efforts import EFFORTS, TRYING
+from kanbansim.experiments.chasing_achievements import EFFORTS, TRYING
 from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import Figures, each, measures, pairs, with_rivals
 from kanbansim.measures.seats import bots, seats

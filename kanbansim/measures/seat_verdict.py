@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import numpy as np
-
 from kanbansim.measures.evidence import LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED, Evidence, RunEvidence
-from kanbansim.measures.seats import levelling_pp, of_seat, seats
+from kanbansim.measures.seats import of_seat, seats
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins, Verdict, side_of, worst
-from kanbansim.stats.levelling import MOST_BONUS, helps, least_bonus, unevenness
+from kanbansim.stats.levelling import helps, least_bonus, unevenness
 
 
 @dataclass(frozen=True)
@@ -116,14 +114,3 @@ def advise_on_seats(run: RunEvidence, evidence: Evidence, margins: Margins) -> S
 def helps_outsiders(without: Evidence, with_bonus: Evidence) -> bool:
     are_finished = not (without.is_mostly_cut_off or with_bonus.is_mostly_cut_off)
     return are_finished and helps(seat_shares(without), seat_shares(with_bonus))
-
-
-def levelling_bonus(evidence: Evidence) -> list[int]:
-    """As a value for setup.seat_bonus: whole PP, the least of them 0. No change unless a seat is measurably off par."""
-    wanted = np.array(present_bonus(evidence), float)
-    gaps = levelling_pp(evidence)
-    if any(side_of(gap, 0, 0, len(gaps)) == "outside" for gap in gaps):
-        wanted += [gap.value for gap in gaps]
-    roundings = [np.round(wanted + shift) for shift in np.linspace(0, 1, 20, endpoint=False)]
-    best = min(roundings, key=lambda bonus: float(np.var(bonus - wanted)))
-    return np.minimum(best - best.min(), MOST_BONUS).astype(int).tolist()

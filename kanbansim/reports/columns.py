@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kanbansim.reports.plain_names import plain_name
+from kanbansim.reports.measure_names import plain_name
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.table import Row, Table

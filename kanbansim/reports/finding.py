@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from kanbansim.measures.evidence import SECOND_OPINION, Evidence
-from kanbansim.reports.sketch import Sketch
+from kanbansim.reports.answer_bars import Sketch
 from kanbansim.stats.estimates import Estimate, Margins, unmeasured
 from kanbansim.stats.panel import agreeing, is_mostly_disagreement
 from kanbansim.stats.table import phrase

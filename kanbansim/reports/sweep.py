@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import partial
 
 from kanbansim.reports.figures import Chart, curves
-from kanbansim.reports.plain_names import chart_name, plain_name
+from kanbansim.reports.measure_names import chart_name, plain_name
 from kanbansim.reports.report import Report, Shown, Topic
 from kanbansim.rules.phrases import amount
 from kanbansim.simulation.match import Match

@@ -13,8 +13,8 @@ from kanbansim.engine.moves import WrongMoves
 from kanbansim.errors import BadInput
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import DAYS, MOVES
+from kanbansim.simulation.day_and_move_rows import Tapes, Timeline
 from kanbansim.simulation.match import Match
-from kanbansim.simulation.timeline import Tapes, Timeline
 from kanbansim.simulation.workers import usable_cores
 from kanbansim.storage.calibration import COLUMNS, Calibration
 from kanbansim.storage.chunks import Chunk

@@ -13,7 +13,7 @@ from kanbansim.experiments.experiment import Totals
 from kanbansim.measures.catalogue import all_measures
 from kanbansim.rules.loading import load_rules
 from kanbansim.simulation.match import Match
-from kanbansim.studies.played_evidence import blank_evidence
+from kanbansim.studies.unstored_games import blank_evidence
 from tests.conftest import finish
 from tests.showing_through import python_in, text_of
 

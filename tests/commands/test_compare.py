@@ -12,7 +12,7 @@ from kanbansim.rules.loading import load_rules
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.studies.compare.metrics import Metrics
-from kanbansim.studies.compare.shortcuts import is_same_game
+from kanbansim.studies.compare.same_game import is_same_game
 from kanbansim.studies.kept_run import KeptRun
 from tests.conftest import ROOT, same_rows
 

@@ -12,7 +12,7 @@ import pytest
 import kanbansim
 from kanbansim.bots.panel import MOST_MEMBERS, OUTSIDERS, PANEL
 from kanbansim.compiler.records import blanks
-from kanbansim.experiments.efforts import Efforts
+from kanbansim.experiments.chasing_achievements import Efforts
 from kanbansim.experiments.starting_spaces import Spaces
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcome

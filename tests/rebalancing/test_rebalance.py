@@ -11,8 +11,8 @@ import pytest
 import kanbansim
 from kanbansim.rules.loading import load_rules, plain
 from kanbansim.simulation.match import Recording
-from kanbansim.studies.rebalance.constraints import breaches
 from kanbansim.studies.rebalance.parameters import freedom_of
+from kanbansim.studies.rebalance.tile_constraints import breaches
 from kanbansim.training.cma.tuning import Budget
 
 pytestmark = pytest.mark.usefixtures("blank_figures")

@@ -13,7 +13,7 @@ import pytest
 import kanbansim
 from kanbansim.measures.catalogue import Catalogue, all_measures
 from kanbansim.measures.evidence import Evidence
-from kanbansim.measures.family import FAMILIES, members
+from kanbansim.measures.family import FAMILIES, measures_in
 from kanbansim.reports.report import topics_in
 from kanbansim.reports.tournament import tournament_report
 from kanbansim.stats.estimates import Estimate
@@ -97,7 +97,7 @@ def test_a_tournaments_figures_are_measures(runs):
 @pytest.mark.parametrize("players", [1, 4])
 def test_each_name_stands_for_one_measure(runs, players):
     blank = Evidence(runs[0].rule_set.at(players), players, ["one", "other"])
-    names = [measure.name for family in FAMILIES if family.applies(blank) for measure in members(family, blank)]
+    names = [measure.name for family in FAMILIES if family.applies(blank) for measure in measures_in(family, blank)]
     assert len(set(names)) == len(names) > 500
     menu = Catalogue(blank)
     assert all([each.name for each in menu.matching(name)] == [name] for name in names[::97])

@@ -17,7 +17,7 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Margins
 from kanbansim.stats.margins import margins_of
-from kanbansim.studies.played_evidence import in_chunks
+from kanbansim.studies.unstored_games import in_chunks
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 HUGE = "9" * 5000

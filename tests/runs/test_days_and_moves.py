@@ -9,7 +9,7 @@ import pytest
 
 import kanbansim
 from kanbansim.simulation.columns import TRACED
-from kanbansim.simulation.timeline import Timeline
+from kanbansim.simulation.day_and_move_rows import Timeline
 from kanbansim.storage import tracing, writing
 from tests.conftest import ROOT
 

@@ -12,7 +12,7 @@ from kanbansim.simulation import match as matches
 from kanbansim.simulation.match import Match, Recording
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage import files, writing
-from kanbansim.studies.played_evidence import empty_tallies, play_into
+from kanbansim.studies.unstored_games import empty_tallies, play_into
 
 
 def test_a_move_is_the_place_of_the_action_among_the_legal_ones(small_run):

@@ -6,11 +6,11 @@ import pytest
 from scipy import special, stats
 
 from kanbansim.stats.bounded import median, spread
-from kanbansim.stats.crossing import crossing
 from kanbansim.stats.estimates import SINGLE_DEALS, block_of, ratio
 from kanbansim.stats.levelling import NUDGE, pp_to_par
 from kanbansim.stats.ratings import ELO, fit_ratings
 from kanbansim.stats.sums import Sums
+from kanbansim.stats.target_crossing import crossing
 from tests.stats.synthetic import (
     assert_calibrated,
     assert_found,

@@ -5,7 +5,7 @@ import pytest
 
 from kanbansim.experiments.bans import BANS, NO_BAN, Bans
 from kanbansim.experiments.branching import MOST_MOMENTS
-from kanbansim.experiments.efforts import Efforts
+from kanbansim.experiments.chasing_achievements import Efforts
 from kanbansim.experiments.openings import Openings
 from kanbansim.experiments.prices import GIFTS, NO_GIFT, Prices
 from kanbansim.experiments.rematches import Rematches

@@ -12,7 +12,7 @@ from kanbansim.experiments.bans import BANS
 from kanbansim.experiments.experiment import declared_experiments
 from kanbansim.experiments.prices import GIFTS
 from kanbansim.experiments.tips import TIPS, Tips
-from kanbansim.measures.days import DayTallies
+from kanbansim.measures.day_tallies import DayTallies
 from kanbansim.reports.figures import Chart
 from kanbansim.reports.guide.final_goals import chasing_verdict
 from kanbansim.reports.guide.openings import opening_verdict

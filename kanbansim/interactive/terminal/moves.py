@@ -44,7 +44,7 @@ def news(steps: Sequence[Step], notation: Notation, seat: int) -> Iterator[str]:
             yield from wrapped(line.lstrip(), indent, indent + "    ")
 
 
-class Catalogue:
+class Menu:
     def __init__(self, state: State, legal: Sequence[int], notation: Notation) -> None:
         self._state, self._notation = state, notation
         ordered = sorted(legal, key=lambda action: _PLACES.get(Verb(verb_of(action)), -1))

@@ -10,7 +10,7 @@ from kanbansim.interactive.saved_game import SavedGame
 from kanbansim.interactive.terminal.board import TextBoard
 from kanbansim.interactive.terminal.keyboard import moves_meant, read_line
 from kanbansim.interactive.terminal.layout import heading, wrapped
-from kanbansim.interactive.terminal.moves import Catalogue, news
+from kanbansim.interactive.terminal.moves import Menu, news
 from kanbansim.notation.narration import result_lines
 from kanbansim.notation.position import view_of
 from kanbansim.notation.summary import waiting_for
@@ -73,11 +73,11 @@ class Prompt:
         paragraphs += [f"Assumed: {guess}" for guess in game.start.assumed]
         show([*(line for paragraph in paragraphs for line in wrapped(paragraph)), ""])
 
-    def _catalogue(self) -> Catalogue:
-        return Catalogue(self._game.state, self._game.legal, self._game.notation)
+    def _menu(self) -> Menu:
+        return Menu(self._game.state, self._game.legal, self._game.notation)
 
     def _move(self, typed: str) -> None:
-        actions = self._catalogue().actions
+        actions = self._menu().actions
         meant = moves_meant(typed, actions)
         if len(meant) != 1:
             fault = f"could be move {listing(map(str, meant), 'or')}" if meant else "is not one of the moves"
@@ -108,7 +108,7 @@ class Prompt:
             return
         task = waiting_for(view).removeprefix(f"Seat {game.seat} ")
         task = " ".join(_TO_YOU.get(word, word) for word in task.split())
-        show([*board.own(), "", *wrapped(f"You {task}."), *self._catalogue().lines()])
+        show([*board.own(), "", *wrapped(f"You {task}."), *self._menu().lines()])
 
     def _undo(self) -> None:
         undone = self._game.undo()
@@ -119,7 +119,7 @@ class Prompt:
         show(wrapped(f"Taken back: {self._game.notation.action(undone.before, undone.taken)}."))
 
     def _hint(self) -> None:
-        game, numbers = self._game, {action.code: number for number, action in self._catalogue().actions.items()}
+        game, numbers = self._game, {action.code: number for number, action in self._menu().actions.items()}
         plans = advice_on(Analyser.of(game.match, games=HINT_GAMES), game.state, game.legal, self._workers).plans
         for number, ranked in enumerate(plans, 1):
             show(wrapped(ranked.plan.words, f"Plan {number}, from move {numbers[ranked.plan.actions[0]]}: ", " " * 8))

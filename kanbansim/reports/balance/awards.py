@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 from kanbansim.measures import awards as measured
 from kanbansim.measures.evidence import SECOND_OPINION, RunEvidence
-from kanbansim.reports.balance.advice import COMPARED, MAY_BE_SMALL, NOTHING_TO_DO, to_rebalance, while_unsettled
+from kanbansim.reports.answer_bars import Bar, Sketch
+from kanbansim.reports.balance.next_steps import COMPARED, MAY_BE_SMALL, NOTHING_TO_DO, to_rebalance, while_unsettled
 from kanbansim.reports.figures import Chart, dots, several
 from kanbansim.reports.finding import Figure, Finding, in_words
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.rules.phrases import gain_phrase
 from kanbansim.rules.terms import DEPARTMENT_NAMES
 from kanbansim.stats.estimates import BALANCE, mean_of, side_of, worst

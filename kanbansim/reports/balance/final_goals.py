@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from kanbansim.experiments.efforts import TRYING
+from kanbansim.experiments.chasing_achievements import TRYING
 from kanbansim.measures import final_goals as measured
 from kanbansim.measures.evidence import STYLES, Evidence, RunEvidence
 from kanbansim.measures.family import Figures, solo, with_rivals
@@ -23,13 +23,13 @@ from kanbansim.measures.tile_verdict import (
     worst_of,
 )
 from kanbansim.measures.tile_wording import set_sentence, why
-from kanbansim.reports.balance.advice import COMPARED, NOTHING_TO_DO, to_rebalance
+from kanbansim.reports.answer_bars import Bar, Sketch
 from kanbansim.reports.balance.large_effects import largest_in
+from kanbansim.reports.balance.next_steps import COMPARED, NOTHING_TO_DO, to_rebalance
 from kanbansim.reports.figures import Chart, dots, several
 from kanbansim.reports.finding import Figure, Finding, in_words, to_narrow
 from kanbansim.reports.pages import render
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.reports.tile_cards import final_goal_cards
 from kanbansim.rules.phrases import achievement_phrase, tile_phrase
 from kanbansim.stats.estimates import BALANCE, Estimate, Margins

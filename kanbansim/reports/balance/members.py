@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from kanbansim.measures import awards, final_goals, spaces
+from kanbansim.measures import awards, final_goals, starting_spaces
 from kanbansim.measures.evidence import RunEvidence
 from kanbansim.measures.family import with_rivals
 from kanbansim.measures.seat_verdict import seat_shares
 from kanbansim.reports.finding import Finding
-from kanbansim.reports.plain_names import plain_name
+from kanbansim.reports.measure_names import plain_name
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.table import Row, Table
@@ -17,10 +17,10 @@ TOPIC = Topic[RunEvidence]("members", "The panel's members", place=85)
 
 def main_figures(evidence: RunEvidence) -> list[Estimate]:
     """Those that the three answers and the tip on starting spaces rest on."""
-    dealt = spaces.spaces(evidence) if spaces.were_dealt(evidence) else ()
+    dealt = starting_spaces.spaces(evidence) if starting_spaces.were_dealt(evidence) else ()
     return [
         *seat_shares(evidence),
-        *(spaces.space_worth(evidence, space)["win_share"] for space in dealt),
+        *(starting_spaces.space_worth(evidence, space)["win_share"] for space in dealt),
         *final_goals.payouts(evidence).values(),
         *(awards.award_worth(evidence, kind)["value_pp"] for kind in awards.awards_tried(evidence)),
     ]

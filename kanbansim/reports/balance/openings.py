@@ -11,9 +11,9 @@ from kanbansim.measures.evidence import RunEvidence
 from kanbansim.measures.family import with_rivals
 from kanbansim.measures.first_workstations import workstation_worth
 from kanbansim.measures.seats import seats
-from kanbansim.measures.spaces import space_gain, space_worth, spaces, were_dealt, worth_to_seat
-from kanbansim.reports.balance.advice import COMPARED
+from kanbansim.measures.starting_spaces import space_gain, space_worth, spaces, were_dealt, worth_to_seat
 from kanbansim.reports.balance.awards import WORTHS, worth_chart
+from kanbansim.reports.balance.next_steps import COMPARED
 from kanbansim.reports.finding import Figure, Finding, in_words
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.rules.terms import WORKSTATION_NAMES

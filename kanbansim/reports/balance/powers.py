@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from kanbansim.measures.evidence import RunEvidence
 from kanbansim.measures.family import with_rivals
 from kanbansim.measures.powers import effect_use, power_worth, powers
-from kanbansim.reports.balance.advice import COMPARED, NOTHING_TO_DO, while_unsettled
+from kanbansim.reports.answer_bars import Bar, Sketch
+from kanbansim.reports.balance.next_steps import COMPARED, NOTHING_TO_DO, while_unsettled
 from kanbansim.reports.figures import Chart, dots, one
 from kanbansim.reports.finding import Figure, Finding, in_words
 from kanbansim.reports.report import Topic
-from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.rules.phrases import effect_phrase, listing
 from kanbansim.rules.ruleset import in_box
 from kanbansim.stats.estimates import BALANCE, worst

@@ -3,9 +3,9 @@
 from kanbansim.measures.evidence import Evidence, RunEvidence
 from kanbansim.measures.seat_verdict import Outcome, SeatVerdict, advise_on_seats, judge_seats, present_bonus
 from kanbansim.measures.seats import of_seat
-from kanbansim.reports.balance.advice import MAY_BE_SMALL, while_unsettled
+from kanbansim.reports.answer_bars import Bar, Sketch
+from kanbansim.reports.balance.next_steps import MAY_BE_SMALL, while_unsettled
 from kanbansim.reports.finding import Figure, Finding, in_words
-from kanbansim.reports.sketch import Bar, Sketch
 from kanbansim.reports.wording import sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.stats.table import phrase, rounded_up

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from kanbansim.measures.tile_verdict import Reason
 from kanbansim.measures.tile_wording import fault_sentence
+from kanbansim.reports.answer_bars import Bar, Sketch
 from kanbansim.reports.finding import Finding, to_narrow
-from kanbansim.reports.plain_names import plain_name
-from kanbansim.reports.sketch import Bar, Sketch
+from kanbansim.reports.measure_names import plain_name
 from kanbansim.reports.wording import number, sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import title

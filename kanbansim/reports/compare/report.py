@@ -11,8 +11,8 @@ from kanbansim.measures.tile_wording import why
 from kanbansim.reports.compare.answer import answer_for, tile_name
 from kanbansim.reports.figures import Chart, Series, dots
 from kanbansim.reports.finding import Finding
+from kanbansim.reports.measure_names import chart_name, plain_name
 from kanbansim.reports.pages import render
-from kanbansim.reports.plain_names import chart_name, plain_name
 from kanbansim.reports.report import Report, Shown, Topic
 from kanbansim.reports.tile_cards import Card, Printed, final_goal_card
 from kanbansim.reports.wording import house_rules, margins_phrase, replay_command, sentence

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from kanbansim.experiments.prices import CHECK
 from kanbansim.reports.finding import Finding
-from kanbansim.reports.guide import bans, final_goals, openings, prices, shape, tips, winners
+from kanbansim.reports.guide import bans, final_goals, openings, prices, tips, when_decided, winners
 from kanbansim.reports.guide.evidence import Claim, GuideEvidence
 from kanbansim.reports.pages import render
 from kanbansim.reports.report import Shown, Topic, findings_of, topics_in
@@ -21,7 +21,7 @@ _KEYS = {  # to the figures in each topic's lines
     openings: "PP against the average space, and the average open workstation.",
     winners: "In brackets: the player who came last.",
     final_goals: "In brackets: how many meet it if they ignore it → if they chase it.",
-    shape: "",
+    when_decided: "",
 }
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from kanbansim.measures.days import DayTallies
+from kanbansim.measures.day_tallies import DayTallies
 from kanbansim.measures.evidence import RunEvidence
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.report import Basis

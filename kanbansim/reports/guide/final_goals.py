@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from kanbansim.experiments.efforts import TRYING
+from kanbansim.experiments.chasing_achievements import TRYING
 from kanbansim.measures.final_goals import chasing, from_trying
 from kanbansim.reports.figures import Chart, dots, several
 from kanbansim.reports.finding import Finding

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kanbansim.experiments.openings import OPENING_DAYS, WORKSTATIONS, above_the_lot
-from kanbansim.measures.spaces import space_gain, space_worth, spaces, were_dealt
+from kanbansim.measures.starting_spaces import space_gain, space_worth, spaces, were_dealt
 from kanbansim.reports.figures import Chart, dots, one
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, share, shown_by_experiment

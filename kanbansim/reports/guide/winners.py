@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kanbansim.measures.days import COUNTS, LAST, WINNER
+from kanbansim.measures.day_tallies import COUNTS, LAST, WINNER
 from kanbansim.reports.figures import Chart, curves, dots, one
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, correlation, share

@@ -108,10 +108,10 @@ def aims(proof: Proof) -> Table:
             "before": verdict(proof.before, table, aim),
             "verdict": aim.verdict,
             # Copies of one bot say nothing of the seats.
-            CONFIRMING_BOT: None if aim.part == "seats" else verdict(proof.confirmed, table, aim),
+            CONFIRMING_BOT: None if aim.area == "seats" else verdict(proof.confirmed, table, aim),
             "retuned": verdict(proof.retuned, table, aim),
             "text": aim.text,
-            "can_vary": proof.search.can_touch(aim.part),
+            "can_vary": proof.search.can_touch(aim.area),
         }
         for table, judged in enumerate(proof.after.judged)
         for aim in judged
@@ -217,7 +217,7 @@ def _findings(proof: Proof) -> Iterator[Finding]:
             f"{theirs['spread']:.1f} PP, and {theirs['gifts_or_rare']} are gifts or rarely met."
         )
         judged = (each for table in proof.confirmed.judged for each in table)
-        faulty = dict.fromkeys(each.topic for each in judged if each.fails and each.part != "seats")
+        faulty = dict.fromkeys(each.topic for each in judged if each.fails and each.area != "seats")
         text += f" Judged by that bot alone, a fault remains in: {listing(faulty)}." if faulty else ""
         yield Finding(CONFIRMING_BOT, text, "not met" if faulty else "measured")
     if proof.retuned:
@@ -233,7 +233,7 @@ def _notes(proof: Proof) -> Iterator[str]:
         for each in filter(lambda each: each.fails, judged):
             failed.setdefault(each.topic, (each, []))[1].append(name)
     for each, names in failed.values():
-        lead = "Not met" if search.can_touch(each.part) else "Out of --vary's reach, and not counted"
+        lead = "Not met" if search.can_touch(each.area) else "Out of --vary's reach, and not counted"
         yield f"{lead}: {each.topic} ({listing(names)}). {search.obstacle(each, len(proof.after.edits))}"
     yield from aim.notes
     yield from (caution for evidence in proof.after.evidence for caution in evidence.cautions)
@@ -262,7 +262,7 @@ def rebalance_report(proof: Proof, base: RuleSet, method: dict[str, str]) -> Rep
 def errata(proof: Proof, name: str) -> Markup:
     """Each changed component as it was and as it is."""
     old, new = (stage.evidence[-1].rule_set for stage in (proof.before, proof.after))
-    changed = {edit.thing.split(".")[1] for edit in proof.after.edits if edit.part == "tiles"}
+    changed = {edit.thing.split(".")[1] for edit in proof.after.edits if edit.area == "tiles"}
     components = []
     for tile in (tile for tile in new.final_goals if tile in changed):
         was, now = (
@@ -270,7 +270,7 @@ def errata(proof: Proof, name: str) -> Markup:
             for rules in (old, new)
         )
         components.append((f"Final Goal {tile}", list(zip(was, now, strict=True))))
-    others = (in_game_words(edit, proof) for edit in proof.after.edits if edit.part != "tiles")
+    others = (in_game_words(edit, proof) for edit in proof.after.edits if edit.area != "tiles")
     components += [(each.what, [(each.was, each.now)]) for each in others]
     summary = "Use these in place of what is printed." if components else "Nothing changes."
     title = f"Errata for {name}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kanbansim.measures.final_goals import payout
 from kanbansim.measures.seat_verdict import present_bonus
 from kanbansim.measures.tile_verdict import GIFT, RARE
-from kanbansim.reports.plain_names import plain_name
+from kanbansim.reports.measure_names import plain_name
 from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import achievement_phrase, effect_phrase, gain_phrase, listing, pay_phrase
 from kanbansim.stats.estimates import Estimate
@@ -24,14 +24,14 @@ class Worded(NamedTuple):
 def in_game_words(edit: Edit, proof: Proof) -> Worded:
     _, name, *rest = edit.thing.split(".")
     old, new = (stage.evidence[-1].rule_set for stage in (proof.before, proof.after))
-    if edit.part == "tiles":
+    if edit.area == "tiles":
         achievements = (each.final_goals[name].achievements[int(rest[1]) - 1] for each in (old, new))
         return Worded(f"Tile {name}", *(f"{achievement_phrase(each)} for {pay_phrase(each)}" for each in achievements))
-    if edit.part == "awards":
+    if edit.area == "awards":
         return Worded(f"The {name} Award", *(gain_phrase(each.awards[name].gain) for each in (old, new)))
-    if edit.part == "powers":
+    if edit.area == "powers":
         return Worded(f"The power {name}", *(effect_phrase(each.effects[name]) for each in (old, new)))
-    if edit.part == "seats":
+    if edit.area == "seats":
         table = next((table for table, each in enumerate(proof.before.evidence) if rest == [str(each.players)]), -1)
         was, now = (listing(map(str, present_bonus(stage.evidence[table]))) for stage in (proof.before, proof.after))
         return Worded("The seats' extra starting PP" + (f", with {rest[0]} players" if rest else ""), was, now)
@@ -88,5 +88,5 @@ def reason_for(edit: Edit, proof: Proof) -> str:
     what = {"changes_winner": "the games that the tile decides", "swing": "what it adds to its scorer's chance"}.get(
         figure
     )
-    what = what or ("its holder's wins" if edit.part == "powers" else f"“{plain_name(edit.mends)}”")
+    what = what or ("its holder's wins" if edit.area == "powers" else f"“{plain_name(edit.mends)}”")
     return f"{where}, it takes {what} from {phrase(before)} to {phrase(after)}."

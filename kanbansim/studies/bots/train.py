@@ -10,7 +10,7 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import Advance, progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.table import Row, Table, estimate_in
-from kanbansim.studies.played_evidence import evidence_from
+from kanbansim.studies.unstored_games import evidence_from
 
 
 def opponents_matches(

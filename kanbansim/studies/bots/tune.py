@@ -15,7 +15,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind
 from kanbansim.stats.table import Row, Table
 from kanbansim.storage.files import write_outputs
-from kanbansim.studies.played_evidence import evidence_from
+from kanbansim.studies.unstored_games import evidence_from
 from kanbansim.training.cma.checkpoint import Checkpoint, checkpoint_of
 from kanbansim.training.cma.tuning import Budget, Tuner
 

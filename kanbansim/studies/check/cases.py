@@ -20,7 +20,7 @@ from kanbansim.stats.margins import level
 from kanbansim.stats.table import Row, Table, shown
 from kanbansim.studies.check.baselines import BASELINE_DIGITS, Baseline, WhoPlayed, read_baselines, write_baselines
 from kanbansim.studies.check.suite import Case, Check
-from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence
+from kanbansim.studies.unstored_games import PlayedEvidence, blank_evidence
 
 VERDICTS = {"inside": "passed", "outside": "failed", "across": "inconclusive"}
 MOST_RULES = 10_000  # in one case, once its wildcards are spelled out

@@ -85,3 +85,13 @@ class Comparison:
 def distinct(names: list[str]) -> list[str]:
     """The tables tell variants apart by name."""
     return [f"{name} ({place})" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
+
+
+def one_bot_note(evidence: Evidence) -> list[str]:
+    """A warning for a result that shows seats, if one bot played them all."""
+    if evidence.members or len(evidence.bots) > 1 or evidence.players == 1:
+        return []
+    return [
+        f"The seats' figures are the {evidence.bots[0]} bot's own, and turn on how it opens. The panel gives figures "
+        "about the game."
+    ]

@@ -19,7 +19,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.differences import against_range
 from kanbansim.stats.estimates import Estimate, Margins, is_below, unmeasured
 from kanbansim.studies.kept_run import KeptRun, usual_sizes
-from kanbansim.studies.played_evidence import play_into
+from kanbansim.studies.unstored_games import play_into
 
 NEW_TILE_GAMES, OTHER_TILE_GAMES = 3000, 800  # at the least, with each Final Goal or new Performance Goal in play
 _LEAST_EXPERIMENT = 120  # games: fewer could judge no tile

@@ -18,13 +18,14 @@ from kanbansim.stats.differences import chances_by_look, is_settled, looks
 from kanbansim.stats.estimates import Margins
 from kanbansim.storage import store
 from kanbansim.storage.resuming import check_same_rules
-from kanbansim.studies.compare.comparison import Arm, Comparison, distinct
+from kanbansim.studies.compare.baseline_cache import cached
+from kanbansim.studies.compare.comparison import Arm, Comparison, distinct, one_bot_note
 from kanbansim.studies.compare.metrics import Metrics
 from kanbansim.studies.compare.new_tiles import judge_new_tiles, new_tiles
 from kanbansim.studies.compare.play_changes import play_changes
-from kanbansim.studies.compare.shortcuts import cached, is_same_game
+from kanbansim.studies.compare.same_game import is_same_game
 from kanbansim.studies.kept_run import KeptRun, tiles_that_go_alike, usual_sizes
-from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence, one_bot_note
+from kanbansim.studies.unstored_games import PlayedEvidence, blank_evidence
 from kanbansim.training.cma.retuning import needs_tuning, retuned
 from kanbansim.training.practice import practised
 

@@ -13,10 +13,9 @@ from kanbansim.measures.tallies import CORE_TABLES
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.stats.estimates import Margins
 from kanbansim.storage.stored import StoredRun
-from kanbansim.studies.compare.comparison import Arm, Comparison, distinct
+from kanbansim.studies.compare.comparison import Arm, Comparison, distinct, one_bot_note
 from kanbansim.studies.compare.metrics import Metrics
 from kanbansim.studies.compare.play_changes import NO_CHANGES, PlayChanges, play_changes
-from kanbansim.studies.played_evidence import one_bot_note
 
 
 def compare_runs(base: StoredRun, others: list[StoredRun], patterns: list[str], margins: Margins) -> Comparison:

@@ -19,12 +19,13 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.bounded import corrected
-from kanbansim.stats.crossing import crossing
 from kanbansim.stats.estimates import CHANGE, Estimate, Margins
 from kanbansim.stats.margins import level
 from kanbansim.stats.table import Row
+from kanbansim.stats.target_crossing import crossing
+from kanbansim.studies.compare.comparison import one_bot_note
 from kanbansim.studies.compare.metrics import margins_for
-from kanbansim.studies.played_evidence import PlayedEvidence, blank_evidence, one_bot_note
+from kanbansim.studies.unstored_games import PlayedEvidence, blank_evidence
 from kanbansim.training.practice import practised
 
 MOST_VALUES = 50

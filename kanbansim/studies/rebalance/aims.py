@@ -30,8 +30,8 @@ from kanbansim.stats.estimates import BALANCE, Margins, side_of, worst
 from kanbansim.stats.table import phrase
 from kanbansim.studies.check.cases import CaseCheck
 from kanbansim.studies.check.suite import load_suite
-from kanbansim.studies.played_evidence import blank_evidence
-from kanbansim.studies.rebalance.edits import Edit, Part, edited
+from kanbansim.studies.rebalance.edits import Area, Edit, edited
+from kanbansim.studies.unstored_games import blank_evidence
 
 MOST_TABLES = 12
 GIFT_ROOM, RARE_ROOM = 0.03, 0.02  # how far from its limit a share should stay
@@ -46,7 +46,7 @@ _OF_TILES = re.compile(
 
 class Bound(NamedTuple):
     measure: Measure
-    part: Part  # whose edits bear on it most
+    area: Area  # whose edits bear on it most
     least: float
     most: float
     scale: float  # so far beyond it adds 1 to the shortfall
@@ -62,7 +62,7 @@ class Judged(NamedTuple):
     """One aim at one table."""
 
     topic: str
-    part: Part
+    area: Area
     verdict: str
     text: str
 
@@ -85,8 +85,8 @@ class Aim:
     def matches(self, edits: Sequence[Edit], seed: int) -> list[Match]:
         return [replace(match, rule_set=edited(match.rule_set, edits), seed=seed) for match in self.tables]
 
-    def bears_on(self, part: Part) -> bool:
-        return any(bound.part == part for bounds in self.bounds for bound in bounds)
+    def bears_on(self, area: Area) -> bool:
+        return any(bound.area == area for bounds in self.bounds for bound in bounds)
 
     def shortfalls(
         self, trial: Sequence[Evidence], otherwise: Sequence[Evidence] = (), with_ends: bool = False
@@ -113,31 +113,31 @@ class Aim:
         case.evidence = evidence  # type: ignore[assignment]
         rows = case.judge(None, sum(len(each.rules) for each in self.cases))
         return [
-            Judged(f"{row['metric']} {row['must']}", bound.part, str(row["verdict"]), f"{row['message']}.")
+            Judged(f"{row['metric']} {row['must']}", bound.area, str(row["verdict"]), f"{row['message']}.")
             for row, bound in zip(rows, self.bounds[table], strict=True)
         ]
 
-    def failing(self, trial: Sequence[Evidence]) -> set[Part]:
-        """The parts to mend. A suite asks for bounds to be met, and `balance` only that no fault be found."""
+    def failing(self, trial: Sequence[Evidence]) -> set[Area]:
+        """The areas to mend. A suite asks for bounds to be met, and `balance` only that no fault be found."""
         judged = (each for table, games in enumerate(trial) for each in self.judged(table, games))
-        return {each.part for each in judged if each.fails or (self.cases and each.verdict != "passed")}
+        return {each.area for each in judged if each.fails or (self.cases and each.verdict != "passed")}
 
 
 def _as_balance_judges(evidence: Evidence, bounds: list[Bound], margins: Margins) -> Iterator[Judged]:
     tiles = judge_tiles(evidence, margins)
     yield Judged("Final Goals", "tiles", worst_of(tiles), set_sentence(evidence, tiles))
-    for part in ("awards", "powers", "seats"):
+    for area in ("awards", "powers", "seats"):
         own = [
-            (bound, figure) for bound in bounds if bound.part == part and (figure := bound.measure.of(evidence)).count
+            (bound, figure) for bound in bounds if bound.area == area and (figure := bound.measure.of(evidence)).count
         ]
         verdicts = [BALANCE[side_of(figure, bound.least, bound.most, len(own))] for bound, figure in own]
         if own:
             par, verdict = (own[0][0].least + own[0][0].most) / 2, worst(verdicts)
             alike = (each for each, its in zip(own, verdicts, strict=True) if its == verdict)
             bound, figure = max(alike, key=lambda each: abs(each[1].value - par))
-            which = f"{part.removesuffix('s')} {bound.measure.item[0]}"
+            which = f"{area.removesuffix('s')} {bound.measure.item[0]}"
             text = f"Furthest from level is {which}, at {phrase(figure, len(own), signed=not par)}."
-            yield Judged(part.capitalize(), part, "inconclusive" if evidence.is_mostly_cut_off else verdict, text)
+            yield Judged(area.capitalize(), area, "inconclusive" if evidence.is_mostly_cut_off else verdict, text)
 
 
 def balance_aim(base: RuleSet, players: Players | None, bots: BotSpecs | None, margins: Margins) -> Aim:

@@ -8,7 +8,7 @@ from kanbansim.rules.loading import load_rules
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.showing import toml_value
 
-Part = Literal["numbers", "awards", "powers", "seats", "tiles"]  # of the rules; each has a search of its own
+Area = Literal["numbers", "awards", "powers", "seats", "tiles"]  # of the rules; each has a search of its own
 Changes = tuple[tuple[str, Any], ...]  # keys with their new values, in the order to set them
 
 # In units of an aim's shortfall, where a gift counts 1. An edit is made only when it gains more than it costs.
@@ -20,7 +20,7 @@ STEP_COST = 0.01  # for each PP, or each one of a threshold
 class Edit:
     """All that changes in one thing: an achievement, an Award, an effect, the seats' bonuses or a number."""
 
-    part: Part
+    area: Area
     thing: str  # its key
     changes: Changes
     size: float = 1

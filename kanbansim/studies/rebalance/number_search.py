@@ -9,7 +9,7 @@ import numpy as np
 from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import amount
 from kanbansim.simulation.progress import say
-from kanbansim.studies.rebalance.edits import Edit, Part
+from kanbansim.studies.rebalance.edits import Area, Edit
 from kanbansim.studies.rebalance.parameters import Parameter
 from kanbansim.studies.rebalance.trials import Trials
 
@@ -22,8 +22,8 @@ Setting = tuple[int, ...]  # a value for each number
 
 
 class NumberSearch:
-    def __init__(self, parameters: list[Parameter], parts: Collection[Part], trials: Trials, seed: int) -> None:
-        self.parameters, self._parts, self._trials, self._seed = parameters, parts, trials, seed
+    def __init__(self, parameters: list[Parameter], areas: Collection[Area], trials: Trials, seed: int) -> None:
+        self.parameters, self._areas, self._trials, self._seed = parameters, areas, trials, seed
         self.shortfalls: dict[tuple[Setting, int], dict[str, float] | None] = {}  # by setting and games
         self.failing: dict[Setting, set[str]] = {}  # the aims that each setting surely misses
 
@@ -89,7 +89,7 @@ class NumberSearch:
             except BadInput:
                 self.shortfalls[setting, games] = None
                 return None
-            evidence = self._trials.play(matches, games, self._parts).evidence
+            evidence = self._trials.play(matches, games, self._areas).evidence
             self.shortfalls[setting, games] = aim.shortfalls(evidence, with_ends=True)
             self.failing[setting] = {
                 each.topic for table in enumerate(evidence) for each in aim.judged(*table) if each.fails

@@ -13,9 +13,9 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import say
 from kanbansim.stats.estimates import Estimate
 from kanbansim.studies.rebalance.aims import Aim, Judged
-from kanbansim.studies.rebalance.constraints import breaches
-from kanbansim.studies.rebalance.edits import Edit, Part, edited
-from kanbansim.studies.rebalance.search import ALL_PARTS, Search, part_of_games
+from kanbansim.studies.rebalance.edits import Area, Edit, edited
+from kanbansim.studies.rebalance.search import ALL_AREAS, Search, part_of_games
+from kanbansim.studies.rebalance.tile_constraints import breaches
 from kanbansim.studies.rebalance.trials import Trial, Trials
 from kanbansim.training.cma.retuning import needs_tuning, retuned
 from kanbansim.training.practice import as_recorded, practice_needed
@@ -65,7 +65,7 @@ class Proof:
 
     def outcome(self, stage: Stage) -> Outcome:
         """An aim that --vary cannot touch has no say."""
-        own = [each for table in stage.judged for each in table if self.search.can_touch(each.part)]
+        own = [each for table in stage.judged for each in table if self.search.can_touch(each.area)]
         is_open = any(each.verdict == "inconclusive" for each in own)
         return "not met" if any(each.fails for each in own) else "inconclusive" if is_open else "met"
 
@@ -89,33 +89,33 @@ def prove(search: Search, edits: list[Edit], trials: Trials, games: int, seed: i
         return as_recorded(replace(match, practice=practice), pool, alike)
 
     fixed = list(map(prepared, tables))
-    after = stage(edits, trials.play(fixed, games, ALL_PARTS))
+    after = stage(edits, trials.play(fixed, games, ALL_AREAS))
     if not edits:
         return Proof(search, after, [after], None, after if retune else None, practice)
-    last = trials.play([prepared(match) for match in aim.matches([], seed)], fewer, ALL_PARTS)
+    last = trials.play([prepared(match) for match in aim.matches([], seed)], fewer, ALL_AREAS)
     before, tiers = stage([], last), []
     for count in _tier_sizes(aim, edits):
         last = trials.play(
-            [prepared(match) for match in aim.matches(edits[:count], seed)], fewer, _parts(edits[:count]), last
+            [prepared(match) for match in aim.matches(edits[:count], seed)], fewer, _areas(edits[:count]), last
         )
         tiers.append(stage(edits[:count], last, before.evidence))
     confirmed = retuned_stage = None
     if all(match.is_panel for match in fixed):
         alone = [prepared(match.with_bots(CONFIRMING_BOT)) for match in tables]
-        confirmed = stage(edits, trials.play(alone, fewer, _parts(edits)), after.evidence)
+        confirmed = stage(edits, trials.play(alone, fewer, _areas(edits)), after.evidence)
     if retune:
         is_tuned = needs_tuning(fixed[0], retune)
         retuned_stage = (
-            stage(edits, trials.play([retuned(match, pool) for match in fixed], games, ALL_PARTS))
+            stage(edits, trials.play([retuned(match, pool) for match in fixed], games, ALL_AREAS))
             if is_tuned
             else after
         )
     return Proof(search, before, [*tiers, after], confirmed, retuned_stage, practice)
 
 
-def _parts(edits: Sequence[Edit]) -> set[Part]:
+def _areas(edits: Sequence[Edit]) -> set[Area]:
     """Those that need measuring again."""
-    return {"numbers", *(edit.part for edit in edits)}
+    return {"numbers", *(edit.area for edit in edits)}
 
 
 def _tier_sizes(aim: Aim, edits: list[Edit]) -> list[int]:

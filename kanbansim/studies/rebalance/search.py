@@ -14,19 +14,20 @@ from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.studies.rebalance.aims import Aim, Judged
-from kanbansim.studies.rebalance.edits import Edit, Part
-from kanbansim.studies.rebalance.gain_search import SEAT_BONUS, gain_parameters, levelled_gains, levelled_seats
+from kanbansim.studies.rebalance.award_and_power_search import gain_parameters, levelled_gains
+from kanbansim.studies.rebalance.edits import Area, Edit
 from kanbansim.studies.rebalance.number_search import MOST_NUMBERS, NumberSearch
 from kanbansim.studies.rebalance.parameters import Freedom
+from kanbansim.studies.rebalance.seat_search import SEAT_BONUS, levelled_seats
 from kanbansim.studies.rebalance.tile_search import TileSearch, can_search_tiles
 from kanbansim.studies.rebalance.trials import Trials
 
 NO_CAP = 1000
-ALL_PARTS: tuple[Part, ...] = get_args(Part)
+ALL_AREAS: tuple[Area, ...] = get_args(Area)
 _SEARCH_SEED = 2**61  # added to the user's: far from any that people type
 _SURVEY_SHARE, _SETTING_SHARE = 1 / 3, 1 / 30  # of the proof's games
 _LEAST_GAMES = 200
-_KEYS: dict[Part, str] = {"tiles": "final_goals", "awards": "awards", "powers": "effects", "seats": SEAT_BONUS}
+_KEYS: dict[Area, str] = {"tiles": "final_goals", "awards": "awards", "powers": "effects", "seats": SEAT_BONUS}
 
 
 def usual_keys(aim: Aim, base: RuleSet) -> list[str]:
@@ -50,18 +51,18 @@ class Search:
         self.aim, self.freedom, self.most_edits, self.seed = aim, freedom, most_edits, (seed + _SEARCH_SEED) % MOST_SEED
         free, rule_set = [each for each in freedom.parameters.values() if len(each.values) > 1], aim.tables[0].rule_set
         keys = [*(each.key for each in free), *freedom.words]
-        # The parts that have a search of their own, and whose numbers the search by play can then leave alone.
-        self.parts: set[Part] = {
-            part for part, key in _KEYS.items() if aim.bears_on(part) and any(each.startswith(key) for each in keys)
+        # The areas that have a search of their own, and whose numbers the search by play can then leave alone.
+        self.areas: set[Area] = {
+            area for area, key in _KEYS.items() if aim.bears_on(area) and any(each.startswith(key) for each in keys)
         }
-        self.parts -= {"seats"} if SEAT_BONUS not in freedom.whole else set()
-        self.parts -= {"tiles"} if not can_search_tiles(aim) else set()
-        claimed = [_KEYS[part] for part in self.parts - {"powers"}]
-        claimed += gain_parameters("powers", freedom, rule_set) if "powers" in self.parts else []
+        self.areas -= {"seats"} if SEAT_BONUS not in freedom.whole else set()
+        self.areas -= {"tiles"} if not can_search_tiles(aim) else set()
+        claimed = [_KEYS[area] for area in self.areas - {"powers"}]
+        claimed += gain_parameters("powers", freedom, rule_set) if "powers" in self.areas else []
         forecast = [
             each
-            for part in self.parts & {"awards", "powers"}
-            for own in gain_parameters(part, freedom, rule_set).values()
+            for area in self.areas & {"awards", "powers"}
+            for own in gain_parameters(area, freedom, rule_set).values()
             for each in own
         ]
         self._numbers = [
@@ -78,31 +79,31 @@ class Search:
         self._number_search: NumberSearch | None = None
         self._fails_outsiders = False
 
-    def can_touch(self, part: Part) -> bool:
-        """Whether --vary lets anything change that could mend that part of the aim."""
-        return part in self.parts or bool(self._numbers)
+    def can_touch(self, area: Area) -> bool:
+        """Whether --vary lets anything change that could mend that area of the aim."""
+        return area in self.areas or bool(self._numbers)
 
     def run(self, trials: Trials, games: int) -> list[Edit]:
         """The edits, with the most useful first."""
         aim, size = self.aim, part_of_games(games, _SURVEY_SHARE, self.aim)
         # The Awards' experiment is slow, so it is played only where they may change.
-        parts = [
-            part
-            for part in ALL_PARTS
-            if part != "awards" or any(key.startswith("awards") for key in self.freedom.parameters)
+        areas = [
+            area
+            for area in ALL_AREAS
+            if area != "awards" or any(key.startswith("awards") for key in self.freedom.parameters)
         ]
-        survey, numbers = trials.play(aim.matches([], self.seed), size, parts), list[Edit]()
+        survey, numbers = trials.play(aim.matches([], self.seed), size, areas), list[Edit]()
         if not any(map(self.can_touch, aim.failing(survey.evidence))):  # then look as closely as the proof will
-            size, survey = games, trials.play(aim.matches([], self.seed), games, parts)
-        if self._numbers and aim.failing(survey.evidence) - self.parts:
-            self._number_search = NumberSearch(self._numbers, set(parts) - self.parts, trials, self.seed)
+            size, survey = games, trials.play(aim.matches([], self.seed), games, areas)
+        if self._numbers and aim.failing(survey.evidence) - self.areas:
+            self._number_search = NumberSearch(self._numbers, set(areas) - self.areas, trials, self.seed)
             if numbers := self._number_search.run(part_of_games(games, _SETTING_SHARE, aim), self.most_edits):
-                survey = trials.play(aim.matches(numbers, self.seed), size, parts)
+                survey = trials.play(aim.matches(numbers, self.seed), size, areas)
         if any(evidence.is_mostly_cut_off for evidence in survey.evidence):
             return numbers  # games that never end say nothing of the rest
-        failing, gains = aim.failing(survey.evidence) & self.parts, list[Edit]()
-        for part in sorted(failing & {"awards", "powers"}):
-            gains += levelled_gains(part, self.freedom, survey, numbers, trials, self.seed)
+        failing, gains = aim.failing(survey.evidence) & self.areas, list[Edit]()
+        for area in sorted(failing & {"awards", "powers"}):
+            gains += levelled_gains(area, self.freedom, survey, numbers, trials, self.seed)
         if "seats" in failing:
             bonuses = levelled_seats(survey, numbers, trials, self.seed)
             gains, self._fails_outsiders = gains + (bonuses or []), bonuses is None
@@ -117,17 +118,17 @@ class Search:
 
     def obstacle(self, failed: Judged, edits: int) -> str:
         """Why an aim was not met."""
-        if not self.can_touch(failed.part):
+        if not self.can_touch(failed.area):
             return (
-                f"Add {_KEYS[failed.part]} to --vary."
-                if failed.part in _KEYS
+                f"Add {_KEYS[failed.area]} to --vary."
+                if failed.area in _KEYS
                 else "Name in --vary the numbers that bear on it."
             )
-        if failed.part == "seats" and self._fails_outsiders:
+        if failed.area == "seats" and self._fails_outsiders:
             return "The starting PP that level the panel did not measurably help bots outside it, so none are offered."
         if edits >= self.most_edits:
             return f"--most-edits allows no more than {amount(self.most_edits, 'edit')}."
-        if failed.part in self.parts or not (search := self._number_search):
+        if failed.area in self.areas or not (search := self._number_search):
             return (
                 "No further edit that a designer would make gains enough. More --games, or wider ranges, may find one."
             )

@@ -16,12 +16,12 @@ from kanbansim.rules.phrases import amount
 from kanbansim.rules.prices import printed_range
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.progress import say
+from kanbansim.studies.rebalance.achievement_edits import Rewording, price_key, prices, rewordings
+from kanbansim.studies.rebalance.achievement_forecast import Forecaster, Place
 from kanbansim.studies.rebalance.aims import GIFT_ROOM, RARE_ROOM, Aim, Bound
-from kanbansim.studies.rebalance.constraints import ask_of, is_harder, price_of
 from kanbansim.studies.rebalance.edits import Edit
-from kanbansim.studies.rebalance.forecast import Forecaster, Place
 from kanbansim.studies.rebalance.parameters import Freedom
-from kanbansim.studies.rebalance.rewordings import Rewording, price_key, prices, rewordings
+from kanbansim.studies.rebalance.tile_constraints import ask_of, is_harder, price_of
 from kanbansim.studies.rebalance.trials import Trial, Trials
 
 MOST_ROUNDS = 6
@@ -131,7 +131,7 @@ class TileSearch:
         costs += _SECOND_THOUGHTS * (np.arange(len(edits)) != last) * bool(caution)
         shortfalls: dict[str, Any] = defaultdict(float)
         for figures, bounds in zip(by_table, self.aim.bounds, strict=True):
-            for bound in (each for each in bounds if each.part == "tiles" and each.measure.item == place):
+            for bound in (each for each in bounds if each.area == "tiles" and each.measure.item == place):
                 shortfalls[bound.measure.name] += bound.shortfall(figures[bound.measure.figure]) / len(by_table)
             for is_faulty in (figures["met_otherwise"] > GIFT - GIFT_ROOM, figures["met"] < RARE + RARE_ROOM):
                 costs[is_faulty & ~is_faulty[0]] = math.inf
@@ -169,12 +169,12 @@ class TileSearch:
         found = defaultdict(list)
         for table, bounds in enumerate(self.aim.bounds):
             for bound in bounds:
-                if bound.part == "tiles" and len((measure := bound.measure).item) < 2:
+                if bound.area == "tiles" and len((measure := bound.measure).item) < 2:
                     found[measure.name, measure.figure, measure.item, bound._replace(measure=None)].append(table)  # type: ignore[arg-type]
         return found
 
     def _is_allowed(self, chosen: NDArray[Any], free: int) -> NDArray[np.bool_]:
-        """The constraints, for each way to print one slot. `constraints.breaches` says the same of a whole fix."""
+        """The constraints, for each way to print one slot. `breaches` says the same of a whole fix."""
         slot, others = self._slots[free], np.arange(len(chosen)) != free
         asks, prices = (
             np.array([getattr(each, name)[way] for each, way in zip(self._slots, chosen, strict=True)])[others]

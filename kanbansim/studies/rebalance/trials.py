@@ -19,7 +19,7 @@ from kanbansim.storage.manifest import read_manifest
 from kanbansim.storage.options import OPTIONS
 from kanbansim.studies.kept_run import KeptRun
 from kanbansim.studies.rebalance.aims import Aim
-from kanbansim.studies.rebalance.edits import Part
+from kanbansim.studies.rebalance.edits import Area
 
 _OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them
 _LEAST_EXPERIMENT = 120  # games: fewer could not tell two settings apart
@@ -73,12 +73,12 @@ class Trials:
         self.aim, self.folder, self.workers = aim, folder, workers
         self.games = 0  # in all the trials so far, without their experiments
 
-    def play(self, matches: Sequence[Match], games: int, parts: Collection[Part], like: Trial | None = None) -> Trial:
-        """With the experiments that these parts of the aim need. Deals that must go as in `like` are only replayed."""
+    def play(self, matches: Sequence[Match], games: int, areas: Collection[Area], like: Trial | None = None) -> Trial:
+        """With the experiments that these areas of the aim need. Deals that must go as in `like` are only replayed."""
         runs, evidence = [], []
         for table, match in enumerate(matches):
-            bounds = self.aim.bounds[table] if parts else []
-            needs = {bound.measure.family.needs for bound in bounds if bound.part in parts} - {None}
+            bounds = self.aim.bounds[table] if areas else []
+            needs = {bound.measure.family.needs for bound in bounds if bound.area in areas} - {None}
             kinds = (need.experiment for need in needs if isinstance(need, Totals))
             least = min(games // 4, _LEAST_EXPERIMENT)
             experiments = {kind: max(scaled(games, kind.share * _OF_EXPERIMENTS), least) for kind in kinds}

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from kanbansim.rules.forms import Achievement
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.terms import DEPARTMENT_NAMES, FILTERS
-from kanbansim.studies.rebalance.constraints import NEIGHBOURS, price_of
 from kanbansim.studies.rebalance.edits import Changes
 from kanbansim.studies.rebalance.parameters import Freedom, Parameter
+from kanbansim.studies.rebalance.tile_constraints import NEIGHBOURS, price_of
 
 _THRESHOLDS = re.compile(r"((all|any)_of\.\d\.)?at_(least|most)")
 _NEW_COUNT, _NEW_DEPARTMENT = 4, 6  # as sizes

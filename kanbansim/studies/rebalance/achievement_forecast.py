@@ -19,7 +19,7 @@ from kanbansim.simulation.columns import STORED_MOVES
 from kanbansim.simulation.replaying import replayed
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.kept_run import KeptRun
-from kanbansim.studies.rebalance.constraints import ask_of, price_of
+from kanbansim.studies.rebalance.tile_constraints import ask_of, price_of
 
 _MOST_REPLAYED = 3600  # games
 _SURE_ENOUGH = (0.01, 0.97)  # beyond these shares, odds are too rough to learn from

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kanbansim.experiments.rematches import REMATCHES, shares_of_a_result
-from kanbansim.measures.days import CLEAR_CHANCE
+from kanbansim.measures.day_tallies import CLEAR_CHANCE
 from kanbansim.reports.figures import Chart, curves, dots, one
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, correlation, share, shown_by_experiment

@@ -1,4 +1,4 @@
-"""Editing what an Award, a power or a seat gains. PP add up, so a few games say well what another gain would do."""
+"""Editing what an Award or a power gains. PP add up, so a few games say well what another gain would do."""
 
 import math
 import re
@@ -11,67 +11,63 @@ from pydantic import ValidationError
 from kanbansim.measures.awards import award_worth, awards_tried
 from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.powers import effect_use, power_worth
-from kanbansim.measures.seat_verdict import bonus_to_try, helps_outsiders, judge_seats, levelling_bonus, present_bonus
-from kanbansim.measures.seats import of_seat, seats
 from kanbansim.rules.forms import Gain, Option
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.overlay import Overlay
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import GAIN_NAMES
-from kanbansim.stats.estimates import Estimate, Margins, side_of
-from kanbansim.studies.rebalance.edits import Edit, Part
+from kanbansim.stats.estimates import Estimate, side_of
+from kanbansim.studies.rebalance.edits import Area, Edit
 from kanbansim.studies.rebalance.parameters import Freedom, Parameter
 from kanbansim.studies.rebalance.trials import Trial, Trials
 
-SEAT_BONUS = "setup.seat_bonus"
 _ROUNDS = 3
 _THING_PP = 2  # what a Book, a Banked Shift or the like is roughly worth. Play corrects that.
-_MOST_PP = 100
 _OF_A_GAIN = re.compile(
     rf"(?:awards|effects)\.[^.]+\.(?:gain\.(?:one_of\.\d+\.)?(?:{'|'.join(GAIN_NAMES)})|most_times)"
 )
 
 
-def gain_parameters(part: Part, freedom: Freedom, rule_set: RuleSet) -> dict[str, list[Parameter]]:
+def gain_parameters(area: Area, freedom: Freedom, rule_set: RuleSet) -> dict[str, list[Parameter]]:
     """By the key of each Award or dealt power: those of its numbers whose effect can be forecast."""
     names = [f"awards.{name}" for name in in_box(rule_set.awards)]
-    if part == "powers":
+    if area == "powers":
         names = [f"effects.{name}" for name in rule_set.random_powers()]
     free = [each for each in freedom.parameters.values() if _OF_A_GAIN.fullmatch(each.key)]
     return {name: own for name in names if (own := [each for each in free if each.key.startswith(f"{name}.")])}
 
 
 def levelled_gains(
-    part: Part, freedom: Freedom, survey: Trial, others: list[Edit], trials: Trials, seed: int
+    area: Area, freedom: Freedom, survey: Trial, others: list[Edit], trials: Trials, seed: int
 ) -> list[Edit]:
     """Forecast the gains that bring each stray one to the typical worth, play them, and correct the forecast."""
     aim, trial, edits = trials.aim, survey, dict[str, Edit]()
-    free = gain_parameters(part, freedom, survey.evidence[0].rule_set)
+    free = gain_parameters(area, freedom, survey.evidence[0].rule_set)
     for number in range(_ROUNDS):
-        gaps = [_gaps_from_typical(part, evidence) for evidence in trial.evidence]
+        gaps = [_gaps_from_typical(area, evidence) for evidence in trial.evidence]
         even = aim.margins.around(0, "pp")
         stray = {name for each in gaps for name, gap in each.items() if side_of(gap, *even, len(each)) == "outside"}
         better = dict(edits)
         for name in (name for name in free if name in stray):
             better[name] = _nearest_typical(
-                part, name, free[name], trial, [each[name].value for each in gaps if name in each]
+                area, name, free[name], trial, [each[name].value for each in gaps if name in each]
             )
         better = {name: edit for name, edit in better.items() if edit.changes}
         if better == edits or number == _ROUNDS - 1:
             edits = better
             break
-        edits, trial = better, trials.play(aim.matches([*others, *better.values()], seed), survey.games, [part])
+        edits, trial = better, trials.play(aim.matches([*others, *better.values()], seed), survey.games, [area])
     shortfalls = aim.shortfalls(survey.evidence)
     measures = {
-        name: f"{name}.above_others" if part == "awards" else f"powers.{name.partition('.')[2]}.win_share"
+        name: f"{name}.above_others" if area == "awards" else f"powers.{name.partition('.')[2]}.win_share"
         for name in edits
     }
     return [replace(edit, gain=shortfalls[measures[name]], mends=measures[name]) for name, edit in edits.items()]
 
 
-def _gaps_from_typical(part: Part, evidence: Evidence) -> dict[str, Estimate]:
+def _gaps_from_typical(area: Area, evidence: Evidence) -> dict[str, Estimate]:
     """In PP. Unlike a mean, the typical one stays put when one of them strays, so the sound ones are left alone."""
-    if part == "awards":
+    if area == "awards":
         worths = {f"awards.{name}": award_worth(evidence, name)["value_pp"] for name in awards_tried(evidence)}
     else:
         worths = {f"effects.{name}": power_worth(evidence, name)["lead"] for name in evidence.rule_set.random_powers()}
@@ -94,11 +90,11 @@ def _rough_pp(gain: Gain) -> float:
     return of(gain) + max(map(of, gain.one_of or ()), default=0)
 
 
-def _nearest_typical(part: Part, name: str, free: list[Parameter], trial: Trial, gaps: list[float]) -> Edit:
+def _nearest_typical(area: Area, name: str, free: list[Parameter], trial: Trial, gaps: list[float]) -> Edit:
     """One number at a time from the rules as they came, while that gains more than it costs."""
     rule_set = trial.evidence[-1].rule_set
     played, short = _thing(rule_set, name), name.partition(".")[2]
-    times = np.mean([effect_use(each, short)["times"].value for each in trial.evidence]) if part == "powers" else 1.0
+    times = np.mean([effect_use(each, short)["times"].value for each in trial.evidence]) if area == "powers" else 1.0
 
     def miss(values: dict[str, int]) -> float:
         overlay = Overlay(type(played), played.model_dump(exclude_defaults=True, by_alias=True))
@@ -119,57 +115,5 @@ def _nearest_typical(part: Part, name: str, free: list[Parameter], trial: Trial,
         options = (best | {each.key: value} for each in free for value in each.values if value != each.value)
         if (better := min([best, *options], key=miss)) is best:
             size = sum(abs(best[each.key] - each.value) for each in free if each.key in best)
-            return Edit(part, name, tuple(best.items()), size)
+            return Edit(area, name, tuple(best.items()), size)
         best = better
-
-
-def levelled_seats(survey: Trial, others: list[Edit], trials: Trials, seed: int) -> list[Edit] | None:
-    """None if starting PP level the panel but do not help bots outside it."""
-    aim, trial, edits = trials.aim, survey, list[Edit]()
-    for number in range(_ROUNDS):
-        if "seats" not in aim.failing(trial.evidence):
-            break
-        edits = _seat_edits(survey, [_levelling(evidence, aim.margins) for evidence in trial.evidence])
-        if number < _ROUNDS - 1:
-            trial = trials.play(aim.matches([*others, *edits], seed), survey.games, ())
-    pairs = zip(aim.matches(others, seed), aim.matches([*others, *edits], seed), survey.evidence, strict=True)
-    for without, with_edits, evidence in pairs:
-        if without.is_panel and judge_seats(evidence, aim.margins).verdict == "unbalanced" and edits:
-            tables = [table for each in (without, with_edits) if (table := each.at_outsiders_table())]
-            if not tables or not helps_outsiders(*trials.play(tables, survey.games, ()).evidence):
-                return None
-    own = {name: size for name, size in aim.shortfalls(survey.evidence).items() if name.startswith("win_share.seat_")}
-    return [replace(edit, gain=sum(own.values()) / len(edits), mends=max(own, key=own.__getitem__)) for edit in edits]
-
-
-def _seat_edits(survey: Trial, wanted: list[list[int]]) -> list[Edit]:
-    """One bonus for all player counts if that comes within 1 PP at each, and otherwise one for each that needs it."""
-    rule_sets = [evidence.rule_set for evidence in survey.evidence]
-
-    def apart(one: list[int], other: list[int]) -> int:
-        return int(np.ptp([ours - theirs for ours, theirs in zip(one, other, strict=False)]))
-
-    def edit(key: str, rule_set: RuleSet, bonus: list[int]) -> Edit:
-        size = sum(abs(new - old) for new, old in zip(bonus, rule_set.setup.seat_pp, strict=False))
-        return Edit("seats", key, ((key, rule_set.setup.seat_bonus_with(bonus)),), size)
-
-    if isinstance(rule_sets[0].source["setup"]["seat_bonus"], list):
-        most, present = max(wanted, key=len), rule_sets[0].setup.seat_pp
-        for bonus in ([0] * len(present), [*most, *present[len(most) :]]):
-            if bonus != present and all(apart(bonus, each) <= 1 for each in wanted):
-                return [edit(SEAT_BONUS, rule_sets[0], bonus)]
-    pairs = zip(rule_sets, wanted, strict=True)
-    return [
-        edit(f"{SEAT_BONUS}.{each.players}", each, bonus) for each, bonus in pairs if apart(bonus, each.setup.seat_pp)
-    ]
-
-
-def _levelling(evidence: Evidence, margins: Margins) -> list[int]:
-    """A seat that hardly ever wins says little of what a PP is worth to it, so the mean scores are levelled first."""
-    figures, present = [of_seat(evidence, seat) for seat in seats(evidence)], present_bonus(evidence)
-    if judge_seats(evidence, margins).verdict != "unbalanced":
-        return present
-    if min(each["win_share"].value for each in figures) > 0.5 / evidence.players:
-        return (bonus_to_try(evidence, margins) or present) if evidence.is_mixed_panel else levelling_bonus(evidence)
-    bonus = np.round([pp - each["pp"].value for pp, each in zip(present, figures, strict=True)])
-    return np.minimum(bonus - bonus.min(), _MOST_PP).astype(int).tolist()

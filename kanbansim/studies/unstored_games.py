@@ -93,13 +93,3 @@ class PlayedEvidence(Evidence):
                 for totals, sums in self._sums.items():
                     if totals.experiment is kind:
                         totals.add(sums, rows, self.rule_set, block)
-
-
-def one_bot_note(evidence: Evidence) -> list[str]:
-    """A warning for a result that shows seats, if one bot played them all."""
-    if evidence.members or len(evidence.bots) > 1 or evidence.players == 1:
-        return []
-    return [
-        f"The seats' figures are the {evidence.bots[0]} bot's own, and turn on how it opens. The panel gives figures "
-        "about the game."
-    ]
