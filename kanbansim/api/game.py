@@ -54,11 +54,11 @@ class Game:
         match, state = Match.of(players, "random", seed, rules, set), blank(State)
         engine.new_game(state, match.rules, blank(Choices), match.seed, whole_number("deal", deal, 0, MOST_GAMES))
         self._open(match, state)
-        engine.legal_actions(state, match.rules, self._choices)
 
     def _open(self, match: Match, state: State) -> None:
         self._match, self._state, self._choices = match, state, blank(Choices)
         self._notation, self._history = Notation(match.rule_set, match.rules), History().going_on_from(state)
+        engine.legal_actions(state, match.rules, self._choices)
 
     @classmethod
     def stored(cls, run: StoredRun, number: int, decision: int | None = None, bots: BotSpecs | None = None) -> Self:
@@ -69,7 +69,6 @@ class Game:
         game = cls.__new__(cls)
         game._open(stored.match, positions[place])
         game._history = History().going_on_from(positions[0]).after(moves_of(stored.steps)[:place])
-        engine.legal_actions(game._state, stored.match.rules, game._choices)
         return game
 
     @classmethod
@@ -90,14 +89,10 @@ class Game:
         match = Match.of(players, "random", seed, [*own_rules, *listed(rules)], set)
         with naming(origin):
             state, assumed = load_position(written, Notation(match.rule_set, match.rules), match.seed)
-        choices = blank(Choices)
-        engine.legal_actions(state, match.rules, choices)
-        while choices.count == 1:
-            engine.step(state, match.rules, int(choices.actions[0]))
-            engine.legal_actions(state, match.rules, choices)
+        engine.run_on(state, match.rules, blank(Choices))
         game = cls.__new__(cls)
         game._open(match, state)
-        game._choices, game.assumed = choices, tuple(assumed)
+        game.assumed = tuple(assumed)
         return game
 
     @property
@@ -171,7 +166,6 @@ class Game:
             raise BadInput("this Game was pickled by another version of kanbansim; to keep a game, store it in a run")
         self._open(match, state_from(state))
         self._history, self.assumed = history
-        engine.legal_actions(self._state, match.rules, self._choices)
 
     def reshuffle(self, seat: int | None = None, seed: int = 0) -> Self:
         """Deal again all that a seat cannot see; by default, the seat to act."""

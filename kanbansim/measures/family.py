@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Concatenate, Generic, ParamSpec
 
-from kanbansim.experiments.experiment import Totals
+from kanbansim.experiments.experiment import Experiment, Totals
 from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.tallies import CORE_TABLES
 from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.sums import Key, Keys, Sums
 
@@ -49,6 +50,14 @@ def each(*kinds: Callable[[Evidence], Iterable[Key]]) -> Items:
 
 def pairs(kind: Callable[[Evidence], Iterable[Key]]) -> Items:
     return lambda evidence: itertools.permutations(kind(evidence), 2)
+
+
+def tables_for(needs: Iterable[Need | None]) -> list[str]:
+    return [*CORE_TABLES, *(need for need in needs if isinstance(need, str))]
+
+
+def experiments_for(needs: Iterable[Need | None]) -> list[type[Experiment]]:
+    return list(dict.fromkeys(need.experiment for need in needs if isinstance(need, Totals)))
 
 
 def always(_: Evidence) -> bool:

@@ -5,43 +5,22 @@ from enum import Enum, auto
 
 from kanbansim.measures.evidence import LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED, Evidence, RunEvidence
 from kanbansim.measures.seats import of_seat, seats
-from kanbansim.stats.estimates import BALANCE, Estimate, Margins, Verdict, side_of, worst
+from kanbansim.stats.estimates import Estimate, Margins
+from kanbansim.stats.evenness import Evenness
 from kanbansim.stats.levelling import helps, least_bonus, unevenness
 
 
-@dataclass(frozen=True)
-class SeatVerdict:
-    shares: list[Estimate]
-    margins: Margins
+class SeatVerdict(Evenness[int]):
+    """Of the seats' shares of the wins, by seat."""
 
     @property
-    def par(self) -> float:
-        return 1 / len(self.shares)
-
-    @property
-    def verdicts(self) -> list[Verdict]:
-        return [BALANCE[self.margins.side(share, self.par, len(self.shares))] for share in self.shares]
-
-    @property
-    def verdict(self) -> Verdict:
-        return worst(self.verdicts)
+    def shares(self) -> list[Estimate]:
+        return list(self.figures.values())
 
     @property
     def worst_seat(self) -> int:
-        """Of the seats with the verdict of the whole, the furthest from par. One that is surely off comes first."""
-        verdicts, whole, off = self.verdicts, self.verdict, self.surely_off
-        places = [place for place, verdict in enumerate(verdicts) if verdict == whole]
-        return 1 + max(places, key=lambda place: (off[place], abs(self.shares[place].value - self.par)))
-
-    @property
-    def most_edge(self) -> float:
-        """A larger gap between any seat and par is ruled out."""
-        return max(abs(end - self.par) for share in self.shares for end in share.interval(len(self.shares)))
-
-    @property
-    def surely_off(self) -> list[bool]:
-        """For each seat, whether it is measurably off par, by however little."""
-        return [side_of(share, self.par, self.par, len(self.shares)) == "outside" for share in self.shares]
+        """One that is surely off par comes before one that only seems further from it."""
+        return max(self.worst_first, key=self.is_surely_off)
 
 
 def seat_shares(evidence: Evidence) -> list[Estimate]:
@@ -49,17 +28,22 @@ def seat_shares(evidence: Evidence) -> list[Estimate]:
 
 
 def judge_seats(evidence: Evidence, margins: Margins) -> SeatVerdict:
-    return SeatVerdict(seat_shares(evidence), margins)
+    return SeatVerdict(dict(enumerate(seat_shares(evidence), 1)), 1 / evidence.players, margins, evidence.players)
 
 
 def present_bonus(evidence: Evidence) -> list[int]:
     return evidence.rule_set.setup.seat_pp[: evidence.players]
 
 
+def _calls_for_bonus(evidence: Evidence, judged: SeatVerdict) -> bool:
+    """Only seats that are unbalanced among different bots do."""
+    return evidence.is_mixed_panel and not evidence.is_mostly_cut_off and judged.verdict == "unbalanced"
+
+
 def bonus_to_try(evidence: Evidence, margins: Margins) -> list[int] | None:
-    """Only for seats that are unbalanced among different bots, and only if the games suggest one."""
+    """None unless one is called for, and the games suggest one."""
     judged, present = judge_seats(evidence, margins), present_bonus(evidence)
-    if not evidence.is_mixed_panel or evidence.is_mostly_cut_off or judged.verdict != "unbalanced":
+    if not _calls_for_bonus(evidence, judged):
         return None
     bonus = least_bonus(judged.shares, evidence.tallies.seats.mean("win_share", "nudged"), present, margins.win_share)
     return None if bonus == present else bonus
@@ -99,7 +83,7 @@ class SeatAdvice:
 def advise_on_seats(run: RunEvidence, evidence: Evidence, margins: Margins) -> SeatAdvice:
     """`evidence` is the run's own, or that of its rerun at another player count."""
     judged = judge_seats(evidence, margins)
-    if not evidence.is_mixed_panel or evidence.is_mostly_cut_off or judged.verdict != "unbalanced":
+    if not _calls_for_bonus(evidence, judged):
         return SeatAdvice(Outcome.NOT_CALLED_FOR)
     names = [f"{name}-{evidence.players}" for name in (LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED)]
     if not all(name in run.reruns and not run.reruns[name].run.partial for name in names):

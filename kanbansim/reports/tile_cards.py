@@ -8,7 +8,7 @@ from kanbansim.measures.family import with_rivals
 from kanbansim.measures.tile_verdict import Judgement, judge_tiles
 from kanbansim.measures.tile_wording import why
 from kanbansim.rules.phrases import achievement_phrase, pay_phrase
-from kanbansim.stats.estimates import Estimate, Margins
+from kanbansim.stats.estimates import Estimate
 from kanbansim.stats.table import shown
 
 
@@ -57,9 +57,10 @@ class Card:
         return why(self.judgement)
 
 
-def final_goal_cards(evidence: Evidence, margins: Margins) -> list[Card]:
+def final_goal_cards(evidence: Evidence) -> list[Card]:
     """One for each tile that came into play."""
-    return [final_goal_card(evidence, name, judgement) for name, judgement in judge_tiles(evidence, margins).items()]
+    judged = judge_tiles(evidence, evidence.margins)
+    return [final_goal_card(evidence, name, judgement) for name, judgement in judged.items()]
 
 
 def final_goal_card(evidence: Evidence, name: str, judgement: Judgement) -> Card:

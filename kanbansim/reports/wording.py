@@ -10,10 +10,6 @@ from kanbansim.rules.showing import as_toml, changes
 from kanbansim.stats.estimates import Margins
 
 
-def number(value: float, signed: bool = False, digits: int = 1) -> str:
-    return f"{round(value, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−")
-
-
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
 
@@ -30,6 +26,10 @@ def _so_many(size: float, unit: str) -> str:
 def house_rules(rule_set: RuleSet) -> str:
     """What differs from the printed game, as TOML. A new name alone is no difference."""
     return as_toml(rule_set, only_changes=True) if set(changes(rule_set)) - {"name"} else ""
+
+
+def house_rules_listing(rule_set: RuleSet) -> dict[str, str]:
+    return {"Changes to the printed game": rules} if (rules := house_rules(rule_set)) else {}
 
 
 def made_with(evidence: RunEvidence) -> dict[str, str]:

@@ -52,7 +52,7 @@ class Table:
                     prefix = f"{name}_" if "n" in record else ""
                     low, high = self.interval(row, name)
                     numbers = {name: cell.value, f"{prefix}low": low, f"{prefix}high": high}
-                    record |= {key: number + 0.0 if math.isfinite(number) else None for key, number in numbers.items()}
+                    record |= {key: value + 0.0 if math.isfinite(value) else None for key, value in numbers.items()}
                     record[f"{prefix}n"] = cell.count
                 else:
                     record[name] = _plain(cell)
@@ -98,6 +98,10 @@ def _plain(cell: object) -> Plain:
 NO_TABLE = Table("", "", [])
 
 
+def number(value: float, signed: bool = False, digits: int = 1) -> str:
+    return f"{round(value, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−")
+
+
 def shown(estimate: Estimate, interval: tuple[float, float], signed: bool = False) -> tuple[str, str]:
     """With as many decimals as the interval bears. A difference of shares is in points."""
     if not estimate.count:
@@ -105,10 +109,7 @@ def shown(estimate: Estimate, interval: tuple[float, float], signed: bool = Fals
     scale, unit = (100, " pts" if signed else "%") if estimate.kind in SHARES else (1, "")
     width = (interval[1] - interval[0]) * scale
     digits = 1 + sum(0 < width < limit for limit in (0.5, 0.02, 0.002))
-    value, low, high = (
-        f"{round(number * scale, digits) + 0.0:{'+' if signed else ''}.{digits}f}".replace("-", "−")
-        for number in (estimate.value, *interval)
-    )
+    value, low, high = (number(each * scale, signed, digits) for each in (estimate.value, *interval))
     return value + unit, f"{low} to {high}" if math.isfinite(width) else "no interval"
 
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from kanbansim.experiments.experiment import Experiment, scaled
 from kanbansim.measures.evidence import SECOND_OPINION, RunEvidence
-from kanbansim.measures.family import Need
-from kanbansim.measures.tallies import CORE_TABLES
+from kanbansim.measures.family import Need, tables_for
 from kanbansim.rules.loading import identity_of
 from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.columns import STORED_MOVES
@@ -20,6 +19,8 @@ from kanbansim.storage.files import make_folder
 from kanbansim.storage.manifest import read_manifest
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.writing import games_asked_for, open_run
+
+_ENOUGH_TO_JUDGE = 120  # games of an experiment: fewer could not tell two tiles or settings apart
 
 
 class KeptRun:
@@ -48,14 +49,12 @@ class KeptRun:
                 writer.experiment(kind(self.match), size)
 
     def _following(self, other: "KeptRun", games: int, is_same: bool) -> Following | None:
-        same = (
-            list(in_box(self.match.rule_set.final_goals)) if is_same else tiles_that_go_alike(other.match, self.match)
-        )
+        same = tiles_that_go_alike(other.match, self.match)
+        if is_same:
+            same = list(in_box(self.match.rule_set.final_goals))
         if not same:
             return None
-        run = StoredRun(other.folder, verify=False)
-        tiles = run.scan("games", range(games)).select("final_goal").collect().to_series()
-        moves = run.scan(STORED_MOVES, range(games)).collect()["moves"].to_list()
+        tiles, moves = other.tiles_and_moves(games)
         return Following(self.match, moves, [tile if tile in same else None for tile in tiles])
 
     def second_opinion(self) -> "KeptRun":
@@ -64,9 +63,14 @@ class KeptRun:
             folder = writer.add_rerun(SECOND_OPINION, f"{SECOND_OPINION} bots")
         return KeptRun(self.match.with_bots(SECOND_OPINION), folder, self.pool)
 
-    def evidence(self, games: int, needs: Iterable[Need], margins: Margins) -> RunEvidence:
-        tables = [*CORE_TABLES, "goals", *(need for need in needs if isinstance(need, str))]
-        return RunEvidence(StoredRun(self.folder, verify=False), tables, games, margins)
+    def tiles_and_moves(self, games: int) -> tuple[list[str], list[bytes]]:
+        """The Final Goal and the moves of each of its first games."""
+        run = StoredRun(self.folder, verify=False)
+        tiles = run.scan("games", range(games)).select("final_goal").collect().to_series()
+        return tiles.to_list(), run.scan(STORED_MOVES, range(games)).collect()["moves"].to_list()
+
+    def evidence(self, games: int, needs: Iterable[Need | None], margins: Margins) -> RunEvidence:
+        return RunEvidence(StoredRun(self.folder, verify=False), tables_for(["goals", *needs]), games, margins)
 
 
 def tiles_that_go_alike(one: Match, other: Match) -> list[str]:
@@ -88,6 +92,8 @@ def _other_dealing(match: Match) -> dict[str, Any]:
     return match.rule_set.deal.model_dump(exclude={"final_goal", "final_goal_percent"})
 
 
-def usual_sizes(experiments: Iterable[type[Experiment]], games: int) -> dict[type[Experiment], int]:
-    """The games that `balance` gives each."""
-    return {kind: scaled(games, kind.share) for kind in experiments}
+def usual_sizes(
+    experiments: Iterable[type[Experiment]], games: int, scale: float = 1, least: int = 0
+) -> dict[type[Experiment], int]:
+    """`scale` times the games that `balance` gives each. A small run's get `least`, up to what a verdict needs."""
+    return {kind: max(scaled(games, kind.share * scale), min(least, _ENOUGH_TO_JUDGE)) for kind in experiments}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from kanbansim.errors import BadInput
 from kanbansim.experiments.experiment import Totals, scaled
 from kanbansim.measures.evidence import SECOND_OPINION, Evidence
-from kanbansim.measures.family import Need
+from kanbansim.measures.family import Need, experiments_for, tables_for
 from kanbansim.measures.tallies import CORE_TABLES, Tallies
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Records
@@ -54,9 +54,9 @@ class PlayedEvidence(Evidence):
         super().__init__(match.rule_set, match.players, match.bot_names, match.panel)
         self._needs = needs = list(needs)
         self.match = match
-        self.tallies = empty_tallies(match, [*CORE_TABLES, *(need for need in needs if isinstance(need, str))], singles)
+        self.tallies = empty_tallies(match, tables_for(needs), singles)
         self._sums = {need: self.empty_sums(need, singles) for need in needs if isinstance(need, Totals)}
-        self._experiments = list(dict.fromkeys(need.experiment for need in self._sums))
+        self._experiments = experiments_for(needs)
         for kind in self._experiments:
             if not kind.can_be_played(match):
                 name = match.bots[0].name

@@ -95,6 +95,8 @@ def test_memory_does_not_grow_with_the_games_asked_for(tmp_path, monkeypatch, st
 
 
 def test_the_fingerprint_notices_a_change_to_the_solo_games_final_scoring(monkeypatch):
-    before = fingerprint.engine_fingerprint()
-    monkeypatch.setitem(fingerprint._LONG_SOLO, "solo.final_pile_pp", 9)
+    before, usual = fingerprint.engine_fingerprint(), Match.of
+    monkeypatch.setattr(
+        Match, "of", lambda *given, **named: usual(*given, **named).with_settings("solo.final_pile_pp=9")
+    )
     assert fingerprint.engine_fingerprint.__wrapped__() != before

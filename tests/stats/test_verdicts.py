@@ -221,9 +221,7 @@ def test_a_figure_keeps_the_interval_of_its_verdict_in_any_table():
 def test_the_crib_recommends_only_what_is_better(edge):
     def trial(rng):
         worths = {name: normal_mean(rng, 1000, edge * (name == "c"), 8) for name in "abcd"}
-        return best_of(
-            {(one, other): worths[one] - worths[other] for one, other in itertools.permutations(worths, 2)}, 1
-        )
+        return best_of(worths)
 
     advice = replicate(trial)
     if edge:

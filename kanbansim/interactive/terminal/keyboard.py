@@ -12,18 +12,8 @@ try:
 except ImportError:  # as on Windows, whose console edits the line itself
     readline = None  # type: ignore[assignment]
 
-_FILLERS = {
-    "and",
-    "for",
-    "from",
-    "into",
-    "the",
-    "then",
-    "with",
-    "turn",
-    "shift",
-    "shifts",
-}  # with any word of one or two letters
+# These name no move by themselves, and nor does any word of one or two letters.
+_FILLERS = {"and", "for", "from", "into", "the", "then", "with", "turn", "shift", "shifts"}
 
 
 def read_line(prompt: str, recalled: Container[str]) -> str:

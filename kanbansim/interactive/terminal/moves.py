@@ -55,11 +55,10 @@ class Menu:
         for task, group in groupby(self.actions.items(), lambda each: _TASKS.get(Verb(verb_of(each[1].code)))):
             entries = [(f"  {number:{digits}}. ", action.name + self._effects(action.code)) for number, action in group]
             yield from [task] if task else ()
-            widest = max(len(number + words) for number, words in entries)
-            if widest > WIDTH // 2:
-                yield from (line for number, words in entries for line in wrapped(words, number))
-                continue
             cells = [line for number, words in entries for line in wrapped(words, number)]
+            if max(len(number + words) for number, words in entries) > WIDTH // 2:
+                yield from cells
+                continue
             rows = (len(cells) + 1) // 2
             yield from ("".join(cell.ljust(WIDTH // 2) for cell in cells[row::rows]).rstrip() for row in range(rows))
 

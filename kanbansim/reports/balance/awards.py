@@ -11,9 +11,10 @@ from kanbansim.reports.finding import Figure, Finding, in_words
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.rules.phrases import gain_phrase
 from kanbansim.rules.terms import DEPARTMENT_NAMES
-from kanbansim.stats.estimates import BALANCE, mean_of, side_of, worst
+from kanbansim.stats.estimates import mean_of
+from kanbansim.stats.evenness import Evenness
 from kanbansim.stats.panel import agreement
-from kanbansim.stats.table import Row, Table, estimate_in, phrase, rounded_up
+from kanbansim.stats.table import Row, Table, phrase, rounded_up
 
 TOPIC = Topic[RunEvidence]("awards", "Awards", place=40)
 WORTHS = ("value_pp", "lead", "win_share", "early_pp", "late_pp", "above_others")  # all of them differences
@@ -37,19 +38,22 @@ def worth_chart(label: str) -> Callable[[Table], Chart]:
     return chart
 
 
+def _judged(evidence: RunEvidence) -> Evenness[str]:
+    """Each kind's gap from the mean of the others."""
+    gaps = {kind: measured.above_others(evidence, kind)["above_others"] for kind in measured.awards_tried(evidence)}
+    return Evenness(gaps, 0, evidence.margins, len(gaps))
+
+
 @TOPIC.section(worth_chart(_LABEL))
 def award_values(evidence: RunEvidence) -> Table:
-    kinds, other = measured.awards_tried(evidence), evidence.second_opinion
+    judged, other = _judged(evidence), evidence.second_opinion
     rows: list[Row] = []
-    for kind in kinds:
-        gap = measured.above_others(evidence, kind)["above_others"]
-        verdict = BALANCE[evidence.margins.side(gap, 0, len(kinds))]
-        worth = measured.award_worth(evidence, kind)
+    for kind, gap in judged.figures.items():
         row = {
             **_award(evidence, kind),
-            **worth,
+            **measured.award_worth(evidence, kind),
             "above_others": gap,
-            "verdict": verdict,
+            "verdict": judged.verdicts[kind],
             **agreement(gap, 0, evidence.margins),
         }
         rows.append(row | ({SECOND_OPINION: measured.award_worth(other, kind)["value_pp"]} if other else {}))
@@ -85,40 +89,37 @@ def awards_by_department(evidence: RunEvidence) -> Table:
 
 @TOPIC.findings
 def _answer(evidence: RunEvidence) -> Iterator[Finding]:
-    table, margins = award_values(evidence), evidence.margins
-    if len(table.rows) < 2:
+    judged, margins = _judged(evidence), evidence.margins
+    if len(judged.figures) < 2:
         return
-    gaps = {str(row["award"]): estimate_in(row, "above_others") for row in table.rows}
-    verdicts = {kind: BALANCE[margins.side(gap, 0, table.tests)] for kind, gap in gaps.items()}
-    verdict = worst(verdicts.values())
-    kind = max((kind for kind in gaps if verdicts[kind] == verdict), key=lambda kind: abs(gaps[kind].value))
-    gap, most_gap = gaps[kind], max(abs(end) for each in gaps.values() for end in each.interval(table.tests))
+    kind = judged.worst_first[0]
+    gap = judged.figures[kind]
     worth = (
         f"The {kind} Award ({_award(evidence, kind)['gain']}) is worth "
-        f"{phrase(gap if gap.value > 0 else gap * -1, table.tests)} {'more' if gap.value > 0 else 'less'} than the "
+        f"{phrase(gap if gap.value > 0 else gap * -1, judged.tests)} {'more' if gap.value > 0 else 'less'} than the "
         "others"
     )
-    reach = rounded_up(most_gap)
+    reach = rounded_up(judged.most_gap)
     unsettled = (
         f"No Award stands out: a gap of over {reach} PP is ruled out, but this run cannot tell about a smaller one."
     )
-    if side_of(gap, 0, 0, table.tests) == "outside":
+    if judged.is_surely_off(kind):
         unsettled = f"{worth}, {MAY_BE_SMALL}"
     text, advice = {
         "unbalanced": (f"{worth}.", to_rebalance(evidence)),
-        "inconclusive": (unsettled, while_unsettled(gap, most_gap / margins.pp)),
+        "inconclusive": (unsettled, while_unsettled(gap, judged.most_gap / margins.pp)),
         "balanced": (f"The Awards are even: none is over {reach} PP from the mean of the others.", NOTHING_TO_DO),
-    }[verdict]
-    worths = {each: measured.award_worth(evidence, each)["value_pp"] for each in gaps}
-    bars = [Bar(each, value, f"{value.value:.1f} PP", verdicts[each]) for each, value in worths.items()]
+    }[judged.verdict]
+    worths = {each: measured.award_worth(evidence, each)["value_pp"] for each in judged.figures}
+    bars = [Bar(each, value, f"{value.value:.1f} PP", judged.verdicts[each]) for each, value in worths.items()]
     even = margins.around(0, "pp")
     claim = f"the {kind} Award is worth {in_words(gap, even, *COMPARED)} the others"
     yield Finding(
         "awards",
         text,
-        verdict,
-        Figure(gap, table.tests, even, lambda other: measured.above_others(other, kind)["above_others"], claim, True),
+        judged.verdict,
+        Figure(gap, judged.tests, even, lambda other: measured.above_others(other, kind)["above_others"], claim, True),
         question="Are the Awards even?",
         next=advice,
-        sketch=Sketch("The PP that each Award is worth", bars, table.tests, (mean_of(worths.values()).value, "mean")),
+        sketch=Sketch("The PP that each Award is worth", bars, judged.tests, (mean_of(worths.values()).value, "mean")),
     )

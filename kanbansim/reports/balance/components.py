@@ -1,7 +1,6 @@
 """How the game's other components get used."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from kanbansim.measures import components as measured
 from kanbansim.measures.evidence import RunEvidence
@@ -82,9 +81,10 @@ def _on_performance_goals(evidence: RunEvidence) -> Iterator[Finding]:
     if dead := [str(row["goal"]) for row in rows if row["label"] == "dead"]:
         text += f" Too little to matter is paid by {listing(f'card {name}' for name in dead)}."
     card = str(rows[0]["goal"])
-    figure = Figure(estimate_in(rows[0], "pp"), table.tests, even=(DEAD_PP, DEAD_PP))
-    claim = f"card {card} pays {in_words(figure.estimate, (DEAD_PP, DEAD_PP), 'under', 'just', 'over')} {DEAD_PP:g} PP"
-    yield Finding("performance_goals", text, "unbalanced" if dead else "measured", replace(figure, claim=claim))
+    pay, limit = estimate_in(rows[0], "pp"), (DEAD_PP, DEAD_PP)
+    claim = f"card {card} pays {in_words(pay, limit, 'under', 'just', 'over')} {DEAD_PP:g} PP"
+    figure = Figure(pay, table.tests, limit, claim=claim)
+    yield Finding("performance_goals", text, "unbalanced" if dead else "measured", figure)
 
 
 @TOPIC.findings

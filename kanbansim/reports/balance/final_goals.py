@@ -45,7 +45,7 @@ def _payout_chart(table: Table) -> Chart:
 
 
 def _cards(evidence: RunEvidence) -> Markup:
-    return render("tile_cards.html", cards=final_goal_cards(evidence, evidence.margins))
+    return render("tile_cards.html", cards=final_goal_cards(evidence))
 
 
 @TOPIC.section(_payout_chart, drawn=_cards)
@@ -134,7 +134,7 @@ def chasing(evidence: RunEvidence) -> Table:
         "that. The value is the lead over the average rival that trying for it adds, against ignoring it."
     )
     heading = "What going for an achievement is worth"
-    return Table(heading, note, rows, tests=max(1, len(rows)), signed=("value_pp", "win_share"))
+    return Table(heading, note, rows, tests=len(rows), signed=("value_pp", "win_share"))
 
 
 def _favours(key: str, extras: dict[tuple[str, int | str], Figures], margins: Margins) -> Table:

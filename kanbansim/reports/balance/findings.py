@@ -134,4 +134,4 @@ def robustness(evidence: RunEvidence) -> Table:
         "The same deals were played again with other bots, or other readings of the rules. The difference is how far "
         "that moved a figure. A finding holds if the move is surely too small to matter."
     )
-    return Table("Does it hold?", note, rows, tests=max(1, len(rows)), signed=("difference",))
+    return Table("Does it hold?", note, rows, tests=len(rows), signed=("difference",))

@@ -79,7 +79,7 @@ def first_workstations(evidence: RunEvidence) -> Table:
         "Each workstation open to a seat is forced in a copy of the game, and measured against the bot's own choice "
         "there. They are open in different games, so two rows need not compare like with like."
     )
-    return Table("Day-1 workstations", note, rows, tests=max(1, len(rows)), signed=WORTHS)
+    return Table("Day-1 workstations", note, rows, tests=len(rows), signed=WORTHS)
 
 
 @TOPIC.section(worth_chart("{tile}"))

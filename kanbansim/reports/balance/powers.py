@@ -12,7 +12,8 @@ from kanbansim.reports.finding import Figure, Finding, in_words
 from kanbansim.reports.report import Topic
 from kanbansim.rules.phrases import effect_phrase, listing
 from kanbansim.rules.ruleset import in_box
-from kanbansim.stats.estimates import BALANCE, worst
+from kanbansim.stats.estimates import BALANCE
+from kanbansim.stats.evenness import Evenness
 from kanbansim.stats.panel import agreement
 from kanbansim.stats.table import Row, Table, phrase
 
@@ -61,10 +62,9 @@ def _answer(evidence: RunEvidence) -> Iterator[Finding]:
     if len(shares) < 2 or not with_rivals(evidence):
         return
     margins, par, tests = evidence.margins, 1 / evidence.players, len(worths)
-    verdicts = {name: BALANCE[margins.side(share, par, tests)] for name, share in shares.items()}
-    verdict, even = worst(verdicts.values()), margins.around(par, "win_share")
-    name = max((name for name in shares if verdicts[name] == verdict), key=lambda name: abs(shares[name].value - par))
-    share, off = shares[name], [each for each in shares if verdicts[each] == "unbalanced"]
+    judged, even = Evenness(shares, par, margins, tests), margins.around(par, "win_share")
+    name = judged.worst_first[0]
+    share, off = shares[name], [each for each in shares if judged.verdicts[each] == "unbalanced"]
     strong, weak = ([each for each in off if (shares[each].value > par) == is_strong] for is_strong in (True, False))
     faults = [
         f"{listing(each)} {'is' if len(each) == 1 else 'are'} too {how}"
@@ -76,19 +76,18 @@ def _answer(evidence: RunEvidence) -> Iterator[Finding]:
         f"{lead} Whoever is dealt {name} wins {phrase(share, tests)} of games, where {par * 100:.3g}% is fair, and "
         f"leads by {phrase(worths[name]['lead'], signed=True)}."
     )
-    most_edge = max(abs(end - par) for each in shares.values() for end in each.interval(tests))
     advice = {
         "unbalanced": "Run `kanbansim rebalance --vary effects --out fix.toml`, with the same rules, to even them.",
         "balanced": NOTHING_TO_DO,
     }
     claim = f"{name} wins {in_words(share, even, *COMPARED)} a fair share"
-    bars = [Bar(each, value, f"{value.value:.1%}", verdicts[each]) for each, value in shares.items()]
+    bars = [Bar(each, value, f"{value.value:.1%}", judged.verdicts[each]) for each, value in shares.items()]
     yield Finding(
         "powers",
         text,
-        verdict,
+        judged.verdict,
         Figure(share, tests, even, lambda other: power_worth(other, name)["win_share"], claim),
         question="Are the powers even?",
-        next=advice.get(verdict) or while_unsettled(share, most_edge / margins.win_share),
+        next=advice.get(judged.verdict) or while_unsettled(share, judged.most_gap / margins.win_share),
         sketch=Sketch("Each power's share of the wins", bars, tests, (par, "fair"), base=par),
     )

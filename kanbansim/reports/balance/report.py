@@ -6,14 +6,13 @@ from kanbansim.measures.evidence import BONUS_TRIALS, SECOND_OPINION, RunEvidenc
 from kanbansim.measures.family import solo
 from kanbansim.reports.balance.findings import supported_findings
 from kanbansim.reports.report import Report, topics_in
-from kanbansim.reports.wording import house_rules, made_with
+from kanbansim.reports.wording import house_rules_listing, made_with
 from kanbansim.rules.confidence import confidences
 from kanbansim.rules.phrases import amount, listing
 
 
 def balance_report(evidence: RunEvidence) -> Report[RunEvidence]:
     run, left_out = evidence.run, _left_out(evidence)
-    changes = {"Changes to the printed game": house_rules(run.rule_set)}
     method = {
         "Games": f"{run.summary}; {amount(run.manifest.games_a_deal, 'game')} a deal",
         "Bots": listing(run.bot_names),
@@ -28,7 +27,7 @@ def balance_report(evidence: RunEvidence) -> Report[RunEvidence]:
         evidence.cautions,
         about={"left_out": left_out},
         method=method | made_with(evidence),
-        listings={**(changes if any(changes.values()) else {}), "Printed values in doubt": doubts(solo(evidence))},
+        listings=house_rules_listing(run.rule_set) | {"Printed values in doubt": doubts(solo(evidence))},
         caveat=f"{_whose_findings(evidence)} {left_out} For advice to players, run `kanbansim strategy`.",
         find=supported_findings,
         gives_verdicts=not evidence.is_mostly_cut_off,

@@ -14,11 +14,8 @@ from kanbansim.stats.table import phrase, rounded_up
 def seat_answer(evidence: RunEvidence) -> Finding:
     judged, count = judge_seats(evidence, evidence.margins), evidence.players
     seat, par = judged.worst_seat, judged.par
-    share, level = judged.shares[seat - 1], evidence.margins.around(par, "win_share")
-    bars = [
-        Bar(f"Seat {number}", each, f"{each.value:.1%}", verdict)
-        for number, (each, verdict) in enumerate(zip(judged.shares, judged.verdicts, strict=True), 1)
-    ]
+    share, level = judged.figures[seat], evidence.margins.around(par, "win_share")
+    bars = [Bar(f"Seat {each}", own, f"{own.value:.1%}", judged.verdicts[each]) for each, own in judged.figures.items()]
     claim = f"seat {seat} is {in_words(share, level, 'behind', 'about level', 'ahead')}"
     return Finding(
         "seats",
@@ -46,17 +43,17 @@ def for_whom(evidence: Evidence) -> str:
 
 def _seat_sentence(evidence: RunEvidence, judged: SeatVerdict) -> str:
     seat, par = judged.worst_seat, judged.par
-    share = judged.shares[seat - 1]
+    share = judged.figures[seat]
     is_off = (
         f"seat {seat} is {'ahead' if share.value > par else 'behind'}: it wins {phrase(share, evidence.players)} of "
         f"its games, where {par * 100:.3g}% is fair"
     )
-    ruled_out = f"an edge of over {rounded_up(judged.most_edge * 100)} points is ruled out"
+    ruled_out = f"an edge of over {rounded_up(judged.most_gap * 100)} points is ruled out"
     leaning = f"seat {seat} wins {'most' if share.value > par else 'least'}, at {phrase(share, evidence.players)}"
     unsettled = f"no seat is measurably ahead or behind: {leaning}, and {ruled_out}."
     words = {
         "unbalanced": f"{is_off}.",
-        "inconclusive": f"{is_off}, {MAY_BE_SMALL}" if judged.surely_off[seat - 1] else unsettled,
+        "inconclusive": f"{is_off}, {MAY_BE_SMALL}" if judged.is_surely_off(seat) else unsettled,
         "balanced": f"the seats are level: {ruled_out}.",
     }[judged.verdict]
     return sentence(words if evidence.is_mixed_panel else f"{for_whom(evidence)}, {words}")
@@ -70,7 +67,7 @@ def _next_step(evidence: RunEvidence, judged: SeatVerdict) -> str:
     if judged.verdict == "balanced":
         return "No change is needed."
     if judged.verdict == "inconclusive":
-        return while_unsettled(judged.shares[judged.worst_seat - 1], judged.most_edge / margins.win_share)
+        return while_unsettled(judged.figures[judged.worst_seat], judged.most_gap / margins.win_share)
     advice, present = advise_on_seats(evidence, evidence, margins), present_bonus(evidence)
     if not (trial := advice.trial):
         if advice.outcome == Outcome.NOT_TRIED:

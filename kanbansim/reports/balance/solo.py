@@ -110,7 +110,7 @@ def _difficulty(heading: str, hands: dict[str, Row], evidence: RunEvidence) -> T
         verdict = CHANGE[evidence.margins.side(change, 0, len(tried))]
         rows.append({**hands[hand], "win_change": change, "verdict": verdict, **measured.with_cards(evidence, hand)})
     note = "Each is compared with the same deals played with no cards. A firing counts as 0 PP."
-    return Table(heading, note, rows, tests=max(1, len(rows)), signed=("win_change", "pp_change"), headings=_WIN_RATE)
+    return Table(heading, note, rows, tests=len(rows), signed=("win_change", "pp_change"), headings=_WIN_RATE)
 
 
 def _card_chart(table: Table) -> Chart:

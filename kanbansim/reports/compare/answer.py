@@ -8,11 +8,11 @@ from kanbansim.measures.tile_wording import fault_sentence
 from kanbansim.reports.answer_bars import Bar, Sketch
 from kanbansim.reports.finding import Finding, to_narrow
 from kanbansim.reports.measure_names import plain_name
-from kanbansim.reports.wording import number, sentence
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import title
 from kanbansim.stats.estimates import Estimate, side_of
-from kanbansim.stats.table import estimate_in, phrase, rounded_up
+from kanbansim.stats.table import estimate_in, number, phrase, rounded_up
 from kanbansim.studies.compare.comparison import Arm
 from kanbansim.studies.compare.new_tiles import NewTile
 from kanbansim.studies.compare.play_changes import Change

@@ -7,10 +7,10 @@ from kanbansim.reports.figures import Chart, dots, one
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, shown_by_experiment
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.wording import number, sentence
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.stats.estimates import is_above, is_below
-from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.stats.table import Row, Table, estimate_in, number, phrase
 
 TOPIC = Topic[GuideEvidence]("bans", "What you cannot do without", place=20)
 _BELIEFS = ("sandra", "final_goal")  # the bot is not stopped, but told that they pay and cost nothing
@@ -62,6 +62,10 @@ def _judged(table: Table, *verdicts: str, kind: str = "") -> list[Row]:
     return [row for row in table.rows if row["verdict"] in verdicts and str(row["ban"]).startswith(kind)]
 
 
+def _costly_tasks(table: Table) -> list[Row]:
+    return [row for row in _judged(table, COSTLY) if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]
+
+
 def _with_costs(rows: list[Row], cut: str = "") -> str:
     words = (BANS[str(row["ban"])].words.removeprefix(cut) for row in rows)
     costs = (number(estimate_in(row, "cost_pp").value, digits=0) for row in rows)
@@ -83,15 +87,14 @@ def _unproven(table: Table) -> list[Row]:
 @TOPIC.findings
 def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
     table = bans(evidence)
-    costly = _judged(table, COSTLY)
-    if tasks := [row for row in costly if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]:
+    if tasks := _costly_tasks(table):
         yield shown_by_experiment("Tasks", f"Each of these costs up to this many PP: {_with_costs(tasks)}.")
     for kind, words in _DEPARTMENTS.items():
         if rows := _judged(table, COSTLY, kind=kind):
             text = f"{sentence(words)}a department costs up to this many PP: {_with_costs(rows, words)}."
             yield shown_by_experiment(sentence(words.strip()), text)
     for row in table.rows:
-        if row["ban"] in _BELIEFS and costly:
+        if row["ban"] in _BELIEFS and _judged(table, COSTLY):
             text = f"{row['name']} costs {phrase(estimate_in(row, 'cost_pp'), table.tests)}."
             if row["ban"] == "sandra" and not evidence.rule_set.sandra.nice:
                 more = evidence.sums(BANNED).mean("count", "penalties", ban="sandra")
@@ -112,7 +115,7 @@ def _claims(evidence: GuideEvidence) -> Iterator[Finding]:
 
 def crib(evidence: GuideEvidence) -> Iterator[Finding]:
     table = bans(evidence)
-    if tasks := [row for row in _judged(table, COSTLY) if not str(row["ban"]).startswith(tuple(_DEPARTMENTS))]:
+    if tasks := _costly_tasks(table):
         yield shown_by_experiment("PP lost, at most, by", _with_costs(tasks))
     for kind, words in _DEPARTMENTS.items():
         if rows := _judged(table, COSTLY, kind=kind):

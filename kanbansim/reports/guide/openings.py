@@ -1,5 +1,6 @@
 """The opening book: the starting spaces, and the workstations of the first days."""
 
+import math
 from collections.abc import Iterator
 
 from kanbansim.experiments.openings import OPENING_DAYS, WORKSTATIONS, above_the_lot
@@ -8,12 +9,11 @@ from kanbansim.reports.figures import Chart, dots, one
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, share, shown_by_experiment
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import WORKSTATION_NAMES, title
 from kanbansim.stats.estimates import Estimate, is_above, is_below, unmeasured
 from kanbansim.stats.sums import Keys
-from kanbansim.stats.table import Row, Table, estimate_in, number_in
+from kanbansim.stats.table import Row, Table, estimate_in, number, number_in
 
 TOPIC = Topic[GuideEvidence]("openings", "The opening book", place=30)
 STRONG, WEAK, TRAP, SITUATIONAL = "strong", "weak", "trap", "situational"
@@ -158,7 +158,7 @@ def _space_claims(evidence: GuideEvidence) -> Iterator[Finding]:
             f"space {row['starting_space']} ({row['gain']}) {number(worth.value, True)}"
             for row, worth in zip(ranked, worths, strict=True)
         )
-        differ = is_above(worths[0] - worths[-1], 0, len(ranked) * (len(ranked) - 1) // 2)
+        differ = is_above(worths[0] - worths[-1], 0, math.comb(len(ranked), 2))
         lead = "The starting spaces are not equal" if differ else "No starting space is measurably better than another"
         yield shown_by_experiment("Starting spaces", f"{lead}. In PP, they are worth: {each}.")
 

@@ -1,6 +1,7 @@
 """The price list: what one more of each thing is worth, on each day."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,14 +11,14 @@ from kanbansim.reports.figures import Chart, curves
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, shown_by_experiment
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.wording import number, sentence
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.forms import Gain
 from kanbansim.rules.phrases import amount, gain_phrase, listing
 from kanbansim.rules.ruleset import in_box
 from kanbansim.rules.terms import GAIN_NAMES
 from kanbansim.stats.estimates import Estimate, is_above, is_below
 from kanbansim.stats.sums import Keys
-from kanbansim.stats.table import Row, Table, phrase
+from kanbansim.stats.table import Row, Table, number, phrase
 
 TOPIC = Topic[GuideEvidence]("prices", "What everything is worth", place=10)
 _ITEMS = [item for item in GIFTS if item != CHECK]
@@ -135,7 +136,7 @@ def _nouns(items: list[str], conjunction: str = "and") -> str:
 @TOPIC.findings
 def _ranking(evidence: GuideEvidence) -> Iterator[Finding]:
     """It puts a thing only above those that it measurably beats."""
-    pairs, costs = len(_ITEMS) * (len(_ITEMS) - 1) // 2, _costs(evidence)
+    pairs, costs = math.comb(len(_ITEMS), 2), _costs(evidence)
     for name, (words, prices) in _stages(evidence).items():
         top, *others = sorted(_ITEMS, key=lambda item: -prices[item].value)
         beaten = [item for item in others if is_above(prices[top] - prices[item], 0, pairs)]
@@ -180,9 +181,7 @@ def _best_awards(evidence: GuideEvidence) -> Iterator[tuple[str, str]]:
     for words, prices in _stages(evidence).values():
         worths = {each: prices[items[each]] if each in items else prices[CHECK] * 0 + gains[each].pp for each in gains}
         ranked = sorted(worths, key=lambda each: -worths[each].value)
-        advice = best_of(
-            {(one, other): worths[one] - worths[other] for one, other in itertools.permutations(ranked, 2)}, 1
-        )
+        advice = best_of({each: worths[each] for each in ranked})
         if advice != NO_DIFFERENCE:
             yield words, advice
 
@@ -204,15 +203,13 @@ def _check(evidence: GuideEvidence) -> Iterator[Finding]:
         yield shown_by_experiment("A check", f"As a check on the method, a gift of 5 PP is priced at {phrase(price)}.")
 
 
-def best_of(gaps: dict[tuple[str, str], Estimate], groups: int) -> str:
-    """The options that no other measurably beats, from each one's gap over each other.
-
-    `groups` is how many such choices share the error rate.
-    """
-    tests = max(1, groups * len(gaps) // 2)
+def best_of(worths: dict[str, Estimate]) -> str:
+    """The options that no other measurably beats."""
+    gaps = {(one, other): worths[one] - worths[other] for one, other in itertools.permutations(worths, 2)}
+    tests = math.comb(len(worths), 2)
     wins = {pair: gap.value for pair, gap in gaps.items() if is_above(gap, 0, tests)}
     beaten = {loser for _, loser in wins}
-    tied = [name for name in dict.fromkeys(name for name, _ in gaps) if name not in beaten]
+    tied = [name for name in worths if name not in beaten]
     leads = {pair: gap for pair, gap in wins.items() if pair[0] in tied}
     if not leads:
         return NO_DIFFERENCE

@@ -2,11 +2,11 @@
 
 from kanbansim.reports.guide.evidence import GuideEvidence
 from kanbansim.reports.report import Report, topics_in
-from kanbansim.reports.wording import house_rules, made_with
+from kanbansim.reports.wording import house_rules_listing, made_with
 
 
 def guide_report(evidence: GuideEvidence) -> Report[GuideEvidence]:
-    run, changes = evidence.run, house_rules(evidence.rule_set)
+    run = evidence.run
     caveat = (
         "A tip helped a weaker bot that was made to keep to it. All else is description, which may not survive being "
         "followed. An experiment forced the thing in some games and not in others, so it shows a cause. A correlation "
@@ -21,6 +21,6 @@ def guide_report(evidence: GuideEvidence) -> Report[GuideEvidence]:
         evidence,
         evidence.cautions,
         method={"Games": run.summary} | made_with(evidence),
-        listings={"Changes to the printed game": changes} if changes else {},
+        listings=house_rules_listing(run.rule_set),
         caveat=caveat,
     )

@@ -7,10 +7,10 @@ from kanbansim.experiments.tips import CASUAL, GREEDY, NO_TIP, TIPPED, TIPS
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import DESCRIPTION, Claim, GuideEvidence, shown_by_experiment
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.wording import number, sentence
+from kanbansim.reports.wording import sentence
 from kanbansim.stats.differences import splits_for_discoveries
 from kanbansim.stats.estimates import Estimate, Kind, is_above, is_below, unmeasured
-from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.stats.table import Row, Table, estimate_in, number, phrase
 
 TOPIC = Topic[GuideEvidence]("tips", "Tips that help", place=5)
 TIP, BACKFIRES, DEPENDS, NOT_SHOWN = "tip", "backfires", "depends", "not shown"

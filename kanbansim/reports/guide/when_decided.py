@@ -1,4 +1,4 @@
-"""The shape of the game: when it is decided, and by what."""
+"""When a game is decided, and by what."""
 
 from collections.abc import Iterator
 
@@ -9,9 +9,8 @@ from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, correlation, share, shown_by_experiment
 from kanbansim.reports.guide.winners import PLACES, by_place, usual_evenings
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.wording import number
 from kanbansim.stats.estimates import is_above
-from kanbansim.stats.table import Row, Table, estimate_in, phrase
+from kanbansim.stats.table import Row, Table, estimate_in, number, phrase
 from kanbansim.storage.calibration import FITTED_GAMES
 
 TOPIC = Topic[GuideEvidence]("shape", "The shape of the game", place=60)
@@ -19,11 +18,13 @@ _CAUSES = {"deal": "The deal and the seat", "skill": "Skill", "play": "How the g
 _RACE = {"favourite_wins": "The favourite wins", "leader_wins": "The leader in PP wins", "decided": "Decided by now"}
 
 
-def _is_judged(evidence: GuideEvidence) -> bool:
+def _has_win_chance(evidence: GuideEvidence) -> bool:
     return evidence.has_win_chance
 
 
-@TOPIC.section(lambda table: by_place(table, "win_chance", "Win chance"), _is_judged, Shown.FOLDED, basis="correlation")
+@TOPIC.section(
+    lambda table: by_place(table, "win_chance", "Win chance"), _has_win_chance, Shown.FOLDED, basis="correlation"
+)
 def win_chances(evidence: GuideEvidence) -> Table:
     sums = evidence.days.by_day
     rows: list[Row] = [
@@ -42,7 +43,7 @@ def _race_chart(table: Table) -> Chart:
     return curves(lines, "share", ("End of day", "Share of games"))
 
 
-@TOPIC.section(_race_chart, _is_judged, Shown.FOLDED, basis="correlation")
+@TOPIC.section(_race_chart, _has_win_chance, Shown.FOLDED, basis="correlation")
 def race(evidence: GuideEvidence) -> Table:
     race, games = evidence.days.race, evidence.days.games
     rows: list[Row] = [
@@ -63,7 +64,7 @@ def race(evidence: GuideEvidence) -> Table:
     return Table("Who is ahead, and who wins", note, rows, headings=headings)
 
 
-@TOPIC.section(applies=_is_judged, hidden=("figure",), basis="correlation")
+@TOPIC.section(applies=_has_win_chance, hidden=("figure",), basis="correlation")
 def lead_changes(evidence: GuideEvidence) -> Table:
     sums = evidence.days.games
     figures = {
@@ -101,7 +102,7 @@ def luck_and_skill(evidence: GuideEvidence) -> Table:
     return Table("The deal, skill and the rest", note, rows, headings={"name": "Cause"})
 
 
-@TOPIC.section(applies=_is_judged, shown=Shown.FOLDED, basis="correlation")
+@TOPIC.section(applies=_has_win_chance, shown=Shown.FOLDED, basis="correlation")
 def calibration(evidence: GuideEvidence) -> Table:
     sums = evidence.days.deciles
     rows: list[Row] = [

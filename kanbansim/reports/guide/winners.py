@@ -7,11 +7,11 @@ from kanbansim.reports.figures import Chart, curves, dots, one
 from kanbansim.reports.finding import Finding
 from kanbansim.reports.guide.evidence import GuideEvidence, correlation, share
 from kanbansim.reports.report import Shown, Topic
-from kanbansim.reports.wording import number, sentence
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.phrases import listing
 from kanbansim.rules.terms import DEPARTMENT_NAMES, title
 from kanbansim.stats.estimates import Kind, is_above, is_below, unmeasured
-from kanbansim.stats.table import Row, Table, estimate_in
+from kanbansim.stats.table import Row, Table, estimate_in, number
 
 TOPIC = Topic[GuideEvidence]("winners", "How winners play", place=40)
 PLACES = {WINNER: "Winners", LAST: "Last place"}
@@ -22,10 +22,7 @@ _NOUNS = {
     "training": "training steps",
     "certifications": "certifications",
 }
-_HEADINGS = {name: sentence(noun) for name, noun in _NOUNS.items()} | {
-    "winner": "Winners",
-    "last": "Last place",
-}
+_HEADINGS = {name: sentence(noun) for name, noun in _NOUNS.items()} | PLACES
 _SOURCES = {"tested": "Tested Designs", "weeks": "the ends of weeks", "final_goal": "the Final Goal"}
 _MANY_GAMES = 0.5  # a day is shown while so many games go on after it; later ones would be of long games alone
 _COMMON_ORDER = 0.03  # of the players
@@ -131,13 +128,8 @@ def certification_orders(evidence: GuideEvidence) -> Table:
             rows.append(row)
     rows.sort(key=lambda row: -estimate_in(row, "share").value)
     headings = {"order": "First two certifications", "win_share": "Wins", "share": "Players who did so"}
-    return Table(
-        "The order of certifications",
-        "The commonest orders. Two that are joined by “and” came on the same day.",
-        rows,
-        max(1, len(rows)),
-        headings=headings,
-    )
+    note = "The commonest orders. Two that are joined by “and” came on the same day."
+    return Table("The order of certifications", note, rows, len(rows), headings=headings)
 
 
 def _pace(evidence: GuideEvidence) -> dict[str, str]:

@@ -41,12 +41,13 @@ def _judges_tiles(proof: Proof) -> bool:
 
 def standing(proof: Proof, stage: Stage | None) -> dict[str, float | int | None]:
     """Spreads and counts are the worst of any table."""
-    tables = range(len(stage.evidence)) if stage and _judges_tiles(proof) else ()
-    spreads = (stage.spread(table).value for table in tables if stage and stage.spread(table).count)
+    if stage is None:
+        return dict.fromkeys(("shortfall", "spread", "gifts_or_rare"))
+    tables = range(len(stage.evidence)) if _judges_tiles(proof) else ()
     return {
-        "shortfall": round(stage.shortfall, 2) if stage else None,
-        "spread": max((round(each, 2) for each in spreads), default=None),
-        "gifts_or_rare": max((len(stage.gifts_or_rare(table)) for table in tables if stage), default=None),
+        "shortfall": round(stage.shortfall, 2),
+        "spread": max((round(each.value, 2) for each in map(stage.spread, tables) if each.count), default=None),
+        "gifts_or_rare": max((len(stage.gifts_or_rare(table)) for table in tables), default=None),
     }
 
 
@@ -151,8 +152,8 @@ def _card_pairs(proof: Proof) -> Markup:
     """Each tile as it was and as it becomes, or just once if it stays."""
     tables: dict[str, list[list[Card]]] = {}
     for name, before, after in zip(proof.search.aim.names, proof.before.evidence, proof.after.evidence, strict=True):
-        old = {card.title: card for card in final_goal_cards(before, before.margins)}
-        for card in final_goal_cards(after, after.margins):
+        old = {card.title: card for card in final_goal_cards(before)}
+        for card in final_goal_cards(after):
             was = old.get(card.title, card)
             pairs = zip(was.lines, card.lines, strict=True)
             lines = [replace(new, is_edited=(new.asks, new.price) != (each.asks, each.price)) for each, new in pairs]
@@ -193,23 +194,16 @@ def _findings(proof: Proof) -> Iterator[Finding]:
     was = standing(proof, proof.before)
     for stage in proof.tiers if _judges_tiles(proof) else ():
         now, count = standing(proof, stage), len(stage.edits)
-        which = (
-            f"With the best {amount(count, 'edit')}"
-            if stage is not proof.after
-            else "With the whole fix"
-            if count
-            else "As they are"
-        )
+        which = "With the whole fix" if count else "As they are"
+        if stage is not proof.after:
+            which = f"With the best {amount(count, 'edit')}"
         if now["spread"] is not None and was["spread"] is not None:
-            before = (
-                f" Before, it was {was['spread']:.1f} PP and {was['gifts_or_rare']}."
-                if stage is proof.tiers[0] and count
-                else ""
-            )
             text = (
                 f"{which}, the Final Goals pay within {now['spread']:.1f} PP of each other, and {now['gifts_or_rare']} "
-                f"achievements are gifts or rarely met.{before}"
+                "achievements are gifts or rarely met."
             )
+            if stage is proof.tiers[0] and count:
+                text += f" Before, it was {was['spread']:.1f} PP and {was['gifts_or_rare']}."
             yield Finding("tiers", text, proof.outcome(stage))
     if proof.confirmed and (theirs := standing(proof, proof.confirmed))["spread"] is not None:
         text = (

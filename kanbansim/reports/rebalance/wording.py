@@ -6,13 +6,14 @@ from kanbansim.measures.final_goals import payout
 from kanbansim.measures.seat_verdict import present_bonus
 from kanbansim.measures.tile_verdict import GIFT, RARE
 from kanbansim.reports.measure_names import plain_name
-from kanbansim.reports.wording import number
 from kanbansim.rules.phrases import achievement_phrase, effect_phrase, gain_phrase, listing, pay_phrase
 from kanbansim.stats.estimates import Estimate
-from kanbansim.stats.table import phrase
+from kanbansim.stats.table import number, phrase
 from kanbansim.studies.rebalance.aims import Bound
 from kanbansim.studies.rebalance.edits import Edit
 from kanbansim.studies.rebalance.proof import Proof
+
+_FIGURES = {"changes_winner": "the games that the tile decides", "swing": "what it adds to its scorer's chance"}
 
 
 class Worded(NamedTuple):
@@ -45,11 +46,9 @@ def reason_for(edit: Edit, proof: Proof) -> str:
         (table, each) for table, bounds in enumerate(aim.bounds) for each in bounds if each.measure.name == edit.mends
     ]
     if not found:
-        return (
-            "It lets the games end."
-            if edit.mends
-            else "It keeps a harder achievement from paying less than an easier one."
-        )
+        if edit.mends:
+            return "It lets the games end."
+        return "It keeps a harder achievement from paying less than an easier one."
 
     def figures(table: int, bound: Bound) -> list[Estimate]:
         return [bound.measure.of(stage.evidence[table]) for stage in (proof.before, proof.after)]
@@ -58,10 +57,8 @@ def reason_for(edit: Edit, proof: Proof) -> str:
     before, after = figures(table, bound)
     if not (before.count and after.count):
         return "Too few games were played to measure it again."
-    where, was_sound = (
-        f"With {aim.names[table]}" if aim.cases is None else f"In {aim.names[table]}",
-        not bound.shortfall(before.value),
-    )
+    where = f"{'With' if aim.cases is None else 'In'} {aim.names[table]}"
+    was_sound = not bound.shortfall(before.value)
     figure, item = bound.measure.figure, bound.measure.item
     if figure == "met_otherwise" and not was_sound:
         kind = "a gift" if before.value > GIFT else "nearly a gift"
@@ -72,11 +69,8 @@ def reason_for(edit: Edit, proof: Proof) -> str:
         return f"It was {kind}: {where.lower()}, {before.value:.0%} managed it. Now {after.value:.0%} do."
     if figure == "above_typical":
         paid = [payout(stage.evidence[table], str(item[0]))["pp"].value for stage in (proof.before, proof.after)]
-        lead = (
-            "With the other edits, it keeps the tile's pay even."
-            if was_sound
-            else f"The tile paid too {'much' if before.value > 0 else 'little'}."
-        )
+        fault = f"The tile paid too {'much' if before.value > 0 else 'little'}."
+        lead = "With the other edits, it keeps the tile's pay even." if was_sound else fault
         return (
             f"{lead} {where}, it paid {number(paid[0])} PP where the typical tile paid "
             f"{number(paid[0] - before.value)}. Now it pays {number(paid[1])}, and the typical tile "
@@ -85,8 +79,5 @@ def reason_for(edit: Edit, proof: Proof) -> str:
     if figure == "above_others":
         was, now = number(before.value, True), number(after.value, True)
         return f"{where}, it was worth {was} PP beside the other Awards. Now that is {now}."
-    what = {"changes_winner": "the games that the tile decides", "swing": "what it adds to its scorer's chance"}.get(
-        figure
-    )
-    what = what or ("its holder's wins" if edit.area == "powers" else f"“{plain_name(edit.mends)}”")
+    what = _FIGURES.get(figure) or ("its holder's wins" if edit.area == "powers" else f"“{plain_name(edit.mends)}”")
     return f"{where}, it takes {what} from {phrase(before)} to {phrase(after)}."

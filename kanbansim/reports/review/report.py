@@ -2,7 +2,7 @@
 
 from kanbansim.reports.report import Report, topics_in
 from kanbansim.reports.review.evidence import ReviewEvidence
-from kanbansim.reports.wording import house_rules
+from kanbansim.reports.wording import house_rules_listing
 
 TEMPLATE = "review.html"
 
@@ -22,7 +22,6 @@ def review_report(evidence: ReviewEvidence) -> Report[ReviewEvidence]:
     rules = ", ".join(dict.fromkeys(game.review.analyser.match.rule_set.name for game in games))
     about = {"rules": rules, "over": not unfinished, **analyser.settings}
     about |= first.identity if evidence.is_one_game else {"games": [dict(game.identity) for game in games]}
-    changes = house_rules(analyser.match.rule_set) if evidence.is_one_game else ""
     measure = "final score" if analyser.match.players == 1 else "final lead over the rivals' average"
     caveat = (
         f"A cost is in PP of {measure}, when bots finish the game from the better plan and from the one played. Each "
@@ -38,6 +37,6 @@ def review_report(evidence: ReviewEvidence) -> Report[ReviewEvidence]:
         notes,
         about,
         {"Rules": rules, "Playouts": analyser.method},
-        {"Changes to the printed game": changes} if changes else {},
+        house_rules_listing(analyser.match.rule_set) if evidence.is_one_game else {},
         caveat,
     )

@@ -7,9 +7,8 @@ from kanbansim.reports.board import board_css, board_html
 from kanbansim.reports.pages import render
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.reports.review.evidence import ReviewedGame, ReviewEvidence
-from kanbansim.reports.wording import number
 from kanbansim.rules.terms import title
-from kanbansim.stats.table import Row, Table, phrase
+from kanbansim.stats.table import Row, Table, number, phrase
 from kanbansim.studies.coach.plans import in_words
 from kanbansim.studies.coach.review import RIVALS, Cost, Turn
 

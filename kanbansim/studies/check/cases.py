@@ -9,6 +9,7 @@ from pathlib import Path
 from kanbansim.errors import BadInput
 from kanbansim.experiments.experiment import Totals
 from kanbansim.measures.catalogue import Catalogue
+from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import Measure
 from kanbansim.measures.games import MEDIAN_DAYS
 from kanbansim.rules.phrases import amount
@@ -123,14 +124,14 @@ class CaseCheck:
         kept = [*self._catalogue.main, *(rule.measure for rule in self.rules if rule.is_drift)]
         return {measure.name: measure.of(self.evidence) for measure in kept if measure.name != MEDIAN_DAYS}
 
-    def judge(self, baseline: Baseline | None, tests: int) -> Iterator[Row]:
+    def judge(self, evidence: Evidence, baseline: Baseline | None, tests: int) -> Iterator[Row]:
         for rule in self.rules:
-            name, estimate = rule.measure.name, rule.measure.of(self.evidence)
+            name, estimate = rule.measure.name, rule.measure.of(evidence)
             advice = ""
             if rule.is_drift and baseline:
                 if estimate.count and name not in baseline.metrics:
                     advice = "; the baselines lack it, and --update writes them"
-                estimate = self._drift(rule.measure, baseline)
+                estimate = self._drift(rule.measure, estimate, baseline)
             value, interval = shown(estimate, estimate.interval(tests), rule.is_difference)
             excess = max(estimate.value - rule.most, rule.least - estimate.value, 0.0) if estimate.count else None
             beyond = f", beyond it by {_as_written(estimate.kind, True, float(f'{excess:.3g}'))}" if excess else ""
@@ -147,8 +148,7 @@ class CaseCheck:
                 ),
             }
 
-    def _drift(self, measure: Measure, baseline: Baseline) -> Estimate:
-        now = measure.of(self.evidence)
+    def _drift(self, measure: Measure, now: Estimate, baseline: Baseline) -> Estimate:
         if measure.name not in baseline.metrics:
             return unmeasured(now.kind)
         then = baseline.estimate(measure.name, now.kind)
@@ -187,4 +187,5 @@ def check_cases(
         notes.append(f"Wrote the baselines to {baselines_file}.")
     notes += dict.fromkeys(note for case in cases for note in case.notes)
     tests = sum(len(case.rules) for case in cases)
-    return Table(name, "", [row for case in cases for row in case.judge(baselines.get(case.name), tests)], tests), notes
+    rows = [row for case in cases for row in case.judge(case.evidence, baselines.get(case.name), tests)]
+    return Table(name, "", rows, tests), notes

@@ -41,9 +41,7 @@ class RankedPlan:
 @dataclass(frozen=True)
 class Advice:
     plans: tuple[RankedPlan, ...]  # the best first
-    moves: dict[
-        int, Worth
-    ]  # if asked for: each legal move at the worth of the best plan that it begins, the best first
+    moves: dict[int, Worth]  # if asked for: each legal move, at the worth of the best plan that it begins, best first
 
 
 def advice_on(

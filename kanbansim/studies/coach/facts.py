@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kanbansim.engine.phases import in_meeting
 from kanbansim.engine.state import State
 from kanbansim.notation.actions import Notation
-from kanbansim.rules.phrases import achievement_phrase
+from kanbansim.rules.phrases import achievement_phrase, amount
 from kanbansim.rules.terms import COLLEAGUE_NAMES, DEPARTMENT_NAMES, MODEL_NAMES, MODELS, Source, title
 from kanbansim.simulation.outcomes import Records
 from kanbansim.simulation.playouts import DAYS_TOLD
@@ -145,10 +145,8 @@ class Facts:
         cars = np.stack([held[..., seat, :] > start.players[seat].cars for seat in rivals], axis=-1)
         for seat in rivals:
             count = (held[..., seat, :] - start.players[seat].cars).sum(axis=-1)
-            clause, worth = (
-                f"{self._name(seat)} claims {{}} {self._by(day)}",
-                -(2 + 7 / len(rivals)) * self._lasts(count, day),
-            )
+            clause = f"{self._name(seat)} claims {{}} {self._by(day)}"
+            worth = -(2 + 7 / len(rivals)) * self._lasts(count, day)
             yield Fact(("gifts", seat, day), Habit.GIFTS, clause, "car", count[..., day], worth, 2 * most, True)
         for model, name in enumerate(MODEL_NAMES):
             car = _a(model)
@@ -171,10 +169,8 @@ class Facts:
 
     def _upgrades(self, day: int) -> Iterator[Fact]:
         evenings, by = self._evenings, self._by(day)
-        upgrades, tested = (
-            _count(evenings["upgraded"] & ~self._own.upgraded),
-            _count(evenings["upgraded"] & evenings["testable"]),
-        )
+        upgrades = _count(evenings["upgraded"] & ~self._own.upgraded)
+        tested = _count(evenings["upgraded"] & evenings["testable"])
         worth, most = _UPGRADE_PP * self._lasts(upgrades, day), self._gain_from(*_FROM_UPGRADES)
         yield Fact(("upgrades", day), Habit.UPGRADES, f"you make {{}} {by}", "upgrade", upgrades[..., day], worth, most)
         is_a_match = max(_gain(upgrades[..., day]), _gain(evenings["cars"][..., day, :].sum(axis=-1))) < 0.3
@@ -214,10 +210,8 @@ class Facts:
         for field, (noun, worth) in _IN_HAND.items():
             yield Fact((field,), Habit.IN_HAND, ends, noun, tonight[field], max(0.4, self._lasting) * worth)
         yield Fact(("desk",), Habit.IN_HAND, ends, "design", _count(tonight["desk"]), 1.5 * self._lasting)
-        tokens, most = (
-            tonight["slotted_speech"] + tonight["generic_speech"],
-            self._gain_from(Source.MEETINGS, Source.FINAL_GOAL),
-        )
+        tokens = tonight["slotted_speech"] + tonight["generic_speech"]
+        most = self._gain_from(Source.MEETINGS, Source.FINAL_GOAL)
         yield Fact(("tokens",), Habit.IN_HAND, ends, "Speech token", tokens, 2.8, most)
         steps = (tonight["training"] - own.training).sum(axis=-1)
         yield Fact(
@@ -243,10 +237,8 @@ class Facts:
             there, is_today = ("in the rest of it", True) if is_under_way and not number else ("there", False)
             tokens, unspent = meeting["tokens"].mean(axis=0), meeting["unspent"].mean(axis=0)
             if unspent[WORSE] - unspent[BETTER] > 0.6:
-                clause, is_of_worse = (
-                    f"you leave {which} with {_tokens(unspent[WORSE])} unspent, and score {{}} {there}",
-                    True,
-                )
+                clause = f"you leave {which} with {_tokens(unspent[WORSE])} unspent, and score {{}} {there}"
+                is_of_worse = True
             elif tokens[BETTER] - tokens[WORSE] > 0.6 and round(tokens[BETTER]) != round(tokens[WORSE]):
                 clause = f"you bring {_tokens(tokens[BETTER])} to {which} and not {tokens[WORSE]:.0f}, and score {{}}"
             most, days = self._gain_from(Source.MEETINGS) + 1, max(0.0, meeting["day"].mean() - start.day)
@@ -279,10 +271,8 @@ class Facts:
                 worth, most = float(pp[pp > 0].mean()) * max(0.8, near), self._gain_from(Source.FINAL_GOAL)
                 yield Fact(("achievement", number), Habit.FINAL_GOAL, clause, "", pp > 0, worth, most)
         for department, name in enumerate(DEPARTMENT_NAMES):
-            clause, pp = (
-                f"your place on the {title(name)} track scores {{}} at the end",
-                stories["track_pp"][..., department],
-            )
+            clause = f"your place on the {title(name)} track scores {{}} at the end"
+            pp = stories["track_pp"][..., department]
             yield Fact(("track", name), Habit.TRAINING, clause, "PP", pp, near, self._gain_from(Source.TRAINING))
         held = next(
             (f"you hold a design for {_a(each)}, and " for each in range(MODELS) if self._holds_design(each)), ""
@@ -316,4 +306,4 @@ class Facts:
 
 
 def _tokens(count: float) -> str:
-    return f"{count:.0f} Speech token{'s' * (round(count) != 1)}"
+    return amount(round(count), "Speech token")

@@ -28,9 +28,8 @@ class Reason:
 
     def sentence(self, better: str, worse: str) -> str:
         """The arguments name the two plans."""
-        (plan, own), (other_plan, other) = [(better, self.better), (worse, self.worse)][
-            :: -1 if self.is_of_worse else 1
-        ]
+        plans = [(better, self.better), (worse, self.worse)]
+        (plan, own), (other_plan, other) = reversed(plans) if self.is_of_worse else plans
         if self.noun:
             amount = f"{_amount(own)} {self.noun}{'s' * (_amount(own) != '1' and self.noun != 'PP')}"
             return f"With {plan}, {self.clause.format(amount)}, against {_amount(other)} with {other_plan}."

@@ -189,14 +189,8 @@ def reviewed(
     with watched(watcher, "Reviewing", len(job.turns), "turns") as advance:
         played = workers.play_batches(job, [range(len(job.turns))], advance)
         judged = [each for _, batches in played for batch in batches for each in batch]
-    turns, notation = [], analyser.notation
-    numbered = list(enumerate(step for step in steps if step.is_decision))
-    for seat, day, stage in dict.fromkeys(turn_of(step.before) for _, step in numbered):
-        if seat in seats:
-            own = {number: step for number, step in numbered if turn_of(step.before) == (seat, day, stage)}
-            taken = tuple(notation.action(step.before, step.taken) for step in own.values())
-            costs = tuple(each.cost for each in judged if each.cost and each.cost.decision in own)
-            turns.append(Turn(seat, day, stage, tuple(own), taken, costs))
+    keys = dict.fromkeys(turn_of(step.before) for step in steps if step.is_decision)
+    turns = [turn_in(analyser, steps, key, judged) for key in keys if key[0] in seats]
     best = (_best_turn([turn for turn in turns if turn.seat == seat], judged, workers) for seat in seats)
     return Review(analyser, steps, seats, turns, list(filter(None, best)))
 
@@ -207,6 +201,14 @@ class Judged:
     cost: Cost | None = None
     tempting: Actions = ()  # if the plan played was the best found: the likeliest one that really differs
     merit: float = -math.inf  # a guess at the gain over that, less for one that few would think of
+
+
+def turn_in(analyser: Analyser, steps: Sequence[Step], key: tuple[int, int, Stage], judged: Sequence[Judged]) -> Turn:
+    """The turn whose `turn_of` is `key`, with the costs of those of the judged choices that are its own."""
+    decisions, notation = enumerate(step for step in steps if step.is_decision), analyser.notation
+    own = {at: notation.action(step.before, step.taken) for at, step in decisions if turn_of(step.before) == key}
+    costs = tuple(each.cost for each in judged if each.cost and each.cost.decision in own)
+    return Turn(*key, tuple(own), tuple(own.values()), costs)
 
 
 @dataclass(frozen=True)

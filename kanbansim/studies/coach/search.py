@@ -22,10 +22,8 @@ from kanbansim.simulation.scripts import LEFT_OPEN, Actions, Stage, stage_of
 from kanbansim.studies.coach.analyser import Analyser, Loss
 
 _TEMPERATURES, _DRAFTS_EACH = (1.0, 2.0, 3.0, 5.0), 32
-_ROUNDS = (
-    (48, 2, 3),
-    (12, 8, 3),
-)  # of the screen: how many plans are followed, on how many reshuffles, for how many days
+# The screen's rounds: how many plans are followed, on how many reshuffles, for how many days.
+_ROUNDS = ((48, 2, 3), (12, 8, 3))
 _LAST_RESHUFFLES, _LAST_DAYS = 24, 4
 _WIN_PP = 50.0  # what a sure win counts for beside the lead, until playouts can tell the win chances apart
 # From a regression of playouts on the screen: the worth of a PP of its forecast and of a point of log odds, and its

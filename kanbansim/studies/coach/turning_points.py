@@ -120,6 +120,6 @@ def _name(state: State) -> str:
     if in_turn(state):
         department = DEPARTMENT_NAMES[state.workstations[state.seat] // STATIONS_EACH]
         return f"Seat {state.seat + 1}'s turn in {title(department)}"
-    return (
-        "The choice of workstations" if in_selection(state) else "The meeting" if in_meeting(state) else "The evening"
-    )
+    if in_selection(state):
+        return "The choice of workstations"
+    return "The meeting" if in_meeting(state) else "The evening"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from kanbansim.experiments.awards_and_garages import AWARDS, GARAGE_TILES, garage_gains
 from kanbansim.measures.components import dealt_goal
 from kanbansim.measures.evidence import Evidence, RunEvidence
-from kanbansim.measures.family import with_rivals
+from kanbansim.measures.family import experiments_for, with_rivals
 from kanbansim.measures.final_goals import payouts
 from kanbansim.measures.powers import effect_use, power_worth, powers
 from kanbansim.measures.tile_verdict import Doubt, Fault, Judgement, Question, Reason, judge_tiles, tests_of
@@ -22,7 +22,6 @@ from kanbansim.studies.kept_run import KeptRun, usual_sizes
 from kanbansim.studies.unstored_games import play_into
 
 NEW_TILE_GAMES, OTHER_TILE_GAMES = 3000, 800  # at the least, with each Final Goal or new Performance Goal in play
-_LEAST_EXPERIMENT = 120  # games: fewer could judge no tile
 _SELDOM_PAYS = 0.05  # times a game, for one player
 
 
@@ -65,8 +64,8 @@ def judge_new_tiles(baseline: RuleSet, run: KeptRun, games: int, variants: int, 
     if not (tests := variants * sum(map(len, new.values()))):
         return []
     branched = {"awards": AWARDS, "garage_tiles": GARAGE_TILES}
-    sizes = usual_sizes((totals.experiment for kind, totals in branched.items() if new[kind]), games)
-    run.play_up_to(games, {kind: max(size, min(games, _LEAST_EXPERIMENT)) for kind, size in sizes.items()})
+    experiments = experiments_for(totals for kind, totals in branched.items() if new[kind])
+    run.play_up_to(games, usual_sizes(experiments, games, least=games))
     evidence, judged = run.evidence(games, (), margins), []
     for kind, tiles in _tiles(run.match.rule_set).items():
         if kind == "effects":

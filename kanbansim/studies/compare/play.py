@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from kanbansim.experiments.experiment import Totals, scaled
+from kanbansim.experiments.experiment import scaled
 from kanbansim.measures.evidence import SECOND_OPINION_SHARE, Evidence
+from kanbansim.measures.family import experiments_for
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.simulation.columns import MOST_SEED
@@ -72,24 +73,18 @@ def compare_matches(
         if is_tuned:
             arm = _retuned(pairing, most, len(pairings), pool)
         else:
-            baselines += [baseline] * (baseline not in baselines)
+            if baseline not in baselines:
+                baselines.append(baseline)
             place = baselines.index(baseline) + 1
             base = KeptRun(baseline, folder / ("baseline" if place == 1 else f"baseline-{place}"), pool)
+            own = KeptRun(variant, folder / f"variant-{number}", pool)
             with cached(base, most):
-                arm = _played(
-                    pairing,
-                    base,
-                    KeptRun(variant, folder / f"variant-{number}", pool),
-                    most,
-                    len(pairings),
-                    is_same,
-                )
+                arm = _played(pairing, base, own, most, len(pairings), is_same)
         arms.append(arm if are_kept else replace(arm, runs=None))
         notes += [*baseline.notes, *_cautions(baseline.rule_set.name, arm.baseline), *_cautions(name, arm.variant)]
-    counts = listing(str(count) for count in dict.fromkeys(each.baseline.players for each in pairings))
-    played = (
-        first.summary.replace(amount(first.players, "player"), f"{counts} players") if " " in counts else first.summary
-    )
+    counts, played = dict.fromkeys(each.baseline.players for each in pairings), first.summary
+    if len(counts) > 1:
+        played = played.replace(amount(first.players, "player"), f"{listing(map(str, counts))} players")
     notes = [_RETUNED] * is_tuned + notes + one_bot_note(arms[0].baseline)
     return Comparison(arms, f"Against {first.rule_set.name}: {played}", list(dict.fromkeys(notes)), metrics.margins)
 
@@ -101,7 +96,7 @@ def _cautions(name: str, evidence: Evidence) -> list[str]:
 
 def _played(pairing: Pairing, base: KeptRun, own: KeptRun, most: int, arms: int, is_same: bool) -> Arm:
     name, baseline, variant, metrics = pairing
-    experiments = [need.experiment for need in metrics.needs if isinstance(need, Totals)]
+    experiments = experiments_for(metrics.needs)
     has_new_tiles = not is_same and any(new_tiles(baseline.rule_set, variant.rule_set).values())
     # An experiment has no chunks small enough for looks, and a new tile is judged among all the games.
     schedule = [most] if experiments or has_new_tiles else looks(most)

@@ -8,8 +8,7 @@ from kanbansim.engine.moves import WrongMoves
 from kanbansim.errors import BadInput
 from kanbansim.experiments.experiment import Totals
 from kanbansim.measures.evidence import RunEvidence
-from kanbansim.measures.family import Measure
-from kanbansim.measures.tallies import CORE_TABLES
+from kanbansim.measures.family import Measure, tables_for
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.stats.estimates import Margins
 from kanbansim.storage.stored import StoredRun
@@ -57,16 +56,14 @@ def _play_changes(base: StoredRun, run: StoredRun, deals: int) -> PlayChanges:
 
 def _stored_evidence(run: StoredRun, measures: list[Measure], deals: int) -> RunEvidence:
     """From the run's first `deals`, or from all of them if that is 0."""
-    tables = list(CORE_TABLES)
     for measure in measures:
         need = measure.family.needs
-        if isinstance(need, str):
-            tables.append(need)
-        elif isinstance(need, Totals) and not RunEvidence(run).stored_as(need.experiment):
+        if isinstance(need, Totals) and not RunEvidence(run).stored_as(need.experiment):
             raise BadInput(
                 f"{run.label}: has no experiment on {need.experiment.subject}, which {measure.name} needs; "
                 "`balance --thorough` plays them all"
             )
+    tables = tables_for(measure.family.needs for measure in measures)
     return RunEvidence(run, tables, deals * run.manifest.games_a_deal or None)
 
 

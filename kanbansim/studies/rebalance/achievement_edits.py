@@ -30,9 +30,8 @@ def rewordings(key: str, printed: Achievement, freedom: Freedom) -> list[Rewordi
     counts: list[tuple[Changes, int]] = [((), 0)]
     if f"{key}.count" in freedom.words and printed.count in NEIGHBOURS and not printed.pp_each:
         filters = ((f"{key}.{name}", getattr(printed, name)) for name in FILTERS if getattr(printed, name))
-        counts.append(
-            (((f"{key}.count", NEIGHBOURS[printed.count]), *filters), _NEW_COUNT)
-        )  # a count drops its filters
+        # A new count drops the old one's filters, so they are set again.
+        counts.append((((f"{key}.count", NEIGHBOURS[printed.count]), *filters), _NEW_COUNT))
     amounts: list[tuple[Changes, int]] = [((), 0)]
     for each in freedom.parameters.values():
         if _THRESHOLDS.fullmatch(each.key.removeprefix(f"{key}.")) and not printed.pp_each:
@@ -45,10 +44,8 @@ def rewordings(key: str, printed: Achievement, freedom: Freedom) -> list[Rewordi
             )
     found = []
     for (count, count_size), (amount, amount_size) in itertools.product(counts, amounts):
-        overlay, changes = (
-            Overlay(Achievement, printed.model_dump(exclude_defaults=True)),
-            tuple(dict(count + amount).items()),
-        )
+        overlay = Overlay(Achievement, printed.model_dump(exclude_defaults=True))
+        changes = tuple(dict(count + amount).items())
         for setting, value in changes:
             overlay.assign(setting.removeprefix(f"{key}."), value, key)
         with suppress(ValidationError):

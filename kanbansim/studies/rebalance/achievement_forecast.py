@@ -15,9 +15,7 @@ from kanbansim.measures.final_goals import dealt
 from kanbansim.rules.forms import Achievement
 from kanbansim.rules.limits import MAX_ACHIEVEMENTS, MAX_FINAL_GOALS
 from kanbansim.rules.ruleset import FinalGoal
-from kanbansim.simulation.columns import STORED_MOVES
 from kanbansim.simulation.replaying import replayed
-from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.kept_run import KeptRun
 from kanbansim.studies.rebalance.tile_constraints import ask_of, price_of
 
@@ -40,10 +38,8 @@ def shares_meeting(run: KeptRun, games: int, asks: Sequence[Achievement]) -> dic
 
     The engine itself judges them, by replaying the games with the asks as its Final Goals.
     """
-    stored, rule_set = StoredRun(run.folder, verify=False), run.match.rule_set
-    games = min(games, _MOST_REPLAYED)
-    moves = b"".join(stored.scan(STORED_MOVES, range(games)).collect()["moves"])
-    dealt = stored.scan("games", range(games)).select("final_goal").collect().to_series().to_numpy()
+    games, rule_set = min(games, _MOST_REPLAYED), run.match.rule_set
+    in_play, moves = run.tiles_and_moves(games)
     tiles = [
         FinalGoal(achievements=list(asks[place : place + MAX_ACHIEVEMENTS]))
         for place in range(0, len(asks), MAX_ACHIEVEMENTS)
@@ -53,10 +49,10 @@ def shares_meeting(run: KeptRun, games: int, asks: Sequence[Achievement]) -> dic
         box = {str(number): tile for number, tile in enumerate(tiles[first : first + MAX_FINAL_GOALS])}
         deal = rule_set.deal.model_copy(update={"final_goal": "any"})
         judging = replace(run.match, rule_set=rule_set.model_copy(update={"final_goals": box, "deal": deal}))
-        sets = replayed(judging, 0, moves, games)[0]["seats"]["met"][:, : judging.players, : len(box)]
+        sets = replayed(judging, 0, b"".join(moves), games)[0]["seats"]["met"][:, : judging.players, : len(box)]
         met.append((sets[..., None] >> np.arange(MAX_ACHIEVEMENTS) & 1).mean(axis=1).reshape(games, -1))
     by_game = np.hstack(met)[:, : len(asks)]
-    return {name: by_game[dealt == name].mean(axis=0) for name in np.unique(dealt)}
+    return {name: by_game[np.array(in_play) == name].mean(axis=0) for name in sorted(set(in_play))}
 
 
 class Forecaster:
@@ -79,27 +75,21 @@ class Forecaster:
                     for column in (f"met_{tile}_{number}", f"scored_{number}", f"won_scored_{number}")
                 )
                 price = price_of(achievement)
-                times = (
-                    sums.totals(f"pp_{number}", final_goal=tile).sum() / players / price
-                    if achievement.pp_each
-                    else scored
-                )
+                times = scored
+                if achievement.pp_each:
+                    times = sums.totals(f"pp_{number}", final_goal=tile).sum() / players / price
                 # Nobody scores what pays less than the token, which says nothing of who would at a higher price.
                 is_worth_it = price > self._token_pp or achievement.pp_each
-                self._seen[(tile, number), ask_of(achievement)] = _Seen(
-                    met, *((scored, times) if is_worth_it else (met, met))
-                )
-                swung, at_stake, variance = (
-                    swung + won,
-                    at_stake + scored * price,
-                    variance + self._variance(met, price),
-                )
+                seen = _Seen(met, scored, times) if is_worth_it else _Seen(met, met, met)
+                self._seen[(tile, number), ask_of(achievement)] = seen
+                swung += won
+                at_stake += scored * price
+                variance += self._variance(met, price)
             decided += evidence.tallies.games.mean("rate", "decided_by_tile", final_goal=tile).value
             spread += math.sqrt(variance)
         self.swing_a_pp, self.deciding_a_pp = swung / (at_stake or 1), decided / (spread or 1)
-        self._scoring = sum(each.scored for each in self._seen.values()) / (
-            sum(each.met for each in self._seen.values()) or 1
-        )
+        everything = self._seen.values()
+        self._scoring = sum(each.scored for each in everything) / (sum(each.met for each in everything) or 1)
         # How far asking for a thing raises the log of its odds: for that ask, for its kind, and overall.
         efforts = defaultdict(list)
         for ((tile, _), ask), seen in self._seen.items():

@@ -1,6 +1,5 @@
 """What a search aims at: bounds on measures at each of some tables, and the verdicts that judge the result."""
 
-import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,7 +25,8 @@ from kanbansim.rules.phrases import amount
 from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.simulation.match import MIN_PLAYERS, Match
-from kanbansim.stats.estimates import BALANCE, Margins, side_of, worst
+from kanbansim.stats.estimates import Margins
+from kanbansim.stats.evenness import Evenness
 from kanbansim.stats.table import phrase
 from kanbansim.studies.check.cases import CaseCheck
 from kanbansim.studies.check.suite import load_suite
@@ -109,9 +109,8 @@ class Aim:
     def judged(self, table: int, evidence: Evidence) -> list[Judged]:
         if self.cases is None:
             return list(_as_balance_judges(evidence, self.bounds[table], self.margins))
-        case = copy.copy(self.cases[table])
-        case.evidence = evidence  # type: ignore[assignment]
-        rows = case.judge(None, sum(len(each.rules) for each in self.cases))
+        tests = sum(len(case.rules) for case in self.cases)
+        rows = self.cases[table].judge(evidence, None, tests)
         return [
             Judged(f"{row['metric']} {row['must']}", bound.area, str(row["verdict"]), f"{row['message']}.")
             for row, bound in zip(rows, self.bounds[table], strict=True)
@@ -126,18 +125,17 @@ class Aim:
 def _as_balance_judges(evidence: Evidence, bounds: list[Bound], margins: Margins) -> Iterator[Judged]:
     tiles = judge_tiles(evidence, margins)
     yield Judged("Final Goals", "tiles", worst_of(tiles), set_sentence(evidence, tiles))
-    for area in ("awards", "powers", "seats"):
-        own = [
-            (bound, figure) for bound in bounds if bound.area == area and (figure := bound.measure.of(evidence)).count
-        ]
-        verdicts = [BALANCE[side_of(figure, bound.least, bound.most, len(own))] for bound, figure in own]
-        if own:
-            par, verdict = (own[0][0].least + own[0][0].most) / 2, worst(verdicts)
-            alike = (each for each, its in zip(own, verdicts, strict=True) if its == verdict)
-            bound, figure = max(alike, key=lambda each: abs(each[1].value - par))
-            which = f"{area.removesuffix('s')} {bound.measure.item[0]}"
-            text = f"Furthest from level is {which}, at {phrase(figure, len(own), signed=not par)}."
-            yield Judged(area.capitalize(), area, "inconclusive" if evidence.is_mostly_cut_off else verdict, text)
+    fair = 1 / evidence.players
+    pars: dict[Area, float] = {"awards": 0, "powers": fair, "seats": fair}
+    for area, par in pars.items():
+        measures = (bound.measure for bound in bounds if bound.area == area)
+        if figures := {each.item[0]: figure for each in measures if (figure := each.of(evidence)).count}:
+            judged = Evenness(figures, par, margins, len(figures))
+            which = judged.worst_first[0]
+            at = phrase(figures[which], judged.tests, signed=not par)
+            verdict = "inconclusive" if evidence.is_mostly_cut_off else judged.verdict
+            text = f"Furthest from level is {area.removesuffix('s')} {which}, at {at}."
+            yield Judged(area.capitalize(), area, verdict, text)
 
 
 def balance_aim(base: RuleSet, players: Players | None, bots: BotSpecs | None, margins: Margins) -> Aim:

@@ -58,10 +58,8 @@ class NumberSearch:
         while True:
             tried |= set(np.linspace(low, high, _POINTS).round().astype(int).tolist())
             best = min(sorted(tried), key=lambda number: self._cost(settings[number], games))
-            low, high = (
-                max((each for each in tried if each < best), default=best),
-                min((each for each in tried if each > best), default=best),
-            )
+            low = max((each for each in tried if each < best), default=best)
+            high = min((each for each in tried if each > best), default=best)
             if set(range(low, high + 1)) <= tried:
                 return settings[best]
 
@@ -73,12 +71,9 @@ class NumberSearch:
         return [edit for place, value in enumerate(setting) if (edit := self._edit(place, value)).size]
 
     def _cost(self, setting: Setting, games: int) -> float:
-        shortfalls = self._shortfalls(setting, games)
-        return (
-            math.inf
-            if shortfalls is None
-            else sum(shortfalls.values()) + sum(each.cost for each in self.edits(setting))
-        )
+        if (shortfalls := self._shortfalls(setting, games)) is None:
+            return math.inf
+        return sum(shortfalls.values()) + sum(each.cost for each in self.edits(setting))
 
     def _shortfalls(self, setting: Setting, games: int) -> dict[str, float] | None:
         """None if no game can be played by those rules."""

@@ -95,21 +95,17 @@ def prove(search: Search, edits: list[Edit], trials: Trials, games: int, seed: i
     last = trials.play([prepared(match) for match in aim.matches([], seed)], fewer, ALL_AREAS)
     before, tiers = stage([], last), []
     for count in _tier_sizes(aim, edits):
-        last = trials.play(
-            [prepared(match) for match in aim.matches(edits[:count], seed)], fewer, _areas(edits[:count]), last
-        )
-        tiers.append(stage(edits[:count], last, before.evidence))
+        made = edits[:count]
+        last = trials.play([prepared(match) for match in aim.matches(made, seed)], fewer, _areas(made), last)
+        tiers.append(stage(made, last, before.evidence))
     confirmed = retuned_stage = None
     if all(match.is_panel for match in fixed):
         alone = [prepared(match.with_bots(CONFIRMING_BOT)) for match in tables]
         confirmed = stage(edits, trials.play(alone, fewer, _areas(edits)), after.evidence)
-    if retune:
-        is_tuned = needs_tuning(fixed[0], retune)
-        retuned_stage = (
-            stage(edits, trials.play([retuned(match, pool) for match in fixed], games, ALL_AREAS))
-            if is_tuned
-            else after
-        )
+    if retune and needs_tuning(fixed[0], retune):
+        retuned_stage = stage(edits, trials.play([retuned(match, pool) for match in fixed], games, ALL_AREAS))
+    elif retune:
+        retuned_stage = after
     return Proof(search, before, [*tiers, after], confirmed, retuned_stage, practice)
 
 

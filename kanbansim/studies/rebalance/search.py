@@ -55,8 +55,10 @@ class Search:
         self.areas: set[Area] = {
             area for area, key in _KEYS.items() if aim.bears_on(area) and any(each.startswith(key) for each in keys)
         }
-        self.areas -= {"seats"} if SEAT_BONUS not in freedom.whole else set()
-        self.areas -= {"tiles"} if not can_search_tiles(aim) else set()
+        if SEAT_BONUS not in freedom.whole:
+            self.areas.discard("seats")
+        if not can_search_tiles(aim):
+            self.areas.discard("tiles")
         claimed = [_KEYS[area] for area in self.areas - {"powers"}]
         claimed += gain_parameters("powers", freedom, rule_set) if "powers" in self.areas else []
         forecast = [
@@ -87,11 +89,8 @@ class Search:
         """The edits, with the most useful first."""
         aim, size = self.aim, part_of_games(games, _SURVEY_SHARE, self.aim)
         # The Awards' experiment is slow, so it is played only where they may change.
-        areas = [
-            area
-            for area in ALL_AREAS
-            if area != "awards" or any(key.startswith("awards") for key in self.freedom.parameters)
-        ]
+        varies_awards = any(key.startswith("awards") for key in self.freedom.parameters)
+        areas = [area for area in ALL_AREAS if area != "awards" or varies_awards]
         survey, numbers = trials.play(aim.matches([], self.seed), size, areas), list[Edit]()
         if not any(map(self.can_touch, aim.failing(survey.evidence))):  # then look as closely as the proof will
             size, survey = games, trials.play(aim.matches([], self.seed), games, areas)
@@ -119,11 +118,8 @@ class Search:
     def obstacle(self, failed: Judged, edits: int) -> str:
         """Why an aim was not met."""
         if not self.can_touch(failed.area):
-            return (
-                f"Add {_KEYS[failed.area]} to --vary."
-                if failed.area in _KEYS
-                else "Name in --vary the numbers that bear on it."
-            )
+            key = _KEYS.get(failed.area)
+            return f"Add {key} to --vary." if key else "Name in --vary the numbers that bear on it."
         if failed.area == "seats" and self._fails_outsiders:
             return "The starting PP that level the panel did not measurably help bots outside it, so none are offered."
         if edits >= self.most_edits:

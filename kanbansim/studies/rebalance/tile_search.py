@@ -215,9 +215,8 @@ class TileSearch:
     def _all_shortfalls(self, chosen: NDArray[Any]) -> dict[str, float]:
         own = (each[way] for slot, way in zip(self._slots, chosen, strict=True) for each in slot.shortfalls.values())
         names = (name for slot in self._slots for name in slot.shortfalls)
-        return {name: each[chosen[0]] for name, each in self._shortfalls(chosen, 0).items()} | dict(
-            zip(names, own, strict=True)
-        )
+        of_tiles = {name: each[chosen[0]] for name, each in self._shortfalls(chosen, 0).items()}
+        return of_tiles | dict(zip(names, own, strict=True))
 
     def _keeps_constraints(self, chosen: NDArray[Any]) -> bool:
         return all(self._is_allowed(chosen, place)[chosen[place]] for place in np.flatnonzero(chosen).tolist())
@@ -234,19 +233,18 @@ class TileSearch:
             after = {place: sum(self._all_shortfalls(step).values()) for place, step in steps.items()}
             place = min(steps, key=lambda place: (not self._keeps_constraints(steps[place]), after[place]))
             gain, so_far = sum(self._all_shortfalls(so_far).values()) - after[place], steps[place]
-            without = self._all_shortfalls(np.where(np.arange(len(chosen)) == place, 0, chosen))
+            slot, others = self._slots[place], np.where(np.arange(len(chosen)) == place, 0, chosen)
+            without = self._all_shortfalls(others)
             mended = {
                 name: without[name] - whole[name]
                 for name in whole
-                if name.startswith(f"final_goals.{self._slots[place].place[0]}.") or name.count(".") == 1
+                if name.startswith(f"final_goals.{slot.place[0]}.") or name.count(".") == 1
             }
             # A fault of its own comes before that of its tile.
-            mends = max(
-                mended, key=lambda name: mended[name] * (3 if name in self._slots[place].shortfalls else 1), default=""
-            )
-            edit = self._slots[place].edits[chosen[place]]
+            mends = max(mended, key=lambda name: mended[name] * (3 if name in slot.shortfalls else 1), default="")
+            edit = slot.edits[chosen[place]]
             assert edit
-            is_for_order = not self._keeps_constraints(np.where(np.arange(len(chosen)) == place, 0, chosen))
+            is_for_order = not self._keeps_constraints(others)
             yield replace(edit, gain=gain, mends="" if is_for_order and mended.get(mends, 0) < edit.cost else mends)
 
 

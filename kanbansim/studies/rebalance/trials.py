@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kanbansim.errors import BadInput
-from kanbansim.experiments.experiment import Totals, scaled
 from kanbansim.measures.evidence import RunEvidence
+from kanbansim.measures.family import experiments_for
 from kanbansim.rules.loading import identity_of
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.match import Match
@@ -17,12 +17,11 @@ from kanbansim.storage import store
 from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.manifest import read_manifest
 from kanbansim.storage.options import OPTIONS
-from kanbansim.studies.kept_run import KeptRun
+from kanbansim.studies.kept_run import KeptRun, usual_sizes
 from kanbansim.studies.rebalance.aims import Aim
 from kanbansim.studies.rebalance.edits import Area
 
 _OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them
-_LEAST_EXPERIMENT = 120  # games: fewer could not tell two settings apart
 _OURS, _LABEL = "trial-*", "search.json"
 _OUR_FILES = (_LABEL, OPTIONS, "*.played")  # the last held the games of release 7b72370
 
@@ -78,13 +77,11 @@ class Trials:
         runs, evidence = [], []
         for table, match in enumerate(matches):
             bounds = self.aim.bounds[table] if areas else []
-            needs = {bound.measure.family.needs for bound in bounds if bound.area in areas} - {None}
-            kinds = (need.experiment for need in needs if isinstance(need, Totals))
-            least = min(games // 4, _LEAST_EXPERIMENT)
-            experiments = {kind: max(scaled(games, kind.share * _OF_EXPERIMENTS), least) for kind in kinds}
+            needs = [bound.measure.family.needs for bound in bounds if bound.area in areas]
+            experiments = usual_sizes(experiments_for(needs), games, _OF_EXPERIMENTS, least=games // 4)
             runs.append(KeptRun(match, self._folder_for(match, games), self.workers))
             runs[-1].play_up_to(games, experiments, like.runs[table] if like and like.games >= games else None)
-            evidence.append(runs[-1].evidence(games, filter(None, needs), self.aim.margins))
+            evidence.append(runs[-1].evidence(games, needs, self.aim.margins))
         self.games += games * len(matches)
         return Trial(runs, evidence, games)
 
