@@ -34,7 +34,8 @@ class Figure:
         said = []
         if (agree := self.members_agree) is not None:
             claim = f" that {self.claim}" if self.claim else ""
-            said.append(f"{agree} of {len(self.estimate.members)} members agree{claim}.")
+            measured = sum(bool(own.count) for own in self.estimate.members)  # a short run does not seat them all
+            said.append(f"{agree} of {measured} members agree{claim}.")
         if second_opinion.count:
             playing = ", among copies of itself," if second_opinion.kind == "win_share" else ""  # which tilts the seats
             said.append(f"The {SECOND_OPINION} bot{playing} gives {phrase(second_opinion, signed=self.signed)}.")

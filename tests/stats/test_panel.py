@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from kanbansim.bots.panel import Panel
+from kanbansim.reports.finding import Figure
 from kanbansim.simulation.mixing import GAMES_AT_A_TABLE, mixed_deals
 from kanbansim.stats.blocks import blocks_of
 from kanbansim.stats.bounded import above_middle
-from kanbansim.stats.estimates import Margins, mean_of, ratio
+from kanbansim.stats.estimates import Margins, mean_of, ratio, unmeasured
 from kanbansim.stats.levelling import helps, least_bonus
 from kanbansim.stats.panel import agreeing, is_mostly_disagreement, sharing_disagreement
 from kanbansim.stats.ratings import ELO, fit_ratings
@@ -149,6 +150,12 @@ def test_each_members_own_figure_is_found_and_agreement_counts_those_on_the_pane
         assert [own.value for own in found.members] == pytest.approx(truths, abs=0.03)
         assert agreeing(found, 0.2, 0.3) == 4
     assert agreeing(share(rng, 0.4), 0.2, 0.3) is None
+
+
+def test_members_that_never_played_are_not_said_to_disagree():
+    three_tables = mixed(24, 4, 3 * GAMES_AT_A_TABLE).seat_1(np.random.default_rng(0), 1, [0, 0])
+    said = Figure(three_tables, even=(0.2, 0.3)).who_agrees(unmeasured("win_share"))
+    assert said == "12 of 12 members agree."
 
 
 @pytest.mark.slow
