@@ -119,6 +119,10 @@ class Visitor:
         """It waits until there is one."""
         return self._when_there(selector, "found")
 
+    def text(self, selector: str) -> str:
+        """Read as it is found, since the page may draw it again at any moment."""
+        return self._when_there(selector, "[found.innerText ?? found.textContent]")[0]
+
     def _when_there(self, selector: str, result: str) -> Any:
         found = self.browser.execute_async_script(_WHEN_THERE.replace("RESULT", result), selector)
         assert not isinstance(found, str), f"{selector}: {found}"

@@ -63,7 +63,7 @@ def test_a_whole_game_outlasts_a_reload_and_a_kill_and_is_then_studied_and_tried
         visitor.play(own[10:20], notation)
         assert is_in_view(visitor, "Seat 2", "Meeting room", "Goals", "Calendar", "Logistics")
     visitor.move(own[20:], notation)
-    assert "Every move is saved" in visitor.find("#message:not([hidden])").text
+    assert "Every move is saved" in visitor.text("#message:not([hidden])")
 
     with serving(tmp_path, "--workers", "1", "--games", "48") as address:
         visitor = Visitor(browser, address)
@@ -86,22 +86,24 @@ def test_a_whole_game_outlasts_a_reload_and_a_kill_and_is_then_studied_and_tried
             (Keys.DOWN, "Day 3"),
         ):
             visitor.press(keys)
-            assert visitor.find(".prompt p").text.startswith(place)
+            assert visitor.text(".prompt p").startswith(place)
         browser.find_element("xpath", "//*[contains(@class, 'marks')]//button[contains(., 'Day 4')]").click()
-        assert "Played:" in visitor.find(".turn").text and visitor.find(".turn .why").text
+        assert "Played:" in visitor.text(".turn") and visitor.text(".turn .why")
         visitor.click('[data-focus="plan"]')
-        assert visitor.find(".planned li").text and "The better plan" in visitor.find(".prompt p").text
+        assert visitor.text(".planned li") and "The better plan" in visitor.text(".prompt p")
 
         visitor.click(".turn .primary")
         visitor.play(
             [step for step in own if step.before.day == 4 and verb_of(step.taken) in (Verb.WORKSTATION, Verb.END_TURN)],
             notation,
         )
-        assert visitor.find(".verdict h2").text == "You played it as in the game"
-        assert "It costs" in visitor.find(".verdict").text
+        assert visitor.text(".verdict h2") == "You played it as in the game"
+        assert "It costs" in visitor.text(".verdict")
         assert visitor.run != run.path.name
+        visitor.click('.verdict a[href^="#study"]')
+        assert visitor.text(".study .prompt p").startswith("Day 4") and visitor.run == run.path.name
         visitor.click("a.home")
-        assert "1" in visitor.find("#record").text and "Taken up on day 4" in visitor.find(".rows").text
+        assert "1" in visitor.text("#record") and "Taken up on day 4" in visitor.text(".rows")
 
 
 @pytest.mark.slow
@@ -113,7 +115,7 @@ def test_a_solo_game_on_a_tablet(browser, client):
     assert visitor.read("document.documentElement.scrollWidth") <= 820
     visitor.play(own_decisions(game.steps(), 1), notation_of(1, {"solo": {"difficulty": [2]}}))
     assert kanbansim.load(client.folder / visitor.run).game(0).state == game.state
-    assert visitor.find(".scoring h2").text.startswith(("A win", "Fired"))
+    assert visitor.text(".scoring h2").startswith(("A win", "Fired"))
 
 
 def test_every_other_kind_of_action_is_made_by_a_click(browser, client):
@@ -157,7 +159,7 @@ def test_keys_fingers_double_clicks_undo_watching_and_hints(browser, client):
 
     visitor.choose("Rivals' turns", "step")
     visitor.press(Keys.RIGHT)
-    assert "Gives 1 Banked Shift" in visitor.find("#tip").text
+    assert "Gives 1 Banked Shift" in visitor.text("#tip")
     visitor.press(Keys.ENTER)
     visitor.find('[data-state=watching] .prompt [title="Seat 2, Regular"]')
     visitor.press("s")
@@ -170,7 +172,7 @@ def test_keys_fingers_double_clicks_undo_watching_and_hints(browser, client):
     touch = [{"x": space["x"] + 20, "y": space["y"] + 8}]
     for kind, points in (("touchStart", touch), ("touchEnd", [])):
         browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    assert "Take space 4" in visitor.find("#menu:not([hidden])").text and made() == 0
+    assert "Take space 4" in visitor.text("#menu:not([hidden])") and made() == 0
     visitor.click("#menu button")
     for place in ("warehouse", "display", "workstation:design_bottom"):
         visitor.wait()
@@ -185,10 +187,10 @@ def test_keys_fingers_double_clicks_undo_watching_and_hints(browser, client):
     assert made() == 5
 
     visitor.click("#hint")
-    assert "Plan 1: best" in visitor.find(".plans").text and visitor.find(".badge").text.isdigit()
+    assert "Plan 1: best" in visitor.text(".plans") and visitor.text(".badge").isdigit()
     client.post("table/undo", run=run, version=client.get("table", run=run)["version"])
     visitor.click('[data-verb="end_turn"]')
-    assert "moved on in another tab" in visitor.find("#message:not([hidden])").text
+    assert "moved on in another tab" in visitor.text("#message:not([hidden])")
     visitor.click("#message button")
     assert made() == 4
 
@@ -199,7 +201,7 @@ def test_a_position_is_entered_by_clicks_and_advise_takes_it(browser, client, cl
     assert visitor.enter(state, notation) < 150
     browser.refresh()
     visitor.click('[data-place="warehouse:motor"]')
-    assert visitor.find(".question.pointed .label").text == "Motor warehouse"
+    assert visitor.text(".question.pointed .label") == "Motor warehouse"
     file = visitor.save(tmp_path / "downloads")
     assert on_the_table(Game.from_state(file).view(1)) == on_the_table(view_of(state, 1, notation))
     assert cli("advise", file, "--games", 32, "--workers", 1).status == 0
@@ -216,10 +218,10 @@ def test_names_stay_text_and_a_report_cannot_reach_the_token(browser, client):
         "document.body.textContent = seen.join(' ')</script>"
     )
     visitor = Visitor(browser, client.address)
-    assert name in visitor.find(".rows").text and "<b>run" in visitor.find(".rows").text
+    assert name in visitor.text(".rows") and "<b>run" in visitor.text(".rows")
     report = visitor.find('a[href^="/reports"]').get_attribute("href")
     visitor.click(".rows button")
-    assert "<img src=x" in visitor.find('[data-panel="Seat 1"]').text and not visitor.read("document.images.length")
+    assert "<img src=x" in visitor.text('[data-panel="Seat 1"]') and not visitor.read("document.images.length")
     visitor.read("location.href = arguments[0]", report)
-    seen = visitor.find("body:not(.kanban-board)").text
+    seen = visitor.text("body:not(.kanban-board)")
     assert client.root.strip("/") not in seen and "null" in seen and "no storage" in seen

@@ -13,6 +13,7 @@ import pytest
 
 import kanbansim
 from kanbansim.compiler.records import duplicate
+from kanbansim.engine.actions import Verb, verb_of
 from kanbansim.engine.hidden import reshuffle
 from kanbansim.interactive.live_game import LiveGame
 from kanbansim.interactive.web.moves import offered, prompt, ways
@@ -165,7 +166,7 @@ def test_every_move_has_its_place_on_the_board_and_nothing_hidden_is_sent(player
         assert sent(other) == (board, moves, asked)
         game.move(luck.choice(game.legal))
     picks = [line for line in view.story(game.steps) if "for the next meeting" in line["words"]]
-    assert picks and all(line["words"].startswith("Pick goal") == (line["who"] == players) for line in picks)
+    assert picks and all(line["words"].startswith("Pick “") == (line["who"] == players) for line in picks)
     result = view.result(game.state)
     lines = [row["pp"] for row in result["rows"] if not row.get("is_detail")]
     assert list(map(sum, zip(*lines, strict=True))) == result["totals"]
@@ -231,3 +232,25 @@ def test_home_counts_only_whole_games_and_lists_a_damaged_one(client):
         home["record"][0]["pp"] == table["result"]["totals"][0] == kanbansim.load(client.folder / run).game(0).scores[0]
     )
     assert len(home["games"]) == 4 and "damaged" in home["runs"][0]["problem"]
+
+
+def test_the_page_says_why_a_department_is_closed_and_when_the_game_ends():
+    game, luck = LiveGame(Match.of(2, "heuristic", 3), 1), random.Random(1)
+    view, warned, twins = GameView(game.notation, ["You", "Regular"], 1, is_secret=True), set(), 0
+    while not game.over:
+        position = view.position(game.state)
+        moves = offered(ways(game.state, game.legal, game.notation), game.notation)
+        if position["phase"] == "selection":
+            closed = re.findall(r"(?:leave|closes) (\S+)\.", prompt(game.state, position, game.notation)["how"])
+            assert closed and not any(name in move["name"] for name in closed for move in moves)
+        if position["phase"] == "upgrade_space":
+            covered = position["rnd"]["upgrades"][position["turn"]["model"]]["spaces"]
+            lit = sorted(int(place[-1]) for move in moves for place in move["places"])
+            assert lit == [space for space in range(1, 7) if space not in covered]
+            twins += len(lit) - len(moves)
+        if "The game ends tonight" in "".join(view.board(game.state)[0]["cells"]):
+            warned.add(position["day"])
+        game.move(next((each for each in game.legal if verb_of(each) == Verb.UPGRADE), luck.choice(game.legal)))
+    assert twins and warned == {game.state.day}
+    story = [f"{line['words']} {line['outcome']}" for line in view.story(game.steps)]
+    assert any("you −" in line for line in story) and not re.search(r"seat 1|goal \d", " ".join(story))

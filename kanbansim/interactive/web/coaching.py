@@ -17,6 +17,7 @@ from kanbansim.notation.position import Data
 from kanbansim.notation.steps import Step
 from kanbansim.reports.review.advice import plan_lines, remarks_on
 from kanbansim.reports.review.turns import cost_phrase
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
@@ -43,10 +44,7 @@ class Coach:
         def work(workers: Workers, watcher: Watcher) -> Data:
             analyser = Analyser.of(match, None, min(HINT_GAMES, self.games or HINT_GAMES) if is_hint else self.games)
             at, choices = duplicate(state), blank(Choices)
-            engine.legal_actions(at, match.rules, choices)
-            while choices.count == 1:
-                engine.step(at, match.rules, int(choices.actions[0]))
-                engine.legal_actions(at, match.rules, choices)
+            engine.run_on(at, match.rules, choices)
             if not choices.count or at.seat != state.seat:
                 raise BadInput("You have no choice to make here.")
             advice = advice_on(analyser, at, choices.actions[: choices.count].tolist(), workers, watcher=watcher)
@@ -123,6 +121,10 @@ def _how_it_went(now: Turn, then: Turn | None = None) -> str:
     return "Better than in the game" if then and then.mark else "No plan is surely better"
 
 
+def _lost(pp: float) -> str:
+    return f"{round(-pp, 1) or 0:+.1f} PP".replace("-", "−")
+
+
 def _judged(turn: Turn) -> Data:
     cost = cost_phrase(turn.cost) if turn.cost and turn.mark else ""
     return {
@@ -138,6 +140,7 @@ def _turn(turn: Turn, places: Sequence[int]) -> Data:
     """`places` are those of the game's decisions among its steps."""
     cost = turn.cost if turn.mark else None
     return _judged(turn) | {
+        "pp": _lost(cost.loss.pp.value) if cost else "",
         "day": turn.day,
         "stage": turn.stage.name.lower(),
         "first": places[turn.decisions[0]],
@@ -151,13 +154,11 @@ def _ranked(ranked: RankedPlan, state: State, notation: Notation) -> Data:
     plan, worth = ranked.plan, ranked.worth
     places = [*_places(plan, state, notation), *[[]] * len(plan.steps)]
     return {
-        "steps": [
-            {"words": step.name[0].upper() + step.name[1:], "places": at}
-            for step, at in zip(plan.steps, places, strict=False)
-        ],
+        "steps": [{"words": sentence(step.name), "places": at} for step, at in zip(plan.steps, places, strict=False)],
         "then": in_words(plan.then) if plan.then else "",
         "verdict": worth.verdict,
         "win": f"{worth.win_chance.value:.0%}",
+        "pp": "" if worth.verdict == "best" else _lost(worth.loss.pp.value),
         "worth": plan_lines(ranked)[0],
         "why": ranked.why,
     }

@@ -8,7 +8,6 @@ from kanbansim.errors import BadInput
 from kanbansim.interactive.web.folder import Folder
 from kanbansim.notation.position import Data
 from kanbansim.rules.confidence import SOLO_SOURCE
-from kanbansim.rules.loading import built_in_variants
 from kanbansim.rules.terms import title
 from kanbansim.storage.manifest import PERSON
 from kanbansim.storage.start import Start
@@ -29,10 +28,10 @@ STRENGTHS = {
     "Master": Strength("learned:budget=100", "The Strong bot, looking ahead."),
 }
 _VARIANTS = {
-    "planner": "The Planner",
-    "nice-sandra": "Nice Sandra",
-    "expert-tuning": "Expert Tuning",
-    "delayed-tuning": "Delayed Tuning",
+    "planner": ("The Planner", "Lay out your own garage tiles"),
+    "nice-sandra": ("Nice Sandra", "She rewards, and never fines"),
+    "expert-tuning": ("Expert Tuning", "Weaker garage tiles"),
+    "delayed-tuning": ("Delayed Tuning", "Garage tiles pay when flipped"),
 }
 _DIFFICULTY_CARDS = (
     "Lacerda works as if certified everywhere",
@@ -53,13 +52,9 @@ def player_name(bot: str) -> str:
 
 def choices(folder: Folder) -> Data:
     """What a new game can be."""
-    built_in = built_in_variants()
     return {
         "strengths": [{"name": name, "words": each.words} for name, each in STRENGTHS.items()],
-        "variants": [
-            {"name": name, "label": _VARIANTS.get(name, name) if name in built_in else name}
-            for name in folder.variants()
-        ],
+        "variants": [[name, *_VARIANTS.get(name, (name, ""))] for name in folder.variants()],
         "difficulty": _DIFFICULTY_CARDS,
         "solo_note": SOLO_SOURCE,
     }

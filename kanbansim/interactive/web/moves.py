@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
+from kanbansim.compiler.bits import has, members
 from kanbansim.compiler.records import blank, duplicate
 from kanbansim.engine import game as engine
 from kanbansim.engine.actions import Choices, Verb, decode, encode, verb_of
 from kanbansim.engine.gains import shifts_available
+from kanbansim.engine.rnd import free_upgrade_spaces
 from kanbansim.engine.state import Phase, State
 from kanbansim.notation.actions import Action, Notation, place_phrase
 from kanbansim.notation.costs_and_gains import costs_and_gains
@@ -18,11 +20,13 @@ from kanbansim.notation.steps import Step
 from kanbansim.reports.board.drawing import place_of
 from kanbansim.reports.board.pieces import part
 from kanbansim.reports.board.players import desk_place
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.forms import Gain
 from kanbansim.rules.phrases import GAIN_NOUNS, amount, gain_phrase, listing
 from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES, title
 
 _NOUNS = {"workstation_shifts": "shift", **GAIN_NOUNS}
+_NO_PP = "0 PP"
 _THEN = {
     Phase.PARKING: "Then park it in a garage",
     Phase.UPGRADE_SPACE: "Then cover an upgrade space",
@@ -44,7 +48,7 @@ _PROMPTS = {
     ),
     "starting_part": ("Take a starting part", "Click a warehouse in Logistics."),
     "starting_design": ("Take a starting design", "Click one in Design."),
-    "selection": ("Choose a workstation", "Click one that is lit, at the head of a department."),
+    "selection": ("Choose a workstation", "Click one that is lit.{closed}"),
     "turn": ("Your turn in {departments}", "{tasks}"),
     "certification": ("You are certified", "Take a space on the Certification Track."),
     "award": ("You are an Expert", "Take one of the Awards."),
@@ -52,10 +56,13 @@ _PROMPTS = {
     "upgrade_space": ("Cover an upgrade space", "Click one of the {model} spaces in R&D."),
     "fork": ("The {car} car is pushed to a fork", "It leaves {car_at}. Click where it should go."),
     "meeting": (
-        "You have the floor",
-        "Speak on a goal in the room, or play one from your hand. You must play one to pass.",
+        "The meeting: you have the floor",
+        "Speak on a goal in the room, or play one from your hand. You can pass once you have played one.",
     ),
-    "next_goal": ("Pick a goal for the next meeting", "Click one in your hand."),
+    "next_goal": (
+        "Pick a goal for the next meeting",
+        "Click one in your hand. It goes into the room, for all to speak on.",
+    ),
     "restocking": ("Settle the swap in Recycling", "Click the part that is to leave."),
     "gain_choice": ("Choose your gain", ""),
     "gain_training": ("You gain a training step", "Click it in any department."),
@@ -72,6 +79,7 @@ def prompt(state: State, view: Data, notation: Notation) -> Data:
     words["tasks"] = _TASKS[turn.get("departments", ["administration"])[0]]
     words["car_at"] = place_phrase(turn.get("car_at") or "")
     words["garage"] = str(sum(each["tile"] is not None for each in view["players"][view["seat"] - 1]["garages"]))
+    words["closed"] = _closed(view, notation)
     asked, how = (phrase.format_map(words) for phrase in _PROMPTS[view["phase"]])
     if view["phase"] == "meeting" and view["players"][view["seat"] - 1]["played_goal"]:
         how = "Speak on a goal in the room, or pass."
@@ -81,6 +89,15 @@ def prompt(state: State, view: Data, notation: Notation) -> Data:
     usable = int(shifts_available(quick(state), notation.quick_rules))
     shifts = {"spent": turn["shifts_spent"], "left": min(left, usable), "banked": max(0, usable - left)}
     return {"asked": asked, "how": how, "shifts": shifts}
+
+
+def _closed(view: Data, notation: Notation) -> str:
+    """Why workstations that stand empty are not lit."""
+    own, sandra = view["players"][view["seat"] - 1]["workstation"], view["sandra"].replace("desk", "administration")
+    reasons = {own.partition("_")[0]: "You must leave {}."} if own else {}
+    if notation.rule_set.sandra.bars_department:
+        reasons.setdefault(sandra.partition("_")[0], "Sandra closes {}.")
+    return "".join(f" {reason.format(title(department))}" for department, reason in reasons.items())
 
 
 def ways(state: State, legal: Sequence[int], notation: Notation) -> list[list[Step]]:
@@ -117,15 +134,32 @@ def offered(every_way: Sequence[Sequence[Step]], notation: Notation) -> list[Dat
     legal = [steps[0].taken for steps in every_way]
     for steps in every_way:
         actions = [notation.action(step.before, step.taken) for step in steps]
-        last, names = actions[-1], [_capital(each.name) for each in actions]
-        name = names[-1].removesuffix(" with a Book") if len(steps) > 1 else names[0]
-        places = places_of(last, steps[-1].before)[: 1 if len(steps) > 1 else None]
-        is_common = len(steps) > 1 or not _has_commoner_way(last, legal)
+        last, names = actions[-1], [sentence(each.name) for each in actions]
+        is_run, outcome = len(steps) > 1, _outcome(steps, last, notation)
+        name = names[-1].removesuffix(" with a Book") if is_run else names[0]
+        places = places_of(last, steps[-1].before) + _twin_places(last, steps[-1].before, notation)
+        is_rarer = not is_run and _has_commoner_way(last, legal)
+        if is_rarer:
+            places = places[1:]
+        elif is_run or last.verb == "collect":
+            places = places[:1]
+        if last.verb == "collect" and not is_rarer and last.details["number"] > 1:
+            outcome["notes"].append("For fewer, click an empty space among your parts")
+        if last.verb == "kanban_order":  # it is chosen for what it stocks
+            name, outcome["notes"] = _stocking(steps[0]), [name, *outcome["notes"]]
+        is_minor = is_run or is_rarer or last.verb == "recycle" or outcome["gains"] == [_NO_PP]
         move = {"name": name, "steps": names, "label": _label(last, notation) or name, "verb": last.verb}
-        moves.append(move | {"places": places if is_common else places[1:], **_outcome(steps, last, notation)})
-        if is_common and last.verb == "collect" and last.details["number"] > 1:
-            moves[-1]["notes"].append("For fewer, click an empty space among your parts")
+        moves.append(move | {"places": places, "is_minor": is_minor, **outcome})
     return moves
+
+
+def _twin_places(action: Action, state: State, notation: Notation) -> list[str]:
+    """Of free upgrade spaces that give the same, only the first is a legal move. A click on any of them makes it."""
+    if action.verb != "upgrade_space":
+        return []
+    model, first = int(state.turn.model), action.details["space"] - 1
+    free, twins = free_upgrade_spaces(state, notation.rules, model), notation.rules.models[model].upgrade_twins
+    return [place_of("upgrade", MODEL_NAMES[model], at + 1) for at in members(free) if has(twins[at], first)]
 
 
 def _has_commoner_way(action: Action, legal: Sequence[int]) -> bool:
@@ -136,10 +170,6 @@ def _has_commoner_way(action: Action, legal: Sequence[int]) -> bool:
     return verb == Verb.COLLECT and encode(verb, first, second + 1, 0) in legal
 
 
-def _capital(words: str) -> str:
-    return words[0].upper() + words[1:]
-
-
 def _label(action: Action, notation: Notation) -> str:
     """For a button in a row of others: only what sets it apart."""
     details = action.details
@@ -147,6 +177,8 @@ def _label(action: Action, notation: Notation) -> str:
         return gain_phrase(notation.rule_set.awards[details["award"]].gain)
     if action.verb in ("place_tile", "choose_gain"):
         return gain_phrase(Gain.model_validate(details.get("tile", details.get("gain"))))
+    if action.verb == "provide":
+        return f"{title(details['part'])} to {title(details['model'])}"
     return title(details["part"]) if action.verb == "gain_part" else ""
 
 
@@ -210,24 +242,28 @@ def _outcome(steps: Sequence[Step], action: Action, notation: Notation) -> Data:
     costs, gains = ([amount(number, _NOUNS[name]) for name, number in total.items()] for total in (paid, given))
     state, after = steps[0].before, steps[-1].after
     if action.verb == "speak" or action.details.get("speak"):
-        gains = gains or ["0 PP"]
+        gains = gains or [_NO_PP]
     signs = [name for key in ("give", "part") if (name := action.details.get(key))]
     if action.verb == "kanban_order":
-        signs = [
-            name
-            for name, added in zip(PART_NAMES, after.warehouses - state.warehouses, strict=True)
-            for _ in range(added)
-        ]
-    notes = list(map(_capital, _notes(Step(state, [], action.code, after), action, signs)))
+        signs = list(_stocked(steps[0]).elements())
+    notes = list(map(sentence, _notes(Step(state, [], action.code, after), action)))
     return {"costs": costs, "gains": gains, "notes": notes, "art": [part(name, 0, 0) for name in signs]}
 
 
-def _notes(step: Step, action: Action, signs: list[str]) -> Iterator[str]:
+def _stocked(order: Step) -> Counter[str]:
+    return +Counter(dict(zip(PART_NAMES, (order.after.warehouses - order.before.warehouses).tolist(), strict=True)))
+
+
+def _stocking(order: Step) -> str:
+    added = [f"{number} {title(name)}" for name, number in _stocked(order).items()]
+    return f"Stock {listing(added or ['nothing'])}"
+
+
+def _notes(step: Step, action: Action) -> Iterator[str]:
     before, after = step.before, step.after
     yield from events_of(step)
-    if action.verb == "kanban_order":
-        added = [f"{signs.count(name)} {title(name)}" for name in dict.fromkeys(signs)]
-        yield f"stocks {listing(added or ['nothing'])}"
+    if action.verb == "play_goal" and not action.details["speak"]:
+        yield "without speaking on it yet"
     if action.verb == "end_turn" and (unused := int(before.turn.workstation_shifts)):
         yield f"{amount(unused, 'shift')} would go unused"
     if then := _THEN.get(Phase(after.phase)) if action.verb not in ("end_turn", "pass", "next_goal") else None:

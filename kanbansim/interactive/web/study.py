@@ -47,8 +47,6 @@ class Study:
     def shown(self, seat: int | None) -> Data:
         view = self.view(seat)
         return {
-            "rules": self.game.match.rule_set.name,
-            "games": self.run.game_count,
             "seat": view.seat,
             "is_own": view.seat == self.run.manifest.persons_seat,
             "is_under_way": bool(self.only_seat),
@@ -97,7 +95,7 @@ class Study:
         steps = steps_from(start, match.rules, choose, iter(actions))
         own = [(line, steps[line["step"] - 1]) for line in view.story(steps) if line["who"] == view.seat]
         in_plan = [(line, step) for line, step in own if turn_of(step.before) == turn_of(start)]
-        return [{"words": line["words"], "board": view.board(step.after, step.before)} for line, step in in_plan]
+        return [line | {"board": view.board(step.after, step.before)} for line, step in in_plan]
 
 
 def study_of(folder: Path, number: int) -> Study:

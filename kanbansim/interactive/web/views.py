@@ -8,7 +8,7 @@ from kanbansim.compiler.bits import members
 from kanbansim.engine.actions import Verb
 from kanbansim.engine.phases import colleague_acts, in_meeting, in_selection, is_automatic
 from kanbansim.engine.state import LACERDA, Phase, State
-from kanbansim.notation.actions import Notation
+from kanbansim.notation.actions import Action, Notation, design_name
 from kanbansim.notation.history import bytes_of
 from kanbansim.notation.narration import deed_lines
 from kanbansim.notation.outlook import outlook_of
@@ -18,8 +18,9 @@ from kanbansim.notation.steps import Step
 from kanbansim.reports.board import frame, marked, panels
 from kanbansim.reports.board.drawing import WIDTH, Panel
 from kanbansim.reports.board.pieces import Figure, figure
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.confidence import SOLO_SOURCE
-from kanbansim.rules.phrases import achievement_phrase
+from kanbansim.rules.phrases import achievement_phrase, count_phrase
 from kanbansim.rules.terms import COLLEAGUE_NAMES, title
 
 _SOURCES = {
@@ -40,6 +41,12 @@ _SOURCES = {
     "training": "Training tracks",
     "tested": "Tested Designs",
     "colleagues": "What the colleagues scored",
+}
+_BRIEFLY = {
+    "certification_space": "take a Certification space",
+    "upgrade_space": "cover an upgrade space",
+    "take_award": "take an Award",
+    "kanban_order": "issue a Kanban order",
 }
 
 
@@ -99,12 +106,18 @@ class GameView:
             lines = ["final scoring"]
         elif step.taken == Verb.END_TURN:
             lines.insert(0, "end the turn")
+        elif step.taken != Verb.PROCEED:
+            action = self.notation.action(before, step.taken)
+            lines[0] = lines[0].replace(action.name, _briefly(action, self.notation))
         if not lines:
             return None
-        words = " · ".join(lines).removeprefix(f"Seat {who}: ").removeprefix(f"{title(str(who))}: ")
-        words = re.sub(r"(?<= )-(?=\d)", "−", words)
+        told = " · ".join(lines).removeprefix(f"Seat {who}: ").removeprefix(f"{title(str(who))}: ")
+        if self.names[self.seat - 1] == "You":
+            told = re.sub(rf"\bseat {self.seat}\b", "you", told)
+        words, *outcome = re.split(": | · ", re.sub(r"(?<= )-(?=\d)", "−", told), maxsplit=1)
         part = "selection" if in_selection(before) else "meeting" if in_meeting(before) else "work"
-        return {"step": count, "day": int(before.day), "part": part, "who": who, "words": words[0].upper() + words[1:]}
+        when = {"step": count, "day": int(before.day), "part": part}
+        return when | {"who": who, "words": sentence(words), "outcome": "".join(outcome)}
 
     def result(self, state: State) -> Data | None:
         """The scoring, line by line."""
@@ -143,6 +156,21 @@ class GameView:
             return f"Seats {' and '.join(map(str, winners))} share the win"
         name = self.names[winners[0] - 1]
         return "You win" if name == "You" else f"Seat {winners[0]} ({name}) wins"
+
+
+def _briefly(action: Action, notation: Notation) -> str:
+    """Without the numbers that the board makes needless, or the gain that the story tells next."""
+    details = action.details
+    if "goal" in details:
+        counted = count_phrase(notation.rule_set.performance_goals[details["goal"]])
+        return action.name.replace(f"goal {details['goal']} ({counted})", f"“{counted}”")
+    if action.verb == "select_design" and details["from"] == "display":
+        return f"take the {design_name(details['design'])} design"
+    if action.verb == "claim":
+        return f"claim a car with the {design_name(details['design'])} design"
+    if action.verb == "park" and not notation.rule_set.garages.delayed:
+        return f"park in garage {details['garage']}"
+    return _BRIEFLY.get(action.verb, action.name)
 
 
 def _actor(state: State) -> Figure | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kanbansim.notation.actions import place_phrase
 from kanbansim.notation.position import Data
-from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, lines, place_of, text, tip
+from kanbansim.reports.board.drawing import GAP, INNER, MARGIN, Box, Panel, place_of, text, tip
 from kanbansim.reports.board.pieces import car, gain
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import MODEL_NAMES, MODELS
@@ -89,7 +89,7 @@ def draw_conveyor(panel: Panel, plan: Plan, board: Data, rules: RuleSet) -> None
         elif model := board["assembly"]["conveyor"][name]:
             style, shown = "plate", car(model, _WIDTH / 2, _HEIGHT / 2 + 0.5)
         else:
-            style, shown = "plate", lines(words, _WIDTH, _HEIGHT, "tiny")
+            style, shown = "plate", text(words, _WIDTH / 2, 17, _WIDTH - 4, "tiny")
         panel.put(box, style, tip(words), shown, place=place_of("plate", name))
     panel.y += height + GAP
     if not all(_are_neighbours(plan.spots[start], plan.spots[end]) for start, end, _ in plan.arrows):

@@ -63,7 +63,7 @@ def _workstations(panel: Panel, department: str, board: Data, rules: RuleSet, is
             placed(figure(who, 0, 0), box.width - 11 - 13 * place, 11.5, attributes=f' data-worker="{who}"')
             for place, who in enumerate(here)
         ]
-        room = box.width - 11 - 13 * len(here)
+        room = box.width - 11 - 16 * len(here)
         label = text(words, 4 if here else box.width / 2, 15.5, room, "small dark" + " left" * bool(here))
         panel.put(box, "station", label, *pawns, place=place_of("workstation", station))
     panel.y += 5
@@ -216,7 +216,7 @@ def _stack(panel: Panel, box: Box, place: str, designs: list[Data | None]) -> No
         str(len(designs)), 0, 3.4, 12, "tiny light"
     )
     words = tip(f"A stack of {amount(len(designs), 'design')}")
-    panel.put(box, top["model"], words, design_face(top, box), placed(badge, 1, 22), place=place)
+    panel.put(box, top["model"], words, design_face(top, box), placed(badge, 3, 3), place=place)
 
 
 def _administration(panel: Panel, board: Data, rules: RuleSet) -> None:

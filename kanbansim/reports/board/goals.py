@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from kanbansim.notation.outlook import Outlook, Progress, Visit
 from kanbansim.notation.position import Data
 from kanbansim.notation.summary import waiting_for
-from kanbansim.reports.board.drawing import INNER, MARGIN, WIDTH, Box, Panel, lines, place_of, text, tip
+from kanbansim.reports.board.drawing import INNER, WIDTH, Box, Panel, lines, place_of, text, tip
 from kanbansim.reports.board.pieces import Figure, car, figure, part, socket, stock
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.forms import Achievement
 from kanbansim.rules.phrases import achievement_phrase, amount, count_phrase, effect_phrase, pay_phrase
 from kanbansim.rules.ruleset import RuleSet, in_box
 from kanbansim.rules.terms import title
 
 GOAL_HEIGHT = 48
+_IN_SESSION = ("meeting", "colleague_speaks")
 _LINE_HEIGHT, _LETTERS_IN_A_LINE = 13, 52
 
 
@@ -20,7 +22,7 @@ def calendar(board: Data, rules: RuleSet, outlook: Outlook | None) -> Panel:
     """With an outlook it says where Sandra goes. Without one, it says what the game waits for."""
     panel, end = Panel("Calendar"), rules.end
     panel.heading(f"Day {board['day']}" if board["day"] else "Setup", "plain", 70)
-    ending = f"It ends with Weeks or Meetings on {end.leading_marker}, and the other on {end.trailing_marker} or more"
+    ending = f"The game ends with one count on {end.leading_marker} and the other on {end.trailing_marker} or more"
     for left, name, number in ((82, "Weeks", board["weeks"]), (170, "Meetings", board["meetings"])):
         words = text(f"{name} {number}/{end.leading_marker}", 42, 14.5, 80, "bold")
         panel.put(Box(left, 4, 84, 20), "station", tip(ending), words, place="calendar")
@@ -29,28 +31,44 @@ def calendar(board: Data, rules: RuleSet, outlook: Outlook | None) -> Panel:
     if outlook is None or not outlook.visits:
         (box,) = panel.row(1, 27)
         panel.note(box, lines(waiting_for(board), box.width, box.height, "bold left"))
-        panel.caption(ending)
+        panel.caption(ending * (board["phase"] != "over"))
         return panel
-    for box, visit in zip(panel.row(2, 26, across=1), outlook.visits, strict=False):
-        _visit(panel, box, visit, rules)
-    if len(outlook.visits) == 1:
-        panel.note(Box(MARGIN, panel.y - 29, INNER, 26), lines(ending, INNER, 26, "small left"))
+    is_last = _is_last_day(board, rules, outlook)
+    visits = [visit for visit in outlook.visits if visit.is_today or not is_last]
+    boxes = panel.row(2, 26, across=1)
+    for box, visit in zip(boxes, visits, strict=False):
+        _visit(panel, box, visit, rules, "today" if visit.is_today else "tomorrow" if board["day"] else "on day 2")
+    if len(visits) < len(boxes):
+        words, style = ("The game ends tonight", "big bad left") if is_last else (ending, "small left")
+        panel.note(boxes[len(visits)], lines(words, INNER, 26, style))
     return panel
 
 
-def _visit(panel: Panel, box: Box, visit: Visit, rules: RuleSet) -> None:
+def _is_last_day(board: Data, rules: RuleSet, outlook: Outlook) -> bool:
+    """Counting today's end of week and meeting, where they are already sure."""
+    weeks = board["weeks"] + any(each.is_today and each.department == "administration" for each in outlook.visits)
+    meetings = board["meetings"] + (board["meeting_due"] or board["phase"] in (*_IN_SESSION, "next_goal"))
+    fewer, more = sorted((weeks, meetings))
+    return bool(more >= rules.end.leading_marker and fewer >= rules.end.trailing_marker) or (
+        board["day"] >= rules.end.last_day
+    )
+
+
+def _visit(panel: Panel, box: Box, visit: Visit, rules: RuleSet, when: str) -> None:
     sandra, counted = rules.sandra, count_phrase(rules.sandra.counts[visit.department])
-    where = "her desk: the week ends" if visit.department == "administration" else title(visit.department)
+    where = "end of week" if visit.department == "administration" else title(visit.department)
     whom = (
         f"Rewards the most trained with {sandra.nice_at_least} or more"
         if sandra.nice
         else f"Fines the least trained with {sandra.at_most} or fewer"
     )
-    verdict = f"you {visit.pp:+} PP".replace("-", "−") if visit.pp else "you: 0 PP" if sandra.nice else "you are safe"
+    verdict = (
+        f"you {'risk' if visit.pp < 0 else 'get'} {abs(visit.pp)} PP" if visit.pp or sandra.nice else "you are safe"
+    )
     panel.note(
         box,
         figure("sandra", 10, 13),
-        text(f"{'Today' if visit.is_today else 'Next'}: {where}", 25, 11, 230, "bold left"),
+        text(f"Sandra {when}: {where}", 25, 11, 230, "bold left"),
         text(f"{whom} {counted}", 25, 23, box.width - 27, "small left"),
         text(verdict, box.width - 2, 11, 84, f"bold right {'bad' if visit.pp < 0 else 'good'}"),
     )
@@ -83,7 +101,7 @@ def goals(board: Data, rules: RuleSet, outlook: Outlook | None) -> Panel:
         panel.put(
             box,
             "met" if progress and progress.is_met else "space",
-            f'<g transform="translate(5 0)">{lines(phrase, room, box.height, "left")}</g>',
+            f'<g transform="translate(5 0)">{lines(sentence(phrase), room, box.height, "left")}</g>',
             text(_standing(achievement, progress), box.width - 78, middle, 54, "small dark") if progress else "",
             text(pay_phrase(achievement), box.width - 4, middle, 46, "bold right"),
             place="final_goal",
@@ -131,7 +149,7 @@ def _effects(panel: Panel, rules: RuleSet) -> None:
 def meeting_room(board: Data, rules: RuleSet, outlook: Outlook | None) -> Panel:
     panel, table = Panel("Meeting room"), board["meeting"]["table"]
     panel.heading(panel.name, "plain", 150)
-    in_session = board["phase"] in ("meeting", "colleague_speaks")
+    in_session = board["phase"] in _IN_SESSION
     panel.note(Box(WIDTH - 160, 4, 152, 20), text("in session" * in_session, 150, 14.5, 150, "bold right light"))
     boxes = panel.row(max(len(table), rules.meeting.room), GOAL_HEIGHT, across=2 if len(table) <= 4 else 3)
     for box, entry in zip(boxes, table, strict=False):
@@ -153,23 +171,23 @@ def put_goal(
     """The position says who has spoken on a goal, and not in which order, so no figure stands on one multiplier."""
     goal, low = rules.performance_goals[name], box.height - 11
     free = sorted(goal.multipliers, reverse=True)[len(speakers) :]
-    marks = [figure(who, 43 + 16 * place, low, 0.85) for place, who in enumerate(speakers)]
+    marks = [figure(who, 40 + 16 * place, low, 0.85) for place, who in enumerate(speakers)]
     for place, multiplier in enumerate(free, len(speakers)):
         marks += [
-            socket(43 + 16 * place, low, 0.92),
-            text(f"×{multiplier}", 43 + 16 * place, low + 3.4, 14, "tiny dark"),
+            socket(40 + 16 * place, low, 0.92),
+            text(f"×{multiplier}", 40 + 16 * place, low + 3.4, 14, "tiny dark"),
         ]
     count = outlook.goal_counts.get(name) if outlook else None
+    room = box.width - 36 - 16 * min(3, len(goal.multipliers))
+    had = "" if count is None else f"have {count}"
     panel.put(
         box,
         "card",
         tip(f"Goal {name}: {goal.pp} PP each for {count_phrase(goal)}, up to the multiplier"),
-        lines(count_phrase(goal), box.width, 26, "small dark bold", top=1),
+        lines(sentence(count_phrase(goal)), box.width, 26, "small dark bold", top=1),
         text(f"{goal.pp} PP", 4, low + 4, 30, "small dark bold left"),
         *marks,
-        ""
-        if count is None
-        else text(f"you {count}", box.width - 3, low + 4, 25, f"tiny right {'good bold' * bool(count)}"),
+        text(had, box.width - 3, low + 4, room, f"tiny right {'good bold' * bool(count)}"),
         group=group,
         place=place_of("goal", name),
     )

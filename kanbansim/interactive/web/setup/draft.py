@@ -1,7 +1,8 @@
 """A position while it is being set up. The page keeps it and sends it back, so it outlasts the server."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -18,12 +19,14 @@ from kanbansim.notation.loading.designs import richest_first
 from kanbansim.notation.position import Data, view_of
 from kanbansim.notation.steps import dealt, steps_of
 from kanbansim.reports.board import panels
+from kanbansim.reports.wording import sentence
 from kanbansim.rules.loading import plain
 from kanbansim.rules.terms import MODEL_NAMES, PART_NAMES, title
 from kanbansim.simulation.match import Match
 
 _DEALS = 12
 _NOT_DRAWN = ("Calendar", "Supply")
+_STOCKS = re.compile(r"\.(banked_shifts|books|vouchers|generic)$|^(logistics\.warehouses|assembly\.spaces)\.")
 _PATH = re.compile(r"\b(?:players|solo|rnd|assembly|logistics|design|meeting|turn|factory_goals)(?:\.\w+)+|^\w+(?=:)")
 
 
@@ -58,8 +61,13 @@ class Setup:
             calendar = sum(often[key, repr(answers[key])] for key in ("weeks", "meetings"))
             return calendar, sum(often[key, repr(value)] for key, value in answers.items())
 
-        self.draft.answers, self.draft.answered = max(found, key=likeness) | {"day": day}, ["seat", "day"]
-        self._read()
+        ordinary = max(found, key=likeness) | {"day": day}
+        for answers in (ordinary | _commonest_stocks(found), ordinary):  # the first may outrun a variant's supply
+            self.draft.answers, self.draft.answered = answers, ["seat", "day"]
+            self._read()
+            with suppress(BadInput):
+                self.load()
+                return
 
     def _played(self, deal: int, day: int, seat: int) -> dict[str, Any] | None:
         """A game that is over by then gives the seat's last turn."""
@@ -166,6 +174,7 @@ class Setup:
             "key": question.key,
             "label": question.label,
             "is_guess": question.key not in self.draft.answered,
+            "pool": question.pool,
             "is_list": question.slots is not None,
             "chosen": [values.index(value) if value in values else None for value in _entries(question)],
         }
@@ -202,6 +211,15 @@ class Setup:
         return board | {"phase": "over", "turn": None}
 
 
+def _commonest_stocks(games: list[dict[str, Any]]) -> dict[str, Any]:
+    """These come and go daily, so the commonest over all games and seats is right more often than one game's."""
+    kinds = {key: re.sub(r"\d", "", key) for key in games[0] if _STOCKS.search(key)}
+    seen: dict[str, list[Any]] = defaultdict(list)
+    for key, kind in kinds.items():
+        seen[kind] += [answers[key] for answers in games]
+    return {key: max(seen[kind], key=seen[kind].count) for key, kind in kinds.items()}
+
+
 def _entries(question: Question) -> list[Any]:
     return [question.value] if question.slots is None else list(question.value)
 
@@ -227,4 +245,4 @@ def in_words(message: str) -> str:
         lambda design: f"{title(design[1])} {title(design[2])}".replace(" None", " (no part)"),
         words,
     )
-    return words[0].upper() + words[1:]
+    return sentence(words)

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from kanbansim.engine.packing import plan_cards, selection_cards
-from kanbansim.notation.actions import Notation, design_name, gains, place_phrase, short_gain, workstation_phrase
+from kanbansim.notation.actions import Notation, design_name, gains, place_phrase, short_gain
 from kanbansim.reports.board.drawing import Box
 from kanbansim.reports.board.pieces import car, design_face, figure, gain, part, placed
 from kanbansim.reports.board.players import kanban_face
@@ -137,12 +137,14 @@ class Form:
         self._ask("meetings", "Meetings held", _numbers(rules.end.leading_marker + 3))
         if phase == "turn":
             self._ask("meeting_due", "A meeting is due tonight", _NO_YES)
-        stations = [Answer(name, workstation_phrase(at), copies=1) for at, name in enumerate(WORKSTATION_NAMES)]
+        shifts = [f"{title(name)} {number}" for name in DEPARTMENT_NAMES for number in rules.workstations[name]]
+        stations = [Answer(*each, copies=1) for each in zip(WORKSTATION_NAMES, shifts, strict=True)]
         for who, path in self.workers.items():
             side = {"lacerda": "bottom", "turczi": "top"}.get(str(who), "")
             possible = [each for each in stations if each.value.endswith(side)] + [_NONE] * (day == 1)
-            self._ask(f"{path}.workstation", f"{_name(who)} is in", possible, "workstation", pool="workstations")
-        self._ask("sandra", "Sandra is in", [*stations[:-2], Answer("desk", "Her desk")], pool="workstations")
+            label = f"{_name(who)}'s workstation, by its shifts"
+            self._ask(f"{path}.workstation", label, possible, "workstation", pool="workstations")
+        self._ask("sandra", "Sandra's workstation", [*stations[:-2], Answer("desk", "Her desk")], pool="workstations")
         if phase == "selection" and day > 1:
             others = self._figures(who for who in (*self.workers, "sandra") if who != seat)
             self._ask("moved", "Have moved today, and now stand below you", others, slots=len(others))
@@ -255,8 +257,9 @@ class Form:
         self._ask_for_upgraded("solo.retired", "Upgraded in earlier weeks")
 
     def _rnd(self) -> None:
-        self._section, track = "R&D", self.rules.test_track
-        self._ask("rnd.pace_car", "The Pace Car: spaces past a striped one", _numbers(track.lap - 1), "pace_car")
+        self._section, track = "The factory", self.rules.test_track
+        label = "The Pace Car: spaces past a striped one"
+        self._ask("rnd.pace_car", label, _numbers(track.lap - 1), "pace_car", "department:rnd")
         claimed = [Answer("gap", "Just claimed")] * bool(self["phase"] == "turn" and self["turn.shifts_spent"])
         self._ask(
             "rnd.test_track",
@@ -274,10 +277,11 @@ class Form:
             self._ask(f"rnd.upgrades.{name}.spaces", label, spaces, f"upgrade:{name}", slots=len(spaces))
 
     def _assembly(self) -> None:
-        self._section, models = "Assembly", self.rules.models
+        models = self.rules.models
         for number in range(1, self.rules.assembly.demand_tiles + 1):
-            model = self._ask(f"assembly.demand.{number}.model", f"Demand tile {number}", _cars(1), pool="demand")
-            self._ask(f"assembly.demand.{number}.tokens", "Its Speech tokens", _numbers(models[model].demand_tokens))
+            key = f"assembly.demand.{number}"
+            model = self._ask(f"{key}.model", f"Demand tile {number}", _cars(1), "department:assembly", pool="demand")
+            self._ask(f"{key}.tokens", "Its Speech tokens", _numbers(models[model].demand_tokens))
         for name in MODEL_NAMES:
             label = f"Parts provided to {title(name)}"
             self._ask(f"assembly.spaces.{name}", label, _parts(1), f"line:{name}", slots=models[name].assembly_spaces)
@@ -287,14 +291,14 @@ class Form:
             self._ask(f"plates.{number}", place_phrase(name), answers, f"plate:{name}")
 
     def _logistics_and_design(self) -> None:
-        self._section, rules = "Logistics", self.rules
+        rules = self.rules
         for name in PART_NAMES:
-            numbers = _numbers(rules.parts[name].supply)
-            self._ask(f"logistics.warehouses.{name}", f"{title(name)} warehouse", numbers, f"warehouse:{name}")
+            numbers, places = _numbers(rules.parts[name].supply), (f"warehouse:{name}", "department:logistics")
+            self._ask(f"logistics.warehouses.{name}", f"{title(name)} warehouse", numbers, *places)
         self._ask("recycling", "Recycling", _parts(1), "recycling", slots=rules.recycling.parts)
-        self._section, rows = "Design", rules.design.rows
+        rows = rules.design.rows
         slots, label = rows * len(rules.design.columns), "The display, row by row from the left"
-        self._ask("display", label, self._designs, "display", slots=slots, pool="designs")
+        self._ask("display", label, self._designs, "display", "department:design", slots=slots, pool="designs")
         label = "The top of Central, and of each row's First Office"
         self._ask("tops", label, self._designs, "central", "first_office", slots=1 + rows, pool="designs")
         for row in range(1, rows + 1):

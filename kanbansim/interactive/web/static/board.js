@@ -9,15 +9,16 @@ const OWN = ["Calendar", "own", "Meeting room"];
 const AT_TABLE = [
   [1100, [UPPER, LOWER, [...OWN, "log"], ["coach", "others"]], 12],
   [1100, [UPPER, LOWER, OWN, ["coach", "others", "log"]]],
-  [900, [UPPER, [...LOWER, "log"], [...OWN, "coach", "others"]]],
-  [620, [[...DEPARTMENTS, "Supply"], [...OWN, "Goals", "coach", "log", "others"]]],
-  [0, [[...OWN, "coach", ...DEPARTMENTS, "Goals", "log", "others", "Supply"]]],
+  [900, [UPPER, [...LOWER, "log"], ["coach", ...OWN, "others"]]],
+  [620, [[...DEPARTMENTS, "Supply"], ["coach", ...OWN, "Goals", "log", "others"]]],
+  [0, [["coach", ...OWN, ...DEPARTMENTS, "Goals", "log", "others", "Supply"]]],
 ];
 export const BESIDE_A_FORM = [
   [1100, [UPPER, [...LOWER, "Meeting room"], ["own", "others"]]],
   [620, [DEPARTMENTS, ["own", "others", "Meeting room", "Goals"]]],
   [0, [[...DEPARTMENTS, "own", "others", "Meeting room", "Goals"]]],
 ];
+const MOST_LISTED = 4; // moves, each with its own costs and gains
 const isCalm = matchMedia("(prefers-reduced-motion: reduce)");
 let isTouch = false, opener = null;
 
@@ -29,22 +30,30 @@ export function closePopups() {
 function popUp(popup, anchor) {
   popup.hidden = false;
   const at = anchor.getBoundingClientRect(), { offsetWidth: width, offsetHeight: height } = popup;
-  const panel = popup === tip && anchor.closest(".column")?.getBoundingClientRect();
+  const panel = anchor.closest(".column")?.getBoundingClientRect();
   let [left, top] = [at.left + at.width / 2 - width / 2, at.bottom + 8 + height < innerHeight ? at.bottom + 8 : at.top - 8 - height];
-  // A tip stands beside the panel, where it hides none of the other choices.
+  // It stands beside the panel, where it hides none of the other choices.
   if (panel && panel.right + width < innerWidth) [left, top] = [panel.right, at.top - 4];
   else if (panel && panel.left > width) [left, top] = [panel.left - width, at.top - 4];
   popup.style.left = `${Math.max(4, Math.min(left, innerWidth - width - 4))}px`;
   popup.style.top = `${Math.max(4, Math.min(top, innerHeight - height - 4))}px`;
 }
 
-function described(move) {
-  const terms = [["cost", "Costs", move.costs], ["gain", "Gives", move.gains]].filter(([, , list]) => list.length);
-  return [
-    h("b", {}, move.name, move.art.map((each) => art(each, [18, 18]))),
-    h("span", { class: "terms" }, terms.map(([kind, verb, list]) => h("span", { class: kind }, `${verb} ${list.join(", ")}`)),
-      move.notes.map((note) => h("span", {}, note))),
-  ];
+function terms({ costs, gains, notes }) {
+  const lists = [["cost", "Costs", costs], ["gain", "Gives", gains]].filter(([, , list]) => list.length);
+  return h("span", { class: "terms" }, lists.map(([kind, verb, list]) => h("span", { class: kind }, `${verb} ${list.join(", ")}`)), notes.map((note) => h("span", {}, note)));
+}
+
+const signs = (move) => move.art.map((each) => art(each, [18, 18]));
+const described = (move) => [h("b", {}, move.name, signs(move)), terms(move)];
+
+// Among many moves, those with the same costs and gains stand together under them.
+function choices(moves, choose) {
+  const item = (move, ...face) => h("button", { role: "menuitem", "data-move": move.number, "aria-label": spoken(move), onclick: once(() => choose(move)) }, face);
+  const termsOf = ({ costs, gains, notes }) => String([costs, gains, notes]);
+  const groups = [...new Set(moves.map(termsOf))].map((same) => moves.filter((move) => termsOf(move) === same));
+  return moves.length <= MOST_LISTED ? moves.map((move) => item(move, described(move)))
+    : groups.map((group) => h("div", { role: "group" }, terms(group[0]), h("div", { class: "chips" }, group.map((move) => item(move, signs(move), move.label)))));
 }
 
 const spoken = (move) => [move.name, ...move.costs.map((each) => `costs ${each}`), ...move.gains.map((each) => `gives ${each}`), ...move.notes].join(". ");
@@ -55,7 +64,7 @@ export const once = (act) => (event) => { if (event.detail < 2) act(event); };
 export function withTip(element, moves) {
   const show = () => {
     if (!menu.hidden || isTouch) return;
-    fill(tip, moves.slice(0, 5).map((move) => h("div", {}, described(move))),
+    fill(tip, moves.slice(0, MOST_LISTED).map((move) => h("div", {}, described(move))),
       moves.length > 1 && h("em", {}, `Click to choose among ${moves.length}`));
     popUp(tip, element);
   };
@@ -79,7 +88,7 @@ addEventListener("keydown", (event) => {
   if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
   if (menu.hidden || !(way || event.key === "Escape")) return;
   event.preventDefault();
-  if (way) moveFocus(menu.children, way);
+  if (way) moveFocus(menu.querySelectorAll("button"), way);
   else closePopups();
 }, true);
 
@@ -164,7 +173,7 @@ export class Board {
         const act = () => (here.length > 1 || isTouch ? this.#offer(cell, here, choose) : choose(here[0]));
         cell.querySelectorAll("title").forEach((title) => title.remove());
         cell.prepend(svg("rect", { class: "halo", rx: 4, width: cell.firstChild.getAttribute("width"), height: cell.firstChild.getAttribute("height") }));
-        cell.classList.add("lit", ...(here.every((move) => move.verb === "recycle" || move.steps.length > 1 || (move.verb === "collect" && place.startsWith("storage"))) ? ["faint"] : []));
+        cell.classList.add("lit", ...(here.every((move) => move.is_minor) ? ["faint"] : []));
         cell.setAttribute("tabindex", 0);
         cell.setAttribute("role", "button");
         cell.setAttribute("aria-label", here.length > 1 ? `${here[0].name}, or ${here.length - 1} more` : spoken(here[0]));
@@ -181,9 +190,9 @@ export class Board {
   #offer(cell, moves, choose) {
     tip.hidden = true;
     opener = cell;
-    fill(menu, moves.map((move) => h("button", { role: "menuitem", "data-move": move.number, onclick: once(() => choose(move)) }, described(move))));
+    fill(menu, choices(moves, choose));
     popUp(menu, cell);
-    menu.firstChild.focus({ preventScroll: true });
+    menu.querySelector("button").focus({ preventScroll: true });
   }
 
   // Numbers the steps of a plan where they are made.
@@ -192,8 +201,8 @@ export class Board {
     steps.forEach(({ places }, at) => {
       const [cell] = places.length ? this.#cells(places[0]) : [];
       if (!cell) return;
-      const x = cell.firstChild.width.baseVal.value - 7 - 17 * cell.querySelectorAll(".badge").length;
-      cell.append(svg("g", { class: "badge", transform: `translate(${x} 8)` }, svg("circle", { r: 9.5 }), svg("text", { y: 4.5 }, at + 1)));
+      const x = cell.firstChild.width.baseVal.value - 4 - 17 * cell.querySelectorAll(".badge").length;
+      cell.append(svg("g", { class: "badge", transform: `translate(${x} 3)` }, svg("circle", { r: 9 }), svg("text", { y: 4.5 }, at + 1)));
     });
   }
 

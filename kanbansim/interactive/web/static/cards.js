@@ -2,7 +2,7 @@
 import { art, fill, h, keepingFocus } from "./common.js";
 
 export const MARKS = { blunder: "??", mistake: "?", inaccuracy: "?!", best: "★" };
-export const capital = (words) => words[0].toUpperCase() + words.slice(1);
+const capital = (words) => words[0].toUpperCase() + words.slice(1);
 export const dayName = (day) => (day ? `Day ${day}` : "Setup");
 export const sameTurn = (one, other) => ["day", "part", "who"].every((key) => one?.[key] === other?.[key]);
 export const markSign = (mark) => h("span", { class: `mark ${mark}`, title: capital(mark) }, MARKS[mark]);
@@ -13,13 +13,29 @@ export function who(figures, figure) {
   return h("span", { class: "who", role: "img", title: whole, "aria-label": whole }, art(shape, [20, 20]));
 }
 
+// What the bar says of a line of the story. It names who acts, or the words would read as an order.
+export function deed(figures, { who: figure, words }) {
+  const name = figure && (typeof figure === "number" && figures[figure].name !== "You" ? `Seat ${figure}` : figures[figure].name);
+  return name && !words.startsWith(name) ? `${name}: ${words[0].toLowerCase()}${words.slice(1)}` : words;
+}
+
+// The steps of a turn, in which those that `other` shares are faint.
+export function stepList(label, words, other = "") {
+  const shared = other.split("; ");
+  return words && h("div", { class: "steps" }, h("b", {}, `${label}:`), h("ul", {}, words.split("; ").map((step) => {
+    const at = shared.indexOf(step);
+    if (at >= 0) shared.splice(at, 1);
+    return h("li", { class: at < 0 ? "" : "soft" }, capital(step));
+  })));
+}
+
 // `extra` gives whatever follows a line's words.
 export function storyLines(story, figures, extra = () => null, from = 0) {
   return story.slice(from).flatMap((line, at) => {
     const earlier = story[from + at - 1], isMeeting = line.part === "meeting" && earlier?.part !== "meeting";
     return [
       (line.day !== earlier?.day || isMeeting) && h("li", { class: "day" }, isMeeting ? "Meeting" : dayName(line.day)),
-      h("li", { "data-step": line.step, class: sameTurn(line, earlier) ? "" : "first" }, !sameTurn(line, earlier) && who(figures, line.who), h("span", {}, line.words), extra(line)),
+      h("li", { "data-step": line.step, class: sameTurn(line, earlier) ? "" : "first" }, !sameTurn(line, earlier) && who(figures, line.who), h("span", {}, line.words, " ", h("span", { class: "soft" }, line.outcome)), extra(line)),
     ].filter(Boolean);
   });
 }
@@ -39,7 +55,7 @@ export function showPlans(holder, heading, { plans, notes }, board, close, onOpe
     onOpen(plans[open]);
     keepingFocus(() => fill(holder, h("section", { class: "card plans" }, cardHeading(heading, close), plans.map((plan, at) => (
       h("button", { class: "plan", "aria-expanded": at === open, "data-focus": `plan ${at}`, onclick: () => draw(at) },
-        plan.verdict && h("span", { class: "head" }, h("b", {}, `Plan ${at + 1}: ${plan.verdict}`), h("span", {}, `wins ${plan.win}`)),
+        plan.verdict && h("span", { class: "head" }, h("b", {}, `Plan ${at + 1}: ${plan.verdict}`), h("span", {}, plan.pp ? `${plan.pp}, wins ${plan.win}` : `wins ${plan.win}`)),
         at === open ? [
           h("ol", {}, plan.steps.map((step) => h("li", {}, step.words))),
           plan.then && h("p", {}, `Then probably: ${plan.then}.`),

@@ -2,7 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const SLOW = 500, POLL = 200; // ms
 
-export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 export const plural = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const address = (page, values) => `#${page}?${new URLSearchParams(values)}`;
 const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);

@@ -12,10 +12,10 @@ export const field = (label, ...content) => h("div", { class: "field" }, h("span
 // The players, the seat and the rules, which a new game and a new position both need.
 export function tableFields(chosen, choices, draw, anySeat) {
   const set = (changes) => { Object.assign(chosen, changes); keepingFocus(draw); };
-  const boxes = (key, options) => h("div", { class: `boxes ${key}` }, options.map(([value, words]) => h("label", {}, h("input", {
+  const boxes = (key, options) => h("div", { class: `boxes ${key}` }, options.map(([value, words, about]) => h("label", {}, h("input", {
     type: "checkbox", value, checked: chosen[key].includes(value),
     onchange: ({ target }) => { chosen[key] = target.checked ? [...chosen[key], value] : chosen[key].filter((each) => each !== value); },
-  }), words)));
+  }), words, " ", h("span", { class: "soft" }, about))));
   return {
     set,
     table: [
@@ -23,7 +23,7 @@ export function tableFields(chosen, choices, draw, anySeat) {
       chosen.players > 1 && field("Your seat", chooser("Your seat", [...(anySeat ? [[null, "Any"]] : []), ...seats(chosen.players)], chosen.seat, (seat) => set({ seat }))),
     ],
     rules: [
-      field("Variants", boxes("variants", choices.variants.map(({ name, label }) => [name, label]))),
+      field("Variants", boxes("variants", choices.variants)),
       chosen.players === 1 && field("Difficulty cards", boxes("difficulty", choices.difficulty.map((words, at) => [at + 1, `${at + 1}. ${words}`])),
         h("p", { class: "soft" }, choices.solo_note)),
     ],
@@ -33,7 +33,7 @@ export function tableFields(chosen, choices, draw, anySeat) {
 function newGame(choices) {
   const chosen = { players: 4, seat: null, strength: "Regular", variants: [], difficulty: [], ...JSON.parse(localStorage.table ?? "{}"), seed: null };
   const card = h("section", { class: "card new" });
-  chosen.variants = chosen.variants.filter((name) => choices.variants.some((each) => each.name === name));
+  chosen.variants = chosen.variants.filter((name) => choices.variants.some(([each]) => each === name));
 
   async function start({ target }) {
     localStorage.table = JSON.stringify(chosen);
@@ -47,8 +47,8 @@ function newGame(choices) {
       chosen.players > 1 && field("Rivals", chooser("Rivals", strengths.map(({ name }) => [name, name]), chosen.strength, (strength) => set({ strength })),
         h("p", { class: "soft" }, strengths.find(({ name }) => name === chosen.strength)?.words)),
       rules,
-      field("Deal", h("input", { id: "seed", type: "number", min: 0, value: chosen.seed, placeholder: "A new one", "aria-label": "The seed of the deal",
-        title: "The same number gives the same deal", oninput: ({ target }) => { chosen.seed = target.value || null; } })),
+      field("Deal", h("input", { id: "seed", type: "number", min: 0, value: chosen.seed, placeholder: "Random", "aria-label": "The seed of the deal",
+        oninput: ({ target }) => { chosen.seed = target.value || null; } }), " ", h("span", { class: "soft" }, "The same number gives the same deal.")),
       h("button", { id: "start", class: "primary wide", onclick: once(start) }, "Start the game"));
   }
   draw();
@@ -60,8 +60,10 @@ function outcome(game) {
   return `${game.players === 1 ? game.rank.replace("Unranked", "Won") : game.won ? "Won" : ordinal(game.place)}, ${game.pp} PP`;
 }
 
-function gameRow(game) {
-  const details = [game.source && `Taken up on ${game.source}`, game.rules !== "Kanban EV" && game.rules, when(game.time)].filter(Boolean);
+function gameRow(game, _, games) {
+  const earlier = games.find(({ run }) => game.source.endsWith(` of ${run}`));
+  const source = earlier ? `${game.source.slice(0, -earlier.run.length)}your game of ${when(earlier.time)}` : game.source;
+  const details = [source && `Taken up on ${source}`, game.rules !== "Kanban EV" && game.rules, when(game.time)].filter(Boolean);
   return h("li", {}, h("b", { class: `outcome ${game.won ? "won" : ""}` }, outcome(game)),
     h("div", {}, `${tableName(game.players)} · ${game.against}`, h("p", { class: "soft" }, details.join(" · "))),
     h("a", { class: `button ${game.over ? "" : "primary"}`, href: address(game.over ? "study" : "play", { run: game.run }) }, game.over ? "Study" : "Go on"));

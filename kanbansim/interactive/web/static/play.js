@@ -1,20 +1,31 @@
 // Playing a game.
 import { Board, closePopups, moveFocus, once, withTip } from "./board.js";
-import { cardHeading, markSign, showPlans, showScoring, storyLines, who } from "./cards.js";
+import { cardHeading, deed, markSign, showPlans, showScoring, stepList, storyLines, who } from "./cards.js";
 import { address, art, chooser, fill, get, h, homeLink, keepingFocus, onKeys, plural, post, say, work } from "./common.js";
 
 const PACES = [["step", "Step"], ["watch", "Watch"], ["skip", "Skip"]];
 const PAUSES = { selection: 550, work: 1000, meeting: 1100 }; // ms
+const KEY = [
+  ["Gold outline", "can be clicked. Point at it to see what it costs and gives."],
+  ["Blue dashes", "changed since your last move."],
+  ["2 +1", "you have 2, and get 1 more when the turn ends."],
+  ["★", "this part has had its Double Upgrade."],
+  ["A faint part in Assembly", "it is upgraded, so it must be provided first."],
+  ["▲ ▼", "the warehouse lies above or below a Kanban card's line."],
+  ["Keys", "arrows and Enter to move, E to end the turn, U to undo, H for a hint, S to skip."],
+];
 
-export async function play(page, { run }, signal) {
+// `from` is where in the study of a game this second try began.
+export async function play(page, { run, from }, signal) {
   let table = await get("table", { run }), pace = localStorage.pace ?? "watch";
   let goOn = null; // while the rivals' steps are shown: moves to the next, or with true skips the rest
-  let hinting = null, plan = null, isKeyboard = false, hasVerdict = false, told = [];
+  let hinting = null, plan = null, isKeyboard = false, hasVerdict = null, told = [];
 
   const prompt = h("div", { class: "prompt", "aria-live": "polite" }), buttons = h("div", { class: "buttons" });
   const coach = h("div", { class: "coach" }), verdict = h("div", { class: "coach" }), paces = h("header");
   const log = h("ol", { class: "story", tabindex: 0, "aria-label": "What has happened" });
-  const notes = table.notes.length > 0 && h("details", {}, h("summary", {}, "Notes on this game"), table.notes.map((note) => h("p", {}, note)));
+  const notes = h("details", {}, h("summary", {}, "Notes on this game, and its signs"),
+    [`Rules: ${table.rules}.`, ...table.notes].map((note) => h("p", {}, note)), KEY.map(([sign, meaning]) => h("p", {}, h("b", {}, `${sign}: `), meaning)));
   const board = new Board({ coach: h("aside", { class: "side" }, verdict, coach), log: h("section", { class: "card log" }, paces, log, notes) }, signal);
   const undoButton = h("button", { id: "undo", title: "Take back your last move (U)", onclick: () => undo(1) }, "↶ Undo");
   const hintButton = h("button", { id: "hint", title: "Ask the coach (H)", onclick: hint }, "Hint");
@@ -30,7 +41,7 @@ export async function play(page, { run }, signal) {
   }
 
   function showPaces() {
-    keepingFocus(() => fill(paces, h("h2", {}, "Rivals' turns"), chooser("Rivals' turns", PACES, pace, (chosen) => {
+    keepingFocus(() => fill(paces, h("h2", {}, "Moves"), h("span", { class: "soft" }, "Rivals:"), chooser("Rivals' turns", PACES, pace, (chosen) => {
       localStorage.pace = pace = chosen;
       showPaces();
       goOn?.(pace === "skip");
@@ -64,10 +75,10 @@ export async function play(page, { run }, signal) {
     board.light(moves, move);
     board.reveal(".lit:not(.faint)");
     showLog(Infinity);
-    fill(prompt, who(table.figures, table.seat), h("div", {}, h("h1", {}, heading), h("p", {}, result ? "The game is over, and saved." : table.prompt.how)),
+    fill(prompt, !result && who(table.figures, table.seat), h("div", {}, h("h1", {}, heading), h("p", {}, result ? "The game is over, and saved." : table.prompt.how)),
       table.prompt?.shifts && shiftPips(table.prompt.shifts));
     fill(buttons, result ? [h("button", { onclick: scoring }, "The scoring"), studyLink()] : moves.filter((each) => !each.places.length).map((each) => (
-      withTip(h("button", { class: "primary lit", "data-move": each.number, "data-verb": each.verb, onclick: once(() => move(each)) }, each.art.map((sign) => art(sign)), each.label), [each])
+      withTip(h("button", { class: table.prompt.shifts?.left && each.verb === "end_turn" ? "lit" : "primary lit", "data-move": each.number, "data-verb": each.verb, onclick: once(() => move(each)) }, each.art.map((sign) => art(sign)), each.label), [each])
     )));
     setState(result ? "over" : "ready");
     if (plan) showPlans(coach, "The rest of the plan", { plans: [plan], notes: [] }, board, dropHint);
@@ -121,8 +132,7 @@ export async function play(page, { run }, signal) {
       board.reveal(".changed");
       setState("watching");
       showLog(line.step);
-      const name = line.who ? table.figures[line.who].name : "";
-      fill(prompt, who(table.figures, line.who), h("div", {}, h("h1", {}, line.words), h("p", {}, typeof line.who === "number" && !isOwn ? `Seat ${line.who}, ${name}` : name)));
+      fill(prompt, who(table.figures, line.who), h("div", {}, h("h1", {}, deed(table.figures, line)), h("p", {}, line.outcome)));
       if (pace !== "step" || isOwn) timer = setTimeout(goOn, isOwn ? PAUSES.selection : PAUSES[line.part], false);
       const isSkipped = await skips;
       clearTimeout(timer);
@@ -148,17 +158,20 @@ export async function play(page, { run }, signal) {
     if (advice) showPlans(coach, "Hint", advice, board, dropHint, (open) => { plan = open; });
   }
 
+  const backToStudy = () => from && h("a", { class: "button", href: `#study?${from}` }, "‹ Back to the study");
+
   async function judge() {
     hasVerdict = table.has_tried;
-    fill(verdict);
+    fill(verdict, !hasVerdict && table.source && h("section", { class: "card verdict-to-come" }, h("h2", {}, from ? "A second try" : "Playing on"),
+      h("p", {}, "Play this turn, and the coach will say how you did."), from && h("footer", {}, backToStudy())));
     const found = hasVerdict && await work(verdict, "Judging your turn", "table/verdict", { run }, signal);
     if (!found || !hasVerdict) return;
     const [now, then] = found.tries;
     const tried = (name, turn) => turn && h("p", {}, h("b", {}, `${name}: `), turn.mark && markSign(turn.mark), ` ${turn.played}.`, h("span", { class: "soft" }, turn.cost ? ` It costs ${turn.cost}.` : " No plan was surely better."));
     fill(verdict, h("section", { class: "card verdict" }, cardHeading(found.headline, () => fill(verdict)), tried("Now", now), tried("In the game", then),
       now.why && h("p", { class: "why" }, now.why),
-      now.better && h("details", {}, h("summary", {}, "Show the better plan"), h("p", {}, now.better)),
-      !table.result && h("footer", {}, h("button", { onclick: () => undo(table.decisions.length) }, "Try it once more"))));
+      now.better && h("details", {}, h("summary", {}, "Show the better plan"), stepList("Better", now.better, now.played)),
+      h("footer", {}, !table.result && h("button", { onclick: () => undo(table.decisions.length) }, "Try it once more"), backToStudy())));
     verdict.scrollIntoView({ block: "nearest" });
   }
 

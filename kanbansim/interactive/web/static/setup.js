@@ -74,7 +74,7 @@ function edit(page, shown, section, choices, signal) {
     send({ section: name });
   }
 
-  function question({ key, label, is_guess: isGuess, is_list: isList, chosen, answers, least, most, across }) {
+  function question({ key, label, pool, is_guess: isGuess, is_list: isList, chosen, answers, least, most, across }) {
     const face = ({ art: drawing, size, label: words }) => (drawing ? art(drawing, size) : words);
     const named = (answer) => ({ title: answer.art && answer.label, "aria-label": answer.label });
     const filled = [...chosen.entries()].filter(([, choice]) => choice !== null);
@@ -85,7 +85,7 @@ function edit(page, shown, section, choices, signal) {
         : h("button", { "aria-label": `Remove ${answers[choice].label}`, title: `Remove ${answers[choice].label}`, onclick: () => send({ key, slot }) }, face(answers[choice])))),
       filled.length ? h("button", { class: "quiet clear", "data-focus": `${key} clear`, onclick: () => send({ key }) }, "Clear") : h("span", { class: "soft" }, "None"),
       isGuess && filled.length > 0 && h("span", { class: "soft" }, "A guess: your first click below replaces it.")),
-      answers ? h("div", { class: `chips answers${isWordy ? " wordy" : ""}`, "data-across": across }, answers.map((answer, choice) => h("button", {
+      answers ? h("div", { class: `chips answers${isWordy ? " wordy" : ""}`, "data-across": across, "data-pool": pool }, answers.map((answer, choice) => h("button", {
         ...named(answer), class: answer.is_taken && isList ? "taken" : "", "data-choice": choice, "data-focus": `${key} ${choice}`,
         ...(isList ? {} : { "aria-pressed": choice === chosen[0] }), onclick: () => send({ key, choice }),
       }, face(answer))))
@@ -99,7 +99,7 @@ function edit(page, shown, section, choices, signal) {
     localStorage.draft = JSON.stringify({ draft: shown.draft, section });
     board.show(shown.board, shown.seat);
     fill(status, h("div", { class: problem ? "problem" : "" }, h("h1", {}, problem ? "⚠ This does not add up yet" : "✓ This position adds up"),
-      h("p", {}, problem ?? (guesses.length ? "Click anything on the board that differs from your table." : "Ask for advice, save it, or play on."))));
+      h("p", {}, problem ?? (guesses.length ? "Click whatever differs from your table. Dashed answers are guesses." : "Ask for advice, save it, or play on."))));
     for (const button of actions) button.disabled = Boolean(problem);
     fill(tabs, sections.map(({ name, is_guess: isGuess }) => h("button", { "aria-pressed": name === section, "data-focus": name, onclick: () => goTo(name) }, name, !isGuess && " ✓")));
     const lines = [guesses.length > 0 && `Still as in the likely position: ${guesses.join(", ")}.`, ...shown.assumed].filter(Boolean);

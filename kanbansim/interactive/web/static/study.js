@@ -1,6 +1,6 @@
 // Stepping through a stored game, with the coach's marks on it.
 import { Board, once } from "./board.js";
-import { MARKS, cardHeading, dayName, markSign, sameTurn, scrollWithin, showScoring, storyLines, who } from "./cards.js";
+import { MARKS, cardHeading, dayName, deed, markSign, sameTurn, scrollWithin, showScoring, stepList, storyLines, who } from "./cards.js";
 import { address, chooser, fill, get, h, homeLink, keepingFocus, onKeys, post, svg, work } from "./common.js";
 
 const CHART_HEIGHT = 62, MARGIN = 9; // px
@@ -22,9 +22,9 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
   const seatChooser = !game.is_under_way && game.players > 1 && chooser("Seat", seats.map((each) => [each, who(figures, each)]), seat, (other) => {
     location.hash = address("study", { ...which, seat: other, step: story[at].step });
   });
-  const board = new Board({ coach: h("aside", { class: "side" }, coach), log: h("section", { class: "card log" }, h("header", {}, h("h2", {}, seatChooser ? "See it as" : "Moves"), seatChooser), log) }, signal);
+  const board = new Board({ coach: h("aside", { class: "side" }, coach), log: h("section", { class: "card log" }, h("header", {}, h("h2", {}, seatChooser ? "Moves, as seen by" : "Moves"), seatChooser), log) }, signal);
   const stepper = (id, words, title, act) => h("button", { id, title, onclick: act }, words);
-  const retry = h("button", { id: "retry", class: "primary", onclick: once(() => tryAgain(ownTurn()?.step - 1)) }, "Try this turn again");
+  const retry = h("button", { id: "retry", class: "primary", onclick: once(() => tryAgain(open?.first ?? ownTurn()?.step - 1)) }, "Try this turn again");
   page.className = "table study";
   document.title = "Study · kanbansim";
   fill(page, h("header", { class: "bar" }, homeLink(), board.standings, prompt, h("div", { class: "buttons" },
@@ -44,7 +44,8 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
   }
 
   async function tryAgain(count) {
-    location.hash = address("play", await post("study/retry", { ...which, count }));
+    const from = new URLSearchParams({ ...which, step: story[at].step });
+    location.hash = address("play", { ...await post("study/retry", { ...which, count }), from });
   }
 
   // A key that is held down asks for boards faster than they come, so only the latest is fetched.
@@ -76,7 +77,8 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
     // Browsers limit how often the address may change.
     timer = setTimeout(() => signal.aborted || history.replaceState(null, "", address("study", { ...which, step: line.step })), 300);
     open = mark ?? (line.who === seat ? markAt(line) : null);
-    caption(line.who, line.words, `${dayName(line.day)} · move ${at} of ${last}`);
+    if (mark) caption(seat, markName(mark), mark.better ? "The board is as it stood when the better plan could begin." : "The board is as it stood before that turn.");
+    else caption(line.who, deed(figures, line), [dayName(line.day), `move ${at} of ${last}`, line.outcome].filter(Boolean).join(" · "));
     retry.disabled = !ownTurn();
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     log.querySelector(`[data-step="${line.step}"]`)?.setAttribute("aria-current", "step");
@@ -96,8 +98,10 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
   const byTurn = (way) => byEnds(way, (line, next) => !sameTurn(line, next) && !(line.part === "selection" && next?.part === "selection"));
   const byDay = (way) => byEnds(way, (line, next) => line.day !== next?.day);
 
+  const inOrder = () => [...review?.marks ?? []].sort((one, other) => one.first - other.first);
+
   function nextMark() {
-    const marks = [...review?.marks ?? []].sort((one, other) => one.first - other.first);
+    const marks = inOrder();
     if (marks.length) goToMark(marks.find((mark) => mark.first > (open?.first ?? story[at].step - 1)) ?? marks[0]);
   }
 
@@ -124,16 +128,16 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
   function markCard(mark) {
     return h("section", { class: "card turn" }, cardHeading([markSign(mark.mark), " ", markName(mark)], () => { go(at); open = null; showReview(); }),
       mark.why && h("p", { class: "why" }, mark.why), mark.cost && h("p", { class: "soft" }, `It cost ${mark.cost}.`),
-      h("footer", {}, mark.better && h("button", { "data-focus": "plan", onclick: () => (planned ? goToMark(mark) : playOut(mark)) }, planned ? "Back to the game" : "Show the better plan"),
-        h("button", { class: "primary", onclick: once(() => tryAgain(mark.first)) }, "Try again"), h("button", { "data-focus": "next mark", title: "M", onclick: nextMark }, "Next mark")),
+      h("footer", {}, mark.better && h("button", { "data-focus": "plan", onclick: () => (planned ? goToMark(mark) : playOut(mark)) }, planned ? "Back to the game" : "▶ The better plan"),
+        h("button", { class: "primary", onclick: once(() => tryAgain(mark.first)) }, "Try again"), h("button", { "data-focus": "next mark", title: "M", "aria-label": "The next marked turn", onclick: nextMark }, "Next ›")),
       planned ? h("ol", { class: "planned" }, planned.steps.map(({ words }, place) => h("li", { "aria-current": place === planned.at }, words)))
-        : [h("p", {}, h("b", {}, "Played: "), mark.played), mark.better && h("p", {}, h("b", {}, "Better: "), mark.better)]);
+        : [stepList("Better", mark.better, mark.played), stepList("Played", mark.played, mark.better)]);
   }
 
   function marksCard() {
     const item = (mark) => h("button", { class: "plan", onclick: () => goToMark(mark) },
-      h("span", { class: "head" }, h("b", {}, markSign(mark.mark), " ", markName(mark)), mark.cost.split(" (")[0]), mark.why && h("span", { class: "brief" }, mark.why));
-    const [lessons, others] = [true, undefined].map((isLesson) => review.marks.filter((mark) => (mark.is_lesson || undefined) === isLesson));
+      h("span", { class: "head" }, h("b", {}, markSign(mark.mark), " ", markName(mark)), mark.pp), mark.why && h("span", { class: "brief" }, mark.why));
+    const lessons = review.marks.filter((mark) => mark.is_lesson), others = inOrder().filter((mark) => !mark.is_lesson);
     return h("section", { class: "card marks" }, cardHeading(lessons.length ? "The lessons of this game" : "No turn was surely a mistake"), lessons.map(item),
       others.length > 0 && h("div", { class: "chips" }, others.map((mark) => h("button", { title: markName(mark), onclick: () => goToMark(mark) }, markSign(mark.mark), ` ${dayName(mark.day)}`))),
       review.notes.map((note) => h("p", { class: "soft" }, note)));
@@ -159,17 +163,17 @@ export async function study(page, { step: firstStep, ...asked }, signal) {
     const line = (each) => points.map((point) => `${x(lineAt(point.step)).toFixed(1)},${y(point.chances[each - 1]).toFixed(1)}`).join(" ");
     fill(chart, svg("svg", { viewBox: `0 0 ${width} ${CHART_HEIGHT}`, role: "img", "aria-label": "Each seat's chance of winning, through the game" },
       svg("path", { class: "grid", d: `M${MARGIN} ${y(0.5)}H${x(last)}M${MARGIN} ${y(0)}H${x(last)}${days.map((first) => `M${x(first - 1)} 4V${CHART_HEIGHT}`).join("")}` }),
-      days.map((first) => svg("text", { x: x(first - 1) + 3, y: CHART_HEIGHT - 2 }, width > 700 ? dayName(story[first].day) : story[first].day)),
+      days.map((first, day) => svg("text", { x: x(first - 1) + 3, y: CHART_HEIGHT - 2 }, day ? story[first].day : dayName(story[first].day))),
       points && [svg("polygon", { class: `area seat-${seat}`, points: `${x(0)},${y(0)} ${line(seat)} ${x(last)},${y(0)}` }),
         seats.map((each) => svg("polyline", { class: `seat-${each}${each === seat ? " own" : ""}`, points: line(each) }))],
       svg("path", { class: "cursor", d: `M${x(at)} 0V${CHART_HEIGHT}` }),
       review?.marks.map((mark) => {
         const chance = points?.findLast((point) => point.step <= mark.last)?.chances[seat - 1] ?? 0.5;
-        return svg("g", { class: `sign ${mark.mark}`, transform: `translate(${x(lineAt(mark.last))} ${Math.max(9, y(chance))})`, onpointerdown: (event) => { event.stopPropagation(); goToMark(mark); } },
+        return svg("g", { class: `sign ${mark.mark}`, transform: `translate(${x(lineAt(mark.last))} ${Math.max(9, Math.min(y(chance), y(0) - 7))})`, onpointerdown: (event) => { event.stopPropagation(); goToMark(mark); } },
           svg("title", {}, markName(mark)), svg("circle", { r: 8.5 }), svg("text", { y: 3.6 }, MARKS[mark.mark]));
       })));
-    fill(legend, h("b", {}, "Win chance"), seats.map((each) => h("span", { title: figures[each].name }, who(figures, each),
-      svg("svg", { class: "dash", viewBox: "0 0 16 4" }, svg("polyline", { class: `seat-${each}${each === seat ? " own" : ""}`, points: "0,2 16,2" })), now ? `${Math.round(100 * now.chances[each - 1])}%` : "–")));
+    fill(legend, h("b", {}, "Win chance"), seats.map((each) => h("span", { title: figures[each].name },
+      svg("svg", { class: "dash", viewBox: "0 0 16 4" }, svg("polyline", { class: `seat-${each}${each === seat ? " own" : ""}`, points: "0,2 16,2" })), who(figures, each), now ? `${Math.round(100 * now.chances[each - 1])}%` : "–")));
   }
 
   function scrub(event) {
