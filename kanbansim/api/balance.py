@@ -11,7 +11,7 @@ from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
-from kanbansim.storage.options import recalled
+from kanbansim.storage.options import resumable
 from kanbansim.storage.writing import as_begun
 from kanbansim.studies.balance.plan import plan_of
 from kanbansim.studies.balance.play import balance_run
@@ -19,6 +19,7 @@ from kanbansim.studies.balance.precision import widths_of
 from kanbansim.training.practice import ready_for_run
 
 
+@resumable()
 def balance(
     games: int | None = None,
     players: int = 4,
@@ -47,8 +48,6 @@ def balance(
     is False.
     """
     out = None if out is None else settled(out)
-    options = recalled(out, resume, thorough=thorough or None, focus=focus, precision=precision, margin=margin)
-    thorough, focus, precision, margin = options.values()
     margins, widths = margins_of(margin), widths_of(precision)
     match = Match.judging(players, bots, seed, rules, set, fixed_seats)
     match = as_begun(match, out, bots is not None) if resume else match
@@ -58,7 +57,7 @@ def balance(
     with Workers(workers, scheduler) as pool:
         plan_of(match, thorough, focus)  # which refuses a bad focus
         match = ready_for_run(match, retune, out, resume, pool)
-        folder = balance_run(match, games, out, options, widths, margins, resume, pool)
+        folder = balance_run(match, games, out, thorough, focus, widths, margins, resume, pool)
     run = Run(folder, margin)
     report(run)
     return run

@@ -17,7 +17,7 @@ from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
-from kanbansim.storage.options import recalled, remember
+from kanbansim.storage.options import resumable
 from kanbansim.storage.store import MANIFEST
 from kanbansim.storage.stored import StoredRun
 from kanbansim.studies.compare.play import compare_matches, pairings_of
@@ -28,6 +28,7 @@ DEFAULT_GAMES = 19_200
 MOST_VARIANTS = 20
 
 
+@resumable()
 def compare(
     variants: Variants | StoredRun | Iterable[StoredRun] = None,
     baseline: Variants | StoredRun = None,
@@ -54,12 +55,8 @@ def compare(
     baseline are stored runs, it compares those and plays nothing. `players` may list several counts. Learned bots first
     practise the rules if that helps them; `retune` makes every bot adapt, or none.
     """
-    output, folder = PageOutput(out, "compare", resume), None if out is None else settled(out)
-    options = recalled(
-        folder, resume, games=games, metrics=listed_patterns(metrics) or None, margin=margin, retune=retune
-    )
-    games, metrics, margin, retune = options.values()
-    margins, patterns = margins_of(margin), listed_patterns(metrics or ())
+    output = PageOutput(out, "compare", resume)
+    margins, patterns = margins_of(margin), listed_patterns(metrics)
     given, bases, common, set = _arms(variants), _arms(baseline), listed(rules), checked_value(set, "--set")
     if len(given) > MOST_VARIANTS:
         raise BadInput(f"compare takes at most {MOST_VARIANTS} variants, not {len(given)}")
@@ -79,7 +76,6 @@ def compare(
     pairings = pairings_of(tables, patterns, margins)
     needs_tuning(pairings[0].baseline, retune)  # which refuses bots that cannot adapt
     with Workers(workers, scheduler) as pool, output.folder_for_runs() as folder:
-        remember(folder, options)
         comparison = compare_matches(pairings, games, retune, folder, output.is_folder, pool)
         return output.write(comparison_report(comparison))
 

@@ -18,7 +18,7 @@ from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
 from kanbansim.storage.files import check_free, write_outputs
-from kanbansim.storage.options import recalled, remember
+from kanbansim.storage.options import in_folder, remember, resumable
 from kanbansim.studies.rebalance.aims import balance_aim, suite_aim
 from kanbansim.studies.rebalance.edits import edited
 from kanbansim.studies.rebalance.parameters import freedom_of
@@ -32,6 +32,11 @@ DEFAULT_GAMES = 12_000
 LEAST_GAMES, MOST_GAMES = 100, 500_000
 
 
+def _search_folder(out: Path) -> Path:
+    return out.with_name(f"{out.name}.search")
+
+
+@resumable(lambda out: in_folder(_search_folder(out)))
 def rebalance(
     out: Location,
     vary: Patterns | None = None,
@@ -56,11 +61,7 @@ def rebalance(
     within the bounds of a `suite`. `result.document["verdict"]` is "met", "not met" or "inconclusive".
     """
     out, variants = settled(out), listed(rules)
-    page, errata_page = _pages_beside(out)
-    folder, vary = out.with_name(f"{out.name}.search"), None if vary is None else listed_patterns(vary)
-    asked = {"vary": vary, "most_edits": most_edits, "players": players, "games": games, "seed": seed}
-    options = recalled(folder, resume, **asked, margin=margin, retune=retune)
-    vary, most_edits, players, games, seed, margin, retune = options.values()
+    (page, errata_page), folder = _pages_beside(out), _search_folder(out)
     games = whole_number("--games", DEFAULT_GAMES if games is None else games, LEAST_GAMES, MOST_GAMES)
     seed, margins = whole_number("--seed", 0 if seed is None else seed, 0, MOST_SEED), margins_of(margin)
     most = NO_CAP if most_edits is None else whole_number("--most-edits", most_edits, 1, NO_CAP)
@@ -77,7 +78,7 @@ def rebalance(
     needs_tuning(first, retune)  # which refuses bots that cannot be retuned
 
     with Workers(workers, scheduler) as pool, kept_in(folder, resume, aim, seed):
-        remember(folder, options)
+        remember(in_folder(folder))
         trials = Trials(aim, folder, pool)
         edits = search.run(trials, games)
         searched = trials.games

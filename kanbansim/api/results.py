@@ -18,7 +18,7 @@ from kanbansim.stats.table import Table
 from kanbansim.storage import store
 from kanbansim.storage.envelope import check_resume
 from kanbansim.storage.files import Replaceable, write_output
-from kanbansim.storage.options import OPTIONS
+from kanbansim.storage.options import in_folder, remember, reserved
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,12 +88,8 @@ class PageOutput:
         if self._out is not None:
             check_page_path(self._page_in(self._out), name)
             if resume and not (self._out.is_dir() and store.is_empty(self._out)):
-                check_resume(
-                    self._out,
-                    "comparison",
-                    store.holds_run(self._out / "baseline") or (self._out / OPTIONS).exists(),
-                    resume,
-                )
+                is_begun = store.holds_run(self._out / "baseline") or in_folder(self._out).exists()
+                check_resume(self._out, "comparison", is_begun, resume)
             elif self.is_folder and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")
 
@@ -106,10 +102,11 @@ class PageOutput:
         if self.is_folder:
             self._out = self._out or store.fresh_folder(self._runs)
             store.check_holds_no_way_out(self._out)
-            with store.reserved(self._out):
+            with reserved(self._out):
                 yield self._out
         else:
             with tempfile.TemporaryDirectory() as folder:
+                remember(in_folder(Path(folder)))  # or its first run would get them, and pass them to the cache
                 yield Path(folder)
 
     def write(self, report: Report[Any]) -> Result:

@@ -8,12 +8,14 @@ from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
+from kanbansim.storage.options import resumable
 from kanbansim.storage.writing import as_begun, games_asked_for, open_run
 from kanbansim.training.practice import as_recorded
 
 DEFAULT_GAMES = 10_000
 
 
+@resumable()
 def simulate(
     games: int | None = None,
     players: int = 4,

@@ -9,11 +9,13 @@ from kanbansim.rules.loading import Settings, Variants
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.margins import Sizes, margins_of
+from kanbansim.storage.options import resumable
 from kanbansim.storage.writing import as_begun
 from kanbansim.studies.guide import guide_run
 from kanbansim.training.practice import ready_for_run
 
 
+@resumable()
 def strategy(
     games: int | None = None,
     players: int = 4,

@@ -9,13 +9,16 @@ from kanbansim.reports.tournament import tournament_report
 from kanbansim.rules.loading import Settings, Variants
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
+from kanbansim.storage.options import resumable
+from kanbansim.storage.writing import as_begun
 from kanbansim.studies.bots.tournament import tournament_run
 
 _PAGE = "tournament.html"
 
 
+@resumable()
 def tournament(
-    bots: BotSpecs,
+    bots: BotSpecs | None = None,
     games: int | None = None,
     players: int = 4,
     seed: int = 0,
@@ -33,7 +36,8 @@ def tournament(
     `games` is the total for all the bots, and is rounded up to whole deals.
     """
     out = None if out is None else settled(out)
-    match = Match.of(players, "random", seed, rules, set).in_circles(bots)
+    match = Match.of(players, "random", seed, rules, set)
+    match = as_begun(match, out if resume else None, False) if bots is None else match.in_circles(bots)
     if resume and out is not None:
         check_page_path(out / _PAGE, "tournament")
     with Workers(workers, scheduler) as pool:

@@ -11,13 +11,12 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import is_below
 from kanbansim.stats.table import estimate_in
+from kanbansim.storage.options import beside_bot, resumable
 from kanbansim.studies.bots.tune import checked_budget, tune_bot
 from kanbansim.training.bot_files import check_new_bot_file
-from kanbansim.training.cma.checkpoint import generations_begun
-
-DEFAULT_GENERATIONS = 60
 
 
+@resumable(beside_bot)
 def tune(
     out: Location,
     start: BotSpec = "heuristic",
@@ -27,7 +26,7 @@ def tune(
     rules: Variants = None,
     *,
     set: Settings = None,
-    generations: int | None = None,
+    generations: int = 60,
     population: int = 64,
     games: int = 4000,
     step: float = 0.2,
@@ -46,8 +45,6 @@ def tune(
     check_new_bot_file(out)
     match = Match.of(players, "random", seed, rules, set)
     first = load_bot(start, match.players)
-    if generations is None:
-        generations = generations_begun(out, DEFAULT_GENERATIONS) if resume else DEFAULT_GENERATIONS
     budget = checked_budget(generations, population, games, step)
     test_games = whole_number("--test-games", test_games, 1, MOST_GAMES)
     with Workers(workers, scheduler) as pool:

@@ -10,7 +10,7 @@ from kanbansim.cli.printing import print_result
 
 
 @click.command(cls=options.InOrder)
-@options.bots("The bots to rate: two or more names, bot files or FILE.py:NAME.", required=True)
+@options.bots("The bots to rate: two or more names, bot files or FILE.py:NAME.")
 @options.games("Games in all, rounded up to whole deals. Default: 20,000, or fewer for slow bots.")
 @options.out()
 @options.together(options.playing, options.resume, options.as_json)

@@ -39,7 +39,9 @@ class InOrder(click.Command):
             from kanbansim.rules.loading import Setting
 
             values = {"rules": iter(chosen["rules"]), "set": map(Setting, chosen["set"])}
-            chosen["rules"], chosen["set"] = tuple(next(values[name]) for name in typed if name in values), ()
+            up_to_last_rules = typed[: len(typed) - typed[::-1].index("rules")]
+            chosen["rules"] = tuple(next(values[name]) for name in up_to_last_rules if name in values)
+            chosen["set"] = tuple(map(str, values["set"]))
         return remaining
 
 
@@ -70,9 +72,8 @@ def out(meaning: str = "A new or empty folder for the results. Default: one unde
 
 def bots(
     meaning: str = "Who plays: names, bot files or FILE.py:NAME. A short list is repeated. Default: heuristic.",
-    required: bool = False,
 ) -> Decorator:
-    return click.option("--bots", metavar="A,B,...", required=required, help=meaning)
+    return click.option("--bots", metavar="A,B,...", help=meaning)
 
 
 def metrics(meaning: str) -> Decorator:

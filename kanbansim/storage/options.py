@@ -1,35 +1,171 @@
-"""The options that a study was begun with, so that --resume may leave them out.
+"""The options that a job was begun with, so that --resume may leave any of them out.
 
-They are plain values, and are checked again as if they had been typed. None may name a bot or a file, since the folder
-may be someone else's.
+They are plain values, and are checked again as if they had been typed. The folder may be someone else's, so none that
+could lead to code is taken from it.
 """
 
+import inspect
 import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from pydantic_core import to_jsonable_python
 
+from kanbansim.errors import BadInput
+from kanbansim.paths import settled
+from kanbansim.rules.files import read_toml
+from kanbansim.rules.loading import Setting, Variant, is_built_in, listed, plain
+from kanbansim.rules.ruleset import RuleSet
+from kanbansim.rules.sizes import checked_value
+from kanbansim.storage import store
 from kanbansim.storage.envelope import Envelope
+from kanbansim.storage.files import Replaceable, check_free, make_folder, write_file
+from kanbansim.storage.manifest import read_manifest
 
-OPTIONS = "options.json"
+P, T = ParamSpec("P"), TypeVar("T")
+
+_WORK = "set of options"
+_OF_THE_MOMENT = ("out", "resume", "workers", "scheduler")
+_RULES, _BOTS = ("rules", "variants", "baseline"), ("bots", "start", "against")
+_CODE = "a function.py"  # in place of a bot that is no plain value
+
+# What the command under way has yet to write down.
+_unwritten: ContextVar[dict[str, Any] | None] = ContextVar("options", default=None)
 
 
-def _envelope(folder: Path) -> Envelope:
-    return Envelope(folder / OPTIONS, "set of options", 1, {})
+def in_folder(out: Path) -> Path:
+    return out / store.OPTIONS
 
 
-def remember(folder: Path, options: dict[str, Any]) -> None:
-    plain = to_jsonable_python(options, fallback=str)
-    _envelope(folder).write(lambda label: json.dumps({"options": plain, "envelope": json.loads(label)}).encode())
+def beside_bot(out: Path) -> Path:
+    return out.with_name(f"{out.name}.{store.OPTIONS}")
 
 
-def recalled(folder: Path | None, resume: bool, **given: Any) -> dict[str, Any]:
-    """Those given, with any that were left out as they were at first."""
-    if not (resume and folder and (folder / OPTIONS).is_file()):
-        return given
-    begun = json.loads(_envelope(folder).read()[1]).get("options")
+def resumable(file_for: Callable[[Path], Path] = in_folder) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """For a command with `out` and `resume`. It must call `remember` before it begins any work."""
+
+    def decorate(command: Callable[P, T]) -> Callable[P, T]:
+        signature = inspect.signature(command)
+        defaults = {name: parameter.default for name, parameter in signature.parameters.items()}
+
+        @wraps(command)
+        def with_options(*args: P.args, **kwargs: P.kwargs) -> T:
+            given = {
+                name: list(value) if isinstance(value, Iterator) else value
+                for name, value in signature.bind(*args, **kwargs).arguments.items()
+                if not (value is defaults[name] and (value is None or value is False))
+            }
+            path = file_for(settled(given["out"])) if given.get("resume") and "out" in given else None
+            begun = _envelope(path).read()[1] if path and path.is_file() else None
+            if path:
+                given |= _recalled(path, begun, defaults.keys() - given.keys(), given.get("precision"))
+            token = _unwritten.set(given)
+            try:
+                return command(**given)  # type: ignore[call-arg]
+            except BadInput:
+                if path and _unwritten.get() is None:
+                    _put_back(path, begun)
+                raise
+            finally:
+                _unwritten.reset(token)
+
+        return with_options
+
+    return decorate
+
+
+def _put_back(path: Path, content: bytes | None) -> None:
+    """A refusal changes nothing."""
+    if content:
+        write_file(path, content)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def remember(path: Path) -> None:
+    """Only the first call of a command counts, since any later one is for a part of its work."""
+    if (given := _unwritten.get()) is None:
+        return
+    check_free(path, Replaceable("a file of kanbansim's options", lambda content: _WORK.encode() in content))
+    options = {name: _plain(name, value) for name, value in given.items() if name not in _OF_THE_MOMENT}
+    _envelope(path).write(lambda label: json.dumps({"options": options, "envelope": json.loads(label)}).encode())
+    _unwritten.set(None)
+
+
+@contextmanager
+def reserved(folder: Path | None) -> Iterator[None]:
+    """Make the folder before a slow start, so that a stop during that can be resumed. An error takes it away again."""
+    new = [each for each in (folder, *folder.parents) if not each.exists()] if folder else []
+    if new:
+        make_folder(new[0])
+    try:
+        if folder:
+            remember(in_folder(folder))
+        yield
+    except Exception:
+        with suppress(OSError):  # another run has been put there meanwhile
+            if new and store.is_empty(new[0]):
+                in_folder(new[0]).unlink(missing_ok=True)
+            for each in new:
+                each.rmdir()
+        raise
+
+
+@contextmanager
+def kept_with(checkpoint: Path, bot_file: Path) -> Iterator[None]:
+    """The options of a bot in the making, which are of no use if the block leaves no checkpoint."""
+    remember(beside_bot(bot_file))
+    try:
+        yield
+    finally:
+        if not checkpoint.exists():
+            beside_bot(bot_file).unlink(missing_ok=True)
+
+
+def _envelope(path: Path) -> Envelope:
+    return Envelope(path, _WORK, 1, {})
+
+
+def _plain(name: str, value: Any) -> Any:
+    if name in _RULES:
+        value = [_as_data(variant) for variant in listed(value)]
+    if name in _BOTS:
+        return json.loads(json.dumps(value, default=lambda each: str(each) if isinstance(each, Path) else _CODE))
+    return to_jsonable_python(checked_value(value, name), fallback=str)
+
+
+def _as_data(variant: Variant) -> Any:
+    """A file by its content, which outlives it and tells nothing of where it was."""
+    if isinstance(variant, Setting):
+        return {"--set": str(variant)}
+    if isinstance(variant, RuleSet):
+        return plain(variant)
+    if isinstance(variant, Mapping):
+        return variant
+    return str(variant) if is_built_in(str(variant)) else {"name": settled(variant).stem} | read_toml(settled(variant))
+
+
+def _recalled(path: Path, content: bytes | None, left_out: set[str], precision: object) -> dict[str, Any]:
+    begun = json.loads(content).get("options") if content else {}
     if not isinstance(begun, dict):
-        raise _envelope(folder).damaged
-    is_left_out = {name: value is None or (isinstance(value, tuple) and not value) for name, value in given.items()}
-    return {name: begun.get(name, value) if is_left_out[name] else value for name, value in given.items()}
+        raise _envelope(path).damaged
+    if path.name == store.OPTIONS and store.holds_run(path.parent):
+        manifest = read_manifest(path.parent)
+        begun = begun if content else {"players": manifest.players, "seed": manifest.seed, "rules": manifest.rules}
+        # The run knows its own bots and size. With a precision, the games are only the most that it may play.
+        left_out -= {"bots"} if precision or "precision" in begun else {"bots", "games"}
+    recalled = {name: value for name, value in begun.items() if name in left_out and name not in _OF_THE_MOMENT}
+    for name, value in recalled.items():
+        if name == "suite" or (name in _BOTS and ".py" in json.dumps(value).lower()):
+            raise BadInput(f"{path.parent}: to resume, give --{name} again; kanbansim runs no code that a folder names")
+        if name in _RULES:
+            recalled[name] = [_as_variant(each) for each in listed(value)]
+    return recalled
+
+
+def _as_variant(data: Any) -> Variant:
+    return Setting(data["--set"]) if isinstance(data, dict) and "--set" in data else data

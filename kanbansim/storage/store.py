@@ -4,7 +4,7 @@ import errno
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,7 @@ RUNS = "runs"  # in the working folder: where results go without --out
 MANIFEST = "run.json"
 CHUNK_LOG = "chunks.jsonl"
 RERUNS = "reruns"
+OPTIONS = "options.json"
 _LOCK = ".lock"
 _LEFT_BY_FILE_MANAGERS = (".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", ".directory", ".localized", "icon\r")
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)
@@ -42,7 +43,7 @@ def holds_run(folder: Path) -> bool:
 def is_empty(folder: Path) -> bool:
     """Files that a file manager leaves do not count, nor do those of a command that was stopped at its start."""
     return all(
-        path.name.lower() in (*_LEFT_BY_FILE_MANAGERS, _LOCK)
+        path.name.lower() in (*_LEFT_BY_FILE_MANAGERS, _LOCK, OPTIONS)
         or path.name.startswith("._")  # macOS's notes on other files, on a disk of another kind
         or path.suffix == UNFINISHED
         or (path.name == CHUNK_LOG and not path.lstat().st_size)
@@ -69,21 +70,6 @@ def check_holds_no_way_out(folder: Path) -> None:
         for path in (Path(parent, name) for name in (*folders, _LOCK)):
             if path.is_symlink():
                 raise BadInput(f"{path}: is a link, and a run is written only inside its own folder")
-
-
-@contextmanager
-def reserved(folder: Path | None) -> Iterator[None]:
-    """Make the folder before a slow start, so that a stop during that can be resumed. An error takes it away again."""
-    new = [each for each in (folder, *folder.parents) if not each.exists()] if folder else []
-    if new:
-        make_folder(new[0])
-    try:
-        yield
-    except Exception:
-        with suppress(OSError):  # another run has been put there meanwhile
-            for each in new:
-                each.rmdir()
-        raise
 
 
 @contextmanager

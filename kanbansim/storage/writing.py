@@ -37,6 +37,7 @@ from kanbansim.storage.manifest import (
     write_log,
     write_manifest,
 )
+from kanbansim.storage.options import in_folder, remember, reserved
 from kanbansim.storage.resuming import check_same_games, games_to_resume_to
 from kanbansim.storage.stored import StoredRun
 from kanbansim.version import VERSION
@@ -203,11 +204,12 @@ def open_run(
             if not out.exists():  # an empty folder is what a stop at the very start leaves
                 check_resume(out, "run", False, resume)
         store.check_holds_no_way_out(out)
-    with store.reserved(out):
+    with reserved(out):
         manifest = _describe(match, games)  # a bot that cannot be compiled should leave no folder behind
         _ = workers.count  # nor should a cluster that never gets a worker
     folder = out or store.fresh_folder(settled(store.RUNS))
     with store.locked(folder):
+        remember(in_folder(folder))
         if resume and store.holds_run(folder):
             manifest = _resumable(folder, match, experiments)
             manifest.games = games_to_resume_to(folder, manifest, games)

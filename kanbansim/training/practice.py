@@ -28,7 +28,8 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Estimate, Kind, Vector, is_above, ratio, side_of
 from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.files import make_folder
-from kanbansim.storage.store import check_unused, holds_run, reserved
+from kanbansim.storage.options import reserved
+from kanbansim.storage.store import check_unused, holds_run
 from kanbansim.training.ppo.curriculum import Curriculum, for_practice
 from kanbansim.training.ppo.selfplay import Recipe, SelfPlay, new_learner
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from kanbansim.experiments.awards_and_garages import Awards
 from kanbansim.experiments.experiment import declared_experiments, scaled
@@ -19,7 +18,6 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import say
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Margins
-from kanbansim.storage.options import remember
 from kanbansim.storage.store import RERUNS
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.writing import RunWriter, as_begun, check_resumable, games_asked_for, open_run
@@ -39,14 +37,14 @@ def balance_run(
     match: Match,
     games: int | None,
     out: Path | None,
-    options: dict[str, Any],
+    thorough: bool,
+    focus: str | None,
     widths: dict[str, float],
     margins: Margins,
     resume: bool,
     pool: Workers,
 ) -> Path:
     """Returns the run's folder. With `widths`, `games` is the most that may be played."""
-    thorough, focus = bool(options["thorough"]), options["focus"]
     usual = FIRST_LOOK if widths else _PANEL_COST if match.members else _DEFAULT_COST
     default = math.ceil(usual / max(1, match.cost))
     precision = Precision(widths, games or MOST_GAMES)
@@ -56,8 +54,6 @@ def balance_run(
         for rerun in plan.reruns:
             check_resumable(out / RERUNS / rerun.name, rerun.match)
     with open_run(plan.match, games, out, resume, pool, [job for job, _ in plan.experiments]) as writer:
-        if any(options.values()):
-            remember(writer.folder, options)
         if thorough:
             duration = _duration(plan, games, pool)
             say(f"This will take about {duration}. If it is stopped, add --resume --out {writer.folder}")

@@ -21,7 +21,7 @@ def tournament_run(match: Match, games: int | None, out: Path | None, resume: bo
             "a tournament needs two or more players; `simulate --players 1 --bots A,B` compares bots at the solo game"
         )
     if len(match.bots) < 2:
-        raise BadInput("a tournament needs at least two different bots")
+        raise BadInput("a tournament needs at least two different bots in --bots")
     default = max(_LEAST_DEFAULT, int(DEFAULT_GAMES / max(1, match.cost)))
     games = whole_number("--games", games_asked_for(games, out, resume, default), 1, MOST_GAMES)
     games = math.ceil(games / match.games_a_deal) * match.games_a_deal

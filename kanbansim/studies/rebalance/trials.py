@@ -16,14 +16,13 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.storage import store
 from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.manifest import read_manifest
-from kanbansim.storage.options import OPTIONS
 from kanbansim.studies.kept_run import KeptRun, usual_sizes
 from kanbansim.studies.rebalance.aims import Aim
 from kanbansim.studies.rebalance.edits import Area
 
 _OF_EXPERIMENTS = 0.5  # of the share that `balance` gives them
 _OURS, _LABEL = "trial-*", "search.json"
-_OUR_FILES = (_LABEL, OPTIONS, "*.played")  # the last held the games of release 7b72370
+_OUR_FILES = (_LABEL, store.OPTIONS, "*.played")  # the last held the games of release 7b72370
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """An unfinished tuning, as each generation's fitnesses. The search is seeded, so they are enough to rebuild it."""
 
 import json
-from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -11,11 +10,10 @@ import numpy as np
 
 from kanbansim.bots.loading import Bot
 from kanbansim.errors import BadInput
-from kanbansim.rules.files import read_at_most
 from kanbansim.rules.loading import identity_of
 from kanbansim.simulation.fingerprint import engine_fingerprint
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.envelope import MOST_BYTES, Envelope, check_resume, digest
+from kanbansim.storage.envelope import Envelope, check_resume, digest
 from kanbansim.storage.manifest import whole_fingerprint
 from kanbansim.training.cma.tuning import Tuner
 
@@ -38,7 +36,7 @@ class Checkpoint:
         self._envelope = Envelope(path, "tuning", _FORMAT, identity)
 
     def save(self) -> None:
-        saved = {"versions": self.versions, "generations": self.tuner.budget.generations, "history": self.tuner.history}
+        saved = {"versions": self.versions, "history": self.tuner.history}
         self._envelope.write(lambda label: json.dumps({"envelope": json.loads(label), **saved}).encode())
 
     def restore(self, resume: bool, workers: Workers) -> None:
@@ -75,13 +73,6 @@ class Checkpoint:
 
 def checkpoint_of(bot_file: Path) -> Path:
     return bot_file.with_name(f"{bot_file.name}.tuning.json")
-
-
-def generations_begun(bot_file: Path, usual: int) -> Any:
-    """As asked of an unfinished tuning. Restoring it is what tells whether its file is whole."""
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
-        return json.loads(read_at_most(checkpoint_of(bot_file), MOST_BYTES, "1 GB"))["generations"]
-    return usual
 
 
 def _identity_in_format_1(content: bytes) -> dict[str, Any]:

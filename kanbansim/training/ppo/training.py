@@ -18,6 +18,7 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.envelope import check_resume
 from kanbansim.storage.files import check_free, write_outputs
+from kanbansim.storage.options import beside_bot, kept_with
 from kanbansim.training.bot_files import check_new_bot_file
 from kanbansim.training.ppo.checkpoint import Checkpoint
 from kanbansim.training.ppo.curriculum import Curriculum
@@ -63,14 +64,15 @@ class NetworkTraining:
 
     def run(self, workers: Workers) -> None:
         self._play.compile()
-        self._checkpoint.save()
-        try:
-            self._practise(workers)
-        except BadInput:
-            # An opponent failed. A checkpoint with nothing in it would only stand in the way of the mended one.
-            if not self._checkpoint.games:
-                self.files.checkpoint.unlink(missing_ok=True)
-            raise
+        with kept_with(self.files.checkpoint, self.files.bot):
+            self._checkpoint.save()
+            try:
+                self._practise(workers)
+            except BadInput:
+                # An opponent failed. A checkpoint with nothing in it would only stand in the way of the mended one.
+                if not self._checkpoint.games:
+                    self.files.checkpoint.unlink(missing_ok=True)
+                raise
 
     def _practise(self, workers: Workers) -> None:
         play, asked = self._play, self.curriculum.games
@@ -107,6 +109,7 @@ class NetworkTraining:
         curve, bot = self.curve.table.frame.write_csv(), "".join(f"{line}\n" for line in lines)
         write_outputs({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})
         files.checkpoint.unlink(missing_ok=True)
+        beside_bot(files.bot).unlink(missing_ok=True)
 
     def _other_network(self, counts: list[int]) -> dict[str, str]:
         """The starting bot's own network for the games that were not practised, where `learned` has another."""
