@@ -1,7 +1,7 @@
 """Set up a virtual environment in .venv if need be, and run something in it. It needs only Python 3.11 or later.
 
 python scripts/run.py balance          any kanbansim command, with its options
-python scripts/run.py test             the tests, with any pytest options
+python scripts/run.py test             the tests on all cores, with any pytest options
 python scripts/run.py lint             ruff, mypy and import-linter
 python scripts/run.py benchmark        scripts/benchmark.py
 """
@@ -22,7 +22,7 @@ _LINT_IMPORTS = ["-c", "from importlinter.cli import lint_imports_command; lint_
 
 # Each task's extras, and its commands.
 TASKS = {
-    "test": ("dev", [["-m", "pytest"]]),
+    "test": ("dev", [["-m", "pytest", "--numprocesses", "auto", "--dist", "loadfile", "--no-loadscope-reorder"]]),
     "lint": (
         "dev",
         [["-m", "ruff", "check", "."], ["-m", "ruff", "format", "--check", "."], ["-m", "mypy"], _LINT_IMPORTS],

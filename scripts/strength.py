@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
+from scipy import stats
 
 import kanbansim
 from kanbansim.bots.loading import STYLES, load_bot
@@ -45,8 +47,10 @@ def part(measure: Callable[[], None]) -> Callable[[], None]:
     return measure
 
 
-def played(bots: Any, games: int, players: int = 4, settings: Any = None, rules: Any = None) -> PlayedEvidence:
-    evidence = PlayedEvidence(Match.of(players, bots, SEED, rules, settings))
+def played(
+    bots: Any, games: int, players: int = 4, settings: Any = None, rules: Any = None, seed: int = SEED
+) -> PlayedEvidence:
+    evidence = PlayedEvidence(Match.of(players, bots, seed, rules, settings))
     with Workers() as workers:
         evidence.play_up_to(games, workers, lambda _: None)
     return evidence
@@ -56,8 +60,8 @@ def measures(evidence: PlayedEvidence) -> dict[str, Estimate]:
     return {name: all_measures(evidence)[name].of(evidence) for name in ("win_share.seat_1", "pp.mean", "days.mean")}
 
 
-def one_against(bot: str, rival: str, games: int, players: int = 4, rules: Any = None) -> Tallies:
-    tallies = played([bot, *[rival] * (players - 1)], games, players, rules=rules).tallies
+def one_against(bot: str, rival: str, games: int, players: int = 4, rules: Any = None, seed: int = SEED) -> Tallies:
+    tallies = played([bot, *[rival] * (players - 1)], games, players, rules=rules, seed=seed).tallies
     share = tallies.players.mean("win_share", "win", bot=tallies.bots[0])
     click.echo(f"{bot} against {players - 1} {rival}: {phrase(share)} of {games:,} games")
     return tallies
@@ -92,9 +96,12 @@ def learned() -> None:
 
 @part
 def panel() -> None:
-    for member in PANEL:
-        one_against(member, "heuristic", 1200)
-        one_against(member, "expert", 300)
+    """Each member alone against three of each rival. The interval of their mean covers how they differ."""
+    for rival, games in (("learned", 2000), ("heuristic", 400), ("expert", 60)):
+        tallies = [one_against(member, rival, games, seed=SEED + number) for number, member in enumerate(PANEL)]
+        shares = np.array([each.players.mean("win_share", "win", bot=each.bots[0]).value for each in tallies])
+        reach = stats.t.ppf(0.975, len(shares) - 1) * stats.sem(shares)
+        click.echo(f"The members' mean against {rival}: {shares.mean():.1%} ± {reach:.1%}")
 
 
 @part

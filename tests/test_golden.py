@@ -34,7 +34,8 @@ def golden(request):
 def fingerprints():
     games = {"random": 300, "greedy": 100, "heuristic": 300, **dict.fromkeys(STYLES, 30), "expert": 2}
     found = {"engine": engine_fingerprint()}
-    games |= {"learned": 60, "learned:noise=1": 10, "learned:budget=20": 1, **dict.fromkeys(PANEL, 3)}
+    networks = (*(f"learned-{number}" for number in range(1, 7)), *PANEL)
+    games |= {"learned": 60, "learned:noise=1": 10, "learned:budget=20": 1, **dict.fromkeys(networks, 3)}
     for bot, count in games.items():
         found |= {f"{bot}, {players}": digest_of(Match.of(players, bot).play(0, count)) for players in (1, 2, 3, 4)}
     return json.dumps(found, indent=1) + "\n"

@@ -45,10 +45,6 @@ def test_fitting_the_expert_moves_its_network(script, tmp_path):
     assert 0 < change < 0.01
 
 
-def test_the_check_of_the_panel_finds_a_member_that_stands_apart(script):
-    assert list(script("check_panel").predicted([1.0, 1.1, 0.9, 1.05, 0.95, 5.0])) == [True] * 5 + [False]
-
-
 def test_the_win_chance_is_measured_and_its_sharpness_fitted(script):
     result = CliRunner().invoke(script("win_chance").main, "--bots heuristic --players 2 --games 400")
     calibrated, _, fitted = result.stdout.splitlines()

@@ -9,8 +9,9 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.phrases import listing
 
 NAME = "panel"  # in --bots, and for all the members together in a table
-PANEL = tuple(f"learned-{number}" for number in range(1, 7))
-OUTSIDERS = ("learned", "heuristic", "cars", "upgrades")  # no members: advice on seats must help at their table too
+PANEL = tuple(f"panel-{number}" for number in range(1, 25))
+# These are no members. Advice on seats must help at their table too.
+OUTSIDERS = (*(f"learned-{number}" for number in range(1, 7)), "learned", "heuristic")
 MOST_MEMBERS = 64
 _WRITTEN = re.compile(rf"\s*{NAME}\s*(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _SETTING = re.compile(r"[\w.]+=")
@@ -32,7 +33,7 @@ def member_specs(spec: object, players: int) -> list[str]:
         return [f"{member}:{rest}" if rest else member for member in (PANEL if players > 1 else ["learned"])]
     members = [member.strip() for member in rest.split("+")]
     if not 2 <= len(members) <= MOST_MEMBERS:
-        raise BadInput(f"a panel needs from 2 to {MOST_MEMBERS} members, as in panel:learned-1+learned-2+mine.toml")
+        raise BadInput(f"a panel needs from 2 to {MOST_MEMBERS} members, as in panel:panel-1+panel-2+mine.toml")
     return members
 
 

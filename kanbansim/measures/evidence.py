@@ -22,6 +22,7 @@ STYLES, PLAYERS = "styles", "players"  # how the names of some reruns begin
 LEVELLED, OUTSIDERS, OUTSIDERS_LEVELLED = BONUS_TRIALS = "levelled", "outsiders", "outsiders-levelled"  # and of these
 SECOND_OPINION = "heuristic"  # the bot that is shown beside a panel, and the name of its rerun
 SECOND_OPINION_SHARE = 1 / 3  # of the panel's games
+STRONGER, STRONGER_SHARE = "learned", 1 / 12  # likewise, a bot that plays better than any member
 _FEW_CUT_OFF = 0.01  # of the games: up to this, they move no share by more than a point
 
 

@@ -72,6 +72,16 @@ def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
     assert re.search("seat (1 is ahead|2 is behind)", seat["text"].lower())[0] in seat["holds"]
 
 
+def test_the_report_says_which_way_stronger_play_moves_a_figure(planted, tmp_path):
+    assert "stronger_play" not in planted.table("findings")["topic"]
+    shutil.copytree(planted.path, tmp_path / "copy")
+    shutil.rmtree(folder := tmp_path / "copy/reruns/learned")
+    kanbansim.simulate(60, 2, "heuristic", set="end.leading_marker=2", out=folder, workers=1)
+    run = kanbansim.Run(tmp_path / "copy")
+    assert run.table("stronger_play").filter(metric="days.mean")["verdict"].item() == "lower"
+    assert "in days: lower" in run.table("findings").filter(topic="stronger_play")["text"].item()
+
+
 def test_a_run_too_small_to_tell_does_not_advise_leaving_things_alone(tmp_path):
     seats = kanbansim.simulate(240, 2, bots="panel", out=tmp_path / "run").table("findings").row(0, named=True)
     assert seats["verdict"] == "inconclusive" and "too few games" in seats["next"]
@@ -256,7 +266,7 @@ def test_the_panel_can_be_named_wherever_bots_are():
     [
         ("panel:learned-1", "from 2 to 64 members"),
         ("panel:random+random", "twice"),
-        ("panel,learned-1", "twice"),
+        ("panel,panel-1", "twice"),
         ("panel,panel:noise=1", "two different panels"),
         ("panel:random+panel", "names several bots"),
         ("pannel", "did you mean 'panel'"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from kanbansim.measures.evidence import BONUS_TRIALS, PLAYERS, SECOND_OPINION, RunEvidence
+from kanbansim.measures.evidence import BONUS_TRIALS, PLAYERS, SECOND_OPINION, STRONGER, RunEvidence
 from kanbansim.measures.family import solo
 from kanbansim.measures.games import ending
 from kanbansim.reports.finding import Figure, Finding
@@ -74,7 +74,7 @@ def _checks(evidence: RunEvidence, findings: list[Finding]) -> list[_Check]:
 def supported_findings(evidence: RunEvidence) -> list[Finding]:
     """Each with who agrees, and with what the reruns say of it."""
     found, other, described = _found(evidence), evidence.second_opinion, evidence.run.manifest.reruns
-    checks = [check for check in _checks(evidence, found) if not (other and check.rerun == SECOND_OPINION)]
+    checks = [check for check in _checks(evidence, found) if not (other and check.rerun in (SECOND_OPINION, STRONGER))]
     supported = []
     for finding in found:
         said = [finding.figure.who_agrees(finding.figure.in_other(other))] if finding.figure else []

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kanbansim.bots.loading import STYLES
+from kanbansim.bots.panel import PANEL
 from kanbansim.errors import BadInput, unknown
 from kanbansim.experiments.awards_and_garages import Awards
 from kanbansim.experiments.experiment import Experiment, declared_experiments
-from kanbansim.measures.evidence import PLAYERS, SECOND_OPINION, SECOND_OPINION_SHARE
+from kanbansim.measures.evidence import PLAYERS, SECOND_OPINION, SECOND_OPINION_SHARE, STRONGER, STRONGER_SHARE
 from kanbansim.rules.confidence import confidences
 from kanbansim.rules.consistency import value_at
 from kanbansim.rules.files import canonical
@@ -56,6 +57,8 @@ def plan_of(match: Match, thorough: bool, focus: str | None) -> Plan:
     if match.is_panel:
         other = match.with_bots(SECOND_OPINION)
         reruns.append(Rerun(SECOND_OPINION, f"{SECOND_OPINION} bots", other, SECOND_OPINION_SHARE, with_awards))
+    if match.member_names == list(PANEL) and match.is_panel and not any(bot.practised for bot in match.bots):
+        reruns.append(Rerun(STRONGER, f"{STRONGER} bots", match.with_bots(STRONGER), STRONGER_SHARE, with_awards))
     if thorough:
         reruns += [*_other_bots(match, with_awards), *_other_readings(match, with_awards)]
     if match.players > 1 and (topic == "seats" or (thorough and not topic)):
