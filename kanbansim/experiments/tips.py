@@ -38,10 +38,8 @@ class Tip(NamedTuple):
 
 
 NO_TIP = "nothing"
-CASUAL, GREEDY = FOLLOWERS = (
-    "casual",
-    "greedy",
-)  # the guide's own bots with a shaky hand, and one that plays like a beginner
+# The guide's own bots with a shaky hand, and one that plays like a beginner.
+CASUAL, GREEDY = FOLLOWERS = ("casual", "greedy")
 _UNTIPPED = 6  # lots. Every tip is measured against none, so that gets more.
 _EARLY, _LATE = 4, 9  # the last early day, and the first late one
 _FIRST_DAYS = ("rnd_bottom", "assembly_bottom", "logistics_bottom", "design_top", "design_bottom")

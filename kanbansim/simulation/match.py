@@ -25,8 +25,7 @@ from kanbansim.rules.loading import Settings, Variant, Variants, load_rules
 from kanbansim.rules.numbers import whole_number
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.simulation.columns import MOST_GAMES as MOST_GAMES
-from kanbansim.simulation.columns import MOST_SEED as MOST_SEED
+from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.mixing import mixed_deals
 from kanbansim.simulation.outcomes import Outcome, Outcomes, Recorded, Records, play_games
 

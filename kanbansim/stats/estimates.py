@@ -126,10 +126,6 @@ class Estimate:
         share = self.value / whole.value
         return (self - whole * share) * (1 / whole.value) + share
 
-    def as_proportion(self) -> "Estimate":
-        """Mark a sum as a share of something, so that its interval stays between 0 and 1."""
-        return replace(self, is_proportion=True)
-
     def named(self, name: str) -> "Estimate":
         return replace(self, name=name)
 
