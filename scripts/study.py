@@ -88,7 +88,7 @@ def variants(folder: Path, games: int) -> None:
 @part
 def solo(folder: Path, games: int) -> None:
     run = played(kanbansim.balance, folder / "solo", games=games // 20, players=1, bots="learned")
-    show_tables(run, "solo_wins", "difficulty")
+    show_tables(run, "solo_wins", "difficulty_cards")
 
 
 @part

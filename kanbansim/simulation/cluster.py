@@ -1,8 +1,9 @@
-"""Playing batches on a Dask cluster. A batch carries all that it needs, so workers share no disk."""
+"""Playing batches on a Dask cluster. A worker is sent each job once, so workers share no disk."""
 
 import asyncio
 import contextlib
 import functools
+import hashlib
 import logging
 import math
 import os
@@ -57,7 +58,8 @@ class Cluster:
             raise BadInput(f"the distributed.Client given as scheduler is {self._client.status}")
         self._address = self._client.scheduler.address
         self._dump, self._killed_worker = cloudpickle.dumps, distributed.KilledWorker
-        self._sent: tuple[Any, bytes] = None, b""
+        self._job: Any = None
+        self._pickled, self._digest = b"", ""
         self._last_look = time.monotonic()
 
     @property
@@ -86,17 +88,21 @@ class Cluster:
             _ = self.threads
 
     def submit(self, job: Any, batch: range) -> Future[bytes]:
-        if self._sent[0] is not job:
+        if self._job is not job:
             try:
-                self._sent = job, self._dump(job)
+                self._job, self._pickled = job, self._dump(job)
             except (pickle.PicklingError, TypeError) as error:
                 raise BadInput(f"a bot cannot be sent to the cluster: {error}") from error
+            self._digest = hashlib.sha256(self._pickled).hexdigest()
+        send = functools.partial(self._client.submit, _checked_play(), code_identity(), batch, self._digest, pure=False)
         with self._naming_failures():
-            task = self._client.submit(_checked_play(), code_identity(), self._sent[1], batch, pure=False)
+            task, pickled = send(b""), self._pickled  # the panel's networks are too large to go with every batch
 
         async def fetch() -> bytes:
             with self._naming_failures(batch):
-                return await task
+                if isinstance(result := await task, str):
+                    return await send(pickled, workers=[result], allow_other_workers=True)
+                return result
 
         return asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
 
@@ -151,10 +157,11 @@ def _without_dasks_tracebacks() -> Iterator[None]:
 
 
 @functools.cache
-def _checked_play() -> Callable[[str, bytes, range], bytes]:
+def _checked_play() -> Callable[[str, range, str, bytes], bytes | str]:
     """An inner function travels as its code, so it runs whichever kanbansim a worker has, or none."""
 
-    def play(identity: str, job: bytes, batch: range) -> bytes:
+    def play(identity: str, batch: range, digest: str, job: bytes) -> bytes | str:
+        """A worker that has yet to be sent the job gives its own address."""
         from distributed import get_worker
 
         try:
@@ -168,15 +175,19 @@ def _checked_play() -> Callable[[str, bytes, range], bytes]:
         if own != identity:  # checked with every batch, since a worker may join at any time
             raise ImportError(f"the worker {worker} has another kanbansim ({own}) than this one ({identity})")
         try:
-            return play_sent(job, batch)
+            return play_sent(batch, digest, job) or worker
         except (ImportError, OSError) as error:  # or the second would be taken for a lost connection
             raise ImportError(f"the worker {worker} lacks something that a bot needs: {error}") from None
 
     return play
 
 
-def play_sent(job: bytes, batch: range) -> bytes:
-    return zlib.compress(pickle.dumps(_loaded(job).play(batch.start, len(batch))), 1)  # mostly zeros
+def play_sent(batch: range, digest: str, job: bytes) -> bytes | None:
+    if not (kept := _kept(digest)):
+        if not job:
+            return None
+        kept.append(pickle.loads(job))
+    return zlib.compress(pickle.dumps(kept[0].play(batch.start, len(batch))), 1)  # mostly zeros
 
 
 def unpacked(result: bytes) -> Any:
@@ -184,5 +195,6 @@ def unpacked(result: bytes) -> Any:
 
 
 @functools.lru_cache(maxsize=8)
-def _loaded(job: bytes) -> Any:
-    return pickle.loads(job)
+def _kept(digest: str) -> list[Any]:
+    """A place for the job with this digest, which is empty until the job has come."""
+    return []

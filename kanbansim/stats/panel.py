@@ -259,14 +259,12 @@ def agreeing(estimate: Estimate, least: float, most: float) -> int | None:
     return sum(bool(m.count) and place(m.value) == place(estimate.value) for m in members) if members else None
 
 
-def range_for_another(estimate: Estimate, tests: int = 1) -> tuple[float, float]:
+def range_for_another(estimate: Estimate) -> tuple[float, float]:
     """Where the figure of one more bot like the members should lie: a prediction interval from their own figures."""
     values = np.array([member.value for member in estimate.members if member.count])
     if len(values) < 2:
         return -math.inf, math.inf
-    reach = (
-        special.stdtrit(len(values) - 1, 1 - ALPHA / tests / 2) * values.std(ddof=1) * math.sqrt(1 + 1 / len(values))
-    )
+    reach = special.stdtrit(len(values) - 1, 1 - ALPHA / 2) * values.std(ddof=1) * math.sqrt(1 + 1 / len(values))
     return float(values.mean() - reach), float(values.mean() + reach)
 
 

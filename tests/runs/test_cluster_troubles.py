@@ -89,7 +89,7 @@ def test_a_loss_is_named_in_one_line_and_the_run_resumes(cli, local, monkeypatch
 
 
 def test_games_that_kill_their_workers_are_named(cli, local, monkeypatch):
-    def drop_this_worker(job, batch):
+    def drop_this_worker(*_):
         address = distributed.get_worker().address
         local.loop.add_callback(local.scheduler.remove_worker, address, stimulus_id="test")
         time.sleep(1)
@@ -120,3 +120,11 @@ def test_the_identity_covers_every_source_file_preset_and_network(tmp_path):
 
     shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-data"]["*"]
     assert {Path(name).suffix for name in shipped} - set(fingerprint.PLAYED_WITH) <= {".html", ".css", ".js", ".typed"}
+
+
+def test_a_job_is_not_sent_with_every_batch(local, monkeypatch):
+    play, sizes = cluster.play_sent, []
+    monkeypatch.setattr(cluster, "play_sent", lambda *sent: sizes.append(len(sent[-1])) or play(*sent))
+    monkeypatch.setattr("kanbansim.simulation.workers.BATCH_COST", 0.1)
+    assert kanbansim.simulate(24, 2, "random", seed=911, scheduler=with_a_worker(local)).game_count == 24
+    assert 0 < sum(map(bool, sizes)) <= 3 < sizes.count(0)

@@ -6,7 +6,7 @@ from kanbansim.measures import awards, final_goals
 from kanbansim.measures.evidence import STRONGER, Evidence, RunEvidence
 from kanbansim.measures.games import ending
 from kanbansim.reports.finding import Finding
-from kanbansim.reports.plain_names import plain_name
+from kanbansim.reports.measure_names import plain_name
 from kanbansim.reports.report import Shown, Topic
 from kanbansim.stats.estimates import Estimate, side_of
 from kanbansim.stats.panel import range_for_another
@@ -49,7 +49,7 @@ def stronger_play(evidence: RunEvidence) -> Table:
         f"The bot {STRONGER} is stronger than any member, and played some of the same deals. The members predict a "
         "range for one more bot like them. A figure outside it shows which way better players would move the panel's."
     )
-    return Table("The panel beside a stronger bot", note, rows, tests=max(1, len(rows)))
+    return Table("The panel beside a stronger bot", note, rows, tests=len(rows))
 
 
 @TOPIC.findings
@@ -64,6 +64,5 @@ def _on_stronger_play(evidence: RunEvidence) -> Iterator[Finding]:
         if row["verdict"] not in _AS_PREDICTED.values()
     ]
     if moved:
-        yield Finding(
-            "stronger_play", " ".join([f"Stronger play, by the bot {STRONGER}, differs.", *moved]), "measured"
-        )
+        text = " ".join([f"Stronger play, by the bot {STRONGER}, differs.", *moved])
+        yield Finding("stronger_play", text, "measured")
