@@ -1,4 +1,4 @@
-"""Write docs/reference.md: every command's options, the columns of a run, the measures and the heuristic's weights.
+"""Write docs/reference.md: every command's options, the columns of a run, the measures, weights and other keys.
 
 The names come from the code, and the meanings that it does not hold from reference.toml. Each needs the other.
 """
@@ -13,14 +13,21 @@ from typing import Any, get_type_hints
 
 import click
 
+from kanbansim import Game
 from kanbansim.bots.heuristic.weights import Share, Weights
 from kanbansim.cli.main import JOBS
 from kanbansim.compiler.records import blanks
-from kanbansim.experiments.experiment import Totals
+from kanbansim.engine.actions import Verb
+from kanbansim.experiments.experiment import Totals, declared_experiments
 from kanbansim.measures.catalogue import all_measures, main_names
 from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import Measure
-from kanbansim.rules.terms import SOURCE_NAMES
+from kanbansim.reports.rebalance import report as rebalance_report
+from kanbansim.reports.report import Topic, topics_in
+from kanbansim.rules.effects import Effect
+from kanbansim.rules.forms import Gain
+from kanbansim.rules.loading import load_rules
+from kanbansim.rules.terms import EVENTS, SOURCE_NAMES
 from kanbansim.simulation.columns import MOVES, STORED_MOVES
 from kanbansim.simulation.day_and_move_rows import Tapes, Timeline
 from kanbansim.simulation.match import Match
@@ -155,6 +162,38 @@ def weights(words: Words) -> Iterator[str]:
         yield table(("Weight", "Unit", "Meaning"), ((f"`{name}`", units[name], text) for name, text in group.items()))
 
 
+def names_by_list() -> dict[str, Collection[str]]:
+    def tables(topics: Iterable[Topic[Any]]) -> list[str]:
+        return [section.name for topic in topics for section in topic.sections]
+
+    return {
+        "gains": Gain.model_fields,
+        "effects": Effect.model_fields,
+        "events": EVENTS,
+        "solo": type(load_rules().solo).model_fields,
+        "rebalance": tables(each for each in vars(rebalance_report).values() if isinstance(each, Topic)),
+        "review": tables(topics_in("kanbansim.reports.review")),
+        "guide": tables(topics_in("kanbansim.reports.guide")),
+        "experiments": [kind.name for kind in declared_experiments()],
+        "actions": [verb.name.lower() for verb in Verb],
+        "position": Game(2, rules="planner").state,
+        "verbs": [verb.name for verb in Verb],
+    }
+
+
+def lists(words: Words) -> Iterator[str]:
+    for name, names in names_by_list().items():
+        entry = words["lists"][name]
+        meanings = {key: cells for key, cells in entry.items() if not key.startswith("_")}
+        check_explained(f"keys of {name}", names, ", ".join(meanings).split(", "))
+        rows = (
+            [as_code(key.split(", ")), *([cells] if isinstance(cells, str) else cells)]
+            for key, cells in meanings.items()
+        )
+        yield f"### {entry['_title']}"
+        yield from filter(None, (entry.get("_about"), table(entry["_header"], rows), entry.get("_after")))
+
+
 def reference(words: Words) -> str:
     matches = [Match.of(players=players, bots="random", rules=RULES) for players in PLAYERS]
     text = words["text"]
@@ -165,6 +204,7 @@ def reference(words: Words) -> str:
         *("## Columns", text["columns"], *columns(words, matches)),
         *("## Measures", text["measures"], *measures(words, matches)),
         *("## Weights", text["weights"], *weights(words)),
+        *("## Keys", *lists(words)),
     ]
     return "\n\n".join(part.strip() for part in parts) + "\n"
 

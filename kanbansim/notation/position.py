@@ -1,4 +1,4 @@
-"""The whole position as plain data in the game's terms. docs/data.md describes it, and its keys are a promise."""
+"""The whole position as plain data in the game's terms. docs/reference.md has its keys, which are a promise."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsInt, TypeVar

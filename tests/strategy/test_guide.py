@@ -148,7 +148,7 @@ def test_it_works_like_a_run(guide):
 
 
 def test_the_docs_name_every_table_and_stored_column(guide):
-    docs = (ROOT / "docs/data.md").read_text("utf-8")
+    docs = (ROOT / "docs/reference.md").read_text("utf-8")
     columns = {column for name in EXPERIMENTS for column in guide.scan(f"experiments/{name}").collect_schema()}
     assert not [name for name in {*guide.table_names, *columns, *GIFTS} if f"`{name}`" not in docs]
 

@@ -9,7 +9,7 @@ from kanbansim.notation.loading.entries import Entry
 from kanbansim.notation.quick import quick
 from kanbansim.rules.terms import COLLEAGUE_NAMES, title
 
-# The keys of docs/data.md.
+# The keys of docs/reference.md.
 _KEYS = {
     "position": "phase seat day weeks meetings meeting_due cut_off final_goal sandra sandra_beside order turn owed "
     "pause players supply recycling rnd assembly logistics design awards factory_goals meeting solo",
