@@ -13,7 +13,7 @@ from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.workers import Workers
-from kanbansim.storage.options import beside_bot, resumable
+from kanbansim.storage.options import of_train, resumable
 from kanbansim.studies.bots.train import closing_match, opponents_matches, other_tables, starting_bot
 from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum, for_practice
 from kanbansim.training.ppo.training import NetworkTraining
@@ -21,7 +21,7 @@ from kanbansim.training.ppo.training import NetworkTraining
 DEFAULT_GAMES = 50_000
 
 
-@resumable(beside_bot)
+@resumable(of_train)
 def train(
     out: Location,
     start: BotSpec | None = "learned",

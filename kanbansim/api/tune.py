@@ -11,12 +11,12 @@ from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import is_below
 from kanbansim.stats.table import estimate_in
-from kanbansim.storage.options import beside_bot, resumable
+from kanbansim.storage.options import of_tune, resumable
 from kanbansim.studies.bots.tune import checked_budget, tune_bot
 from kanbansim.training.bot_files import check_new_bot_file
 
 
-@resumable(beside_bot)
+@resumable(of_tune)
 def tune(
     out: Location,
     start: BotSpec = "heuristic",

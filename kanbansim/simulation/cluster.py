@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import pickle
+import secrets
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -59,6 +60,7 @@ class Cluster:
         self._address = self._client.scheduler.address
         self._dump, self._killed_worker = cloudpickle.dumps, distributed.KilledWorker
         self._job: Any = None
+        self._command = secrets.token_hex()  # a user's bot is loaded afresh for each, with any files that it reads
         self._pickled, self._digest = b"", ""
         self._last_look = time.monotonic()
 
@@ -93,7 +95,7 @@ class Cluster:
                 self._job, self._pickled = job, self._dump(job)
             except (pickle.PicklingError, TypeError) as error:
                 raise BadInput(f"a bot cannot be sent to the cluster: {error}") from error
-            self._digest = hashlib.sha256(self._pickled).hexdigest()
+            self._digest = hashlib.sha256(self._pickled).hexdigest() + self._command
         send = functools.partial(self._client.submit, _checked_play(), code_identity(), batch, self._digest, pure=False)
         with self._naming_failures():
             task, pickled = send(b""), self._pickled  # the panel's networks are too large to go with every batch

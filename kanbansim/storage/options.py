@@ -6,7 +6,8 @@ could lead to code is taken from it.
 
 import inspect
 import json
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
@@ -17,7 +18,7 @@ from pydantic_core import to_jsonable_python
 
 from kanbansim.errors import BadInput
 from kanbansim.paths import settled
-from kanbansim.rules.files import read_toml
+from kanbansim.rules.files import canonical, read_toml
 from kanbansim.rules.loading import Setting, Variant, is_built_in, listed, plain
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.sizes import checked_value
@@ -29,9 +30,10 @@ from kanbansim.storage.manifest import read_manifest
 P, T = ParamSpec("P"), TypeVar("T")
 
 _WORK = "set of options"
-_OF_THE_MOMENT = ("out", "resume", "workers", "scheduler")
+_OF_THE_MOMENT = ("out", "resume", "scheduler")
 _RULES, _BOTS = ("rules", "variants", "baseline"), ("bots", "start", "against")
-_CODE = "a function.py"  # in place of a bot that is no plain value
+_UNKNOWN = "<to be given again>"  # in place of a function, or of rules that came through a pipe
+_MAY_BE_CODE = re.compile(r"\.py(?![\w.])", re.IGNORECASE)
 
 # What the command under way has yet to write down.
 _unwritten: ContextVar[dict[str, Any] | None] = ContextVar("options", default=None)
@@ -41,8 +43,12 @@ def in_folder(out: Path) -> Path:
     return out / store.OPTIONS
 
 
-def beside_bot(out: Path) -> Path:
-    return out.with_name(f"{out.name}.{store.OPTIONS}")
+def of_train(out: Path) -> Path:
+    return out.with_name(f"{out.name}.train.json")
+
+
+def of_tune(out: Path) -> Path:
+    return out.with_name(f"{out.name}.tune.json")
 
 
 def resumable(file_for: Callable[[Path], Path] = in_folder) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -60,15 +66,17 @@ def resumable(file_for: Callable[[Path], Path] = in_folder) -> Callable[[Callabl
                 if not (value is defaults[name] and (value is None or value is False))
             }
             path = file_for(settled(given["out"])) if given.get("resume") and "out" in given else None
-            begun = _envelope(path).read()[1] if path and path.is_file() else None
+            content = _envelope(path).read()[1] if path and path.is_file() else None
+            begun = _begun(path, content) if path else {}
             if path:
-                given |= _recalled(path, begun, defaults.keys() - given.keys(), given.get("precision"))
-            token = _unwritten.set(given)
+                given |= _recalled(path, begun, given, defaults.keys())
+            # Those of another command stay, since `simulate` may extend a run of `balance`.
+            token = _unwritten.set({name: begun[name] for name in begun.keys() - defaults.keys()} | given)
             try:
                 return command(**given)  # type: ignore[call-arg]
             except BadInput:
                 if path and _unwritten.get() is None:
-                    _put_back(path, begun)
+                    _put_back(path, content)
                 raise
             finally:
                 _unwritten.reset(token)
@@ -116,14 +124,14 @@ def reserved(folder: Path | None) -> Iterator[None]:
 
 
 @contextmanager
-def kept_with(checkpoint: Path, bot_file: Path) -> Iterator[None]:
+def kept_with(checkpoint: Path, path: Path) -> Iterator[None]:
     """The options of a bot in the making, which are of no use if the block leaves no checkpoint."""
-    remember(beside_bot(bot_file))
+    remember(path)
     try:
         yield
     finally:
         if not checkpoint.exists():
-            beside_bot(bot_file).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
 
 
 def _envelope(path: Path) -> Envelope:
@@ -134,7 +142,7 @@ def _plain(name: str, value: Any) -> Any:
     if name in _RULES:
         value = [_as_data(variant) for variant in listed(value)]
     if name in _BOTS:
-        return json.loads(json.dumps(value, default=lambda each: str(each) if isinstance(each, Path) else _CODE))
+        return json.loads(json.dumps(value, default=lambda each: str(each) if isinstance(each, Path) else _UNKNOWN))
     return to_jsonable_python(checked_value(value, name), fallback=str)
 
 
@@ -146,22 +154,39 @@ def _as_data(variant: Variant) -> Any:
         return plain(variant)
     if isinstance(variant, Mapping):
         return variant
-    return str(variant) if is_built_in(str(variant)) else {"name": settled(variant).stem} | read_toml(settled(variant))
+    if is_built_in(str(variant)):
+        return str(variant)
+    if not (path := settled(variant)).is_file():
+        return _UNKNOWN
+    data = read_toml(path)
+    return data if "name" in map(canonical, data) else {"name": path.stem} | data
 
 
-def _recalled(path: Path, content: bytes | None, left_out: set[str], precision: object) -> dict[str, Any]:
-    begun = json.loads(content).get("options") if content else {}
-    if not isinstance(begun, dict):
+def _is_in_run(path: Path) -> bool:
+    return path.name == store.OPTIONS and store.holds_run(path.parent)
+
+
+def _begun(path: Path, content: bytes | None) -> dict[str, Any]:
+    if not content:  # as in a run of an earlier release, or one that is part of a comparison
+        manifest = read_manifest(path.parent) if _is_in_run(path) else None
+        return manifest.model_dump(include={"players", "seed", "rules"}) if manifest else {}
+    if not isinstance(begun := json.loads(content).get("options"), dict):
         raise _envelope(path).damaged
-    if path.name == store.OPTIONS and store.holds_run(path.parent):
-        manifest = read_manifest(path.parent)
-        begun = begun if content else {"players": manifest.players, "seed": manifest.seed, "rules": manifest.rules}
-        # The run knows its own bots and size. With a precision, the games are only the most that it may play.
-        left_out -= {"bots"} if precision or "precision" in begun else {"bots", "games"}
-    recalled = {name: value for name, value in begun.items() if name in left_out and name not in _OF_THE_MOMENT}
+    return begun
+
+
+def _recalled(path: Path, begun: dict[str, Any], given: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
+    left_out = set(known).difference(given, _OF_THE_MOMENT)
+    if _is_in_run(path):  # it knows its own bots and size. With a precision, the games are only the most to play.
+        left_out -= {"bots"} if "precision" in begun | given else {"bots", "games"}
+    variants = [each for each in listed(begun.get("rules")) if not isinstance(_as_variant(each), Setting)]
+    if "set" in left_out and _UNKNOWN not in variants and variants == _plain("rules", given.get("rules")):
+        left_out.add("rules")  # for any --set that stood among them
+    recalled = {name: value for name, value in begun.items() if name in left_out}
     for name, value in recalled.items():
-        if name == "suite" or (name in _BOTS and ".py" in json.dumps(value).lower()):
-            raise BadInput(f"{path.parent}: to resume, give --{name} again; kanbansim runs no code that a folder names")
+        text = json.dumps(value)
+        if name == "suite" or _UNKNOWN in text or (name in _BOTS and _MAY_BE_CODE.search(text)):
+            raise BadInput(f"{path.parent}: to resume, give --{name} again; it is not taken from what is stored")
         if name in _RULES:
             recalled[name] = [_as_variant(each) for each in listed(value)]
     return recalled

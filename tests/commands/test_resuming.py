@@ -31,20 +31,22 @@ def stopped(cli, monkeypatch, *command):
 
 def test_balance_keeps_its_focus(cli, monkeypatch):
     stopped(cli, monkeypatch, "balance", *TABLE, "--out", "run", "--games", 12, "--focus", "seats")
-    assert cli("balance", *TABLE, "--out", "run", "--resume").status == 0
+    assert cli("simulate", "--out", "run", "--resume").status == 0
+    assert cli("balance", "--out", "run", "--resume").status == 0
     assert "players-3" in kanbansim.load("run").manifest.reruns
 
 
 @pytest.mark.parametrize("command", ["simulate", "tournament"])
 def test_a_run_ends_as_the_unbroken_one_with_every_option_left_out(cli, monkeypatch, command):
-    Path("ours.toml").write_text("scoring.book = 3\nscoring.voucher = 2")
+    Path("ours.toml").write_text("Name = 'Ours'\nscoring.book = 3\nscoring.voucher = 2")
     options = ("--players", 2, "--seed", 9, "--bots", "heuristic,cars", "--games", 8, "--workers", 1)
     options += ("--set", "scoring.book=4", "--rules", "ours.toml", "--set", "scoring.voucher=5")
     assert cli(command, *options, "--out", "unbroken").status == 0
     stopped(cli, monkeypatch, command, *options, "--out", "run")
+    assert cli(command, "--out", "run", "--resume", "--rules", "ours.toml", "--games", 4).status == 0
     Path("ours.toml").unlink()
     assert "seed was 9 and is now 0" in cli(command, "--out", "run", "--resume", "--seed", 0).err
-    assert cli(command, "--out", "run", "--resume").status == 0
+    assert cli(command, "--out", "run", "--resume", "--games", 8).status == 0
     assert kanbansim.load("run").players.collect().equals(kanbansim.load("unbroken").players.collect())
 
 
@@ -76,9 +78,9 @@ def test_train_keeps_its_start_and_its_rules(cli, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(SelfPlay, "play_round", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
         assert cli("train", *options, "--out", "mine.toml", "--workers", 1).status == 130
-    assert cli("train", "--out", "mine.toml", "--resume", "--workers", 1).status == 0
+    assert cli("train", "--out", "mine.toml", "--resume").status == 0
     assert Path("mine.npz").read_bytes() == Path("unbroken.npz").read_bytes()
-    assert not Path("mine.toml.options.json").exists()
+    assert not Path("mine.toml.train.json").exists()
 
 
 def test_compare_keeps_its_games_and_metrics(cli, monkeypatch):
@@ -86,9 +88,9 @@ def test_compare_keeps_its_games_and_metrics(cli, monkeypatch):
     stopped(cli, monkeypatch, *command, "--games", 12, "--metric", "days.mean")
     assert cli("compare", "--out", "compared", "--resume").status == 0
     assert kanbansim.load("compared/variant-1").game_count == 12
-    refused = cli("compare", "--set", "scoring.book=1", *command[3:], "--resume")
+    refused = cli("compare", "--set", "scoring.book=1", *command[3:], "--resume", "--games", 24)
     assert refused.status == 2 and "scoring.book was 3 and is now 1" in refused.err
-    assert kanbansim.load("compared/variant-1").game_count == 12
+    assert [kanbansim.load(f"compared/{run}").game_count for run in ("baseline", "variant-1")] == [12, 12]
 
 
 def test_rebalance_keeps_its_options_and_refuses_another_table(cli, monkeypatch):

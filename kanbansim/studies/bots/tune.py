@@ -15,7 +15,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind
 from kanbansim.stats.table import Row, Table
 from kanbansim.storage.files import write_outputs
-from kanbansim.storage.options import beside_bot, kept_with
+from kanbansim.storage.options import kept_with, of_tune
 from kanbansim.studies.unstored_games import evidence_from
 from kanbansim.training.cma.checkpoint import Checkpoint, checkpoint_of
 from kanbansim.training.cma.tuning import Budget, Tuner
@@ -60,7 +60,7 @@ def tune_bot(
     checkpoint.restore(resume, workers)
     match.with_bots(first).play(0, 0)
     with (
-        kept_with(checkpoint.path, out),
+        kept_with(checkpoint.path, of_tune(out)),
         progress("Tuning", budget.generations, len(tuner.history), "generations") as advance,
     ):
         for _ in tuner.generations(workers):
@@ -71,7 +71,7 @@ def tune_bot(
     remark = f"From `kanbansim tune` for {amount(match.players, 'player')}: {budget}."
     write_outputs({out: bot_file(tuned, first, match.players, remark).encode()})
     checkpoint.path.unlink()
-    beside_bot(out).unlink(missing_ok=True)
+    of_tune(out).unlink(missing_ok=True)
     return gain, cautions
 
 

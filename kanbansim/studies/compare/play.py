@@ -62,6 +62,9 @@ def compare_matches(
     """The runs go into `folder`. Any that are there already go on."""
     first, arms, notes = pairings[0].baseline, [], []
     is_tuned = needs_tuning(first, retune)
+    for number, each in enumerate(pairings, 1):  # before the baseline plays on
+        if store.holds_run(begun := folder / f"variant-{number}"):
+            check_same_rules(begun, each.variant)
     baselines: list[Match] = []  # a variant that some members practised needs a baseline of those members
     for number, (name, baseline, variant, metrics) in enumerate(pairings, 1):
         if is_same := is_same_game(baseline, variant):
@@ -103,7 +106,6 @@ def _played(pairing: Pairing, base: KeptRun, own: KeptRun, most: int, arms: int,
     if is_same:  # one look shows that. Its bots would choose other moves than it replays, so its run cannot go on.
         schedule = schedule[:1]
         if store.holds_run(own.folder):
-            check_same_rules(own.folder, variant)
             shutil.rmtree(own.folder)
     chances = chances_by_look(schedule, is_panel=bool(baseline.members))
     for games in schedule:

@@ -18,7 +18,7 @@ from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.envelope import check_resume
 from kanbansim.storage.files import check_free, write_outputs
-from kanbansim.storage.options import beside_bot, kept_with
+from kanbansim.storage.options import kept_with, of_train
 from kanbansim.training.bot_files import check_new_bot_file
 from kanbansim.training.ppo.checkpoint import Checkpoint
 from kanbansim.training.ppo.curriculum import Curriculum
@@ -64,7 +64,7 @@ class NetworkTraining:
 
     def run(self, workers: Workers) -> None:
         self._play.compile()
-        with kept_with(self.files.checkpoint, self.files.bot):
+        with kept_with(self.files.checkpoint, of_train(self.files.bot)):
             self._checkpoint.save()
             try:
                 self._practise(workers)
@@ -109,7 +109,7 @@ class NetworkTraining:
         curve, bot = self.curve.table.frame.write_csv(), "".join(f"{line}\n" for line in lines)
         write_outputs({files.network: self._network.content, files.curve: curve.encode(), files.bot: bot.encode()})
         files.checkpoint.unlink(missing_ok=True)
-        beside_bot(files.bot).unlink(missing_ok=True)
+        of_train(files.bot).unlink(missing_ok=True)
 
     def _other_network(self, counts: list[int]) -> dict[str, str]:
         """The starting bot's own network for the games that were not practised, where `learned` has another."""
