@@ -79,10 +79,12 @@ def others(folder: Path, games: int) -> None:
 
 @part
 def variants(folder: Path, games: int) -> None:
-    result = played(kanbansim.compare, folder / "variants", variants=VARIANTS, games=min(19_200, games // 12))
-    show("The official variants", result.table("headlines"))
-    show("How they change play", result.table("play"))
-    click.echo("\n".join([*(finding.text for finding in result.headlines), *result.notes, ""]))
+    """Each is a plain `compare`, whatever the study's size."""
+    for variant in VARIANTS:
+        result = played(kanbansim.compare, folder / variant, variants=variant)
+        show(variant, result.table("headlines").select(pl.exclude("^(.*_)?n$")))
+        for finding in result.headlines:
+            click.echo(f"{finding.verdict}: {finding.text} {finding.support} {finding.next}\n")
 
 
 @part

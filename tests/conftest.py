@@ -52,6 +52,8 @@ def brief_practice(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("kanbansim.training.practice.STAGE_GAMES", (8, 8))
         patch.setattr("kanbansim.training.practice.PROBE_GAMES", 12)
+        patch.setattr("kanbansim.training.practice.MOST_GAMES", 48)
+        patch.setattr("kanbansim.training.practice.LEAST_MEMBERS", 6)
         patch.setattr("kanbansim.training.practice.cache_folder", lambda: folder)
         patch.setattr("kanbansim.studies.compare.baseline_cache.cache_folder", lambda: folder)
         yield

@@ -179,9 +179,9 @@ def _recalled(path: Path, begun: dict[str, Any], given: dict[str, Any], known: C
     left_out = set(known).difference(given, _OF_THE_MOMENT)
     if _is_in_run(path):  # it knows its own bots and size. With a precision, the games are only the most to play.
         left_out -= {"bots"} if "precision" in begun | given else {"bots", "games"}
-    variants = [each for each in listed(begun.get("rules")) if not isinstance(_as_variant(each), Setting)]
-    if "set" in left_out and _UNKNOWN not in variants and variants == _plain("rules", given.get("rules")):
-        left_out.add("rules")  # for any --set that stood among them
+    variants = json.dumps([each for each in listed(begun.get("rules")) if not isinstance(_as_variant(each), Setting)])
+    if "set" in left_out and _UNKNOWN not in variants and variants == json.dumps(_plain("rules", given.get("rules"))):
+        left_out.add("rules")  # the very same, down to their order, but with any --set that stood among them
     recalled = {name: value for name, value in begun.items() if name in left_out}
     for name, value in recalled.items():
         text = json.dumps(value)

@@ -165,6 +165,6 @@ def test_a_stored_experiment_whose_reference_was_an_award_is_left_out_and_named(
 
 def test_a_garage_tile_with_a_choice_is_measured_beside_a_plain_one(tmp_path):
     tiles = {"garages.sets.basic.tiles": [{"pp": 4}, {"one_of": [{"pp": 9}, {"parts": 1}]}]}
-    run = kanbansim.balance(400, 2, set=tiles, focus="garages", out=tmp_path / "run", workers=1)
+    run = kanbansim.balance(2400, 2, "heuristic", set=tiles, focus="garages", out=tmp_path / "run", workers=1)
     worths = dict(run.table("garage_values").select("tile", "value_pp").rows())
     assert (worths["4 PP"], worths["either 9 PP or 1 part"]) == pytest.approx((4, 9), abs=1)

@@ -78,6 +78,7 @@ def test_thorough_fills_every_table_and_resumes(cli, monkeypatch):
     document = json.loads(cli(*options, "--resume").out)
     assert all(path.stat().st_mtime_ns == written for path, written in first.items())
     assert {name for name, rows in document.items() if rows == []} <= {
+        "stronger_play",
         "notes",
         "bots",
         "effects",

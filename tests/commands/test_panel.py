@@ -65,10 +65,11 @@ def test_three_answers_come_first_with_who_agrees_and_what_to_do(planted):
     assert findings["topic"][:3].to_list() == ["seats", "final_goals", "awards"]
     assert findings["topic"].to_list().count("seats") == 1
     for row in findings[:3].to_dicts():
-        assert f"{row['members_agree']} of {len(PANEL)} members agree" in row["holds"]
+        assert re.search(rf"{row['members_agree']} of \d+ members agree", row["holds"])
         assert row["heuristic_low"] <= row["heuristic"] <= row["heuristic_high"]
         assert row["question"] and row["next"]
     seat = planted.table("findings").row(0, named=True)
+    assert f"of {len(PANEL)} members agree" in seat["holds"]
     assert re.search("seat (1 is ahead|2 is behind)", seat["text"].lower())[0] in seat["holds"]
 
 
@@ -76,7 +77,7 @@ def test_the_report_says_which_way_stronger_play_moves_a_figure(planted, tmp_pat
     assert "stronger_play" not in planted.table("findings")["topic"]
     shutil.copytree(planted.path, tmp_path / "copy")
     shutil.rmtree(folder := tmp_path / "copy/reruns/learned")
-    kanbansim.simulate(60, 2, "heuristic", set="end.leading_marker=2", out=folder, workers=1)
+    kanbansim.simulate(240, 2, "heuristic", set="end.leading_marker=2", out=folder, workers=1)
     run = kanbansim.Run(tmp_path / "copy")
     assert run.table("stronger_play").filter(metric="days.mean")["verdict"].item() == "lower"
     assert "in days: lower" in run.table("findings").filter(topic="stronger_play")["text"].item()

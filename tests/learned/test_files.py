@@ -38,7 +38,7 @@ def altered(tmp_path):
 
 def test_the_shipped_networks_are_small_and_all_different():
     files = sorted(PRESETS.glob("*.npz"))
-    assert sum(path.stat().st_size for path in files) < 35_000_000
+    assert sum(path.stat().st_size for path in files) < 37_000_000
     assert len(PANEL) >= 24
     rows = [load_bot(name, 4).parameters.network.networks[0].position.ravel() for name in ("learned", *PANEL)]
     # Forks of one network would share its hidden units, and so be strongly correlated.

@@ -144,4 +144,5 @@ def test_the_samples_of_the_docs_add_an_experiment_its_measure_and_its_section_a
 
 def test_reruns_check_the_finding_on_final_goals(runs):
     (finding,) = runs[3].table("findings").filter(topic="final_goals").to_dicts()
-    assert runs[3].table("robustness").filter(metric=finding["metric"])["value"].item() == finding["heuristic"]
+    checked = runs[3].table("robustness").filter(metric=finding["metric"], rerun="heuristic bots")
+    assert checked["value"].item() == finding["heuristic"]
