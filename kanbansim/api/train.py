@@ -11,7 +11,7 @@ from kanbansim.rules.numbers import share_of, whole_number
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.player_counts import Players, player_counts
 from kanbansim.simulation.columns import MOST_GAMES
-from kanbansim.simulation.forking import check_polars_works
+from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.options import of_train, resumable
 from kanbansim.studies.bots.train import closing_match, opponents_matches, other_tables, starting_bot

@@ -19,9 +19,9 @@ from kanbansim.rules.terms import (
     WORKSTATION_NAMES,
 )
 from kanbansim.simulation.columns import MOVES, TABLES
-from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.outcomes import Outcomes, Recorded, Records
+from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.simulation.workers import joined
 
 Column = NDArray[Any] | pl.Series

@@ -27,7 +27,8 @@ from kanbansim.storage.envelope import Envelope
 from kanbansim.storage.files import Replaceable, check_free, make_folder, write_file
 from kanbansim.storage.manifest import read_manifest
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _WORK = "set of options"
 _OF_THE_MOMENT = ("out", "resume", "scheduler")
@@ -60,7 +61,7 @@ def resumable(file_for: Callable[[Path], Path] = in_folder) -> Callable[[Callabl
 
         @wraps(command)
         def with_options(*args: P.args, **kwargs: P.kwargs) -> T:
-            given = {
+            given: dict[str, Any] = {
                 name: list(value) if isinstance(value, Iterator) else value
                 for name, value in signature.bind(*args, **kwargs).arguments.items()
                 if not (value is defaults[name] and (value is None or value is False))

@@ -19,7 +19,7 @@ from kanbansim.rules.loading import load_rules
 from kanbansim.rules.phrases import amount, listing
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import DAYS, MOST_GAMES, MOVES, STORED_MOVES, TABLES, TRACED
-from kanbansim.simulation.forking import check_polars_works
+from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.storage.chunks import Chunk
 from kanbansim.storage.manifest import Manifest, Series, experiment_table, read_manifest
 from kanbansim.storage.store import MANIFEST, RERUNS, holds_run

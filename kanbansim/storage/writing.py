@@ -16,9 +16,9 @@ from kanbansim.errors import BadInput
 from kanbansim.paths import settled
 from kanbansim.rules.loading import plain
 from kanbansim.simulation.fingerprint import engine_fingerprint
-from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import Match, Recording
 from kanbansim.simulation.outcomes import Recorded, Records
+from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.simulation.progress import progress, say
 from kanbansim.simulation.tables import recorded_tables
 from kanbansim.simulation.workers import Job, Played, Workers, joined

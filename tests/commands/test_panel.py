@@ -77,7 +77,7 @@ def test_the_report_says_which_way_stronger_play_moves_a_figure(planted, tmp_pat
     assert "stronger_play" not in planted.table("findings")["topic"]
     shutil.copytree(planted.path, tmp_path / "copy")
     shutil.rmtree(folder := tmp_path / "copy/reruns/learned")
-    kanbansim.simulate(240, 2, "heuristic", set="end.leading_marker=2", out=folder, workers=1)
+    kanbansim.simulate(60, 2, "heuristic", set=["end.trailing_marker=1", "end.leading_marker=1"], out=folder, workers=1)
     run = kanbansim.Run(tmp_path / "copy")
     assert run.table("stronger_play").filter(metric="days.mean")["verdict"].item() == "lower"
     assert "in days: lower" in run.table("findings").filter(topic="stronger_play")["text"].item()

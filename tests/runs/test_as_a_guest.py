@@ -112,7 +112,7 @@ def test_the_default_workers_keep_within_a_containers_quota(quota, workers):
 
 @pytest.mark.parametrize("call", ["train", "tune"])
 def test_a_forked_child_is_refused_before_it_trains(call, tmp_path, monkeypatch):
-    monkeypatch.setattr("kanbansim.simulation.forking.polars_has_run_in", [-1])  # as a parent leaves it
+    monkeypatch.setattr("kanbansim.simulation.polars_after_fork.polars_has_run_in", [-1])  # as a parent leaves it
     with pytest.raises(kanbansim.BadInput, match="spawn"):
         getattr(kanbansim, call)(tmp_path / "bot.toml")
     assert not list(tmp_path.iterdir())

@@ -8,8 +8,8 @@ from kanbansim.bots.loading import STYLES, Bot, BotSpecs, load_bot, split_specs
 from kanbansim.errors import BadInput
 from kanbansim.rules.numbers import real_number, whole_number
 from kanbansim.rules.phrases import amount
-from kanbansim.simulation.forking import check_polars_works
 from kanbansim.simulation.match import Match
+from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import Kind

@@ -16,7 +16,7 @@ from kanbansim.compiler.records import blank, blanks
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.workers import Workers, cut
 from kanbansim.training.ppo.curriculum import LEARNER, Batch, Curriculum
-from kanbansim.training.ppo.factors import axes_in_shares, descend_factors
+from kanbansim.training.ppo.feature_factoriser import axes_in_shares, descend_factors
 from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
 from kanbansim.training.ppo.optimiser import LINES, Learner, Step, descend, round_weights
 from kanbansim.training.ppo.trajectory import OPENING, TASK, WORKSTATION, Trajectory
