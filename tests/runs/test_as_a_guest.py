@@ -12,7 +12,7 @@ from unittest import mock
 import pytest
 
 import kanbansim
-from kanbansim.simulation import forking, progress
+from kanbansim.simulation import polars_after_fork, progress
 from kanbansim.simulation.workers import Workers
 
 
@@ -32,20 +32,20 @@ def test_a_forked_child_is_told_to_use_spawn_and_does_not_hang(small_run, tmp_pa
 
 def test_so_is_one_whose_parent_used_polars_by_itself(small_run, monkeypatch):
     small_run.players.group_by("bot").len().collect()
-    monkeypatch.setattr(forking, "polars_has_run_in", [])
-    monkeypatch.setattr(forking, "TRIAL_SECONDS", 0.5)
+    monkeypatch.setattr(polars_after_fork, "polars_has_run_in", [])
+    monkeypatch.setattr(polars_after_fork, "TRIAL_SECONDS", 0.5)
     with pytest.raises(kanbansim.BadInput, match="spawn"):
         in_a_forked_child(kanbansim.load, small_run.path)
 
 
 def test_threads_of_a_spawned_child_may_make_their_first_calls_at_once(monkeypatch):
     both_trying = threading.Barrier(2, timeout=10)
-    monkeypatch.setattr(forking, "polars_has_run_in", [])
-    monkeypatch.setattr(forking, "polars_answers", lambda: both_trying.wait() >= 0)
+    monkeypatch.setattr(polars_after_fork, "polars_has_run_in", [])
+    monkeypatch.setattr(polars_after_fork, "polars_answers", lambda: both_trying.wait() >= 0)
     monkeypatch.setattr(multiprocessing, "parent_process", multiprocessing.current_process)
     with ThreadPoolExecutor(2) as threads:
-        list(threads.map(lambda _: forking.check_polars_works(), range(2)))
-    forking.check_polars_works()
+        list(threads.map(lambda _: polars_after_fork.check_polars_works(), range(2)))
+    polars_after_fork.check_polars_works()
 
 
 def test_a_forked_child_can_still_play_a_game(small_run):
