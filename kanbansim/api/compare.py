@@ -24,7 +24,7 @@ from kanbansim.studies.compare.play import compare_matches, pairings_of
 from kanbansim.studies.compare.stored_runs import compare_runs
 from kanbansim.training.cma.retuning import needs_tuning
 
-DEFAULT_GAMES = 19_200
+DEFAULT_GAMES = 38_400
 MOST_VARIANTS = 20
 
 

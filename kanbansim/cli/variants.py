@@ -20,7 +20,7 @@ _PAGE = "Where the page goes: a folder or an .html file. Default: a new folder u
     metavar="RULES",
     help="What to compare with: a name, a file or a run's folder. Default: the printed game.",
 )
-@options.games("The most games for each rule set. Default: 19,200.")
+@options.games("The most games for each rule set. Default: 38,400.")
 @options.metrics("A measure to compare, in place of the main ones")
 @options.out("A folder for the page and the runs, or an .html file for the page alone. Default: a new one under runs/.")
 @options.judging_bots

@@ -198,7 +198,8 @@ class TileSearch:
             costs = sum(self._shortfalls(np.array(fix), place).values()) + self._slots[place].costs
             return np.where(self._is_allowed(np.array(fix), place), costs, math.inf)
 
-        chosen, best = start.copy(), min((tuple(start), tuple(0 * start)), key=cost_of)
+        chosen = self._without_breaches(start)
+        best = min((tuple(chosen), tuple(0 * start)), key=cost_of)
         for temperature in (*_TEMPERATURES, 0, 0):
             for place in chance.permutation(free).tolist():
                 costs = costs_at(tuple(chosen), place)
@@ -211,6 +212,18 @@ class TileSearch:
                     chosen[place] = np.argmin(costs - temperature * chance.gumbel(size=len(costs)))
             best = min((best, tuple(chosen)), key=cost_of)
         return np.array(best)
+
+    def _without_breaches(self, fix: NDArray[Any]) -> NDArray[Any]:
+        """Play may show an edit to make a gift or a rarity. It goes, and so does any edit that needed it.
+
+        Annealing could not do this, since it changes one slot at a time and every such step may break a constraint.
+        """
+        fix = np.where([np.isfinite(slot.costs[way]) for slot, way in zip(self._slots, fix, strict=True)], fix, 0)
+        while broken := [
+            place for place in np.flatnonzero(fix).tolist() if not self._is_allowed(fix, place)[fix[place]]
+        ]:
+            fix[broken[0]] = 0
+        return fix
 
     def _all_shortfalls(self, chosen: NDArray[Any]) -> dict[str, float]:
         own = (each[way] for slot, way in zip(self._slots, chosen, strict=True) for each in slot.shortfalls.values())
