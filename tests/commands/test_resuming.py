@@ -50,7 +50,8 @@ def test_a_run_ends_as_the_unbroken_one_with_every_option_left_out(cli, monkeypa
     assert kanbansim.load("run").players.collect().equals(kanbansim.load("unbroken").players.collect())
 
 
-def test_a_run_without_its_options_keeps_its_table_and_rules():
+def test_a_run_without_its_options_keeps_its_table_and_rules(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     kanbansim.simulate(2, 3, seed=4, rules="planner", out="run")
     Path("run/options.json").unlink()
     run = kanbansim.simulate(4, out="run", resume=True)
