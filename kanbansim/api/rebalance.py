@@ -43,9 +43,9 @@ def rebalance(
     most_edits: int | None = None,
     suite: Location | None = None,
     players: Players | None = None,
-    games: int | None = None,
+    games: int = DEFAULT_GAMES,
     bots: BotSpecs | None = None,
-    seed: int | None = None,
+    seed: int = 0,
     rules: Variants = None,
     *,
     set: Settings = None,
@@ -62,8 +62,8 @@ def rebalance(
     """
     out, variants = settled(out), listed(rules)
     (page, errata_page), folder = _pages_beside(out), _search_folder(out)
-    games = whole_number("--games", DEFAULT_GAMES if games is None else games, LEAST_GAMES, MOST_GAMES)
-    seed, margins = whole_number("--seed", 0 if seed is None else seed, 0, MOST_SEED), margins_of(margin)
+    games = whole_number("--games", games, LEAST_GAMES, MOST_GAMES)
+    seed, margins = whole_number("--seed", seed, 0, MOST_SEED), margins_of(margin)
     most = NO_CAP if most_edits is None else whole_number("--most-edits", most_edits, 1, NO_CAP)
     base = load_rules(variants, set)
     if suite is None:

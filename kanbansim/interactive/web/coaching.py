@@ -21,6 +21,7 @@ from kanbansim.reports.wording import sentence
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
+from kanbansim.stats.table import number
 from kanbansim.studies.coach.advice import RankedPlan, advice_on
 from kanbansim.studies.coach.analyser import HINT_GAMES, LEAST_GAMES, MOST_GAMES, Analyser, Watcher
 from kanbansim.studies.coach.plans import Plan, in_words, turn_of
@@ -89,15 +90,15 @@ class Coach:
             tries = [now, stored] if is_stored else [now]
             choices = [choices_in(analyser, steps, game.seat) for steps in tries]
             turns = []
-            for number, steps in enumerate(tries):
-                watcher(number, len(tries))
+            for place, steps in enumerate(tries):
+                watcher(place, len(tries))
                 decisions = enumerate(step for step in steps if step.is_decision)
                 own = {
                     at: analyser.notation.action(step.before, step.taken)
                     for at, step in decisions
                     if turn_of(step.before) == key
                 }
-                turn = [each for each in choices[number] if each.decision.number in own]
+                turn = [each for each in choices[place] if each.decision.number in own]
                 costs = (each.cost for each in judge(turn, len(choices[-1])))
                 turns.append(Turn(*key, tuple(own), tuple(own.values()), tuple(filter(None, costs))))
             return {"headline": _how_it_went(*turns), "tries": list(map(_judged, turns))}
@@ -122,7 +123,7 @@ def _how_it_went(now: Turn, then: Turn | None = None) -> str:
 
 
 def _lost(pp: float) -> str:
-    return f"{round(-pp, 1) or 0:+.1f} PP".replace("-", "−")
+    return f"{number(-pp, signed=True)} PP"
 
 
 def _judged(turn: Turn) -> Data:

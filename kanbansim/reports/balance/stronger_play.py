@@ -1,5 +1,6 @@
 """Whether a bot that plays better than the panel finds what the members predict, and if not, which way it differs."""
 
+import math
 from collections.abc import Iterator
 
 from kanbansim.measures import awards, final_goals
@@ -40,7 +41,7 @@ def stronger_play(evidence: RunEvidence) -> Table:
                 "measure": plain_name(name),
                 STRONGER: theirs[name],
                 "panel": ours[name],
-                "predicted": f"{least:.1f} to {most:.1f}" if most - least < 1000 else "",
+                "predicted": f"{least:.1f} to {most:.1f}" if math.isfinite(most) else "",
                 "verdict": _AS_PREDICTED.get(side_of(theirs[name], least, most, len(names)), way),
                 "metric": name,
             }

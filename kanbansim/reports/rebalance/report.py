@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from kanbansim.measures.evidence import STRONGER
 from kanbansim.measures.final_goals import payout
 from kanbansim.measures.tile_verdict import judge_tiles
 from kanbansim.reports.figures import COLOURS, GRID, Chart, dots, several
@@ -19,7 +20,7 @@ from kanbansim.rules.ruleset import RuleSet
 from kanbansim.stats.bounded import corrected
 from kanbansim.stats.table import Row, Table
 from kanbansim.studies.rebalance.aims import Judged
-from kanbansim.studies.rebalance.proof import CONFIRMING_BOT, Proof, Stage
+from kanbansim.studies.rebalance.proof import Proof, Stage
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,7 +98,7 @@ def tiers(proof: Proof) -> Table:
     return Table(TIERS.heading, note, rows, headings={"spread": "Tiles' spread, PP"})
 
 
-@AIMS.section(hidden=("can_vary",), printed=("table", "aim", "before", "verdict", CONFIRMING_BOT, "retuned"))
+@AIMS.section(hidden=("can_vary",), printed=("table", "aim", "before", "verdict", STRONGER, "retuned"))
 def aims(proof: Proof) -> Table:
     def verdict(stage: Stage | None, table: int, aim: Judged) -> str | None:
         return next((each.verdict for each in stage.judged[table] if each.topic == aim.topic), None) if stage else None
@@ -109,7 +110,7 @@ def aims(proof: Proof) -> Table:
             "before": verdict(proof.before, table, aim),
             "verdict": aim.verdict,
             # Copies of one bot say nothing of the seats.
-            CONFIRMING_BOT: None if aim.area == "seats" else verdict(proof.confirmed, table, aim),
+            STRONGER: None if aim.area == "seats" else verdict(proof.confirmed, table, aim),
             "retuned": verdict(proof.retuned, table, aim),
             "text": aim.text,
             "can_vary": proof.search.can_touch(aim.area),
@@ -117,7 +118,7 @@ def aims(proof: Proof) -> Table:
         for table, judged in enumerate(proof.after.judged)
         for aim in judged
     ]
-    headings = {"table": "For", "verdict": "With the fix", CONFIRMING_BOT: f"For the {CONFIRMING_BOT} bot", "text": ""}
+    headings = {"table": "For", "verdict": "With the fix", STRONGER: f"For the {STRONGER} bot", "text": ""}
     return Table(AIMS.heading, "", rows, headings=headings)
 
 
@@ -207,13 +208,13 @@ def _findings(proof: Proof) -> Iterator[Finding]:
             yield Finding("tiers", text, proof.outcome(stage))
     if proof.confirmed and (theirs := standing(proof, proof.confirmed))["spread"] is not None:
         text = (
-            f"For the {CONFIRMING_BOT} bot, which had no part in the search, they pay within "
+            f"For the {STRONGER} bot, which had no part in the search, they pay within "
             f"{theirs['spread']:.1f} PP, and {theirs['gifts_or_rare']} are gifts or rarely met."
         )
         judged = (each for table in proof.confirmed.judged for each in table)
         faulty = dict.fromkeys(each.topic for each in judged if each.fails and each.area != "seats")
         text += f" Judged by that bot alone, a fault remains in: {listing(faulty)}." if faulty else ""
-        yield Finding(CONFIRMING_BOT, text, "not met" if faulty else "measured")
+        yield Finding(STRONGER, text, "not met" if faulty else "measured")
     if proof.retuned:
         outcome = proof.outcome(proof.retuned)
         yield Finding("retuned", f"With bots retuned to these rules, {_OUTCOMES[outcome]}.", outcome)

@@ -17,7 +17,7 @@ from kanbansim.stats.table import Row, Table
 from kanbansim.storage.files import write_outputs
 from kanbansim.storage.options import kept_with, of_tune
 from kanbansim.studies.unstored_games import evidence_from
-from kanbansim.training.cma.checkpoint import Checkpoint, checkpoint_of
+from kanbansim.training.cma.checkpoint import Checkpoint
 from kanbansim.training.cma.tuning import Budget, Tuner
 
 SELF = "self"
@@ -56,7 +56,7 @@ def tune_bot(
     ]
     check_polars_works()  # now, and not in the match after all the tuning
     tuner = Tuner(match, first, pool, budget)
-    checkpoint = Checkpoint(checkpoint_of(out), tuner)
+    checkpoint = Checkpoint(out.with_name(f"{out.name}.tuning.json"), tuner)
     checkpoint.restore(resume, workers)
     match.with_bots(first).play(0, 0)
     with (

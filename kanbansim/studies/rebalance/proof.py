@@ -6,7 +6,7 @@ from typing import Literal
 
 from kanbansim.bots.practice import Practice
 from kanbansim.errors import BadInput
-from kanbansim.measures.evidence import Evidence
+from kanbansim.measures.evidence import STRONGER, Evidence
 from kanbansim.measures.final_goals import as_a_set, dealt
 from kanbansim.measures.tile_verdict import GIFT, RARE, asked_by
 from kanbansim.simulation.match import Match
@@ -21,7 +21,6 @@ from kanbansim.training.cma.retuning import needs_tuning, retuned
 from kanbansim.training.practice import as_recorded, practice_needed
 
 TIERS = (3, 8)  # edits
-CONFIRMING_BOT = "learned"
 _LESSER_SHARE = 1 / 3  # of the games, for all but the whole fix
 
 Outcome = Literal["met", "not met", "inconclusive"]
@@ -100,7 +99,7 @@ def prove(search: Search, edits: list[Edit], trials: Trials, games: int, seed: i
         tiers.append(stage(made, last, before.evidence))
     confirmed = retuned_stage = None
     if all(match.is_panel for match in fixed):
-        alone = [prepared(match.with_bots(CONFIRMING_BOT)) for match in tables]
+        alone = [prepared(match.with_bots(STRONGER)) for match in tables]
         confirmed = stage(edits, trials.play(alone, fewer, _areas(edits)), after.evidence)
     if retune and needs_tuning(fixed[0], retune):
         retuned_stage = stage(edits, trials.play([retuned(match, pool) for match in fixed], games, ALL_AREAS))

@@ -71,10 +71,6 @@ class Checkpoint:
         return history.tolist(), versions
 
 
-def checkpoint_of(bot_file: Path) -> Path:
-    return bot_file.with_name(f"{bot_file.name}.tuning.json")
-
-
 def _identity_in_format_1(content: bytes) -> dict[str, Any]:
     identity = dict(json.loads(content)["identity"])
     del identity["format_version"]
