@@ -13,32 +13,30 @@ import click
 import kanbansim
 from kanbansim.bots.loading import PRESETS
 
-GAMES, PLAYERS, VARIETY = 90_000, "4,4,4,4,3,2", 0.2
-LONGER = {1: 500_000, 2: 500_000, 3: 500_000, 9: 500_000, 4: 110_000, 5: 110_000}  # the games of these members
-FIRST_SEED = 100  # past those of learned-1 to learned-6
+FIRST_GAMES, SECOND_GAMES = 90_000, 100_000  # from nothing, and then on from the member's own network
+LONGER = {1: 500_000, 2: 500_000, 3: 500_000, 9: 500_000, 4: 110_000, 5: 110_000}  # these members' first stages
+PLAYERS, VARIETY = "4,4,4,4,3,2", 0.2
+FIRST_SEED, SECOND_SEED = 100, 1100  # past those of learned-1 to learned-6
 WORK = Path("runs/panel")
 
 
-def train_member(number: int) -> None:
-    name, seed = f"panel-{number}", FIRST_SEED + number
-    out = WORK / f"{name}.toml"
+def train_stage(out: Path, start: str, games: int, seed: int) -> Path:
     if not out.exists():
         is_begun = out.with_suffix(".toml.training.npz").exists()
-        result = kanbansim.train(
-            out,
-            "none",
-            games=LONGER.get(number, GAMES),
-            players=PLAYERS,
-            seed=seed,
-            variety=VARIETY,
-            test_games=60,
-            workers=1,
-            resume=is_begun,
-        )
-        click.echo(result.summary)
-    shutil.copyfile(out.with_suffix(".npz"), PRESETS / f"{name}.npz")
+        options = {"players": PLAYERS, "variety": VARIETY, "test_games": 60, "workers": 1, "resume": is_begun}
+        click.echo(kanbansim.train(out, start, games=games, seed=seed, **options).summary)  # type: ignore[arg-type]
+    return out
+
+
+def train_member(number: int) -> None:
+    name, seed, games = f"panel-{number}", FIRST_SEED + number, LONGER.get(number, FIRST_GAMES)
+    bot = train_stage(WORK / f"{name}.toml", "none", games, seed)
+    if games < FIRST_GAMES + SECOND_GAMES:
+        bot = train_stage(WORK / f"{name}-second.toml", str(bot), SECOND_GAMES, SECOND_SEED + number)
+    shutil.copyfile(bot.with_suffix(".npz"), PRESETS / f"{name}.npz")
     lines = [f"# Trained from nothing on seed {seed}, by scripts/train_panel.py.", 'extends = "learned"']
-    (PRESETS / out.name).write_text("\n".join([*lines, f'network = "{name}.npz"\n']), encoding="utf-8", newline="\n")
+    text = "\n".join([*lines, f'network = "{name}.npz"\n'])
+    (PRESETS / f"{name}.toml").write_text(text, encoding="utf-8", newline="\n")
 
 
 @click.command(help=__doc__)

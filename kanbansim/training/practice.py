@@ -32,10 +32,20 @@ from kanbansim.storage.options import reserved
 from kanbansim.storage.store import check_unused, holds_run
 from kanbansim.training.ppo.curriculum import Curriculum, for_practice
 from kanbansim.training.ppo.selfplay import Recipe, SelfPlay, new_learner
+from kanbansim.training.ppo.soap import one_blas_thread
 
 STAGE_GAMES = (2000, 6000)  # the second follows only if it teaches more
 PROBE_GAMES = 1000
-RECIPE = Recipe(rate=(1.2e-3, 3e-5), first_step_games=16, entropy_pp=(0.4, 0.12))
+# A new plan takes a broad change, so the factors and the layers move faster than the single rows.
+RECIPE = Recipe(
+    rate=(6e-4, 3e-5),
+    layer_rate=1.5,
+    factor_rate=2.0,
+    first_step_games=8,
+    round_steps=3,
+    warm_up_steps=10,
+    entropy_pp=(0.25, 0.12),
+)
 MOST_GAMES, LEAST_MEMBERS = 48_000, 8  # for a whole panel: the more there is to learn, the fewer members take part
 _LEAST_SHIFT = 0.1  # in the share of games in which an achievement is met
 _MOST_SHIFTS = 3
@@ -213,7 +223,7 @@ class _Practising:
     cost: float = math.inf  # so that a batch is one network
 
     def networks(self, pool: Workers) -> list[NetworkFile]:
-        with progress("Practising", len(self.starts), unit="bots") as advance:
+        with progress("Practising", len(self.starts), unit="bots") as advance, one_blas_thread():
             played = pool.play_batches(self, [range(len(self.starts))], advance)
             return [network for _, batches in played for batch in batches for network in batch]
 

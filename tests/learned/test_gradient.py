@@ -9,6 +9,7 @@ from kanbansim.training.ppo.curriculum import LEARNER, Batch
 from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
 from kanbansim.training.ppo.optimiser import LINES, Step, descend, round_weights
 from kanbansim.training.ppo.selfplay import new_learner
+from kanbansim.training.ppo.soap import Soap
 
 LAYERS = ("position", "action", "second", "query", "values")
 
@@ -58,18 +59,39 @@ def test_training_sees_the_same_chances_and_values_as_play(network, trajectories
     assert totals.squared_error == pytest.approx((decisions["advantage"] ** 2).sum(), rel=1e-3)
 
 
-def test_a_step_is_adams(network):
-    learner, gradients, step = new_learner(network[0], 0)[0], blanks(Weights, 2), blank(Step)
-    gradients.view(np.float32)[:] = np.random.default_rng(0).normal(size=gradients.view(np.float32).shape)
-    slopes = {layer: gradients[layer].sum(axis=0) for layer in LAYERS}
-    before = {layer: learner.weights[layer].copy() for layer in LAYERS}
+def a_step():
+    step = blank(Step)
     step.rate, step.layer_rate, step.floor = 0.1, 0.01, 0.5
     step.mean_memory, step.square_memory, step.square_bias = 0.9, 0.99, 0.01
-    descend(learner, gradients, step, 0, LINES)
-    for layer, rate in zip(LAYERS, (0.1, 0.1, 0.01, 0.01, 0.01), strict=True):
-        moved = rate * 0.1 * slopes[layer] / (np.abs(slopes[layer]) + 0.5)
-        assert np.allclose(learner.weights[layer], before[layer] - moved, atol=1e-5), layer
-    assert not gradients.view(np.float32).any()
+    return step
+
+
+def random_gradients():
+    gradients = blanks(Weights, 2)
+    gradients.view(np.float32)[:] = np.random.default_rng(0).normal(size=gradients.view(np.float32).shape)
+    return gradients
+
+
+def test_a_step_of_the_features_is_adams(network):
+    learner, gradients, tables = new_learner(network[0], 0)[0], random_gradients(), ("position", "action")
+    slopes = {table: gradients[table].sum(axis=0) for table in tables}
+    before = {table: learner.weights[table].copy() for table in tables}
+    descend(learner, gradients, a_step(), 0, LINES)
+    for table in tables:
+        moved = 0.1 * 0.1 * slopes[table] / (np.abs(slopes[table]) + 0.5)
+        assert np.allclose(learner.weights[table], before[table] - moved, atol=1e-5), table
+        assert not gradients[table].any()
+
+
+@pytest.mark.parametrize("layer", ["second", "query", "values"])
+def test_a_layers_first_step_is_adams_along_the_gradients_singular_vectors(network, layer):
+    learner, gradients = new_learner(network[0], 0)[0], random_gradients()
+    inputs, slopes, outputs = np.linalg.svd(gradients[layer].sum(axis=0), full_matrices=False)
+    before = learner.weights[layer].copy()
+    Soap(learner, layer).descend(gradients, a_step(), 1)
+    moved = 0.01 * 0.1 * (inputs * (slopes / (slopes + 0.5))) @ outputs
+    assert np.allclose(before - learner.weights[layer], moved, atol=np.abs(moved).max() / 20)
+    assert not gradients[layer].any()
 
 
 def test_starting_from_a_network_loses_nothing(network):

@@ -242,7 +242,7 @@ def test_bad_input_is_refused_before_anything_is_written(arguments, cause, cli, 
 def test_it_says_when_the_result_is_weaker_than_its_start(tmp_path, monkeypatch):
     options = {"games": 60, "test_games": 160, "workers": 1}
     assert not kanbansim.train(tmp_path / "same.toml", **options | {"games": 2}).document["weaker_at"]
-    monkeypatch.setattr(training, "recipe_for", lambda *_: Recipe(rate=(0.1, 0.1), warm_up_steps=1))
+    monkeypatch.setattr(training, "FROM_A_NETWORK", Recipe(rate=(0.1, 0.1), warm_up_steps=1))
     for players, where in ((4, "with 4 players"), (1, "in the solo game")):
         ruined = kanbansim.train(tmp_path / f"ruined-{players}.toml", players=players, **options)
         assert ruined.document["weaker_at"] == ([1] if players == 1 else [4, 2, 3])

@@ -24,7 +24,7 @@ FORMAT = 1
 MOST_BYTES = 16_000_000  # as a file, and unpacked
 _MOST_WEIGHT = 1000  # in a layer: far beyond any that training gives, and too small for a score to overflow
 _TABLES = {"position": POSITION_BLOCKS, "action": ACTION_BLOCKS}
-_LAYERS = ("second", "query", "values")
+LAYERS = ("second", "query", "values")
 _ABOUT = "about"
 _AXES = {f"{table}.{name}": block.axes for table, blocks in _TABLES.items() for name, block in blocks.items()}
 
@@ -84,7 +84,7 @@ def packed(network: Network, games: int, reach: Reach) -> bytes:
 
 def arrays_of(network: Network) -> dict[str, Any]:
     """Views of a network's memory, by the names that they have in a file."""
-    arrays = {name: getattr(network, name) for name in _LAYERS}
+    arrays = {name: getattr(network, name) for name in LAYERS}
     for table, blocks in _TABLES.items():
         for name, block in blocks.items():
             arrays[f"{table}.{name}"] = getattr(network, table)[block.rows].reshape(*block.axes.values(), -1)
@@ -131,7 +131,7 @@ def _filled(path: Path, stored: Any, about: About) -> Any:
     """A feature that is newer than the file stays 0, which leaves the network's play as it was."""
     networks = blanks(Network, 1)
     arrays = arrays_of(networks[0])
-    for name in (*_LAYERS, *about.features):
+    for name in (*LAYERS, *about.features):
         found, wanted = stored[name], arrays[name]
         if found.shape != wanted.shape or not np.can_cast(found.dtype, wanted.dtype):
             shapes = f"{found.dtype} {found.shape}, and should be {wanted.dtype} {wanted.shape}"

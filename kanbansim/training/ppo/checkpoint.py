@@ -88,7 +88,8 @@ class Checkpoint:
     def _arrays(self) -> dict[str, Any]:
         """Views of the weights and of the optimiser's memories."""
         learners = self.training.learners
-        return {
+        of_layers = {name: array for layer in self.training.layers for name, array in layer.arrays().items()}
+        return of_layers | {
             f"{part}.{name}": array
             for part in learners.dtype.names
             for name, array in arrays_of(getattr(learners[0], part)).items()

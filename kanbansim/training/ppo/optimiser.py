@@ -1,4 +1,4 @@
-"""Adam's step, and rounding the weights into a network that plays."""
+"""Adam's step for the features' rows, and rounding the weights into a network that plays."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -12,15 +12,14 @@ from kanbansim.compiler.records import Record, Singles, dtype_of
 from kanbansim.compiler.vectors import as_shorts, multiply_add, row, square_root, store_row, zeros_like
 from kanbansim.training.ppo.gradient import Weights
 
-LINES = dtype_of(Weights).itemsize // (4 * VALUES)
-_FEATURE_LINES = (POSITION_ROWS * FIRST + ACTION_ROWS * KEY) // VALUES
-_TINY = 1e-12  # keeps the running means clear of subnormal numbers, which are a hundred times as slow
+LINES = (POSITION_ROWS * FIRST + ACTION_ROWS * KEY) // VALUES  # that the features' rows fill
+TINY = 1e-12  # keeps the running means clear of subnormal numbers, which are a hundred times as slow
 
 
 class _Lines(Record):
     """The same memory as `Weights`."""
 
-    lines: Annotated[Singles, LINES, VALUES]
+    lines: Annotated[Singles, dtype_of(Weights).itemsize // (4 * VALUES), VALUES]
 
 
 class Learner(Record):
@@ -49,10 +48,9 @@ def descend(learner: Learner, gradients: Sequence[Weights], step: Step, first: i
     weights, means = seen_as(learner.weights, AS_LINES).lines, seen_as(learner.mean_slope, AS_LINES).lines
     squares = seen_as(learner.mean_square, AS_LINES).lines
     mean_memory, square_memory, unbias = step.mean_memory, step.square_memory, 1 / step.square_bias
-    floor, decay, rates = step.floor, step.decay, (step.rate, step.layer_rate)
+    floor, decay, rate = step.floor, step.decay, step.rate
     for line in range(first, last):
-        rate = rates[0] if line < _FEATURE_LINES else rates[1]
-        slope = zeros_like(row(weights, line)) + _TINY
+        slope = zeros_like(row(weights, line)) + TINY
         for number in range(len(gradients)):
             gradient = seen_as(gradients[number], AS_LINES).lines
             slope = slope + row(gradient, line)

@@ -1,6 +1,6 @@
 """Teaching a network by self-play, with proximal policy optimisation (PPO).
 
-Each round plays a batch of games with the network as it stands, and then takes a few steps of Adam through them.
+Each round plays a batch of games with the network as it stands, and then takes a few steps through them.
 """
 
 import math
@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from kanbansim.bots.learned.files import LAYERS
 from kanbansim.bots.learned.network import FIRST, STEPS, Network
 from kanbansim.bots.learned.policy import OPENING_PP
 from kanbansim.compiler.records import blank, blanks
@@ -19,6 +20,7 @@ from kanbansim.training.ppo.curriculum import LEARNER, Batch, Curriculum
 from kanbansim.training.ppo.feature_factoriser import axes_in_shares, descend_factors
 from kanbansim.training.ppo.gradient import Objective, Totals, Weights, add_gradient
 from kanbansim.training.ppo.optimiser import LINES, Learner, Step, descend, round_weights
+from kanbansim.training.ppo.soap import Soap
 from kanbansim.training.ppo.trajectory import OPENING, TASK, WORKSTATION, Trajectory
 
 _MOST_STEP_GAMES = 96
@@ -27,50 +29,39 @@ _MOST_SHARES = 8  # of a step, each with a gradient of its own to be added up
 
 @dataclass(frozen=True)
 class Recipe:
-    """A pair is a value at the start of the training and at its end."""
+    """A pair is a value at the start of the training and at its end. The defaults suit a new network."""
 
-    rate: tuple[float, float] = (2.5e-3, 3e-5)  # for the features' rows
-    layer_rate: float = 0.3  # for the other layers, as a share of that
-    factor_rate: float = 0.0  # for the grids' factors, likewise
-    first_step_games: int = 8  # steps then grow with the square root of the games played, as gains get finer
-    round_steps: int = 4  # in each pass
+    rate: tuple[float, float] = (1.25e-3, 1.5e-5)  # for the features' rows
+    layer_rate: float = 0.9  # for the other layers, as a share of that
+    factor_rate: float = 0.9  # for the grids' factors, likewise
+    first_step_games: int = 4  # steps then grow with the square root of the games played, as gains get finer
+    round_steps: int = 6  # in each pass
     passes: int = 2  # over a round's games, which cost more to play than to learn from
     warm_up_steps: int = 30
-    entropy_pp: tuple[float, float] = (1.2, 0.12)  # the bonus for exploring; it falls fastest at first
+    entropy_pp: tuple[float, float] = (0.6, 0.12)  # the bonus for exploring; it falls fastest at first
     workstation_entropy: float = 2.0  # times that for tasks
     memories: tuple[float, float] = (0.87, 0.82)  # λ, for advantages and for values
     trust: float = 0.2  # PPO's clip
-    value_weight: float = 0.6
-    win_weight: float = 0.5
-    sparsity: float = 0.0005
+    value_weight: float = 0.3
+    win_weight: float = 0.3
+    sparsity: float = 0.00015
     mean_memory: float = 0.9
     square_memory: float = 0.998
     floor: float = 1.0
-    decay: float = 0.02
+    decay: float = 0.04
 
 
-FROM_NOTHING = Recipe(
-    rate=(1.25e-3, 1.5e-5),
-    layer_rate=0.6,
-    factor_rate=0.9,
-    first_step_games=4,
-    round_steps=6,
-    entropy_pp=(0.6, 0.12),
-    value_weight=0.3,
-    win_weight=0.3,
-    sparsity=0.00015,
-    decay=0.04,
+FROM_NOTHING = Recipe()
+# At a new network's rate, the noise of the steps undoes as much of a trained one as they teach it.
+FROM_A_NETWORK = Recipe(
+    rate=(3.5e-4, 1e-5),
+    layer_rate=1.0,
+    first_step_games=18,
+    round_steps=4,
+    entropy_pp=(0.18, 0.1),
+    memories=(0.79, 0.79),
+    decay=0.08,
 )
-FROM_A_NETWORK = Recipe(rate=(6e-4, 3e-5), first_step_games=24, entropy_pp=(0.25, 0.12))
-AT_LENGTH = Recipe(rate=(1.2e-3, 3e-5), first_step_games=40, entropy_pp=(0.4, 0.12))
-_LONG_GAMES = 200_000
-
-
-def recipe_for(has_start: bool, games: int) -> Recipe:
-    """A long training has the time to unsettle a network's habits, and to settle on better ones."""
-    if not has_start:
-        return FROM_NOTHING
-    return AT_LENGTH if games > _LONG_GAMES else FROM_A_NETWORK
 
 
 def new_learner(start: Network | None, seed: int) -> Any:
@@ -96,6 +87,7 @@ class SelfPlay:
             blanks(Network, 1),
             blanks(Trajectory, _MOST_STEP_GAMES * recipe.round_steps),
         )
+        self.layers = [Soap(learners[0], layer) for layer in LAYERS]
         self._gradients = blanks(Weights, _MOST_SHARES)  # memory is taken only for those that are used
 
     def network(self) -> Network:
@@ -149,13 +141,14 @@ class SelfPlay:
         first, last = recipe.rate
         step.rate = (first + (last - first) * done) * min(1, self.steps / recipe.warm_up_steps)
         step.layer_rate, step.floor, step.decay = step.rate * recipe.layer_rate, recipe.floor, recipe.decay
+        step.factor_rate = step.rate * recipe.factor_rate
         step.mean_memory, step.square_memory = recipe.mean_memory, recipe.square_memory
         step.square_bias = 1 - recipe.square_memory**self.steps
         ranges = cut(range(LINES), -(-LINES // shares))
         workers.side_by_side([partial(descend, learner, gradients, step, lines.start, lines.stop) for lines in ranges])
-        if recipe.factor_rate:
-            step.factor_rate = step.rate * recipe.factor_rate
-            workers.side_by_side([partial(descend_factors, learner, axes, step) for axes in axes_in_shares(shares)])
+        for layer in self.layers:
+            layer.descend(gradients, step, self.steps)
+        workers.side_by_side([partial(descend_factors, learner, axes, step) for axes in axes_in_shares(shares)])
 
 
 def _results(trajectories: Any, seatings: Any) -> dict[str, float]:

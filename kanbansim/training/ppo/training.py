@@ -23,7 +23,8 @@ from kanbansim.training.bot_files import check_new_bot_file
 from kanbansim.training.ppo.checkpoint import Checkpoint
 from kanbansim.training.ppo.curriculum import Curriculum
 from kanbansim.training.ppo.learning_curve import Curve
-from kanbansim.training.ppo.selfplay import SelfPlay, new_learner, recipe_for
+from kanbansim.training.ppo.selfplay import FROM_A_NETWORK, FROM_NOTHING, SelfPlay, new_learner
+from kanbansim.training.ppo.soap import one_blas_thread
 
 SECONDS_BETWEEN_SAVES = 30
 
@@ -48,7 +49,7 @@ class NetworkTraining:
         self.files, self.curriculum, self.first, self.curve = Files.beside(out), curriculum, first, Curve()
         self.start = start = first.parameters.network if first else None
         learners = new_learner(start.networks[0] if start else None, curriculum.matches[0].seed)
-        self._play = SelfPlay(curriculum, recipe_for(start is not None, curriculum.games), learners)
+        self._play = SelfPlay(curriculum, FROM_A_NETWORK if start else FROM_NOTHING, learners)
         self._checkpoint = Checkpoint(self.files.checkpoint, self._play, self.curve, start.sha256 if start else "none")
 
     def restore(self, resume: bool, games: int | None) -> None:
@@ -64,7 +65,7 @@ class NetworkTraining:
 
     def run(self, workers: Workers) -> None:
         self._play.compile()
-        with kept_with(self.files.checkpoint, of_train(self.files.bot)):
+        with kept_with(self.files.checkpoint, of_train(self.files.bot)), one_blas_thread():
             self._checkpoint.save()
             try:
                 self._practise(workers)
