@@ -65,6 +65,18 @@ def test_it_says_what_to_do(tmp_path, setting, verdict, words):
     assert [path.name for path in tmp_path.iterdir()] == ["page.html"]
 
 
+def test_a_gift_that_a_tile_had_already_is_no_fault_of_its_new_price(tmp_path):
+    def answer(name, setting):
+        result = kanbansim.compare(set=setting, games=1200, out=tmp_path / name, **FAST)
+        assert "gift" in result.table("tiles")["reasons"].item()
+        return result.document["variants"][0]
+
+    repriced = answer("repriced", "final_goals.7.achievements.1.pp=9")
+    assert repriced["verdict"] != "change" and "faults that were there before, in Final Goal 7" in repriced["text"]
+    another = answer("another", {"final_goals.7.achievements.3": {"count": "cars", "at_least": 1, "pp": 5}})
+    assert another["verdict"] == "change" and "“1 car” is a gift" in another["text"]
+
+
 def test_a_deal_with_another_tile_is_replayed_and_comes_out_as_if_played(tmp_path, games_played):
     kanbansim.compare(set="setup.pp=16", games=240, seed=5, metrics="pp.mean", out=tmp_path / "first", **FAST)
     games_played.clear()

@@ -29,6 +29,7 @@ def answer_for(arm: Arm) -> Finding:
         said = ["This is the same game as the baseline: the same moves give the same scores."]
     else:
         said = [*_faults(arm), *_score(arm), *_length(arm), *_seats(arm), *_others(arm), *_why(arm)]
+        said += _old_faults(arm)
     bars = [
         Bar(title(each.what), each.difference, number(each.difference.value, signed=True), "")
         for each in sorted(_sources(arm), key=lambda each: -abs(each.difference.value))[:5]
@@ -57,14 +58,20 @@ def tile_name(tile: NewTile) -> str:
 
 def _faults(arm: Arm) -> Iterator[str]:
     """In brief. The cards have the rest."""
-    faulty = [tile for tile in arm.tiles if tile.judgement.faults]
+    faulty = [tile for tile in arm.tiles if tile.new_faults]
     if len(faulty) > 1:
         named = (f"{tile_name(tile)} ({', '.join(tile.judgement.reasons)})" for tile in faulty)
         yield f"These are unbalanced: {listing(named)}."
     elif faulty:
-        judgement = faulty[0].judgement
-        gravest = min(judgement.faults, key=lambda fault: list(Reason).index(fault.reason))
-        yield f"{sentence(tile_name(faulty[0]))} is unbalanced. {fault_sentence(gravest, judgement.tests)}"
+        (tile,) = faulty
+        gravest = min(tile.new_faults, key=lambda fault: list(Reason).index(fault.reason))
+        yield f"{sentence(tile_name(tile))} is unbalanced. {fault_sentence(gravest, tile.judgement.tests)}"
+
+
+def _old_faults(arm: Arm) -> Iterator[str]:
+    kept = [tile for tile in arm.tiles if tile.old_faults and not tile.new_faults]
+    if named := [f"{tile_name(tile)} ({', '.join(tile.judgement.reasons)})" for tile in kept]:
+        yield f"It leaves faults that were there before, in {listing(named)}."
 
 
 def _sources(arm: Arm) -> list[Change]:
@@ -150,7 +157,7 @@ def _next_step(arm: Arm) -> str:
     if arm.decision == "ship":
         return "Ship it, if that is what you want of it."
     if arm.decision == "change":
-        faulty = [tile_name(tile) for tile in arm.tiles if tile.judgement.faults]
+        faulty = [tile_name(tile) for tile in arm.tiles if tile.new_faults]
         steps = [f"Change {listing(faulty)}; `kanbansim rebalance` with these rules finds a fix."] if faulty else []
         if arm.seats_made_unfair:
             steps.append("Level the seats; `kanbansim balance` with these rules looks for starting PP that do.")

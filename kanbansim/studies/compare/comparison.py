@@ -66,7 +66,7 @@ class Arm:
     @property
     def decision(self) -> Decision:
         """A change in the score or the length is the designer's to want, and no fault."""
-        if self.stalls or self.seats_made_unfair or any(tile.judgement.faults for tile in self.tiles):
+        if self.stalls or self.seats_made_unfair or any(tile.new_faults for tile in self.tiles):
             return "change"
         seat_verdicts = [row["verdict"] for row in self.seat_rows.values()]
         lacks_seats = with_rivals(self.variant) and len(seat_verdicts) < self.variant.players

@@ -7,9 +7,20 @@ from kanbansim.experiments.awards_and_garages import AWARDS, GARAGE_TILES, garag
 from kanbansim.measures.components import dealt_goal
 from kanbansim.measures.evidence import Evidence, RunEvidence
 from kanbansim.measures.family import experiments_for, with_rivals
-from kanbansim.measures.final_goals import payouts
+from kanbansim.measures.final_goals import dealt, payouts
 from kanbansim.measures.powers import effect_use, power_worth, powers
-from kanbansim.measures.tile_verdict import Doubt, Fault, Judgement, Question, Reason, judge_tiles, tests_of
+from kanbansim.measures.tile_verdict import (
+    GIFT,
+    RARE,
+    Doubt,
+    Fault,
+    Judgement,
+    Question,
+    Reason,
+    asked_by,
+    judge_tiles,
+    tests_of,
+)
 from kanbansim.rules.forms import Gain
 from kanbansim.rules.phrases import count_phrase, effect_phrase, gain_phrase, tile_phrase
 from kanbansim.rules.ruleset import RuleSet, in_box
@@ -35,6 +46,11 @@ class NewTile:
     others: Sequence[Estimate] = ()  # the worths of those of its kind that the variant leaves alone
     evidence: Evidence | None = None  # for a Final Goal's card
     is_power: bool = False
+    old_faults: Sequence[Fault] = ()  # those that it had in the baseline too
+
+    @property
+    def new_faults(self) -> list[Fault]:
+        return [fault for fault in self.judgement.faults if not any(fault is old for old in self.old_faults)]
 
 
 def _tiles(rule_set: RuleSet) -> dict[str, dict[str, tuple[object, str]]]:
@@ -58,9 +74,9 @@ def new_tiles(baseline: RuleSet, variant: RuleSet) -> dict[str, dict[str, str]]:
     }
 
 
-def judge_new_tiles(baseline: RuleSet, run: KeptRun, games: int, variants: int, margins: Margins) -> list[NewTile]:
+def judge_new_tiles(baseline: Evidence, run: KeptRun, games: int, variants: int, margins: Margins) -> list[NewTile]:
     """`variants` is how many such lists share the error rate."""
-    new = new_tiles(baseline, run.match.rule_set)
+    new = new_tiles(baseline.rule_set, run.match.rule_set)
     if not (tests := variants * sum(map(len, new.values()))):
         return []
     branched = {"awards": AWARDS, "garage_tiles": GARAGE_TILES}
@@ -71,7 +87,8 @@ def judge_new_tiles(baseline: RuleSet, run: KeptRun, games: int, variants: int, 
         if kind == "effects":
             judged += [_effect(evidence, name, words, tests) for name, words in new[kind].items()]
         elif kind == "final_goals" and new[kind]:
-            judged += _final_goals(run, games, new[kind], variants, margins)
+            goals = _final_goals(run, games, new[kind], variants, margins)
+            judged += [replace(tile, old_faults=_faults_kept(tile, baseline)) for tile in goals]
         elif new[kind]:
             if kind in branched:
                 worths = {name: evidence.sums(branched[kind]).mean("pp", "pp", arm=name) for name in tiles}
@@ -102,6 +119,16 @@ def _final_goals(run: KeptRun, games: int, new: dict[str, str], variants: int, m
     judged, paid = judge_tiles(evidence, margins, tests_of(evidence, new) * variants), payouts(evidence)
     others = [pay for name, pay in paid.items() if name not in new]
     return [NewTile("final_goals", name, new[name], paid[name], judged[name], others, evidence) for name in new]
+
+
+def _faults_kept(tile: NewTile, baseline: Evidence) -> list[Fault]:
+    """Its gifts and its rarely met achievements that were so already, whatever they paid."""
+    before = list(asked_by(baseline, tile.name)) if tile.name in dealt(baseline) else []
+    were = {
+        Reason.GIFT: [each.asks for each in before if each.otherwise.value > GIFT],
+        Reason.RARE: [each.asks for each in before if each.met.value < RARE],
+    }
+    return [fault for fault in tile.judgement.faults if fault.asked and fault.asked.asks in were.get(fault.reason, ())]
 
 
 def _card_pp(run: KeptRun, evidence: RunEvidence, name: str, is_new: bool) -> Estimate:

@@ -12,6 +12,7 @@ from kanbansim.measures.evidence import SECOND_OPINION_SHARE, Evidence
 from kanbansim.measures.family import experiments_for
 from kanbansim.rules.confidence import SOLO_SOURCE
 from kanbansim.rules.phrases import amount, listing
+from kanbansim.rules.ruleset import in_box
 from kanbansim.simulation.columns import MOST_SEED
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.workers import Workers
@@ -22,7 +23,7 @@ from kanbansim.storage.resuming import check_same_rules
 from kanbansim.studies.compare.baseline_cache import cached
 from kanbansim.studies.compare.comparison import Arm, Comparison, distinct, one_bot_note
 from kanbansim.studies.compare.metrics import Metrics
-from kanbansim.studies.compare.new_tiles import judge_new_tiles, new_tiles
+from kanbansim.studies.compare.new_tiles import OTHER_TILE_GAMES, judge_new_tiles, new_tiles
 from kanbansim.studies.compare.play_changes import play_changes
 from kanbansim.studies.compare.same_game import is_same_game
 from kanbansim.studies.kept_run import KeptRun, tiles_that_go_alike, usual_sizes
@@ -100,9 +101,15 @@ def _cautions(name: str, evidence: Evidence) -> list[str]:
 def _played(pairing: Pairing, base: KeptRun, own: KeptRun, most: int, arms: int, is_same: bool) -> Arm:
     name, baseline, variant, metrics = pairing
     experiments = experiments_for(metrics.needs)
-    has_new_tiles = not is_same and any(new_tiles(baseline.rule_set, variant.rule_set).values())
-    # An experiment has no chunks small enough for looks, and a new tile is judged among all the games.
-    schedule = [most] if experiments or has_new_tiles else looks(most)
+    new_kinds = {
+        kind for kind, tiles in new_tiles(baseline.rule_set, variant.rule_set).items() if tiles and not is_same
+    }
+    # An experiment has no chunks small enough for looks. A Final Goal gets more games of its own if it needs them, and
+    # anything else that is new is judged among all the games.
+    schedule = [most] if experiments or new_kinds - {"final_goals"} else looks(most)
+    if new_kinds:
+        least = min(most, OTHER_TILE_GAMES * len(in_box(variant.rule_set.final_goals)))
+        schedule = [games for games in schedule if games >= least]
     if is_same:  # one look shows that. Its bots would choose other moves than it replays, so its run cannot go on.
         schedule = schedule[:1]
         if store.holds_run(own.folder):
@@ -122,7 +129,7 @@ def _played(pairing: Pairing, base: KeptRun, own: KeptRun, most: int, arms: int,
         table = metrics.with_second_opinion(
             table, *(run.evidence(size, metrics.needs, metrics.margins) for run in (ours, theirs))
         )
-    tiles = judge_new_tiles(baseline.rule_set, own, most, arms, metrics.margins) if has_new_tiles else []
+    tiles = judge_new_tiles(before, own, games, arms, metrics.margins) if new_kinds else []
     play = play_changes(before.run, after.run, games, tiles_that_go_alike(baseline, variant))
     return Arm(name, before, after, table, True, tiles, play, variant.practice, is_same, (base.folder, own.folder))
 
@@ -136,5 +143,5 @@ def _retuned(pairing: Pairing, most: int, arms: int, pool: Workers) -> Arm:
         bots = retuned(replace(arm.match, seed=(arm.match.seed + tuning) % MOST_SEED), pool).bots
         arm.play_up_to((tuning + 1) * each, pool, lambda _: None, replace(arm.match, bots=bots), block=tuning)
     with tempfile.TemporaryDirectory() as folder:  # new tiles are judged with the bots as they were
-        tiles = judge_new_tiles(baseline.rule_set, KeptRun(variant, Path(folder), pool), most, arms, metrics.margins)
+        tiles = judge_new_tiles(before, KeptRun(variant, Path(folder), pool), most, arms, metrics.margins)
     return Arm(name, before, after, metrics.table(before, after, arms), tiles=tiles)
