@@ -18,12 +18,15 @@ from kanbansim.stats.panel import range_for_another
 from kanbansim.stats.table import phrase
 
 SEED = 2026
+GAMES = 1_000_000  # of the panel at four players
+SIZE = 60_000  # that the experiments and the other runs follow. More would leave the members' differences as they are.
 VARIANTS = ("nice-sandra", "planner", "expert-tuning", "delayed-tuning")
 HEADLINES = ("win_share.seat_*", "days.mean", "final_goals.*.pp", "final_goals.decides", "awards.*.value_pp")
-PARTS: dict[str, Callable[[Path, int], None]] = {}
+TABLES = ("findings", "seats", "assigned_spaces", "final_goals", "award_values", "stronger_play")
+PARTS: dict[str, Callable[[Path], None]] = {}
 
 
-def part(play: Callable[[Path, int], None]) -> Callable[[Path, int], None]:
+def part(play: Callable[[Path], None]) -> Callable[[Path], None]:
     PARTS[play.__name__] = play
     return play
 
@@ -53,23 +56,30 @@ def show_headlines(panel: Evidence, others: dict[str, Evidence]) -> None:
 
 
 @part
-def balance(folder: Path, games: int) -> None:
-    """The seats, starting spaces, Final Goals, Awards, Performance Goals and Factory Goals."""
-    for players, size in ((4, games), (3, games // 3), (2, games // 3)):
-        run = played(kanbansim.balance, folder / f"players-{players}", games=size, players=players)
-        show_tables(run, "findings", "seats", "assigned_spaces", "final_goals", "award_values", "stronger_play")
-        if players == 4:
-            show_tables(run, "achievements", "performance_goals", "factory_goals")
+def balance(folder: Path) -> None:
+    """The seats, starting spaces, Final Goals, Awards, Performance Goals and Factory Goals, with four players."""
+    out = folder / "players-4"
+    if not (out / "run.json").exists() or kanbansim.load(out).manifest.games <= SIZE:
+        played(kanbansim.balance, out, games=SIZE)
+    show_tables(
+        played(kanbansim.simulate, out, games=GAMES), *TABLES, "achievements", "performance_goals", "factory_goals"
+    )
 
 
 @part
-def others(folder: Path, games: int) -> None:
-    """The headlines again, with bots that are no members. It needs `balance` first."""
+def fewer_players(folder: Path) -> None:
+    for players in (3, 2):
+        show_tables(played(kanbansim.balance, folder / f"players-{players}", games=SIZE // 3, players=players), *TABLES)
+
+
+@part
+def others(folder: Path) -> None:
+    """The headlines again, with bots that are no members. It needs the two parts above."""
     for players in (4, 3, 2):
         panel = kanbansim.load(folder / f"players-{players}").report.evidence
-        tables: dict[str, Any] = {"outsiders": ("panel:" + "+".join(f"learned-{n}" for n in range(1, 7)), games // 6)}
+        tables: dict[str, Any] = {"outsiders": ("panel:" + "+".join(f"learned-{n}" for n in range(1, 7)), SIZE // 6)}
         if players == 4:
-            tables["search"] = "learned:budget=100", games // 100
+            tables["search"] = "learned:budget=100", SIZE // 100
         runs = {
             name: played(kanbansim.simulate, folder / f"{name}-{players}", games=size, players=players, bots=bots)
             for name, (bots, size) in tables.items()
@@ -78,8 +88,8 @@ def others(folder: Path, games: int) -> None:
 
 
 @part
-def variants(folder: Path, games: int) -> None:
-    """Each is a plain `compare`, whatever the study's size."""
+def variants(folder: Path) -> None:
+    """Each is a plain `compare`."""
     for variant in VARIANTS:
         result = played(kanbansim.compare, folder / variant, variants=variant)
         show(variant, result.table("headlines").select(pl.exclude("^(.*_)?n$")))
@@ -88,30 +98,30 @@ def variants(folder: Path, games: int) -> None:
 
 
 @part
-def solo(folder: Path, games: int) -> None:
-    run = played(kanbansim.balance, folder / "solo", games=games // 20, players=1, bots="learned")
+def solo(folder: Path) -> None:
+    run = played(kanbansim.balance, folder / "solo", games=SIZE // 20, players=1, bots="learned")
     show_tables(run, "solo_wins", "difficulty_cards")
 
 
 @part
-def strategy(folder: Path, games: int) -> None:
-    guide = played(kanbansim.strategy, folder / "guide", games=min(12_000, games // 40))
+def strategy(folder: Path) -> None:
+    guide = played(kanbansim.strategy, folder / "guide", games=SIZE // 40)
     show_tables(guide, "advice", "prices_by_stage", "bans", "winners_pp", "race")
 
 
 @part
-def readings(folder: Path, games: int) -> None:
+def readings(folder: Path) -> None:
     """Whether a finding depends on a printed value that is in doubt."""
-    run = played(kanbansim.balance, folder / "readings", games=games // 3, bots="heuristic", thorough=True)
+    run = played(kanbansim.balance, folder / "readings", games=SIZE // 3, bots="heuristic", thorough=True)
     show("Other readings", run.table("robustness").filter(pl.col("rerun").str.contains("=")))
 
 
 @part
-def fix(folder: Path, games: int) -> None:
+def fix(folder: Path) -> None:
     out, kept = folder / "rebalanced.toml", folder / "rebalanced.json"
     if not kept.exists():
         is_begun = out.with_name(f"{out.name}.search").exists()
-        result = kanbansim.rebalance(out, games=min(12_000, games // 10), seed=SEED, resume=is_begun)
+        result = kanbansim.rebalance(out, games=SIZE // 10, seed=SEED, resume=is_begun)
         kept.write_text(json.dumps(result.document), encoding="utf-8")
     document = json.loads(kept.read_text(encoding="utf-8"))
     for name in ("edits", "tiers", "aims"):
@@ -120,12 +130,11 @@ def fix(folder: Path, games: int) -> None:
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--games", default=1_000_000, help="Of the panel at four players. The other sizes follow from it.")
 @click.option("--out", default="runs/study", type=Path, help="The study's folder.")
-def main(parts: tuple[str, ...], games: int, out: Path) -> None:
+def main(parts: tuple[str, ...], out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name in parts or PARTS:
-        PARTS[name](out, games)
+        PARTS[name](out)
 
 
 if __name__ == "__main__":
