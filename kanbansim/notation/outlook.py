@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from kanbansim.compiler.bits import members
 from kanbansim.engine.counts import count_of, meets
+from kanbansim.engine.day import ends_game
+from kanbansim.engine.layout import Rules
 from kanbansim.engine.meeting import speaker_count
 from kanbansim.engine.phases import after_work, in_selection
 from kanbansim.engine.sandra import department_after, is_evaluated, sandra_department, verdict_pp
@@ -31,6 +33,7 @@ class Outlook(NamedTuple):
     visits: list[Visit]  # where she has yet to work today, and her next stop unless she finds it full
     achievements: list[Progress]
     goal_counts: dict[str, int]  # for the goals in the room and in the seat's hand
+    is_last_day: bool  # surely
 
     @property
     def next_stop(self) -> str | None:
@@ -63,7 +66,15 @@ def outlook_of(record: State, seat: int, notation: Notation) -> Outlook:
     ]
     goals = [*state.table.goals[: state.table.count], *members(player.goal_hand)]
     counts = {notation.goals[goal]: int(speaker_count(player, rules, rules.goals[goal])) for goal in goals}
-    return Outlook(seat, [] if state.phase == Phase.OVER else _visits(state, seat - 1, notation), achievements, counts)
+    visits = [] if state.phase == Phase.OVER else _visits(state, seat - 1, notation)
+    return Outlook(seat, visits, achievements, counts, _is_last_day(state, rules, visits))
+
+
+def _is_last_day(state: State, rules: Rules, visits: list[Visit]) -> bool:
+    """Counting today's end of week and meeting, where they are already sure."""
+    week_ends = any(visit.is_today and visit.department == "administration" for visit in visits)
+    meets_today = state.meeting_due or state.phase in (Phase.MEETING, Phase.COLLEAGUE_SPEAKS, Phase.NEXT_GOAL)
+    return bool(ends_game(rules, state.weeks + week_ends, state.meetings + meets_today) or state.day >= rules.last_day)
 
 
 def _visits(state: State, seat: int, notation: Notation) -> list[Visit]:

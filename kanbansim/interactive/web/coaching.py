@@ -25,7 +25,7 @@ from kanbansim.stats.table import number
 from kanbansim.studies.coach.advice import RankedPlan, advice_on
 from kanbansim.studies.coach.analyser import HINT_GAMES, LEAST_GAMES, MOST_GAMES, Analyser, Watcher
 from kanbansim.studies.coach.plans import Plan, in_words, turn_of
-from kanbansim.studies.coach.review import Turn, choices_in, judge, reviewed, seats_to_review
+from kanbansim.studies.coach.review import Turn, by_turn, choices_in, judge, reviewed, seats_to_review, turn_in
 from kanbansim.studies.coach.turning_points import passages_of
 
 _LESSONS = 3
@@ -92,15 +92,8 @@ class Coach:
             turns = []
             for place, steps in enumerate(tries):
                 watcher(place, len(tries))
-                decisions = enumerate(step for step in steps if step.is_decision)
-                own = {
-                    at: analyser.notation.action(step.before, step.taken)
-                    for at, step in decisions
-                    if turn_of(step.before) == key
-                }
-                turn = [each for each in choices[place] if each.decision.number in own]
-                costs = (each.cost for each in judge(turn, len(choices[-1])))
-                turns.append(Turn(*key, tuple(own), tuple(own.values()), tuple(filter(None, costs))))
+                judged = judge(by_turn(choices[place]).get(key, []), len(choices[-1]))
+                turns.append(turn_in(analyser, steps, key, judged))
             return {"headline": _how_it_went(*turns), "tries": list(map(_judged, turns))}
 
         return work

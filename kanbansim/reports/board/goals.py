@@ -33,7 +33,7 @@ def calendar(board: Data, rules: RuleSet, outlook: Outlook | None) -> Panel:
         panel.note(box, lines(waiting_for(board), box.width, box.height, "bold left"))
         panel.caption(ending * (board["phase"] != "over"))
         return panel
-    is_last = _is_last_day(board, rules, outlook)
+    is_last = outlook.is_last_day
     visits = [visit for visit in outlook.visits if visit.is_today or not is_last]
     boxes = panel.row(2, 26, across=1)
     for box, visit in zip(boxes, visits, strict=False):
@@ -42,16 +42,6 @@ def calendar(board: Data, rules: RuleSet, outlook: Outlook | None) -> Panel:
         words, style = ("The game ends tonight", "big bad left") if is_last else (ending, "small left")
         panel.note(boxes[len(visits)], lines(words, INNER, 26, style))
     return panel
-
-
-def _is_last_day(board: Data, rules: RuleSet, outlook: Outlook) -> bool:
-    """Counting today's end of week and meeting, where they are already sure."""
-    weeks = board["weeks"] + any(each.is_today and each.department == "administration" for each in outlook.visits)
-    meetings = board["meetings"] + (board["meeting_due"] or board["phase"] in (*_IN_SESSION, "next_goal"))
-    fewer, more = sorted((weeks, meetings))
-    return bool(more >= rules.end.leading_marker and fewer >= rules.end.trailing_marker) or (
-        board["day"] >= rules.end.last_day
-    )
 
 
 def _visit(panel: Panel, box: Box, visit: Visit, rules: RuleSet, when: str) -> None:
