@@ -13,8 +13,8 @@ import click
 import kanbansim
 from kanbansim.bots.loading import PRESETS
 
-FIRST_GAMES, SECOND_GAMES = 90_000, 100_000  # from nothing, and then on from the member's own network
-LONGER = {1: 500_000, 2: 500_000, 3: 500_000, 9: 500_000, 4: 110_000, 5: 110_000}  # these members' first stages
+GAMES = 90_000, 180_000  # from nothing, and then on from the member's own network
+OTHER_GAMES = dict.fromkeys((1, 2, 3, 9), (500_000, 0)) | dict.fromkeys((4, 5), (110_000, 100_000))  # by member
 PLAYERS, VARIETY = "4,4,4,4,3,2", 0.2
 FIRST_SEED, SECOND_SEED = 100, 1100  # past those of learned-1 to learned-6
 WORK = Path("runs/panel")
@@ -29,10 +29,11 @@ def train_stage(out: Path, start: str, games: int, seed: int) -> Path:
 
 
 def train_member(number: int) -> None:
-    name, seed, games = f"panel-{number}", FIRST_SEED + number, LONGER.get(number, FIRST_GAMES)
-    bot = train_stage(WORK / f"{name}.toml", "none", games, seed)
-    if games < FIRST_GAMES + SECOND_GAMES:
-        bot = train_stage(WORK / f"{name}-second.toml", str(bot), SECOND_GAMES, SECOND_SEED + number)
+    name, seed = f"panel-{number}", FIRST_SEED + number
+    first_games, second_games = OTHER_GAMES.get(number, GAMES)
+    bot = train_stage(WORK / f"{name}.toml", "none", first_games, seed)
+    if second_games:
+        bot = train_stage(WORK / f"{name}-second.toml", str(bot), second_games, SECOND_SEED + number)
     shutil.copyfile(bot.with_suffix(".npz"), PRESETS / f"{name}.npz")
     lines = [f"# Trained from nothing on seed {seed}, by scripts/train_panel.py.", 'extends = "learned"']
     text = "\n".join([*lines, f'network = "{name}.npz"\n'])
