@@ -203,8 +203,8 @@ def reference(words: Words) -> str:
         *("## Commands", text["commands"], *options()),
         *("## Columns", text["columns"], *columns(words, matches)),
         *("## Measures", text["measures"], *measures(words, matches)),
-        *("## Weights", text["weights"], *weights(words)),
         *("## Keys", *lists(words)),
+        *("## Weights", text["weights"], *weights(words)),
     ]
     return "\n\n".join(part.strip() for part in parts) + "\n"
 

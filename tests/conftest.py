@@ -151,3 +151,7 @@ def browser(tmp_path_factory):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromedriver is not installed")
     with chromium(tmp_path_factory.mktemp("profile")) as chrome:
         yield chrome
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"}

@@ -13,7 +13,10 @@ import click
 import duckdb
 import pytest
 
+from kanbansim.bots.loading import PRESETS, load_bot
 from kanbansim.cli.main import kanbansim as group
+from kanbansim.rules.loading import load_rules
+from kanbansim.studies.check.suite import load_suite
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -31,6 +34,12 @@ def examples(text):
     commands = [shlex.join(shlex.split(line, comments=True)) for line in lines]
     code = [(language, each) for language in ("python", "sql") for each in samples(text, language)]
     return [("console", each) for each in commands] + code
+
+
+def write_named_samples(text):
+    for sample in samples(text, "toml"):
+        if named := re.match(r"# ([\w-]+\.toml)\b", sample):
+            Path(named[1]).write_text(sample, encoding="utf-8")
 
 
 def small(arguments):
@@ -71,11 +80,33 @@ def run_example(example, cli):
 def test_the_samples_run(page, cli, monkeypatch):
     shutil.copytree(ROOT / "data", "data")
     monkeypatch.setattr(sys, "stdin", io.StringIO())  # a person who stops at once
-    for sample in samples(page.read_text(encoding="utf-8"), "toml"):
-        if named := re.match(r"# ([\w-]+\.toml)\b", sample):
-            Path(named[1]).write_text(sample, encoding="utf-8")
+    write_named_samples(page.read_text(encoding="utf-8"))
     for example in examples(page.read_text(encoding="utf-8")):
         run_example(example, cli)
+
+
+@pytest.mark.parametrize("page", [ROOT / "docs/variants.md", ROOT / "docs/bots.md"], ids=lambda page: page.name)
+def test_the_toml_samples_load(page, tmp_path):
+    shutil.copytree(ROOT / "data/examples", tmp_path, dirs_exist_ok=True)
+    for ours, shipped in (("mine", "learned"), ("mine-solo", "learned-solo")):
+        shutil.copy(PRESETS / f"{shipped}.npz", tmp_path / f"{ours}.npz")
+    for sample in samples(page.read_text(encoding="utf-8"), "toml"):
+        (path := tmp_path / "sample.toml").write_text(sample, encoding="utf-8")
+        keys = tomllib.loads(sample).keys()
+        assert (
+            load_suite(path)
+            if "cases" in keys
+            else load_bot(path, 4)
+            if keys & {"extends", "kind"}
+            else load_rules(path)
+        )
+
+
+def test_the_guard_fails_as_the_manual_says(cli):
+    write_named_samples((ROOT / "docs/variants.md").read_text(encoding="utf-8"))
+    assert cli("check", "guard.toml", "--update", "--games", 2000).status in (0, 3)
+    broken = cli("check", "guard.toml", "--set", "setup.seat_bonus.1=8", "--games", 2000)
+    assert broken.status == 1 and re.search(r"FAILED.*win_share\.seat_1", broken.out)
 
 
 def other_commands():
@@ -110,12 +141,11 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
-def test_links_lead_somewhere_and_toml_parses(page):
+def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchors(target).count(anchor) == 1, f"{path}#{anchor}"
-    assert all(tomllib.loads(sample) for sample in samples(page.read_text(encoding="utf-8"), "toml"))
 
 
 @pytest.fixture

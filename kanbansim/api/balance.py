@@ -50,7 +50,7 @@ def balance(
     out = None if out is None else settled(out)
     margins, widths = margins_of(margin), widths_of(precision)
     match = Match.judging(players, bots, seed, rules, set, fixed_seats)
-    match = as_begun(match, out, bots is not None) if resume else match
+    match = as_begun(match, out, bots is not None, fixed_seats) if resume else match
     games = None if games is None else whole_number("--games", games, 1, MOST_GAMES)
     if resume and out is not None:
         check_page_path(out / REPORT, "report")

@@ -88,7 +88,8 @@ class PageOutput:
         if self._out is not None:
             check_page_path(self._page_in(self._out), name)
             if resume and not (self._out.is_dir() and store.is_empty(self._out)):
-                is_begun = store.holds_run(self._out / "baseline") or in_folder(self._out).exists()
+                has_options = in_folder(self._out).exists() and not store.holds_run(self._out)
+                is_begun = store.holds_run(self._out / "baseline") or has_options
                 check_resume(self._out, "comparison", is_begun, resume)
             elif self.is_folder and self._out.exists() and not store.is_empty(self._out):
                 raise BadInput(f"{self._out}: is not empty; --out needs a new or empty folder, or an .html file")

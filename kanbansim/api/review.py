@@ -11,6 +11,7 @@ from kanbansim.errors import BadInput
 from kanbansim.paths import Location, shortened
 from kanbansim.rules.numbers import whole_number
 from kanbansim.simulation.workers import Workers
+from kanbansim.storage.envelope import digest
 from kanbansim.storage.stored import StoredRun
 from kanbansim.storage.stored_game import StoredGame
 from kanbansim.studies.coach.analyser import Analyser
@@ -60,7 +61,9 @@ def review(
         folders.append(opened.path)
     if out is None and folders:
         first = listed[0]
-        name = "habits" if asked[1:] else f"{first.identity['game']}{f'-seat-{first.seat}' if first.seat else ''}"
+        name = f"{first.identity['game']}{f'-seat-{first.seat}' if first.seat else ''}"
+        if asked[1:]:  # each set of games has a page of its own
+            name = f"habits-{digest([(each.identity, each.seat) for each in listed])[:8]}"
         out = folders[0] / f"review-{name}.html"
     with Workers(workers, scheduler) as pool:
         return review_result(listed, out, pool)

@@ -11,7 +11,8 @@ from kanbansim.reports.balance.report import balance_report
 from kanbansim.reports.pages import for_notebook
 from kanbansim.reports.report import Report
 from kanbansim.rules.phrases import amount
-from kanbansim.stats.margins import Sizes, margins_of
+from kanbansim.stats.margins import Sizes, margins_of, sizes_by_kind
+from kanbansim.storage.options import option_of_run
 from kanbansim.storage.stored import StoredRun
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ class Run(StoredRun):
 
     def __init__(self, folder: Location, margin: Sizes = None) -> None:
         super().__init__(folder)
-        self.margins = margins_of(margin)
+        is_given = sizes_by_kind("--margin", margin)
+        self.margins = margins_of(margin if is_given else option_of_run(self.path, "margin"))
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the tables worked out so far, which are made again when asked for."""

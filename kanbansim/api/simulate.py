@@ -39,7 +39,7 @@ def simulate(
     out = None if out is None else settled(out)
     games = whole_number("--games", games_asked_for(games, out, resume, DEFAULT_GAMES), 1, MOST_GAMES)
     match = Match.of(players, "heuristic" if bots is None else bots, seed, rules, set, fixed_seats)
-    match = as_begun(match, out, bots is not None) if resume else match
+    match = as_begun(match, out, bots is not None, fixed_seats) if resume else match
     with Workers(workers, scheduler) as pool, open_run(as_recorded(match, pool), games, out, resume, pool) as writer:
         writer.play(games)
     return Run(writer.folder)

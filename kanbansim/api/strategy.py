@@ -36,7 +36,7 @@ def strategy(
     out = None if out is None else settled(out)
     margins_of(margin)  # refuse a bad one before any game is played
     match = Match.of(players, panel.NAME if bots is None else bots, seed, rules, set, fixed_seats)
-    match = as_begun(match, out, bots is not None) if resume else match
+    match = as_begun(match, out, bots is not None, fixed_seats) if resume else match
     if resume and out is not None:
         check_page_path(out / PAGE, "strategy")
         check_page_path(out / CRIB, "strategy")

@@ -14,6 +14,7 @@ from kanbansim.simulation.columns import MOST_GAMES
 from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.options import of_train, resumable
+from kanbansim.storage.store import locked_file
 from kanbansim.studies.bots.train import closing_match, opponents_matches, other_tables, starting_bot
 from kanbansim.training.ppo.curriculum import WITH_OPPONENTS, Curriculum, for_practice
 from kanbansim.training.ppo.training import NetworkTraining
@@ -56,13 +57,13 @@ def train(
     curriculum = Curriculum(for_practice(matches), games or DEFAULT_GAMES, share, against is not None, with_opponents)
     training = NetworkTraining(settled(out), curriculum, first)
     check_polars_works()  # now, and not in the match after all the training
-    training.restore(resume, games)
-    with Workers(workers, scheduler) as pool:
+    with locked_file(training.files.bot), Workers(workers, scheduler) as pool:
+        training.restore(resume, games)
         training.run(pool)
         match, cautions, weaker_at = closing_match(
             [*matches, *other_tables(matches, first)], training.bot(), first, test_games, pool
         )
-    training.write()
+        training.write()
     files, curve = training.files, training.curve.table
     doubts = list(dict.fromkeys([*(note for each in matches for note in each.notes + each.cautions), *cautions]))
     document = {

@@ -12,6 +12,7 @@ from kanbansim.simulation.workers import Workers
 from kanbansim.stats.estimates import is_below
 from kanbansim.stats.table import estimate_in
 from kanbansim.storage.options import of_tune, resumable
+from kanbansim.storage.store import locked_file
 from kanbansim.studies.bots.tune import checked_budget, tune_bot
 from kanbansim.training.bot_files import check_new_bot_file
 
@@ -47,7 +48,7 @@ def tune(
     first = load_bot(start, match.players)
     budget = checked_budget(generations, population, games, step)
     test_games = whole_number("--test-games", test_games, 1, MOST_GAMES)
-    with Workers(workers, scheduler) as pool:
+    with locked_file(out), Workers(workers, scheduler) as pool:
         gain, cautions = tune_bot(out, match, first, bots, budget, test_games, resume, pool)
     notes = match.notes + cautions
     document = {"out": str(out), "start": first.name, **asdict(budget), "gain": gain.records, "notes": notes}

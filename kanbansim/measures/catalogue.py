@@ -60,7 +60,8 @@ class Catalogue:
         for among in (self.main, self._all.values()):
             if found := [measure for measure in among if fnmatch.fnmatchcase(measure.name.lower(), wanted)]:
                 return found
-        raise BadInput(unknown("measure", pattern, self._all))
+        akin = [name for name in self._all if name.partition(".")[0] == wanted.partition(".")[0]]
+        raise BadInput(unknown("measure", pattern, akin or self._all))
 
     def chosen(self, patterns: Iterable[str]) -> dict[str, Measure]:
         return {measure.name: measure for pattern in patterns for measure in self.matching(pattern)}

@@ -183,10 +183,14 @@ def judge_tiles(evidence: Evidence, margins: Margins, tests: int | None = None) 
             judged[name] = Judgement((), (Doubt(Question.UNFINISHED, gap),), tuple(labels), tests)
         else:
             decides = measured.effects(evidence, name)["changes_winner"] if with_rivals(evidence) else None
-            is_by_each = with_rivals(evidence) and any(one.pays_for_each for one in asked)
-            apart = measured.setting_apart(evidence, name)["apart_above_typical"] if is_by_each else None
-            judged[name] = judge(gap, decides, asked, margins, tests, apart)
+            judged[name] = judge(gap, decides, asked, margins, tests, apart_if_judged(evidence, name))
     return judged
+
+
+def apart_if_judged(evidence: Evidence, tile: str) -> Estimate | None:
+    if with_rivals(evidence) and any(each.pp_each for each in evidence.rule_set.final_goals[tile].achievements):
+        return measured.setting_apart(evidence, tile)["apart_above_typical"]
+    return None
 
 
 def asked_by(evidence: Evidence, tile: str) -> Iterator[Asked]:

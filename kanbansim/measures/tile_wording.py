@@ -72,6 +72,11 @@ def why(tile: Judgement) -> str:
     return f"No fault shows, but these games cannot tell whether {', or whether '.join(doubts)}."
 
 
+def tile_sentence(evidence: Evidence, name: str, tile: Judgement) -> str:
+    pay = phrase(measured.payout(evidence, name)["pp"], tile.tests)
+    return f"Final Goal {name} pays a player {pay}. {why(tile) or 'It has no fault.'}"
+
+
 def set_sentence(evidence: Evidence, judged: dict[str, Judgement]) -> str:
     """For the whole set, which is as good as its worst tile."""
     if any(tile.faults for tile in judged.values()):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kanbansim.measures import final_goals as measured
 from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import with_rivals
-from kanbansim.measures.tile_verdict import Judgement, judge_tiles
+from kanbansim.measures.tile_verdict import Judgement, apart_if_judged, judge_tiles
 from kanbansim.measures.tile_wording import why
 from kanbansim.rules.phrases import achievement_phrase, pay_phrase
 from kanbansim.stats.estimates import Estimate
@@ -48,6 +48,7 @@ class Card:
     judgement: Judgement
     pp: Printed
     gap: Printed
+    apart: Printed | None  # which is judged in place of the gap, if the tile pays for each of something
     decides: Printed
     extra_days: Printed
     lines: list[Line]
@@ -65,12 +66,13 @@ def final_goal_cards(evidence: Evidence) -> list[Card]:
 
 def final_goal_card(evidence: Evidence, name: str, judgement: Judgement) -> Card:
     """With the intervals that its verdict used."""
-    effects, tests = measured.effects(evidence, name), judgement.tests
+    effects, tests, apart = measured.effects(evidence, name), judgement.tests, apart_if_judged(evidence, name)
     return Card(
         f"Tile {name}",
         judgement,
         Printed.of(measured.payout(evidence, name)["pp"], tests),
         Printed.of(measured.above_typical(evidence, name)["above_typical"], tests, signed=True),
+        Printed.of(apart, tests, signed=True) if apart else None,
         Printed.of(effects["changes_winner"], tests),
         Printed.of(effects["extra_days"], signed=True),
         [_line(evidence, name, number, label, tests) for number, label in enumerate(judgement.labels, 1)],
@@ -94,4 +96,6 @@ def _line(evidence: Evidence, tile: str, number: int, label: str, tests: int) ->
         more["Win share that its scorer gains"] = Printed.of(
             measured.swing(evidence, tile, number)["swing"], tests, True
         )
+    if achievement.pp_each and label == "earned":  # however many meet it
+        label = "pays for each"
     return Line(achievement_phrase(achievement), pay_phrase(achievement), label, met, otherwise, more)

@@ -19,6 +19,7 @@ from kanbansim.rules.overlay import Overlay, first_fault
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.sizes import checked_value
 from kanbansim.rules.storing import as_plain_data, tidied
+from kanbansim.rules.toml_values import toml_value
 
 PRINTED = "printed"
 _HERE = Path(__file__).parent
@@ -158,7 +159,7 @@ def _settings(settings: Settings) -> list[tuple[str, Any, str]]:
     """Each one's key, its value, and the two as text."""
     settings = checked_value(settings, "set")
     if isinstance(settings, Mapping):
-        return [(str(key), value, f"{key}={value}") for key, value in settings.items()]
+        return [(str(key), value, f"{key}={_spelled(value)}") for key, value in settings.items()]
     if isinstance(settings, str) or not isinstance(settings, Iterable):
         settings = [] if settings is None else [settings]
     parsed = []
@@ -168,3 +169,8 @@ def _settings(settings: Settings) -> list[tuple[str, Any, str]]:
             raise BadInput(f"--set {clipped(written)}: should be KEY=VALUE, such as models.truck.value=5")
         parsed.append((key.strip(), parse_value(value), written))
     return parsed
+
+
+def _spelled(value: Any) -> str:
+    """As it would be typed after --set."""
+    return value if isinstance(value, str) else toml_value(value)

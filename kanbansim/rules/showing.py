@@ -1,7 +1,5 @@
 """A rule set as TOML that loads back, whole or as its differences from the printed game."""
 
-import json
-import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -14,8 +12,9 @@ from kanbansim.rules.confidence import confidence_of
 from kanbansim.rules.loading import load_rules, plain, printed_file
 from kanbansim.rules.ruleset import RuleSet
 from kanbansim.rules.terms import FILTERS, GAIN_NAMES
+from kanbansim.rules.toml_values import LINE, toml_value
 
-_LINE, _COMMENT_LINE = 100, 118
+_COMMENT_LINE = 118
 
 KeyPath = tuple[str, ...]
 
@@ -107,7 +106,7 @@ def _is_section(key: str, value: Any, path: tuple[str, ...]) -> bool:
     if path == ("effects",):
         return True
     in_doubt = len({_level((*path, key, inner)) for inner in value}) > 1
-    return not path or in_doubt or len(toml_value(value)) > _LINE - 20
+    return not path or in_doubt or len(toml_value(value)) > LINE - 20
 
 
 def _level(path: tuple[str, ...]) -> str:
@@ -122,24 +121,3 @@ def _remark(value: Any, printed: Any, path: tuple[str, ...]) -> str:
         printed = _as_table(printed).get(key)
     inner = (*path, next(iter(value))) if isinstance(value, dict) and value else path
     return _level(inner) if value == printed else "new" if printed is None else "changed"
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
-
-
-def toml_value(value: Any, wrap: bool = False) -> str:
-    """tomlkit would leave some characters that steer a terminal in a string as they are."""
-    if isinstance(value, dict):
-        return (
-            f"{{ {', '.join(f'{_key(key)} = {toml_value(inner)}' for key, inner in value.items())} }}"
-            if value
-            else "{}"
-        )
-    if isinstance(value, list):
-        line = f"[{', '.join(map(toml_value, value))}]"
-        return (
-            "[\n" + "".join(f"  {toml_value(item)},\n" for item in value) + "]" if wrap and len(line) > _LINE else line
-        )
-    text = json.dumps(value, ensure_ascii=False)
-    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in text)

@@ -57,6 +57,9 @@ class Tapes:
         return Tapes(self.numbers[some], self.games[some], self.moves[some])
 
 
+_WORDING_LOCK = threading.Lock()  # no part of a Timeline, which could then not be pickled
+
+
 class Timeline:
     """The rows of one match's games. `match` needs no bots, so that a run from someone else runs no code."""
 
@@ -64,7 +67,6 @@ class Timeline:
         self._match, self._notation = match, Notation(match.rule_set, match.rules)
         self._bots = [name for seating in bots_by_seating for name in seating]
         self._words: dict[int, tuple[str | None, ...]] = {}  # by `Decision.wording`
-        self._wording = threading.Lock()
 
     def days(self, tapes: Tapes, only: Collection[str] | None = None) -> pl.DataFrame:
         match, days = self._match, tapes.games["days"]
@@ -112,7 +114,7 @@ class Timeline:
         wordings = pl.Series(np.ascontiguousarray(rows["wording"]))
         firsts = wordings.arg_unique().to_numpy()
         distinct = wordings.gather(firsts)
-        with self._wording:
+        with _WORDING_LOCK:
             for wording, row in zip(distinct, firsts, strict=True):
                 if wording not in self._words:
                     self._words[wording] = self._in_words(tapes[place[row] : place[row] + 1], decision[row], wording)

@@ -41,10 +41,11 @@ class Envelope:
     work: str  # such as "tuning"
     version: int  # of the format of its contents
     identity: dict[str, Any]  # all that must be the same for the work to go on, by the names that a refusal gives
+    remedy: str = "delete it to start again"  # for a damaged one
 
     @property
     def damaged(self) -> BadInput:
-        return BadInput(f"{self.path}: damaged; delete it to start again")
+        return BadInput(f"{self.path}: damaged; {self.remedy}")
 
     def write(self, pack: Callable[[str], bytes]) -> None:
         """`pack` gives the file, with the label in it letter for letter."""

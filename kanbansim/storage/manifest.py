@@ -20,6 +20,7 @@ from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.simulation.columns import MOST_GAMES, MOST_SEED, MOVES, TABLES
 from kanbansim.storage.chunks import Chunk, Stored
+from kanbansim.storage.envelope import digest
 from kanbansim.storage.files import append_to, write_file
 from kanbansim.storage.store import CHUNK_LOG, MANIFEST
 
@@ -40,6 +41,10 @@ _ColumnType = Literal["Boolean", "Int32", "Int64", "Float64", "String", "Binary"
 def whole_fingerprint(stored: str) -> str:
     """An engine's fingerprint from any release, as `engine_fingerprint` would give it."""
     return _WHOLE_FINGERPRINTS.get(stored, stored)
+
+
+def checksum_of(seed: int, rules: dict[str, Any]) -> str:
+    return digest([seed, rules | {"name": ""}])
 
 
 class Series(Stored):
@@ -84,6 +89,7 @@ class Manifest(Series):
     games_a_deal: Annotated[int, Field(ge=1)]
     members: Annotated[int, Field(ge=0, le=MOST_MEMBERS)] = 0  # how many of the bots, from the first, are a panel
     rules: dict[str, Any]
+    checksum: str | None = None  # of the seed and the rules, which the rows do not show. Earlier releases stored none.
     experiments: dict[_FolderName, Series] = Field(default_factory=dict)
     reruns: dict[_FolderName, str] = Field(default_factory=dict)  # the folders under reruns/, with what each changes
     cautions: list[str] = Field(default_factory=list)  # about its bots under its rules

@@ -87,6 +87,12 @@ def resumable(file_for: Callable[[Path], Path] = in_folder) -> Callable[[Callabl
     return decorate
 
 
+def option_of_run(folder: Path, name: str) -> Any:
+    """As the run was begun with it, or None."""
+    path = in_folder(folder)
+    return _begun(path, _envelope(path).read()[1]).get(name) if path.is_file() else None
+
+
 def _put_back(path: Path, content: bytes | None) -> None:
     """A refusal changes nothing."""
     if content:
@@ -136,7 +142,7 @@ def kept_with(checkpoint: Path, path: Path) -> Iterator[None]:
 
 
 def _envelope(path: Path) -> Envelope:
-    return Envelope(path, _WORK, 1, {})
+    return Envelope(path, _WORK, 1, {}, "delete it, and give all the options again")
 
 
 def _plain(name: str, value: Any) -> Any:

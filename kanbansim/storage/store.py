@@ -1,4 +1,4 @@
-"""A run's folder: finding an unused one, and locking it."""
+"""A run's folder: finding an unused one, and locking it or any other work in progress."""
 
 import errno
 import os
@@ -74,19 +74,38 @@ def check_holds_no_way_out(folder: Path) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The lock is the system's own, which ends with the process. A marker file in its place would outlive a kill."""
     make_folder(folder)
-    lock = FileLock(folder / _LOCK, fallback_to_soft=False)
+    with _holding(folder / _LOCK, folder):
+        yield
+
+
+@contextmanager
+def locked_file(path: Path) -> Iterator[None]:
+    """For a file that takes long to make, such as a bot's."""
+    lock_file, was_held = path.with_name(f".{path.name}{_LOCK}"), False
+    try:
+        with _holding(lock_file, path):
+            was_held = True
+            yield
+    finally:
+        if was_held:
+            lock_file.unlink(missing_ok=True)
+
+
+@contextmanager
+def _holding(lock_file: Path, work: Path) -> Iterator[None]:
+    """The lock is the system's own, which ends with the process. A marker file in its place would outlive a kill."""
+    lock = FileLock(lock_file, fallback_to_soft=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise BadInput(f"{folder}: another process is writing to this run") from None
+        raise BadInput(f"{work}: another process is writing to it") from None
     except PermissionError as error:
-        raise BadInput(f"{folder}: cannot be written: {error.strerror}") from None
+        raise BadInput(f"{work}: cannot be written: {error.strerror}") from None
     except OSError as error:
         if error.errno not in _NO_LOCKS:
             raise
-        warnings.warn(f"{folder}: its disk has no locks, so run only one command on it at a time", stacklevel=1)
+        warnings.warn(f"{work}: its disk has no locks, so run only one command on it at a time", stacklevel=1)
     try:
         yield
     finally:

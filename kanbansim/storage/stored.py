@@ -4,7 +4,7 @@ import json
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ from kanbansim.rules.ruleset import RuleSet
 from kanbansim.simulation.columns import DAYS, MOST_GAMES, MOVES, STORED_MOVES, TABLES, TRACED
 from kanbansim.simulation.polars_after_fork import check_polars_works
 from kanbansim.storage.chunks import Chunk
-from kanbansim.storage.manifest import Manifest, Series, experiment_table, read_manifest
+from kanbansim.storage.manifest import Manifest, Series, checksum_of, experiment_table, read_manifest
 from kanbansim.storage.store import MANIFEST, RERUNS, holds_run
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ class StoredRun:
                 "bots": players["bot"][: len(seated)].to_list() == seated,
                 "deals": games["deal"][: len(numbers)].to_list() == deals or "start" in manifest.details,
                 "Final Goals": not isinstance(tiles, dict) or set(games["final_goal"].unique()) <= set(tiles),
+                "seed or rules": manifest.checksum in (None, checksum_of(manifest.seed, manifest.rules)),
             }
             if wrong := [what for what, fit in fits.items() if not fit]:
                 raise BadInput(f"{self.path / MANIFEST}: damaged: its {wrong[0]} are not those of its games")
@@ -173,7 +174,7 @@ class StoredRun:
         games = range(MOST_GAMES) if games is None else _checked_range(games)
         for chunk in self.manifest.chunks_with(games):
             self.verify(chunk, "games", "players", MOVES)
-        calibration = (lambda: self.calibration) if calibrated else None
+        calibration = partial(getattr, self, "calibration") if calibrated else None
         return TracedTable(self.path, self.manifest, self.rule_set, self.read, table, games, workers, calibration)
 
     @cached_property

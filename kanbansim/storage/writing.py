@@ -31,6 +31,7 @@ from kanbansim.storage.manifest import (
     MOST_CHUNK_GAMES,
     Manifest,
     Series,
+    checksum_of,
     experiment_table,
     log_chunk,
     read_manifest,
@@ -153,7 +154,7 @@ def games_asked_for(games: int | None, out: Path | None, resume: bool, default: 
     return default if games is None else games
 
 
-def as_begun(match: Match, out: Path | None, bots_are_named: bool) -> Match:
+def as_begun(match: Match, out: Path | None, bots_are_named: bool, fixed_seats: bool = False) -> Match:
     """To resume a run: with its own bots unless others are named, and with a panel seated as it was.
 
     They have yet to repeat any practice that the match records.
@@ -162,6 +163,10 @@ def as_begun(match: Match, out: Path | None, bots_are_named: bool) -> Match:
         return match
     run = StoredRun(out, verify=False)
     stored, seatings = run.manifest, tuple(map(tuple, run.manifest.seatings))
+    if stored.persons_seat:
+        raise BadInput(f"{out}: holds a person's game, which only `play --resume` or `serve` goes on with")
+    if fixed_seats and stored.games_a_deal > 1:
+        raise BadInput(f"{out}: cannot be resumed: it was started without --fixed-seats")
     if run.player_count != match.players:
         return match  # which will be refused, for its players
     match = replace(match, practice=stored.practice)
@@ -223,6 +228,7 @@ def open_run(
 
 def _describe(match: Match, games: int) -> Manifest:
     libraries = {library.__name__: library.__version__ for library in (numba, np, pl)}
+    rules = plain(match.rule_set)
     return Manifest(
         format_version=FORMAT,
         versions={"kanbansim": VERSION, "python": platform.python_version(), **libraries},
@@ -233,7 +239,8 @@ def _describe(match: Match, games: int) -> Manifest:
         seatings=[list(seating) for seating in match.seatings],
         games_a_deal=match.games_a_deal,
         members=match.member_count,
-        rules=plain(match.rule_set),
+        rules=rules,
+        checksum=checksum_of(match.seed, rules),
         cautions=match.cautions,
         practice=match.practice,
         games=games,

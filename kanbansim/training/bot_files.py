@@ -10,6 +10,8 @@ _MOST_NAME_BYTES = 240  # most disks allow 255, and a checkpoint's name is longe
 
 
 def check_new_bot_file(path: Path) -> None:
+    if path.suffix.lower() != ".toml":
+        raise BadInput(f"{path}: --out should name a bot file, such as mine.toml")
     if len(path.stem) > MOST_NAME or len(path.name.encode(errors="replace")) > _MOST_NAME_BYTES:
         raise BadInput(
             f"--out names the bot, and may have at most {MOST_NAME} characters, or {_MOST_NAME_BYTES} bytes of UTF-8"

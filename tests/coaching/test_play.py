@@ -96,7 +96,9 @@ def test_what_is_typed_is_understood_or_explained(play):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("book", [1]),
+        ("train book", [1]),
+        ("space 2", [4]),
+        *((slip, []) for slip in ("book", "space 1", "train -1", ".2")),
         ("motor body", [2]),
         ("end", [3]),
         ("end turn?", []),
@@ -105,7 +107,7 @@ def test_what_is_typed_is_understood_or_explained(play):
     ],
 )
 def test_words_make_a_move_only_if_they_surely_name_it(typed, meant):
-    names = ["train to step 1 in Design with a Book", "recycle Motor for Body", "end turn"]
+    names = ["train to step 1 in Design with a Book", "recycle Motor for Body", "end turn", "take space 2 (1 Book)"]
     assert moves_meant(typed, {at: SimpleNamespace(name=name) for at, name in enumerate(names, 1)}) == meant
 
 

@@ -104,7 +104,9 @@ def test_several_games_give_the_habits_of_their_marked_turns(run, cli):
     assert {row["game"] for row in marked} == {0, 1} and {row["player"] for row in habits} == {NAME}
     assert sum(row["turns"] for row in habits) == len(marked)
     assert sum(row["loss_pp"] for row in habits) == pytest.approx(sum(row["loss_pp"] for row in marked))
-    assert Path(document["report"]) == run.path / "review-habits.html" and document["lessons"][0]["why"]
+    widest = max(row["high"] - row["low"] for row in marked)
+    assert max(row["high"] - row["low"] for row in habits) >= 0.9 * widest  # a sum is no surer than one of its turns
+    assert Path(document["report"]).match(f"{run.path.name}/review-habits-*.html") and document["lessons"][0]["why"]
 
 
 def at_work(workstation, **rules):

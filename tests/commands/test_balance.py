@@ -95,6 +95,9 @@ def test_focus_spends_the_games_on_one_tile(tmp_path):
     assert 0.75 < run.games.collect()["final_goal"].eq("7").mean() < 0.9
     assert run.table("chasing").filter(final_goal="7")["achievement"].to_list() == [1, 2, 3]
     assert "awards" not in run.manifest.experiments
+    answer = run.table("findings").filter(question="Is Final Goal 7 balanced?").row(0, named=True)
+    assert answer["verdict"] == "unbalanced" and "is a gift" in answer["text"]
+    assert "--vary final_goals.7" in answer["next"]
 
 
 def test_precision_plays_until_the_intervals_are_narrow(tmp_path, monkeypatch):

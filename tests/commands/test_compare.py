@@ -145,6 +145,7 @@ def test_effects_and_powers_get_a_card_each(tmp_path):
         sum(tiles["tile"].str.starts_with("effects.")) == 1 + len(load_rules(variants[0]).effects)
         and tiles["reasons"][-1] == "hardly ever pays"
     )
+    assert tiles["times"][-1] == 0 < tiles["times"].max()
     assert "The power engineer" in result.path.read_text(encoding="utf-8")
     assert "pp.effects" in result.table()["metric"]
 

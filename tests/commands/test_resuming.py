@@ -1,5 +1,6 @@
 """Nothing is assumed or lost in silence: not on --resume, not in training, and not on the way through a position."""
 
+import io
 import json
 import pickle
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 import pytest
 
 import kanbansim
-from kanbansim.simulation.match import Recording
+from kanbansim.rules.loading import load_rules
+from kanbansim.simulation.match import Match, Recording
+from kanbansim.storage.store import locked_file
 from kanbansim.training.ppo.selfplay import SelfPlay
-from tests.conftest import ROOT
+from tests.conftest import ROOT, contents
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
 
@@ -129,3 +132,76 @@ def test_a_pickled_game_keeps_what_was_assumed():
     table = json.loads((ROOT / "data/examples/table.json").read_text(encoding="utf-8"))
     game = kanbansim.Game.from_state({key: value for key, value in table.items() if key != "meetings"})
     assert pickle.loads(pickle.dumps(game)).assumed == game.assumed != ()
+
+
+@pytest.mark.parametrize(
+    ("begun", "resumed", "cause"),
+    [
+        ("simulate --games 4", "compare planner", "there is no comparison here"),
+        ("simulate --games 4 --fixed-seats", "tournament", "do not have every seat alike"),
+        ("simulate --games 4", "simulate --games 8 --fixed-seats", "started without --fixed-seats"),
+        ("play", "simulate", "holds a person's game"),
+    ],
+)
+def test_other_work_is_not_taken_for_what_was_begun(cli, monkeypatch, begun, resumed, cause):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    bots = "random" if begun == "play" else "random,greedy"
+    assert cli(*begun.split(), "--players", 2, "--bots", bots, "--out", "run").status == 0
+    before = contents("run")
+    refused = cli(*resumed.split(), "--resume", "--out", "run")
+    assert (refused.status, cause in " ".join(refused.err.split())) == (2, True), refused.err
+    assert contents("run") == before
+
+
+def test_a_run_is_judged_by_its_own_margins_unless_others_are_given(tmp_path):
+    run = kanbansim.balance(8, 2, "random", out=tmp_path / "run", margin="win_share=10", focus="garages")
+    assert kanbansim.load(run.path).margins.win_share == 0.1
+    assert kanbansim.load(run.path, margin="win_share=1").margins.win_share == 0.01
+
+
+def test_a_run_whose_rules_were_altered_is_refused(tmp_path):
+    run = kanbansim.simulate(2, 2, "random", set="scoring.book=9", out=tmp_path / "run")
+    manifest = json.loads((run.path / "run.json").read_text(encoding="utf-8"))
+    manifest["rules"]["scoring"]["book"] = 3
+    (run.path / "run.json").write_text(json.dumps(manifest), encoding="utf-8")
+    with pytest.raises(kanbansim.BadInput, match="its seed or rules are not those of its games"):
+        kanbansim.load(run.path)
+
+
+@pytest.mark.parametrize("command", ["tune", "train"])
+def test_a_bot_is_made_by_one_process_at_a_time_and_only_as_a_bot_file(cli, command):
+    with locked_file(Path("mine.toml").resolve()):
+        assert "another process is writing" in cli(command, "--out", "mine.toml").err
+    assert "should name a bot file" in cli(command, "--out", "cars").err
+    assert not list(Path().iterdir())
+
+
+def test_tune_leaves_the_weights_of_other_player_counts_alone(tmp_path):
+    options = {"generations": 1, "population": 4, "games": 4, "test_games": 4, "workers": 1}
+    tuned = kanbansim.tune(tmp_path / "mine.toml", "greedy", **options).path
+
+    def plays_as_before(players):
+        before, after = (Match.of(players, bot).play(0, 4)["ledger"]["moves"].tolist() for bot in ("greedy", tuned))
+        return before == after
+
+    assert [plays_as_before(players) for players in (2, 3, 4)] == [True, True, False]
+
+
+def test_an_update_keeps_another_suites_baselines(cli):
+    for name in ("one", "two"):
+        case = f'[[cases]]\nname = "{name}"\nchecks = [{{ metric = "days.mean", drift = 1 }}]'
+        Path(f"{name}.toml").write_text(f'baselines = "shared.json"\nbots = "random"\ngames = 40\n{case}')
+        assert cli("check", f"{name}.toml", "--update").status == 0
+    assert cli("check", "one.toml").status == 0
+
+
+@pytest.mark.parametrize("table", ["days", "moves"])
+def test_the_tables_by_day_and_by_move_can_be_pickled(tmp_path, table):
+    rows = kanbansim.simulate(2, 2, out=tmp_path / "run").scan(table)
+    assert pickle.loads(pickle.dumps(rows)).collect().equals(rows.collect())
+
+
+def test_a_setting_from_python_is_named_as_it_would_be_typed():
+    settings = {"turn.gains_wait": False, "awards.book.gain": {"books": 2}, "sandra.skips": ("design",)}
+    named = 'turn.gains_wait=false + awards.book.gain={ books = 2 } + sandra.skips=["design"]'
+    assert load_rules(None, settings).name == named

@@ -199,6 +199,8 @@ def test_results_say_when_the_rules_are_new_to_a_network_until_it_is_trained_on_
     (caution,) = kanbansim.simulate(1, bots="learned,random", set=setting, out=tmp_path / "new").cautions
     assert "scoring.book = 9" in caution
     assert "kanbansim train" in caution
+    effect = {"effects": {"bonus": {"when": "claim", "gain": {"pp": 1}}}}
+    assert "on the effect bonus, so" in kanbansim.simulate(1, bots="learned", rules=effect).cautions[0]
     compared = kanbansim.compare(set=setting, bots="learned", games=4, retune=False, out=tmp_path / "compared")
     swept = kanbansim.sweep("scoring.book", [1, 9], bots="learned", games=4, retune=False, out=tmp_path / "swept")
     assert [sum(caution in note for note in result.notes) for result in (compared, swept)] == [1, 1]

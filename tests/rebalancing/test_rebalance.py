@@ -51,6 +51,17 @@ def test_it_mends_a_gift_and_a_rare_achievement_and_touches_nothing_else(fixed):
     assert edits["shortfall"][-1] == after["shortfall"]
 
 
+def test_a_fix_of_one_tile_is_judged_by_that_tile_alone(tmp_path):
+    also_faulty = {
+        "final_goals": {"4": {"removed": False, "achievements": [{"count": "books", "at_most": 9, "pp": 7}]}}
+    }
+    result = kanbansim.rebalance(tmp_path / "fix.toml", "final_goals.3", rules=[FAULTY, also_faulty], **TWO)
+    assert result.table("tiles").filter(final_goal="4")["verdict"].item() == "unbalanced"
+    assert result.table("aims").row(0, named=True).items() >= {"aim": "Final Goal 3", "before": "unbalanced"}.items()
+    assert result.document["verdict"] != "not met"
+    assert "With 2 players, Final Goal 3 pays a player" in result.path.read_text(encoding="utf-8")
+
+
 def test_the_variant_is_the_rules_with_the_listed_edits_each_with_its_comment(fixed):
     settings = [setting for edit in fixed.document["edits"] for setting in edit["set"]]
     assert plain(load_rules(fixed.path)) | {"name": ""} == plain(load_rules(FAULTY, settings)) | {"name": ""}

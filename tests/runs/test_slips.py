@@ -11,13 +11,9 @@ import kanbansim
 from kanbansim.storage import writing
 from kanbansim.storage.files import make_folder, write_file
 from kanbansim.storage.writing import RunWriter
-from tests.conftest import same_rows
+from tests.conftest import contents, same_rows
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"}
 
 
 @contextmanager

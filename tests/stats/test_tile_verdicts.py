@@ -6,8 +6,9 @@ import pytest
 
 import kanbansim
 from kanbansim.measures.evidence import Evidence
-from kanbansim.measures.tile_verdict import OFTEN, Asked, judge, judge_tiles, pay_tolerance, worst_of
+from kanbansim.measures.tile_verdict import MOST_APART, OFTEN, Asked, judge, judge_tiles, pay_tolerance, worst_of
 from kanbansim.measures.tile_wording import set_sentence
+from kanbansim.reports.tile_cards import final_goal_cards
 from kanbansim.rules.loading import load_rules
 from kanbansim.stats.estimates import Margins, side_of
 from tests.stats.synthetic import assert_calibrated, assert_miscalibrated, by_deal, normal_mean, replicate
@@ -153,3 +154,5 @@ def test_a_tile_that_pays_for_each_is_judged_by_how_far_apart_it_puts_the_player
         and "apart" not in rows["alike"]["reasons"]
     )
     assert "puts players too far apart" in rows["apart"]["reasons"]
+    cards = {card.title: card for card in final_goal_cards(run.report.evidence)}
+    assert cards["Tile apart"].apart.estimate.value > MOST_APART and cards["Tile 3"].apart is None

@@ -11,7 +11,7 @@ from kanbansim.stats.bounded import corrected
 from kanbansim.stats.differences import FIRST_LOOK, against_range, looks, splits_for_discoveries
 from kanbansim.stats.estimates import Margins, ratio, side_of, unmeasured
 from kanbansim.stats.table import Table
-from kanbansim.studies.check.baselines import WhoPlayed, read_baselines, write_baselines
+from kanbansim.studies.check.baselines import Baseline, WhoPlayed, read_baselines, write_baselines
 from tests.stats.synthetic import (
     MixedGames,
     assert_calibrated,
@@ -190,7 +190,7 @@ def test_the_labels_of_achievements(met, otherwise, label):
 def test_drift_from_a_stored_baseline(tmp_path):
     rng, path = np.random.default_rng(1), tmp_path / "baselines.json"
     write_baselines(
-        path, {"case": ("0", PLAYED, {str(number): normal_mean(rng, 1000, 80, 5) for number in range(2000)})}
+        path, {"case": Baseline.of("0", PLAYED, {str(number): normal_mean(rng, 1000, 80, 5) for number in range(2000)})}
     )
     baseline, numbers = read_baselines(path)["case"], itertools.count()
     drifts = replicate(
@@ -204,7 +204,7 @@ def test_drift_from_a_stored_baseline(tmp_path):
 def test_a_panels_baseline_comes_back_with_the_error_that_it_had(tmp_path):
     rng, path = np.random.default_rng(1), tmp_path / "baselines.json"
     figure = MixedGames(6).of_games(rng, 80 + np.arange(6.0))
-    write_baselines(path, {"case": ("0", PLAYED, {"pp.mean": figure})})
+    write_baselines(path, {"case": Baseline.of("0", PLAYED, {"pp.mean": figure})})
     stored = read_baselines(path)["case"].estimate("pp.mean", "pp")
     assert stored.standard_error == pytest.approx(figure.standard_error, abs=1e-6)
     assert stored.reach() == pytest.approx(figure.reach(), rel=0.1)

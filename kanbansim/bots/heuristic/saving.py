@@ -7,14 +7,9 @@ from kanbansim.rules.showing import toml_text
 
 
 def bot_file(tuned: Bot, start: Bot, players: int, remark: str) -> str:
-    """Other player counts keep the weights that `start` has for them, unless they only follow the four-player ones."""
+    """Other player counts keep the weights that `start` has for them, since nothing has tested the new ones there."""
     weights = {count: start.at(count).parameters.weights for count in range(1, MAX_PLAYERS + 1)}
-    changed = [
-        count
-        for count in weights
-        if count == players or (players == MAX_PLAYERS and weights[count] == weights[players])
-    ]
-    weights |= dict.fromkeys(changed, tuned.parameters.weights)
+    weights[players] = tuned.parameters.weights
     tables = {
         count: {name: weights[count].get(name, [0.0, 0.0]) for name in WEIGHT_NAMES}
         for count in sorted(weights, reverse=True)

@@ -42,14 +42,21 @@ class Reach(BaseModel):
             return "the solo game" if rule_set.players == 1 else f"{rule_set.players} players"
         # A key that is newer than the network was at its printed value, since it did not exist.
         known = self.including(_printed(rule_set.players))
-        new = {key: f"{key} = {value}" for pattern, key, value in _values(rule_set) if not known._has(pattern, value)}
+        new = dict.fromkeys(
+            _named(key, value) for pattern, key, value in _values(rule_set) if not known._has(pattern, value)
+        )
         others = [f"{len(new) - _MOST_NAMED} more values"] * (len(new) > _MOST_NAMED + 1)
-        return listing([*list(new.values())[: _MOST_NAMED + (not others)], *others]) if new else ""
+        return listing([*list(new)[: _MOST_NAMED + (not others)], *others]) if new else ""
 
     def _has(self, pattern: str, value: int | str) -> bool:
         if isinstance(value, str):
             return value in self.words.get(pattern, [])
         return pattern in self.numbers and self.numbers[pattern][0] <= value <= self.numbers[pattern][1]
+
+
+def _named(key: str, value: int | str) -> str:
+    """An effect is named whole, since most of its values are defaults that nobody wrote."""
+    return f"the effect {key.split('.')[1]}" if key.startswith("effects.") else f"{key} = {value}"
 
 
 @cache

@@ -36,11 +36,12 @@ class TextBoard:
         yield heading(
             f"Day {view['day']}: {done}{'; a meeting is due' * view['meeting_due']}" if view["day"] else "Setup", "="
         )
-        ends = f"when weeks or meetings reach {rules.end.leading_marker}, and the other {rules.end.trailing_marker}"
+        more, fewer = rules.end.leading_marker, rules.end.trailing_marker
+        ends = f"after {amount(more, 'week')} and {amount(fewer, 'meeting')}, or the other way round"
         yield from labelled("The game ends", [ends])
         achievements = rules.final_goals[view["final_goal"]].achievements
         tile = (f"{achievement_phrase(each)} ({pay_phrase(each)})" for each in achievements)
-        yield from labelled(f"Final Goal {view['final_goal']}", tile, "; ")
+        yield from labelled(f"Final Goal {view['final_goal']}:", tile, "; ")
         groups, open_goals = rules.factory_goals.groups, (tile for tile in view["factory_goals"] if tile["tokens"])
         yield from labelled(
             "Factory Goals",

@@ -22,7 +22,7 @@ from kanbansim.measures.tile_verdict import (
     tests_of,
     worst_of,
 )
-from kanbansim.measures.tile_wording import set_sentence, why
+from kanbansim.measures.tile_wording import set_sentence, tile_sentence, why
 from kanbansim.reports.answer_bars import Bar, Sketch
 from kanbansim.reports.balance.large_effects import largest_in
 from kanbansim.reports.balance.next_steps import COMPARED, NOTHING_TO_DO, to_rebalance
@@ -169,6 +169,9 @@ def final_goals_by_bot(evidence: RunEvidence) -> Table:
 
 @TOPIC.findings
 def _findings(evidence: RunEvidence) -> Iterator[Finding]:
+    deal = evidence.rule_set.deal
+    if deal.final_goal_percent < 100 and deal.final_goal in measured.dealt(evidence):
+        yield _answer_for_tile(evidence, deal.final_goal)
     yield _answer(evidence)
     for table, whose, topic in (
         (final_goals_by_seat(evidence), "seat {seat}'s", "final_goals_by_seat"),
@@ -178,6 +181,19 @@ def _findings(evidence: RunEvidence) -> Iterator[Finding]:
         yield from largest_in(table, evidence, topic, "extra_win_share", text)
     text = "Final Goal {final_goal} changes a game's length by {figure}."
     yield from largest_in(final_goals(evidence), evidence, "game_length", "extra_days", text)
+
+
+def _answer_for_tile(evidence: RunEvidence, name: str) -> Finding:
+    """For one that is dealt oftener than the rest, as under --focus."""
+    tile = judge_tiles(evidence, evidence.margins)[name]
+    steps = {"unbalanced": to_rebalance(evidence, f"final_goals.{name}"), "balanced": NOTHING_TO_DO}
+    return Finding(
+        "final_goal_in_focus",
+        tile_sentence(evidence, name, tile),
+        tile.verdict,
+        question=f"Is Final Goal {name} balanced?",
+        next=steps.get(tile.verdict) or to_narrow(tile.doubts[0].figure),
+    )
 
 
 def _answer(evidence: RunEvidence) -> Finding:

@@ -1,5 +1,7 @@
 """What a designer should do next, in words that several findings share."""
 
+import shlex
+
 from kanbansim.measures.evidence import Evidence
 from kanbansim.reports.finding import to_narrow
 from kanbansim.reports.wording import house_rules
@@ -12,9 +14,10 @@ COMPARED = "less than", "about as much as", "more than"
 _TOO_WIDE = 3  # margins: a run that cannot rule out a gap of this size is no reason to leave anything alone
 
 
-def to_rebalance(evidence: Evidence) -> str:
+def to_rebalance(evidence: Evidence, vary: str = "") -> str:
+    command = "kanbansim rebalance --out fix.toml" + (f" --vary {shlex.quote(vary)}" if vary else "")
     same_rules = ", with the same rules," if house_rules(evidence.rule_set) else ""
-    return f"Run `kanbansim rebalance --out fix.toml`{same_rules} to find the smallest fix."
+    return f"Run `{command}`{same_rules} to find the smallest fix."
 
 
 def while_unsettled(estimate: Estimate, margins_ruled_out: float) -> str:

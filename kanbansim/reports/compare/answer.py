@@ -87,13 +87,11 @@ def _score(arm: Arm) -> Iterator[str]:
         return
     way = math.copysign(1, gap.value)
     sources = sorted(_sources(arm), key=lambda each: -way * each.difference.value)[:2]
-    named = [
-        f"{title(each.what)} ({number(each.difference.value, signed=True)})"
-        for each in sources
-        if way * each.difference.value >= abs(gap.value) / 4 and not arm.play.is_of_new_tiles
-    ]
-    mostly = f", mostly from {listing(named)}" if named else ""
-    yield f"Scores {'' if _is_sure(gap) else 'seem to '}{'rise' if way > 0 else 'fall'} by {phrase(gap * way)}{mostly}."
+    large = [each for each in sources if each.difference.value / gap.value >= 1 / 4 and not arm.play.is_of_new_tiles]
+    named = [f"{title(each.what)} ({number(each.difference.value, signed=True)})" for each in large]
+    share = "mostly" if sum(each.difference.value for each in large) / gap.value > 1 / 2 else "partly"
+    cause = f", {share} from {listing(named)}" if named else ""
+    yield f"Scores {'' if _is_sure(gap) else 'seem to '}{'rise' if way > 0 else 'fall'} by {phrase(gap * way)}{cause}."
 
 
 def _length(arm: Arm) -> Iterator[str]:

@@ -95,7 +95,7 @@ def _answers(comparison: Comparison) -> Iterator[Finding]:
 def _cards(comparison: Comparison) -> Markup:
     variants = {
         arm.name: [
-            (sentence(tile_name(tile)), tile, Printed.of(tile.pp), why(tile.judgement), _final_goal_card(tile))
+            (sentence(tile_name(tile)), tile, _totals(tile), why(tile.judgement), _final_goal_card(tile))
             for tile in arm.tiles
         ]
         for arm in comparison.arms
@@ -103,11 +103,16 @@ def _cards(comparison: Comparison) -> Markup:
     return render("new_tiles.html", variants=variants)
 
 
+def _totals(tile: NewTile) -> dict[str, Printed]:
+    figures = {"Worth, PP": tile.pp, "Times a player gets it": tile.times}
+    return {name: Printed.of(figure) for name, figure in figures.items() if figure and figure.count}
+
+
 def _final_goal_card(tile: NewTile) -> Card | None:
     return final_goal_card(tile.evidence, tile.name, tile.judgement) if tile.evidence else None
 
 
-@TILES.section(drawn=_cards, printed=("name", "tile", "pp", "verdict", "reasons"))
+@TILES.section(drawn=_cards, printed=("name", "tile", "pp", "times", "verdict", "reasons"))
 def tiles(comparison: Comparison) -> Table:
     rows: list[Row] = [
         {
@@ -117,6 +122,7 @@ def tiles(comparison: Comparison) -> Table:
             "pp": corrected(tile.pp, tile.judgement.tests),
             "printed_low": min((round(each.value, 2) for each in tile.others), default=None),
             "printed_high": max((round(each.value, 2) for each in tile.others), default=None),
+            "times": tile.times and round(tile.times.value, 2),
             "verdict": tile.judgement.verdict,
             "reasons": ", ".join(tile.judgement.reasons),
             "why": why(tile.judgement),
@@ -127,7 +133,7 @@ def tiles(comparison: Comparison) -> Table:
     note = (
         "Each was put into play on purpose. PP is what a Final Goal pays a player, less tokens; what a Performance "
         "Goal pays the table in a meeting; what an Award or garage tile adds to its taker's score; a power's lead over "
-        "the rivals; or the PP that an effect pays a player."
+        "the rivals; or the PP that an effect pays a player. Times are how often a player gets an effect in a game."
     )
     return Table(TILES.heading, note, rows, headings={"name": "Variant"})
 

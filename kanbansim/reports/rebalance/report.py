@@ -192,7 +192,10 @@ def tiles(proof: Proof) -> Table:
 
 @TIERS.findings
 def _findings(proof: Proof) -> Iterator[Finding]:
-    was = standing(proof, proof.before)
+    aim, was = proof.search.aim, standing(proof, proof.before)
+    for each in proof.after.judged[-1] if aim.tiles else ():
+        if each.area == "tiles":
+            yield Finding("tiles", f"With {aim.names[-1]}, {each.text}", each.verdict)
     for stage in proof.tiers if _judges_tiles(proof) else ():
         now, count = standing(proof, stage), len(stage.edits)
         which = "With the whole fix" if count else "As they are"

@@ -1,6 +1,7 @@
 """What `tournament` plays."""
 
 import math
+from collections import Counter
 from pathlib import Path
 
 from kanbansim.errors import BadInput
@@ -22,6 +23,9 @@ def tournament_run(match: Match, games: int | None, out: Path | None, resume: bo
         )
     if len(match.bots) < 2:
         raise BadInput("a tournament needs at least two different bots in --bots")
+    times_seated = Counter(place for seating in match.seatings for place in enumerate(seating))
+    if len(times_seated) < match.players * len(match.bots) or len(set(times_seated.values())) > 1:
+        raise BadInput(f"{out}: cannot be resumed as a tournament, since its bots do not have every seat alike")
     default = max(_LEAST_DEFAULT, int(DEFAULT_GAMES / max(1, match.cost)))
     games = whole_number("--games", games_asked_for(games, out, resume, default), 1, MOST_GAMES)
     games = math.ceil(games / match.games_a_deal) * match.games_a_deal

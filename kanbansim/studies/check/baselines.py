@@ -27,7 +27,7 @@ class _Figure(TomlTable):
     value: Annotated[float, Field(ge=-_LARGEST, le=_LARGEST)]
     standard_error: Annotated[float, Field(ge=0, le=_LARGEST)] | None
     count: Annotated[int, Field(ge=1, le=_LARGEST)]
-    deals: Annotated[float, Field(ge=0, le=_LARGEST)]
+    deals: Annotated[int | float, Field(ge=0, le=_LARGEST)]
     blocks: Annotated[int, Field(ge=1, le=_LARGEST)]
 
 
@@ -48,6 +48,11 @@ class Baseline(TomlTable):
     digest: str  # of its games: the same digest means no drift at all
     played: WhoPlayed | None = None  # format 1 does not say
     metrics: dict[str, _Figure]
+
+    @classmethod
+    def of(cls, games: str, played: WhoPlayed, metrics: dict[str, Estimate]) -> Self:
+        figures = {name: _figure(estimate) for name, estimate in metrics.items() if estimate.count}
+        return cls(digest=games, played=played, metrics=figures)
 
     def estimate(self, metric: str, kind: Kind) -> Estimate:
         figure = self.metrics[metric]
@@ -80,16 +85,13 @@ def read_baselines(path: Path) -> dict[str, Baseline]:
         raise BadInput(f"{path}: damaged, or not a file of kanbansim baselines") from None
 
 
-def write_baselines(path: Path, cases: dict[str, tuple[str, WhoPlayed, dict[str, Estimate]]]) -> None:
+def write_baselines(path: Path, cases: dict[str, Baseline]) -> None:
     """A line for each figure, so that an update makes a readable diff."""
     blocks = []
-    for name, (games, played, metrics) in cases.items():
-        lines = [
-            f"   {json.dumps(metric)}: {json.dumps(_figure(estimate))}"
-            for metric, estimate in metrics.items()
-            if estimate.count
-        ]
-        about = f'"digest": "{games}", "played": {json.dumps(played.model_dump())}'
+    for name, baseline in cases.items():
+        stored = baseline.model_dump()
+        lines = [f"   {json.dumps(metric)}: {json.dumps(figure)}" for metric, figure in stored["metrics"].items()]
+        about = f'"digest": {json.dumps(baseline.digest)}, "played": {json.dumps(stored["played"])}'
         blocks.append(f'  {json.dumps(name)}: {{{about}, "metrics": {{\n' + ",\n".join(lines) + "\n  }}")
     content = (f'{{"format_version": {BASELINE_FORMAT}, "cases": {{\n' + ",\n".join(blocks) + "\n}}\n").encode()
     if len(content) > MOST_BASELINE_BYTES:
@@ -97,12 +99,12 @@ def write_baselines(path: Path, cases: dict[str, tuple[str, WhoPlayed, dict[str,
     write_file(path, content)
 
 
-def _figure(estimate: Estimate) -> dict[str, float | None]:
+def _figure(estimate: Estimate) -> _Figure:
     error = estimate.standard_error
-    return {
-        "value": round(estimate.value, BASELINE_DIGITS),
-        "standard_error": round(error, BASELINE_DIGITS) if math.isfinite(error) else None,
-        "count": estimate.count,
-        "deals": round(estimate.deals),
-        "blocks": min(estimate.blocks, len(estimate.members) or estimate.blocks),  # for its degrees of freedom
-    }
+    return _Figure(
+        value=round(estimate.value, BASELINE_DIGITS),
+        standard_error=round(error, BASELINE_DIGITS) if math.isfinite(error) else None,
+        count=estimate.count,
+        deals=round(estimate.deals),
+        blocks=min(estimate.blocks, len(estimate.members) or estimate.blocks),  # for its degrees of freedom
+    )

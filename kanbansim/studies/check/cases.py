@@ -134,14 +134,18 @@ class CaseCheck:
                 estimate = self._drift(rule.measure, estimate, baseline)
             value, interval = shown(estimate, estimate.interval(tests), rule.is_difference)
             excess = max(estimate.value - rule.most, rule.least - estimate.value, 0.0) if estimate.count else None
-            beyond = f", beyond it by {_as_written(estimate.kind, True, float(f'{excess:.3g}'))}" if excess else ""
+            side, beyond = side_of(estimate, rule.least, rule.most, tests), ""
+            if side == "across":
+                beyond = ", which these games cannot settle"
+            elif excess:
+                beyond = f", beyond it by {_as_written(estimate.kind, True, float(f'{excess:.3g}'))}"
             yield {
                 "case": self.name,
                 "metric": name,
                 "must": rule.must,
                 "value": estimate,
                 "excess": excess,
-                "verdict": VERDICTS[side_of(estimate, rule.least, rule.most, tests)],
+                "verdict": VERDICTS[side],
                 "message": (
                     f"{name} {'moved' if rule.is_drift else 'is'} {value} ({interval or 'not measured'}); wanted "
                     f"{rule.must}{beyond}{advice}"
@@ -179,11 +183,9 @@ def check_cases(
             case.evidence.play_up_to(case.games, pool, advance)
     notes = []
     if update and drifting:
-        write_baselines(
-            baselines_file,
-            {case.name: (case.digest, WhoPlayed.of(case.evidence.match), case.figures_to_keep()) for case in cases},
-        )
-        baselines = read_baselines(baselines_file)
+        for case in cases:  # any other cases stay, since they may be another suite's
+            baselines[case.name] = Baseline.of(case.digest, WhoPlayed.of(case.evidence.match), case.figures_to_keep())
+        write_baselines(baselines_file, baselines)
         notes.append(f"Wrote the baselines to {baselines_file}.")
     notes += dict.fromkeys(note for case in cases for note in case.notes)
     tests = sum(len(case.rules) for case in cases)

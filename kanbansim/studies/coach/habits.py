@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kanbansim.stats.bounded import corrected
 from kanbansim.stats.estimates import Estimate
 from kanbansim.studies.coach.analyser import total
 from kanbansim.studies.coach.facts import Habit
@@ -19,7 +20,9 @@ class Lesson:
 
     @property
     def loss_pp(self) -> Estimate:
-        return total([turn.cost.loss.pp for _, turn in self.turns if turn.cost])
+        """Corrected as its turns are, since they were picked out of all the choices."""
+        losses = [turn.cost.loss for _, turn in self.turns if turn.cost]
+        return corrected(total([loss.pp for loss in losses]), max(loss.tests for loss in losses))
 
     @property
     def rank(self) -> tuple[bool, float]:

@@ -46,6 +46,7 @@ class NewTile:
     others: Sequence[Estimate] = ()  # the worths of those of its kind that the variant leaves alone
     evidence: Evidence | None = None  # for a Final Goal's card
     is_power: bool = False
+    times: Estimate | None = None  # that an effect pays a player in a game
     old_faults: Sequence[Fault] = ()  # those that it had in the baseline too
 
     @property
@@ -160,6 +161,5 @@ def _effect(evidence: RunEvidence, name: str, words: str, tests: int) -> NewTile
             faults.append(Fault(Reason.TOO_STRONG if share.value > 1 / evidence.players else Reason.TOO_WEAK, share))
         elif side == "across":
             doubts.append(Doubt(Question.STRENGTH, share))
-    return NewTile(
-        "effects", name, words, worth, Judgement(tuple(faults), tuple(doubts), tests=tests), is_power=effect.power
-    )
+    judgement = Judgement(tuple(faults), tuple(doubts), tests=tests)
+    return NewTile("effects", name, words, worth, judgement, is_power=effect.power, times=times)

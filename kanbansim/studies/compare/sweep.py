@@ -13,8 +13,8 @@ from kanbansim.rules.files import parse_value
 from kanbansim.rules.numbers import quoted
 from kanbansim.rules.phrases import amount
 from kanbansim.rules.prices import printed_range
-from kanbansim.rules.showing import toml_value
 from kanbansim.rules.sizes import checked_value
+from kanbansim.rules.toml_values import toml_value
 from kanbansim.simulation.match import Match
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from kanbansim.measures.family import Measure
 from kanbansim.measures.powers import powers
 from kanbansim.measures.seats import seats
 from kanbansim.measures.tile_verdict import GIFT, MOST_SWING, OFTEN, RARE, SELDOM, judge_tiles, pay_tolerance, worst_of
-from kanbansim.measures.tile_wording import set_sentence
+from kanbansim.measures.tile_wording import set_sentence, tile_sentence
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variant, load_rules
 from kanbansim.rules.phrases import amount
@@ -81,6 +81,15 @@ class Aim:
     margins: Margins
     notes: list[str]
     cases: list[CaseCheck] | None = None
+    tiles: Collection[str] = ()  # the Final Goals that are judged, if not all are
+
+    def for_tiles(self, tiles: Collection[str]) -> "Aim":
+        """Without the other Final Goals' faults."""
+        bounds = [
+            [each for each in table if each.area != "tiles" or each.measure.item[0] in tiles] for table in self.bounds
+        ]
+        note = "The Final Goals that --vary leaves out are not judged."
+        return replace(self, bounds=bounds, tiles=tiles, notes=[*self.notes, note])
 
     def matches(self, edits: Sequence[Edit], seed: int) -> list[Match]:
         return [replace(match, rule_set=edited(match.rule_set, edits), seed=seed) for match in self.tables]
@@ -108,7 +117,7 @@ class Aim:
 
     def judged(self, table: int, evidence: Evidence) -> list[Judged]:
         if self.cases is None:
-            return list(_as_balance_judges(evidence, self.bounds[table], self.margins))
+            return list(_as_balance_judges(evidence, self.bounds[table], self.margins, self.tiles))
         tests = sum(len(case.rules) for case in self.cases)
         rows = self.cases[table].judge(evidence, None, tests)
         return [
@@ -122,9 +131,15 @@ class Aim:
         return {each.area for each in judged if each.fails or (self.cases and each.verdict != "passed")}
 
 
-def _as_balance_judges(evidence: Evidence, bounds: list[Bound], margins: Margins) -> Iterator[Judged]:
+def _as_balance_judges(
+    evidence: Evidence, bounds: list[Bound], margins: Margins, only: Collection[str]
+) -> Iterator[Judged]:
     tiles = judge_tiles(evidence, margins)
-    yield Judged("Final Goals", "tiles", worst_of(tiles), set_sentence(evidence, tiles))
+    if only:
+        for name in (name for name in only if name in tiles):
+            yield Judged(f"Final Goal {name}", "tiles", tiles[name].verdict, tile_sentence(evidence, name, tiles[name]))
+    else:
+        yield Judged("Final Goals", "tiles", worst_of(tiles), set_sentence(evidence, tiles))
     fair = 1 / evidence.players
     pars: dict[Area, float] = {"awards": 0, "powers": fair, "seats": fair}
     for area, par in pars.items():

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from kanbansim.rules.loading import load_rules
 from kanbansim.rules.ruleset import RuleSet
-from kanbansim.rules.showing import toml_value
+from kanbansim.rules.toml_values import toml_value
 
 Area = Literal["numbers", "awards", "powers", "seats", "tiles"]  # of the rules; each has a search of its own
 Changes = tuple[tuple[str, Any], ...]  # keys with their new values, in the order to set them

@@ -78,6 +78,10 @@ class Search:
                 f"--vary names {len(self._numbers)} numbers that only play can judge, and the most is {MOST_NUMBERS}; "
                 "name those that bear on the aim"
             )
+        tiles = list(in_box(rule_set.final_goals))
+        free_tiles = [tile for tile in tiles if any(key.startswith(f"final_goals.{tile}.") for key in keys)]
+        if aim.cases is None and not self._numbers and 0 < len(free_tiles) < len(tiles):
+            self.aim = aim.for_tiles(free_tiles)
         self._number_search: NumberSearch | None = None
         self._fails_outsiders = False
 

@@ -29,7 +29,7 @@ class Checkpoint:
             "engine": engine_fingerprint(),
             "players": match.players,
             "seed": match.seed,
-            "rules": digest(identity_of(match.rule_set) | {"name": match.rule_set.name}),
+            "rules": digest(identity_of(match.rule_set)),
             "start": digest(_described(tuner.start)),
             "bots": digest([bot and _described(bot) for bot in tuner.pool]),
         } | {name: value for name, value in asdict(tuner.budget).items() if name != "generations"}
@@ -52,14 +52,16 @@ class Checkpoint:
             cause = (
                 f"it was started with {' and '.join(changed)}"
                 if changed
-                else "a bot has changed, or the version of cmaes or NumPy"
+                else "a bot or the rules have changed, or the version of cmaes or NumPy"
             )
             raise BadInput(f"{self.path}: cannot be resumed: its last generation now plays differently; {cause}")
         self.tuner.learn(last)
 
     def _read(self) -> tuple[list[list[float]], dict[str, str]]:
         budget = self.tuner.budget
-        _, content = self._envelope.read(_identity_in_format_1)
+        # Format 1 digested the rules with their name, whose spelling may change. Other rules show in the replay.
+        same_rules = {"rules": self._envelope.identity["rules"]}
+        _, content = self._envelope.read(lambda content: _identity_in_format_1(content) | same_rules)
         try:
             saved = json.loads(content)
             history = np.array(saved["history"][: budget.generations], float)

@@ -13,7 +13,7 @@ from kanbansim.bots.loading import Bot, Parameters, load_bot
 from kanbansim.errors import BadInput
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.phrases import amount, listing
-from kanbansim.rules.showing import toml_value
+from kanbansim.rules.toml_values import toml_value
 from kanbansim.simulation.progress import progress
 from kanbansim.simulation.workers import Workers
 from kanbansim.storage.envelope import check_resume
@@ -37,8 +37,6 @@ class Files(NamedTuple):
 
     @classmethod
     def beside(cls, bot: Path) -> "Files":
-        if bot.suffix.lower() != ".toml":
-            raise BadInput(f"{bot}: --out should name a bot file, such as mine.toml")
         check_new_bot_file(bot)
         return cls(bot, *map(bot.with_suffix, (".npz", ".curve.csv", f"{bot.suffix}.training.npz")))
 
