@@ -13,8 +13,12 @@ import click
 import kanbansim
 from kanbansim.bots.loading import PRESETS
 
-GAMES = 90_000, 180_000  # from nothing, and then on from the member's own network
-OTHER_GAMES = dict.fromkeys((1, 2, 3, 9), (500_000, 0)) | dict.fromkeys((4, 5), (110_000, 100_000))  # by member
+GAMES = 90_000, 140_000  # from nothing, and then on from the member's own network
+OTHER_GAMES = {  # by member
+    **dict.fromkeys((1, 2, 3, 9), (500_000, 0)),
+    **dict.fromkeys((4, 5), (110_000, 100_000)),
+    **dict.fromkeys((6, 7, 8, 10), (90_000, 180_000)),
+}
 PLAYERS, VARIETY = "4,4,4,4,3,2", 0.2
 FIRST_SEED, SECOND_SEED = 100, 1100  # past those of learned-1 to learned-6
 WORK = Path("runs/panel")
