@@ -164,7 +164,7 @@ def as_begun(match: Match, out: Path | None, bots_are_named: bool, fixed_seats: 
     run = StoredRun(out, verify=False)
     stored, seatings = run.manifest, tuple(map(tuple, run.manifest.seatings))
     if stored.persons_seat:
-        raise BadInput(f"{out}: holds a person's game, which only `play --resume` or `serve` goes on with")
+        raise BadInput(f"{out}: cannot be resumed: it holds a person's game, which is for `play --resume`")
     if fixed_seats and stored.games_a_deal > 1:
         raise BadInput(f"{out}: cannot be resumed: it was started without --fixed-seats")
     if run.player_count != match.players:

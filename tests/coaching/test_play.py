@@ -88,7 +88,7 @@ def test_what_is_typed_is_understood_or_explained(play):
     assert saved("slips") == [] and "\x1b" not in result.out
     assert result.out.count("is not one of the moves") == 7
     assert "could be move 1, 2, 3 or 4" in result.out and "no move to take back" in result.out
-    for number, typed in enumerate([" 2 ", "2.", "#2", "02", "BOOK", "take space 2 of section 0 (1 Book)"]):
+    for number, typed in enumerate([" 2 ", "2.", "#2", "02", "TAKE BOOK", "take space 2 of section 0 (1 Book)"]):
         play([typed], "--seed", 1, "--players", 2, "--bots", "random", "--out", number)
         assert saved(str(number))[0] == 1, typed
 

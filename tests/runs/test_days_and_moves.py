@@ -146,6 +146,7 @@ def test_a_run_whose_rules_were_edited_is_refused(chunked, tmp_path, table):
     path = shutil.copytree(chunked.path, tmp_path / "run") / "run.json"
     manifest = json.loads(path.read_bytes())
     manifest["rules"]["setup"]["pp"] += 1  # every move stays legal
+    del manifest["checksum"]  # as in a run of an earlier release
     path.write_text(json.dumps(manifest), encoding="utf-8")
     with pytest.raises(kanbansim.BadInput, match="do not give the games"):
         kanbansim.load(path.parent).scan(table)
