@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 
 from kanbansim.measures import final_goals as measured
 from kanbansim.measures.evidence import Evidence
@@ -73,8 +74,9 @@ def why(tile: Judgement) -> str:
 
 
 def tile_sentence(evidence: Evidence, name: str, tile: Judgement) -> str:
-    pay = phrase(measured.payout(evidence, name)["pp"], tile.tests)
-    return f"Final Goal {name} pays a player {pay}. {why(tile) or 'It has no fault.'}"
+    """With all its faults, or with the first thing that is open."""
+    pay, briefly = phrase(measured.payout(evidence, name)["pp"], tile.tests), replace(tile, doubts=tile.doubts[:1])
+    return f"Final Goal {name} pays a player {pay}. {why(briefly) or 'It has no fault.'}"
 
 
 def set_sentence(evidence: Evidence, judged: dict[str, Judgement]) -> str:

@@ -17,7 +17,17 @@ from kanbansim.measures.evidence import Evidence
 from kanbansim.measures.family import Measure
 from kanbansim.measures.powers import powers
 from kanbansim.measures.seats import seats
-from kanbansim.measures.tile_verdict import GIFT, MOST_SWING, OFTEN, RARE, SELDOM, judge_tiles, pay_tolerance, worst_of
+from kanbansim.measures.tile_verdict import (
+    GIFT,
+    MOST_SWING,
+    OFTEN,
+    RARE,
+    SELDOM,
+    judge_tiles,
+    pay_tolerance,
+    tests_of,
+    worst_of,
+)
 from kanbansim.measures.tile_wording import set_sentence, tile_sentence
 from kanbansim.rules.limits import MAX_PLAYERS
 from kanbansim.rules.loading import Settings, Variant, load_rules
@@ -134,7 +144,7 @@ class Aim:
 def _as_balance_judges(
     evidence: Evidence, bounds: list[Bound], margins: Margins, only: Collection[str]
 ) -> Iterator[Judged]:
-    tiles = judge_tiles(evidence, margins)
+    tiles = judge_tiles(evidence, margins, tests_of(evidence, only or None))
     if only:
         for name in (name for name in only if name in tiles):
             yield Judged(f"Final Goal {name}", "tiles", tiles[name].verdict, tile_sentence(evidence, name, tiles[name]))
