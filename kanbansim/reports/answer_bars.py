@@ -28,6 +28,7 @@ class Sketch:
     tests: int
     line: tuple[float, str]  # what the bars are judged against, and its name
     base: float = 0.0  # where they start
+    is_captioned: bool = False  # with its description, where the bars do not speak for themselves
 
     def _ends(self, bar: Bar) -> tuple[float, float]:
         low, high = bar.estimate.interval(self.tests)

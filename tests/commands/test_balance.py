@@ -100,6 +100,11 @@ def test_focus_spends_the_games_on_one_tile(tmp_path):
     assert "--vary final_goals.7" in answer["next"]
 
 
+def test_focus_does_not_thin_out_a_tile_that_the_rules_put_into_every_game(tmp_path):
+    run = kanbansim.balance(60, 2, "random", set="deal.final_goal=7", focus="final_goals.7", out=tmp_path / "run")
+    assert run.games.collect()["final_goal"].eq("7").all()
+
+
 def test_precision_plays_until_the_intervals_are_narrow(tmp_path, monkeypatch):
     monkeypatch.setattr("kanbansim.studies.balance.play.FIRST_LOOK", 200)
     monkeypatch.setattr(Awards, "share", 0.001)

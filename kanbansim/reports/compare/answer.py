@@ -34,6 +34,8 @@ def answer_for(arm: Arm) -> Finding:
         Bar(title(each.what), each.difference, number(each.difference.value, signed=True), "")
         for each in sorted(_sources(arm), key=lambda each: -abs(each.difference.value))[:5]
     ]
+    when = ", in the games with a new or changed Final Goal" if arm.play.is_of_new_tiles else ""
+    caption = f"The change in a player's PP by source{when}. The lines are 95% intervals."
     return Finding(
         "variant",
         " ".join(said) or "None of the measures that were asked for changed measurably.",
@@ -41,7 +43,7 @@ def answer_for(arm: Arm) -> Finding:
         support=arm.practice.found if arm.practice else "",
         question=f"Should you ship {arm.name}?",
         next=_next_step(arm),
-        sketch=Sketch("The change in a player's PP, by source", bars, 1, (0, "before")) if bars else None,
+        sketch=Sketch(caption, bars, 1, (0, "before"), is_captioned=True) if bars else None,
     )
 
 
@@ -90,8 +92,10 @@ def _score(arm: Arm) -> Iterator[str]:
     large = [each for each in sources if each.difference.value / gap.value >= 1 / 4 and not arm.play.is_of_new_tiles]
     named = [f"{title(each.what)} ({number(each.difference.value, signed=True)})" for each in large]
     share = "mostly" if sum(each.difference.value for each in large) / gap.value > 1 / 2 else "partly"
+    before = estimate_in(row, "baseline").value
     cause = f", {share} from {listing(named)}" if named else ""
-    yield f"Scores {'' if _is_sure(gap) else 'seem to '}{'rise' if way > 0 else 'fall'} by {phrase(gap * way)}{cause}."
+    move = f"{'' if _is_sure(gap) else 'seem to '}{'rise' if way > 0 else 'fall'}"
+    yield f"Scores {move} by {phrase(gap * way)} on a mean of {before:.0f}{cause}."
 
 
 def _length(arm: Arm) -> Iterator[str]:
@@ -112,7 +116,8 @@ def _seats(arm: Arm) -> Iterator[str]:
         before, after = (estimate_in(arm.seat_rows[seat], side).value for side in ("baseline", "variant"))
         yield f"Seat {seat}'s share of the wins goes from {before:.1%} to {after:.1%}."
     elif gaps:
-        yield f"No seat gains or loses over {rounded_up(100 * max(map(_reach, gaps.values())))} points of the wins."
+        most = rounded_up(100 * max(map(_reach, gaps.values())))
+        yield f"No seat's share of the wins moves by over {most} percentage points."
 
 
 def _others(arm: Arm) -> Iterator[str]:
@@ -166,8 +171,9 @@ def _next_step(arm: Arm) -> str:
     if unsettled:
         seat = max(unsettled, key=lambda seat: _reach(unsettled[seat]))
         end = max(unsettled[seat].interval(), key=abs)
-        worst_case = f"seat {seat} {'gains' if end > 0 else 'loses'} {rounded_up(100 * abs(end))} points of the wins"
-        return f"No fault shows, so try it at the table. At worst, {worst_case}. {to_narrow(unsettled[seat])}"
+        worst_case = f"seat {seat} {'gains' if end > 0 else 'loses'} {rounded_up(100 * abs(end))} points"
+        doubt = f"At worst, {worst_case}, which is more than the margin allows."
+        return f"No fault shows, so try it at the table. {doubt} {to_narrow(unsettled[seat])}"
     if doubtful := [tile_name(tile) for tile in arm.tiles if tile.judgement.doubts]:
         return (
             f"No fault shows, so try it at the table, and watch {listing(doubtful)}. The cards say what is still open."

@@ -46,7 +46,9 @@ class Plan:
 
 def plan_of(match: Match, thorough: bool, focus: str | None) -> Plan:
     topic, _, item = _checked_focus(match, focus).partition(".")
-    if topic == "final_goals" and item:
+    deal = match.rule_set.deal
+    is_dealt_as_often = deal.final_goal == item and deal.final_goal_percent >= _FOCUS_PERCENT
+    if topic == "final_goals" and item and not is_dealt_as_often:
         match = match.with_final_goal(item, _FOCUS_PERCENT)
     kinds = [kind for kind in declared_experiments() if kind.share and kind.can_be_played(match)]
     if topic:
