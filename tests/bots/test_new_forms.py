@@ -148,7 +148,7 @@ def test_a_planted_pp_each_is_measured_at_its_worth(tmp_path):
 def test_a_planted_choice_of_9_pp_or_a_book_is_worth_9_pp_even_if_it_is_named_nothing(tmp_path):
     awards = {kind: {"removed": True} for kind in ("shift", "book", "voucher")}
     awards["(nothing)"] = {"tiles": 5, "gain": {"one_of": [{"pp": 9}, {"books": 1}]}}
-    run = kanbansim.balance(1000, 2, rules={"awards": awards}, focus="awards", out=tmp_path / "run", workers=1)
+    run = kanbansim.balance(4000, 2, "heuristic", rules={"awards": awards}, focus="awards", out=tmp_path / "run")
     worths = dict(run.table("award_values").select("award", "value_pp").rows())
     assert worths == pytest.approx({"pp": 2, "(nothing)": 9}, abs=0.5)
 

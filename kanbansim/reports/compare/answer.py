@@ -40,11 +40,19 @@ def answer_for(arm: Arm) -> Finding:
         "variant",
         " ".join(said) or "None of the measures that were asked for changed measurably.",
         arm.decision,
-        support=arm.practice.found if arm.practice else "",
+        support=_practice(arm),
         question=f"Should you ship {arm.name}?",
         next=_next_step(arm),
         sketch=Sketch(caption, bars, 1, (0, "before"), is_captioned=True) if bars else None,
     )
+
+
+def _practice(arm: Arm) -> str:
+    if not (practice := arm.practice):
+        return ""
+    if practice.stages or practice.was_skipped or practice.is_for_tiles:
+        return practice.found
+    return f"{practice.found} A whole table that had practised might still score differently; `--retune` tries that."
 
 
 def tile_name(tile: NewTile) -> str:
