@@ -93,13 +93,12 @@ def test_the_toml_samples_load(page, tmp_path):
     for sample in samples(page.read_text(encoding="utf-8"), "toml"):
         (path := tmp_path / "sample.toml").write_text(sample, encoding="utf-8")
         keys = tomllib.loads(sample).keys()
-        assert (
-            load_suite(path)
-            if "cases" in keys
-            else load_bot(path, 4)
-            if keys & {"extends", "kind"}
-            else load_rules(path)
-        )
+        if "cases" in keys:
+            assert load_suite(path)
+        elif keys & {"extends", "kind"}:
+            assert load_bot(path, 4)
+        else:
+            assert load_rules(path)
 
 
 def test_the_guard_fails_as_the_manual_says(cli):
